@@ -1,0 +1,1 @@
+"""The game contract, the match loop and the games."""

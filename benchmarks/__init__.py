@@ -1,0 +1,1 @@
+"""Each benchmark measures the product and its yardstick in one run."""

@@ -1,0 +1,12 @@
+"""`python -m benchmarks NAME` runs `benchmarks/NAME.py` and prints its figures as a last line of JSON."""
+
+import importlib
+import json
+import sys
+
+NAMES = ("coverage", "live", "render", "score")
+
+if len(sys.argv) != 2 or sys.argv[1] not in NAMES:
+    print(f"usage: python -m benchmarks {{{','.join(NAMES)}}}", file=sys.stderr)
+    sys.exit(2)
+print(json.dumps(importlib.import_module(f"benchmarks.{sys.argv[1]}").run()))

@@ -1,0 +1,1 @@
+"""Matches, clips and the jobs that record them."""

@@ -1,0 +1,1 @@
+"""Humanness: does this game bot pass for a person?"""

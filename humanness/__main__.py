@@ -1,0 +1,3 @@
+from humanness.cli.main import main
+
+main()

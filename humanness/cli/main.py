@@ -1,0 +1,20 @@
+"""The list of verbs."""
+
+import typer
+
+app = typer.Typer(
+    help="Does this game bot pass for a person?",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+@app.callback()
+def _verbs() -> None:
+    """Does this game bot pass for a person?"""
+
+
+def main() -> None:
+    app(prog_name="humanness")

@@ -1,0 +1,1 @@
+"""Ballots, the choice of the next clip, and standings."""

@@ -1,0 +1,1 @@
+"""People playing: the lobby, trials, the play page and its socket."""

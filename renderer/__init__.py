@@ -1,0 +1,1 @@
+"""Playing a match in a supervised process, and turning its replay into video."""

@@ -1,0 +1,1 @@
+"""Reading tables, and statistics as plain functions over them."""

@@ -1,0 +1,1 @@
+"""Studies, their entrants, participants and consent."""

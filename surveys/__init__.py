@@ -1,0 +1,1 @@
+"""Questionnaires: their forms and the responses given."""
