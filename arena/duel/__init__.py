@@ -1,0 +1,1 @@
+"""`duel-v1`: a two-player deathmatch in ViZDoom."""

@@ -1,0 +1,67 @@
+"""A person's keyboard and mouse, as duel actions."""
+
+from collections import deque
+
+from arena.contract import Action, Controls, Lesson
+from arena.duel import rules
+
+FORWARD, BACK = ("KeyW", "ArrowUp"), ("KeyS", "ArrowDown")
+LEFT, RIGHT = ("KeyA",), ("KeyD",)
+TURN_LEFT, TURN_RIGHT = ("ArrowLeft",), ("ArrowRight",)
+FIRE = ("Mouse0", "Space")
+WEAPON_KEYS = {f"Digit{slot}": name for name, (slot, _) in rules.WEAPONS.items()}
+KEY_TURN = 4.0  # degrees a tick
+MAX_BACKLOG = 4 * rules.MAX_TURN  # a faster flick than the rules allow is spread over ticks, up to here
+
+LESSONS = (
+    Lesson("Mouse or ← →", "Turn", ("look", *TURN_LEFT, *TURN_RIGHT)),
+    Lesson("W S", "Run forward and back", FORWARD + BACK),
+    Lesson("A D", "Step sideways", LEFT + RIGHT),
+    Lesson("Click or Space", "Fire", FIRE),
+    Lesson("1 to 6", "Change weapon; run over one to pick it up", tuple(WEAPON_KEYS)),
+)
+_KNOWN = {code for lesson in LESSONS for code in lesson.inputs}
+
+
+class DuelControls(Controls):
+    def __init__(self) -> None:
+        self._held: set[str] = set()
+        self._tapped: set[str] = set()  # a press shorter than a tick still counts
+        self._asked = 0.0
+        self._backlog = 0.0
+        self._settled = deque([0.0], maxlen=rules.ACTION_DELAY + 1)
+
+    def key(self, code: str, down: bool) -> None:
+        if not down:
+            self._held.discard(code)
+        elif code in _KNOWN:
+            self._held.add(code)
+            self._tapped.add(code)
+
+    def look(self, degrees: float) -> None:
+        self._asked += degrees
+        self._backlog = max(-MAX_BACKLOG, min(MAX_BACKLOG, self._backlog + degrees))
+
+    def release(self) -> None:
+        self._held.clear()
+
+    def action(self) -> Action:
+        tapped, self._tapped = self._tapped, set()
+        down = self._held | tapped
+
+        def axis(plus: tuple[str, ...], minus: tuple[str, ...] = ()) -> int:
+            return int(not down.isdisjoint(plus)) - int(not down.isdisjoint(minus))
+
+        turn = max(-rules.MAX_TURN, min(rules.MAX_TURN, self._backlog))
+        self._backlog -= turn
+        self._settled.append(self._asked - self._backlog)
+        return {
+            "forward": axis(FORWARD, BACK),
+            "strafe": axis(RIGHT, LEFT),
+            "turn": turn + KEY_TURN * axis(TURN_RIGHT, TURN_LEFT),
+            "fire": bool(axis(FIRE)),
+            "weapon": next((name for code, name in WEAPON_KEYS.items() if code in tapped), None),
+        }
+
+    def looked(self) -> float:
+        return self._settled[0]

@@ -1,0 +1,42 @@
+"""`duel-v1` behind the game contract.
+
+The engine's modules are imported where they are used, so that a web or Celery process, which only reads the
+facts below, never loads the engine.
+"""
+
+from collections.abc import Generator
+
+from arena.contract import Action, Controls, Frame, Game, Play, Setup, View
+from arena.duel import rules
+from arena.duel.controls import LESSONS, DuelControls
+from arena.duel.maps import ARENAS
+from arena.replay import Replay
+
+
+class Duel(Game):
+    id = rules.ID
+    title = "a one-against-one shooter"
+    seats = (2,)
+    tick_rate = rules.TICK_RATE
+    maps = tuple(ARENAS)
+    views = ("first-person", "chase")
+    clip_size = rules.CLIP_SIZE
+    screen_size = rules.SCREEN_SIZE
+    field_of_view = rules.FIELD_OF_VIEW
+    lessons = LESSONS
+
+    def start(self, setup: Setup) -> Play:
+        from arena.duel.play import DuelPlay
+
+        return DuelPlay(setup)
+
+    def clean(self, action: object) -> Action:
+        return rules.clean(action)
+
+    def controls(self) -> Controls:
+        return DuelControls()
+
+    def frames(self, replay: Replay, seat: int, view: View, ticks: range) -> Generator[Frame]:
+        from arena.duel.playback import frames
+
+        return frames(replay, seat, view, ticks)

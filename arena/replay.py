@@ -1,0 +1,49 @@
+"""The record of a match: enough to draw it again from any seat, and nothing about who played."""
+
+import gzip
+import hashlib
+import json
+import zlib
+from dataclasses import dataclass
+from typing import Any
+
+from arena.errors import ReplayError
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Replay:
+    game: str
+    engine: str
+    seed: int
+    map: str
+    actions: list[list[dict[str, Any] | None]]  # by tick, then seat; None where a seat did not act
+    contact: list[int]  # by tick: 1 while the players meet
+    scores: list[int]
+    final: Any  # the game's last state
+    data: dict[str, Any]  # whatever else the game needs to play it back
+
+    @property
+    def ticks(self) -> int:
+        return len(self.actions)
+
+    @property
+    def trace(self) -> str:
+        """A hash of every action and the final state."""
+        text = json.dumps([self.game, self.map, self.actions, self.final], sort_keys=True)
+        return hashlib.sha256(text.encode()).hexdigest()
+
+    def to_bytes(self) -> bytes:
+        text = json.dumps({"format": FORMAT, **vars(self)}, separators=(",", ":"))
+        return gzip.compress(text.encode(), compresslevel=6, mtime=0)
+
+    @classmethod
+    def from_bytes(cls, packed: bytes) -> "Replay":
+        try:
+            fields = json.loads(gzip.decompress(packed))
+            if (version := fields.pop("format")) == FORMAT:
+                return cls(**fields)
+        except (OSError, EOFError, zlib.error, ValueError, KeyError, TypeError, AttributeError) as error:
+            raise ReplayError(f"the replay is damaged: {error}") from error
+        raise ReplayError(f"the replay has format {version}, and this release reads format {FORMAT}")

@@ -1,0 +1,5 @@
+from bots.duel.control import Control
+
+
+class Scripted(Control):
+    pass

@@ -1,0 +1,68 @@
+"""The supervised process: `python -I -m renderer.child LIFELINE`, with its job on standard input."""
+
+import importlib
+import os
+import shutil
+import signal
+import sys
+import threading
+import traceback
+from pathlib import Path
+
+from renderer import wire
+from renderer.isolation import isolate
+
+JOBS = {"record": "renderer.record", "live": "renderer.live"}
+
+
+class Link:
+    """The child's end of its pipes."""
+
+    def __init__(self) -> None:
+        # Engines print to standard output and would hold it open, so the pipes move to private descriptors.
+        self._input, self._output = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        os.dup2(2, 1)
+        self._lock = threading.Lock()
+
+    def read(self) -> tuple[wire.Header, bytes] | None:
+        return wire.read(self._input)
+
+    def send(self, header: wire.Header, body: bytes = b"") -> None:
+        with self._lock:
+            self._output.write(wire.pack(header, body))
+            self._output.flush()
+
+
+def _start_watchdog(lifeline: int) -> None:
+    if os.getpgrp() != os.getpid():
+        sys.exit("renderer.child must lead a process group of its own")
+    if os.fork() == 0:
+        os.closerange(0, 3)
+        os.read(lifeline, 1)
+        group, folder = os.getpgrp(), Path.cwd()
+        os.setpgid(0, 0)  # steps outside, to clear up once nothing writes to the folder any more
+        try:
+            os.killpg(group, signal.SIGKILL)
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
+            os._exit(0)
+    os.close(lifeline)
+
+
+def main() -> None:
+    _start_watchdog(int(sys.argv[1]))
+    isolate()
+    link = Link()
+    if message := link.read():
+        try:
+            importlib.import_module(JOBS[message[0]["job"]]).run(link, *message)
+            link.send({"type": "done"})
+        except Exception as error:
+            traceback.print_exc()
+            link.send({"type": "error", "cause": f"{type(error).__name__}: {error}"})
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    main()

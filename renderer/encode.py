@@ -1,0 +1,29 @@
+"""H.264 in MP4, as every browser plays it."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import av
+import numpy as np
+from av.video.stream import VideoStream
+from numpy.typing import NDArray
+
+# The rate limit and its buffer hold 20 s to (20 + 1) × 1450 kbit = 3.8 MB. One thread keeps the bytes
+# repeatable, and leaves the other cores to other workers.
+X264 = {"preset": "superfast", "crf": "28", "maxrate": "1450k", "bufsize": "1450k", "threads": "1", "g": "70"}
+# `bitexact` leaves out the name and version of the software; nothing else is written but the picture.
+MP4 = {"movflags": "+faststart", "fflags": "+bitexact"}
+_BT601 = 6  # what the conversion to YUV uses. Unmarked, a browser guesses from the picture's size.
+
+
+def write_mp4(path: Path, frames: Iterable[NDArray[np.uint8]], size: tuple[int, int], rate: int) -> None:
+    """`frames` are planar YUV 4:2:0, each an array of 1.5 × height rows."""
+    with av.open(str(path), "w", format="mp4", options=MP4) as container:
+        stream = container.add_stream("libx264", rate=rate, options=X264)
+        assert isinstance(stream, VideoStream)
+        stream.width, stream.height = size
+        stream.pix_fmt = "yuv420p"
+        stream.codec_context.colorspace = _BT601
+        for frame in frames:
+            container.mux(stream.encode(av.VideoFrame.from_numpy_buffer(frame, format="yuv420p")))
+        container.mux(stream.encode(None))
