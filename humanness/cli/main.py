@@ -2,6 +2,8 @@
 
 import typer
 
+from humanness.cli.score import score
+
 app = typer.Typer(
     help="Does this game bot pass for a person?",
     add_completion=False,
@@ -14,6 +16,9 @@ app = typer.Typer(
 @app.callback()
 def _verbs() -> None:
     """Does this game bot pass for a person?"""
+
+
+app.command()(score)
 
 
 def main() -> None:

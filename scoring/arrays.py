@@ -1,0 +1,55 @@
+"""Array types, and sums over groups of rows."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float64]
+Bools = NDArray[np.bool_]
+
+
+def sums(group: Ints, values: ArrayLike, size: int = 0) -> Floats:
+    """The sum of the values in each group: groups [0, 1, 0] and values [1, 2, 3] give [4, 2]."""
+    return np.bincount(group, np.asarray(values), size).astype(np.float64, copy=False)
+
+
+def ratio(top: ArrayLike, bottom: ArrayLike, otherwise: float = 0.0) -> Floats:
+    """top / bottom, or `otherwise` where the bottom is not above 0."""
+    top, bottom = np.broadcast_arrays(top, bottom)
+    return np.divide(top, bottom, out=np.full(top.shape, otherwise, float), where=bottom > 0)
+
+
+def figure(value: float) -> float | None:
+    """A number for JSON: null where it is not finite, and without the noise of the order of summing."""
+    return float(f"{value:.12g}") + 0.0 if math.isfinite(value) else None
+
+
+@dataclass(frozen=True)
+class Cells:
+    """The pairs (group, member) that occur, sorted, and the pair of each row."""
+
+    group: Ints
+    member: Ints
+    of_row: Ints
+
+    def __len__(self) -> int:
+        return len(self.group)
+
+
+def cross(group: Ints, member: Ints) -> Cells:
+    width = int(member.max(initial=0)) + 1
+    keys = group * width + member
+    space = int(keys.max(initial=0)) + 1
+    if space <= 8 * len(keys):  # Marking a small grid is quicker than sorting.
+        present = np.zeros(space, bool)
+        present[keys] = True
+        found = np.flatnonzero(present)
+        position = np.empty(space, np.int64)
+        position[found] = np.arange(len(found))
+        of_row = position[keys]
+    else:
+        found, of_row = np.unique(keys, return_inverse=True)
+    return Cells(*np.divmod(found, width), of_row)

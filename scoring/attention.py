@@ -1,0 +1,122 @@
+"""Judge weights by attention: the probability that a judge was watching, not that they were right.
+
+An attentive judge says "human" with probability sigmoid(logit(m) + b), where m is what the other judges
+made of that appearance and b is the judge's own bias. A careless one says it at a fixed rate. A judge's
+weight for player P comes only from answered votes on clips that do not show P, so no opinion of P can earn
+or lose weight on P.
+
+With the starting prior of 0.8, votes that are 20 times likelier from a careless judge than from an
+attentive one give the weight 0.8 / (0.8 + 0.2·20) = 0.17.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from scoring.arrays import Cells, Floats, Ints, cross, sums
+from scoring.votes import Judgements
+
+BIASES = np.linspace(-2, 2, 7)
+CARELESS_RATES = np.array([0.02, 0.25, 0.5, 0.75, 0.98])
+_BIAS_PRIOR = np.exp(-0.5 * (BIASES / 0.8) ** 2) / np.exp(-0.5 * (BIASES / 0.8) ** 2).sum()
+_PSEUDO_VOTES = 8
+_ROUNDS = 4
+_LOG_RANGE = 60  # Single precision holds e to this power, and odds beyond it are as good as certain.
+
+
+@dataclass(frozen=True)
+class Attention:
+    pairs: Cells  # (player, judge)
+    weight: Floats  # By pair.
+    bias: NDArray[np.float32]  # How well each of BIASES fits the judge's other clips: a column a pair.
+    expected: Floats  # m, by judgement.
+
+
+def fit_attention(judgements: Judgements) -> Attention:
+    pairs = cross(judgements.player, judgements.judge)
+    answered, human = judgements.answered, judgements.human
+    elsewhere = _Elsewhere(judgements, pairs)
+    crowd = _Crowd(judgements)
+    careless = careless_fit(elsewhere(human), elsewhere(answered & ~human))
+    sign = np.where(human, -1, 1).astype(np.float32)
+    # With odds o of the answer not given, an answer's likelihood is 1 / (1 + o).
+    tilts = [np.exp(sign * np.float32(bias)) * answered for bias in BIASES]
+    fits = np.empty((len(BIASES), len(pairs)), np.float32)
+    weight, prior = np.ones(len(pairs)), 0.8
+    for _ in range(_ROUNDS):
+        expected = crowd.expected(weight[pairs.of_row] * answered)
+        odds = (np.where(human, 1 - expected, expected) / np.where(human, expected, 1 - expected)).astype(
+            np.float32
+        )
+        for n, tilt in enumerate(tilts):
+            fits[n] = np.log(_BIAS_PRIOR[n]) - elsewhere(np.log(1 + odds * tilt))
+        peak = fits.max(axis=0)
+        bias = np.exp(np.maximum(fits - peak, -_LOG_RANGE))
+        evidence = peak + np.log(bias.sum(axis=0)) - careless
+        weight = 1 / (1 + (1 - prior) / prior * np.exp(-np.clip(evidence, -_LOG_RANGE, _LOG_RANGE)))
+        prior = float(np.clip(weight.mean(), 0.5, 0.98))
+    return Attention(pairs, weight, bias / bias.sum(axis=0), expected)
+
+
+def careless_fit(human: Floats, bot: Floats) -> Floats:
+    """The log likelihood of so many "human" and "bot" answers from a judge who does not watch."""
+    counts = cross(np.rint(human).astype(np.int64), np.rint(bot).astype(np.int64))
+    fits = np.outer(np.log(CARELESS_RATES), counts.group) + np.outer(np.log1p(-CARELESS_RATES), counts.member)
+    return (np.logaddexp.reduce(fits, axis=0) - np.log(len(CARELESS_RATES)))[counts.of_row]
+
+
+def capped(weight: Floats, group: Ints, judge: Ints) -> Floats:
+    """Let no judge count for more than twice the median number of votes that judges cast on a group.
+
+    Where judges cast 1, 2 and 12 votes on a bot, each of the 12 counts 4/12.
+    """
+    cells = cross(group, judge)
+    cast = np.bincount(cells.of_row, minlength=len(cells))
+    span = cast.max(initial=0) + 1
+    ordered = np.sort(cells.group * span + cast) % span
+    judges = np.bincount(cells.group)
+    start, size = (np.cumsum(judges) - judges)[cells.group], judges[cells.group]
+    twice_median = ordered[start + (size - 1) // 2] + ordered[start + size // 2]
+    return weight * np.minimum(1, twice_median / cast)[cells.of_row]
+
+
+class _Elsewhere:
+    """Sums a value, for each pair, over the judge's judgements on clips that do not show the player."""
+
+    def __init__(self, judgements: Judgements, pairs: Cells) -> None:
+        self._pairs = pairs
+        # The judgements of one vote are neighbours. Each also counts against its neighbour's player.
+        left = np.flatnonzero(judgements.vote[1:] == judgements.vote[:-1])
+        left = left[judgements.player[left] != judgements.player[left + 1]]
+        self._beside = np.full(len(judgements), len(pairs))
+        self._beside[left], self._beside[left + 1] = pairs.of_row[left + 1], pairs.of_row[left]
+
+    def __call__(self, values: NDArray) -> Floats:
+        pairs, values = self._pairs, values.astype(np.float64)
+        own = sums(pairs.of_row, values, len(pairs))
+        return sums(pairs.member, own)[pairs.member] - own - sums(self._beside, values, len(pairs) + 1)[:-1]
+
+
+class _Crowd:
+    """What the other judges made of each appearance, shrunk to its player's share."""
+
+    def __init__(self, judgements: Judgements) -> None:
+        self._human = judgements.human
+        self._player = judgements.player * 2 + judgements.fpa
+        self._appearance = cross(judgements.clip, judgements.player).of_row
+        same_vote = judgements.vote[1:] == judgements.vote[:-1]
+        self._twins = np.flatnonzero(same_vote & (judgements.player[1:] == judgements.player[:-1]))
+
+    def expected(self, weight: Floats) -> Floats:
+        called = weight * self._human
+        # One pseudo-vote each way keeps the share of a player with few votes off 0 and 1.
+        share = ((sums(self._player, called) + 1) / (sums(self._player, weight) + 2))[self._player]
+        m = (self._others(called) + _PSEUDO_VOTES * share) / (self._others(weight) + _PSEUDO_VOTES)
+        return np.clip(m, 1e-3, 1 - 1e-3)
+
+    def _others(self, values: Floats) -> Floats:
+        rest = sums(self._appearance, values)[self._appearance] - values
+        rest[self._twins] -= values[self._twins + 1]  # A bot that meets itself is judged twice in one vote.
+        rest[self._twins + 1] -= values[self._twins]
+        return rest

@@ -1,0 +1,100 @@
+"""Every share of one vote table: each player's, the pooled baseline, and the crowd's own."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import ndtri
+
+from scoring.arrays import Bools, Floats, Ints, sums
+from scoring.attention import capped
+from scoring.combining import Differences, humanness
+from scoring.shares import Shares, estimate, widths
+from scoring.votes import Votes
+
+SCORES = ("fpa", "tpa", "humanness")
+POOL = np.array([0])  # The index of a pooled share, which is the only one of its kind.
+
+
+@dataclass(frozen=True)
+class Board:
+    players: dict[str, Shares]  # By score.
+    baseline: dict[str, Shares]
+    unweighted: bool  # Some share had no judge with any weight, and fell back on equal weights.
+
+    def against_baseline(self, score: str, players: Ints) -> Differences:
+        return Differences(self.players[score], players, self.baseline[score], POOL)
+
+
+def tally(
+    votes: Votes,
+    weight: Floats,
+    fpa_weight: float,
+    outside: Collection[tuple[str, str]],
+    *,
+    cap: bool = False,
+) -> Board:
+    everything, size = votes.judgements, len(votes.names)
+    shape = widths(everything)
+    fallbacks = []
+
+    def scores(among: Bools, pooled: bool) -> dict[str, Shares]:
+        parts = {}
+        for name, keep in (("fpa", among & everything.fpa), ("tpa", among & ~everything.fpa)):
+            judgements = everything.take(keep)
+            group = np.zeros_like(judgements.player) if pooled else judgements.player
+            weightless = sums(group, weight[keep])[group] <= 0
+            fallbacks.append(weightless.any())
+            used = np.where(weightless, 1, weight[keep])
+            if cap:
+                used = capped(used, group, judgements.judge)
+            if pooled:
+                parts[name] = estimate(judgements, group, 1, used, shape, people=max(size, 1))
+            else:
+                parts[name] = estimate(judgements, group, size, used, shape)
+        return parts | {"humanness": humanness(parts["fpa"], parts["tpa"], fpa_weight)}
+
+    players = scores(np.ones(len(everything), bool), pooled=False)
+    baseline = scores(votes.of_kind("human") & ~_listed(votes, outside), pooled=True)
+    return Board(players, baseline, any(fallbacks))
+
+
+def crowd_check(votes: Votes) -> tuple[float, bool | None]:
+    """d′ on clips, without controls, and whether people are called human significantly more often than bots.
+
+    It uses plain shares, since weights that favour right answers would make any crowd look able.
+    80 of 117 for people and 72 of 115 for bots give z(0.684) − z(0.626) = 0.16. d′ is NaN where a side
+    is missing, or its share is 0 or 1.
+    """
+    keep = ~votes.judgements.fpa & ~votes.of_kind("control")
+    group = votes.of_kind("bot")[keep].astype(np.int64)
+    shares = estimate(votes.judgements.take(keep), group, 2, np.ones(len(group)), widths(votes.judgements))
+    if not shares.known.all():
+        return np.nan, None
+    low, _ = Differences(shares, np.array([0]), shares, np.array([1])).limits(0.95)
+    people, bots = shares.plain
+    d_prime = ndtri(people) - ndtri(bots) if 0 < people < 1 and 0 < bots < 1 else np.nan
+    return d_prime, bool(low[0, 0] > 0)
+
+
+def control_falls_short(board: Board, controls: Ints) -> bool:
+    """Whether some control lies significantly below the baseline, on H or, lacking that, on a part of it."""
+    level = 1 - 0.05 / max(len(controls), 1)
+    for score in ("humanness", "tpa", "fpa"):
+        gaps = board.against_baseline(score, controls)
+        if (gaps.limits(level)[1] < 0).any():
+            return True
+        controls = controls[np.isnan(gaps.value[:, 0])]
+    return False
+
+
+def _listed(votes: Votes, plays: Collection[tuple[str, str]]) -> Bools:
+    """Which judgements are of these (match, name) pairs."""
+    if not plays:
+        return np.zeros(len(votes.judgements), bool)
+    matches = {match: code for code, match in enumerate(votes.match_ids)}
+    players = {name: code for code, name in enumerate(votes.names)}
+    keys = [
+        matches[m] * len(players) + players[name] for m, name in plays if m in matches and name in players
+    ]
+    return np.isin(votes.judgements.match * len(players) + votes.judgements.player, keys)

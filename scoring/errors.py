@@ -1,0 +1,19 @@
+"""The one error that a user's file or setting can cause."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """Bad input. The message is for the user: it names the cause and, in a table, the row and column."""
+
+
+def quote(text: str, limit: int = 60) -> str:
+    """A user's text as it appears in a message: quoted, shortened, with control characters escaped."""
+    return repr(text if len(text) <= limit else text[:limit] + "…")
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """A sentence that names the nearest known word, or nothing where none is near."""
+    nearest = get_close_matches(word.casefold()[:100], list(known), n=1, cutoff=0.5)
+    return f" Did you mean {quote(nearest[0])}?" if nearest else ""

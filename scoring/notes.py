@@ -1,0 +1,87 @@
+"""The plain sentences in Results that say why something is null, or holds less than it seems to."""
+
+from typing import Any
+
+from scoring.shares import ENOUGH
+
+MAX_COMPARED = 30  # Pairs grow with the square of the bots, so only this many are compared with each other.
+Json = dict[str, Any]
+
+
+def notes_on(results: Json, can_judge: bool) -> list[str]:
+    """No note names a person, since a site shows people only pooled."""
+    if not results["crowd"]["votes"]:
+        return ["There are no votes yet, so there are no scores and no human baseline."]
+    bots = [entrant for entrant in results["entrants"] if entrant["kind"] != "human"]
+    return _on_bots(bots, results["method"]["weights"]) + _on_people(results, can_judge)
+
+
+def listing(names: list[str], most: int = 6) -> str:
+    """ "a, b and c", or the first few and how many more."""
+    if len(names) > most:
+        names = [*names[: most - 1], f"{len(names) - most + 1} more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def _on_bots(bots: list[Json], weights: Json) -> list[str]:
+    notes = []
+
+    def say(sentence: str, about: list[Json]) -> None:
+        if about:
+            notes.append(sentence.format(listing([bot["name"] for bot in about])))
+
+    voted = [bot for bot in bots if bot["fpa"] or bot["tpa"]]
+    say("There are no votes yet on {}.", [bot for bot in bots if not (bot["fpa"] or bot["tpa"])])
+    for part, source in (("fpa", "people who played against them"), ("tpa", "people who watched clips")):
+        label = part.upper()
+        if weights[part]:
+            lacking = [bot for bot in voted if not bot[part]]
+            say(f"Humanness needs {label}, from {source}, and there is none for {{}}.", lacking)
+        scored = [bot for bot in voted if bot[part]]
+        say(
+            f"{label} is provisional for {{}}: with fewer than {ENOUGH} matches, the interval holds for "
+            f"those {'clips' if part == 'tpa' else 'matches'} only.",
+            [bot for bot in scored if bot[part]["matches"] < ENOUGH],
+        )
+        say(
+            f"{label} is provisional for {{}}: there are fewer than {ENOUGH} judges.",
+            [bot for bot in scored if 1 < bot[part]["judges"] < ENOUGH],
+        )
+        say(
+            f"{label} has one judge for {{}}, so it is provisional and its interval runs from 0 to 1.",
+            [bot for bot in scored if bot[part]["judges"] == 1],
+        )
+    say(
+        "Some judges seem always to favour {}. The flag changes no score: look at who they are.",
+        [bot for bot in bots if "bloc" in bot["flags"]],
+    )
+    if len(voted) == 1:
+        notes.append("Only one bot has votes, so there is no other to compare it with.")
+    if len(voted) > MAX_COMPARED:
+        notes.append(f"Differences between bots are listed for the first {MAX_COMPARED} only.")
+    return notes
+
+
+def _on_people(results: Json, can_judge: bool) -> list[str]:
+    baseline, crowd = results["baseline"], results["crowd"]
+    notes = []
+    if not (baseline["fpa"] or baseline["tpa"]):
+        notes.append("There is no human baseline, so no bot can be said to pass as human.")
+    elif not baseline["humanness"]:
+        missing = "TPA" if baseline["fpa"] else "FPA"
+        notes.append(f"The human baseline has no {missing}, so it has no humanness for a bot to match.")
+    elif baseline["humanness"]["provisional"]:
+        notes.append(
+            f"The human baseline is provisional, with fewer than {ENOUGH} people or {ENOUGH} judges, "
+            "so no bot can be said to pass as human."
+        )
+    elif not can_judge:
+        notes.append(
+            "No bot can be said to pass as human: the judges have neither told people from bots nor put a "
+            "control below people, and a crowd that guesses would pass everything."
+        )
+    if crowd["tells_apart"] is None:
+        notes.append("There is no crowd check (d′): it needs votes on clips of both people and bots.")
+    elif crowd["d_prime"] is None:
+        notes.append("There is no d′, because people or bots were called human every time, or never.")
+    return notes

@@ -1,0 +1,142 @@
+"""Shares of "human" judgements, with intervals for votes that are clustered by judge and by match.
+
+With weights a that sum to 1, p = Σa·y and e = a·(y − p). Each way of clustering gives a variance
+Σ(Σe)²/(1 − h), where h is a cluster's weight. The two are added, less the variance of independent votes,
+which both contain. That sets an effective number of votes, and Wilson's interval is taken on it, with
+Student's t on the effective number of clusters.
+
+Ten judges who each see a match of their own, and call six players human, give p = 0.6, V = 0.24/9 and
+n_eff = (7/12)(5/12)/V = 9.11. With t = 2.262 on 9 degrees of freedom the interval is 0.281 to 0.847.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.special import stdtrit
+
+from scoring.arrays import Bools, Cells, Floats, Ints, cross, ratio, sums
+from scoring.votes import Judgements
+
+ENOUGH = 5  # With fewer judges or matches than this, a share is provisional.
+MAX_CORRELATION = 0.9
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What each judge, match and vote adds to the error of each share: one row a share."""
+
+    judges: csr_array
+    matches: csr_array
+    votes: csr_array
+    units: csr_array  # The second way of clustering: matches again, or people for the baseline.
+
+
+@dataclass(frozen=True)
+class Shares:
+    """One share for each group of judgements. A group without any has NaN for its value."""
+
+    value: Floats
+    plain: Floats
+    variance: Floats
+    votes: Ints
+    judges: Ints
+    matches: Ints
+    units: Ints
+    provisional: Bools
+    terms: Terms
+    limits: Callable[[float], tuple[Floats, Floats]]  # From a two-sided confidence level.
+
+    @property
+    def known(self) -> Bools:
+        return ~np.isnan(self.value)
+
+
+def widths(judgements: Judgements) -> tuple[int, int, int]:
+    """How many judge, match and vote codes a table has, so that all its shares have terms of one shape."""
+    judges, matches, votes = (
+        int(codes.max(initial=0)) + 1 for codes in (judgements.judge, judgements.match, judgements.vote)
+    )
+    return judges, matches, votes
+
+
+def estimate(
+    judgements: Judgements,
+    group: Ints,
+    size: int,
+    weight: Floats,
+    shape: tuple[int, int, int],
+    people: int = 0,
+) -> Shares:
+    """The shares of `size` groups. Given the number of `people`, it clusters by player in place of match."""
+    votes = np.bincount(group, minlength=size)
+    a = ratio(weight, sums(group, weight, size)[group])
+    p = np.clip(sums(group, a * judgements.human, size), 0, 1)
+    e = a * (judgements.human - p[group])
+    n = ratio(1, sums(group, a * a, size), 1)
+    v_votes = ratio(n, n - 1 - 1e-12) * sums(group, e * e, size)
+
+    by_judge = _Way(cross(group, judgements.judge), a, e, size)
+    by_match = _Way(cross(group, judgements.match), a, e, size)
+    by_unit = _Way(cross(group, judgements.player), a, e, size) if people else by_match
+    two_way = by_unit.count >= ENOUGH
+    variance = np.maximum(by_judge.variance, v_votes)
+    both = np.maximum(by_judge.variance + by_unit.variance - v_votes, by_unit.variance)
+    variance = np.where(two_way, np.maximum(variance, both), variance)
+    variance[variance < 1e-24] = 0
+    clusters = np.where(two_way, np.minimum(by_judge.effective, by_unit.effective), by_judge.effective)
+    df = np.maximum(clusters - 1, 1)
+    smoothed = (n * p + 1) / (n + 2)
+    n_eff = np.minimum(n, ratio(smoothed * (1 - smoothed), variance, np.inf))
+    one_judge = by_judge.effective < 1 + 1e-9
+    value = np.where(votes > 0, p, np.nan)
+
+    def limits(level: float) -> tuple[Floats, Floats]:
+        k = stdtrit(df, (1 + level) / 2) ** 2 / n_eff
+        reach = np.sqrt(k * value * (1 - value) + k * k / 4)
+        low, high = ((value + k / 2 + sign * reach) / (1 + k) for sign in (-1, 1))
+        return np.where(one_judge, 0, np.clip(low, 0, value)), np.where(one_judge, 1, np.clip(high, value, 1))
+
+    matches = by_match.matrix(shape[1], two_way)
+    terms = Terms(
+        judges=by_judge.matrix(shape[0], votes > 0),
+        matches=matches,
+        votes=csr_array((e * two_way[group], (group, judgements.vote)), shape=(size, shape[2])),
+        units=by_unit.matrix(people, two_way) if people else matches,
+    )
+    return Shares(
+        value=value,
+        plain=ratio(sums(group, judgements.human, size), votes, np.nan),
+        variance=variance,
+        votes=votes,
+        judges=by_judge.count,
+        matches=by_match.count,
+        units=by_unit.count,
+        provisional=(by_judge.count < ENOUGH) | ~two_way,
+        terms=terms,
+        limits=limits,
+    )
+
+
+class _Way:
+    """One way of clustering. A cluster's term is s = Σe / √(1 − h)."""
+
+    def __init__(self, cells: Cells, a: Floats, e: Floats, size: int) -> None:
+        h = sums(cells.of_row, a, len(cells))
+        rest = np.where(h < 1 - 1e-12, 1 - h, 0)
+        self._cells = cells
+        self._terms = ratio(sums(cells.of_row, e, len(cells)), np.sqrt(rest))
+        self.count = np.bincount(cells.group, minlength=size)
+        self.variance = sums(cells.group, self._terms**2, size)
+        self.effective = ratio(1, sums(cells.group, h * h, size), 1)
+
+    def matrix(self, width: int, counted: Bools) -> csr_array:
+        starts = np.concatenate([[0], np.cumsum(self.count)])
+        terms = self._terms * counted[self._cells.group]
+        return csr_array((terms, self._cells.member, starts), shape=(len(self.count), width))
+
+
+def correlation(covariance: Floats, first_variance: Floats, second_variance: Floats) -> Floats:
+    r = ratio(covariance, np.sqrt(first_variance * second_variance))
+    return np.clip(r, -MAX_CORRELATION, MAX_CORRELATION)

@@ -1,0 +1,295 @@
+"""The vote table: reading and checking it, and turning verdicts into one judgement a player."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, fields
+from itertools import count
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+
+from scoring.arrays import Bools, Ints
+from scoring.cells import is_missing, keyword
+from scoring.errors import InputError, quote
+from scoring.tables import Column, Schema, Table, read_table, table_from_rows
+
+Meaning = TypeVar("Meaning")
+
+KINDS = ("bot", "control", "human")
+PLAYER_COLUMNS: Schema = {
+    "player1": ("player", "player1 name"),
+    "player1_kind": ("player1 type", "kind1", "player kind", "kind"),
+    "player2": ("player2 name",),
+    "player2_kind": ("player2 type", "kind2"),
+}
+COLUMNS: Schema = {
+    **PLAYER_COLUMNS,
+    "verdict": ("vote", "judgement", "judgment"),
+    "clip": ("clip id", "video", "video id"),
+    "judge": ("judge id", "participant", "participant id", "rater", "worker", "worker id", "response id"),
+    "match": ("match id",),
+    "assessment": (),
+}
+
+# What a verdict says of one player.
+BOT, HUMAN, UNSURE, BROKEN, NOBODY = range(5)
+_MACHINE = "bot, machine, computer, ai"
+_VERDICTS = {
+    (HUMAN, BOT): "player1, a, p1, player 1 is human, player 1 is",
+    (BOT, HUMAN): "player2, b, p2, player 2 is human, player 2 is",
+    (HUMAN, HUMAN): "both, c, both human, both are human, both are humans",
+    (BOT, BOT): "neither, d, none, none is human, neither is human, both are bots",
+    (HUMAN, NOBODY): "human, person, a human, a person",
+    (BOT, NOBODY): f"{_MACHINE}, a bot, a machine, a computer",
+    (UNSURE, UNSURE): "unsure, e, not sure, don't know, I don't know, can't tell",
+    (BROKEN, BROKEN): "broken, f, wrong test, something is wrong, something is wrong with this clip",
+}
+_KINDS = {0: _MACHINE, 1: "control, control bot", 2: "human, person"}
+_ASSESSMENTS = {0: "tpa, , third person, watched", 1: "fpa, first person, played"}
+
+
+@dataclass(frozen=True)
+class Judgements:
+    """One entry for each player of each verdict. Ids are codes that count from 0."""
+
+    vote: Ints
+    judge: Ints
+    clip: Ints
+    match: Ints
+    player: Ints
+    other: Ints  # Who else the verdict is about, or -1.
+    fpa: Bools
+    human: Bools  # y: the verdict calls this player human.
+    answered: Bools  # False for "unsure" and "broken".
+
+    def __len__(self) -> int:
+        return len(self.vote)
+
+    def take(self, keep: Bools) -> "Judgements":
+        if keep.all():
+            return self
+        return Judgements(*(getattr(self, part.name)[keep] for part in fields(self)))
+
+
+@dataclass(frozen=True)
+class Votes:
+    judgements: Judgements
+    names: list[str]  # By player code, as `kinds` is.
+    kinds: list[str]
+    match_ids: list[str]  # By match code.
+    count: int
+    judges: int
+    warnings: list[str]
+
+    def __len__(self) -> int:
+        return self.count
+
+    def of_kind(self, kind: str) -> Bools:
+        """Which judgements are about players of this kind."""
+        return np.array([each == kind for each in self.kinds], bool)[self.judgements.player]
+
+
+def read_votes(path: str | Path) -> Votes:
+    return _checked(_read(path))
+
+
+def votes_from_rows(rows: Iterable[Mapping[str, str]]) -> Votes:
+    return _checked(table_from_rows(rows, COLUMNS))
+
+
+def read_vote_rows(path: str | Path) -> tuple[list[dict[str, str]], list[str]]:
+    """A checked file as rows to store, in the standard spellings and without repeats, and its warnings."""
+    table = _read(path)
+    votes = _checked(table)
+    spellings = {
+        "verdict": _lookup({words.split(",")[0]: words for words in _VERDICTS.values()}),
+        "assessment": _lookup({words.split(",")[0]: words for words in _ASSESSMENTS.values()}),
+    }
+    kinds = dict(zip(votes.names, votes.kinds, strict=True))
+    columns = {name: table[name] for name in COLUMNS}
+    two = set(votes.judgements.vote[votes.judgements.other >= 0].tolist())
+    rows = []
+    for index in np.unique(votes.judgements.vote).tolist():
+        row = {name: column[index] for name, column in columns.items()}
+        row |= {name: words[keyword(row[name])] for name, words in spellings.items()}
+        row["player2"] = row["player2"] if index in two else ""
+        row |= {f"{side}_kind": kinds.get(row[side], "") for side in ("player1", "player2")}
+        rows.append(row | {"match": row["match"] or row["clip"]})
+    return rows, votes.warnings
+
+
+def read_players(table: Table) -> tuple[list[str], list[str], Ints]:
+    """Check the four player columns. Gives names, their kinds, and two codes a row (-1 for nobody)."""
+    names, players = _shared_codes(table["player1"], table["player2"])
+    kinds = np.stack([_keywords(table, f"player{n}_kind", _KINDS, blank=-1) for n in (1, 2)], axis=1)
+    # R and databases write NA or NULL in both cells of an absent player. With a kind, NA is a name.
+    absent = np.array([is_missing(name) for name in table["player2"].values], bool)[table["player2"].codes]
+    players[absent & (kinds[:, 1] < 0), 1] = -1
+    _refuse(table, players[:, 0] < 0, "player1", "the player has no name.")
+    _refuse(table, (players[:, 1] < 0) & (kinds[:, 1] >= 0), "player2", "there is a kind but no name.")
+    for side in (0, 1):
+        unknown = (players[:, side] >= 0) & (kinds[:, side] < 0)
+        _refuse(table, unknown, f"player{side + 1}_kind", "the kind is missing. Use bot, control or human.")
+    cells = np.flatnonzero(players >= 0)
+    who, what = players.ravel()[cells], kinds.ravel()[cells]
+    first = np.full(len(names), len(cells))
+    np.minimum.at(first, who, np.arange(len(cells)))
+    if len(clashes := np.flatnonzero(what != what[first[who]])):
+        here, there = clashes[0], first[who[clashes[0]]]
+        raise table.error(
+            cells[here] // 2,
+            f"player{cells[here] % 2 + 1}_kind",
+            f"{quote(names[who[here]])} is a {KINDS[what[here]]} here, but a {KINDS[what[there]]} in row "
+            f"{table.numbers[cells[there] // 2]}. One name has one kind.",
+        )
+    used = first < len(cells)
+    players.ravel()[cells] = (np.cumsum(used) - 1)[who]
+    return [names[n] for n in np.flatnonzero(used)], [KINDS[kind] for kind in what[first[used]]], players
+
+
+def _read(path: str | Path) -> Table:
+    table = read_table(path, COLUMNS)
+    table.require("player1", "player1_kind", "verdict")
+    if "match" not in table:
+        table.require("clip")
+    if not len(table):
+        raise InputError(f"{path} has a header but no votes.")
+    return table
+
+
+def _checked(table: Table) -> Votes:
+    names, kinds, players = read_players(table)
+    said = _said(table, players)
+    fpa = _keywords(table, "assessment", _ASSESSMENTS) == 1
+    match_ids, places = _shared_codes(table["clip"], table["match"])
+    clip, match = places.T
+    no_clip = (clip < 0) & ~(fpa & (match >= 0))
+    _refuse(table, no_clip, "clip", "the clip is missing. Only an fpa row with a match may have none.")
+    match = np.where(match < 0, clip, match)
+    # A first-person verdict is about a match, whatever its clip is called.
+    clip = np.where(fpa, len(match_ids) + match, clip)
+    judge = table["judge"].codes.astype(np.int64)
+    unnamed = table["judge"].holds("")
+    judge[unnamed] = len(table["judge"].values) + np.arange(unnamed.sum())
+
+    repeats = _repeats(table, judge, clip, match, fpa, players, said)
+    vote, side = np.nonzero((players >= 0) & ~repeats)
+    judgements = Judgements(
+        vote=vote,
+        judge=judge[vote],
+        clip=clip[vote],
+        match=match[vote],
+        player=players[vote, side],
+        other=players[vote, 1 - side],
+        fpa=fpa[vote],
+        human=said[vote, side] == HUMAN,
+        answered=said[vote, side] <= HUMAN,
+    )
+    total = int(np.count_nonzero(np.bincount(vote)))
+    judges = int(np.count_nonzero(np.bincount(judge)))
+    return Votes(judgements, names, kinds, match_ids, total, judges, _warnings(table, names, repeats))
+
+
+def _said(table: Table, players: Ints) -> Ints:
+    verdicts = _keywords(table, "verdict", dict(enumerate(_VERDICTS.values())))
+    said = np.array(list(_VERDICTS))[verdicts]
+    alone = players[:, 1] < 0
+    for wrong, cause in (
+        (~alone & (said[:, 1] == NOBODY), "two players are shown. Use player1, player2, both or neither."),
+        (alone & (said[:, 1] <= HUMAN), "one player is shown. Use human or bot."),
+    ):
+        if wrong.any():
+            index = int(wrong.argmax())
+            raise table.error(index, "verdict", f"{quote(table['verdict'][index])} does not fit: {cause}")
+    said[alone, 1] = NOBODY
+    return said
+
+
+def _repeats(
+    table: Table, judge: Ints, clip: Ints, match: Ints, fpa: Bools, players: Ints, said: Ints
+) -> Bools:
+    """Which judgements repeat earlier ones. A second verdict that differs is refused."""
+    repeats = np.zeros(players.shape, bool)
+    occasion = judge * (clip.max(initial=0) + 1) + clip
+    ordered = np.sort(occasion)
+    if not (ordered[1:] == ordered[:-1]).any():
+        return repeats
+    content = (players + 1) * (NOBODY + 1) + said
+
+    def later(rows: Ints, key: Ints, meaning: Ints, subject: str) -> Bools:
+        _, first, group = np.unique(key, return_index=True, return_inverse=True)
+        earlier = first[group]
+        differs = (meaning != meaning[earlier]).any(axis=1)
+        if differs.any():
+            here, there = rows[differs.argmax()], rows[earlier[differs.argmax()]]
+            place = table[subject][here] or table["clip"][here]
+            column = "match" if match[here] != match[there] else "verdict"
+            raise table.error(
+                here,
+                column,
+                f"judge {quote(table['judge'][here])} already has a different {column} for {subject} "
+                f"{quote(place)}, in row {table.numbers[there]}. Keep one of the two.",
+            )
+        return earlier != np.arange(len(rows))
+
+    rows = np.flatnonzero(~fpa)
+    meaning = np.column_stack([np.sort(content[rows], axis=1), match[rows]])
+    repeats[rows] = later(rows, occasion[rows], meaning, "clip")[:, None]
+    rows, sides = np.nonzero(fpa[:, None] & (players >= 0))
+    key = np.unique(occasion[rows], return_inverse=True)[1] * (players.max() + 1) + players[rows, sides]
+    repeats[rows, sides] = later(rows, key, content[rows, sides, None], "match")
+    return repeats
+
+
+def _warnings(table: Table, names: list[str], repeats: Bools) -> list[str]:
+    warnings = []
+    if len(rows := table.numbers[repeats.any(axis=1)]):
+        warnings.append(repeat_warning(rows.tolist()))
+    if "judge" not in table:
+        warnings.append("There is no judge column, so each row counts as a judge of its own.")
+    spelt: dict[str, str] = {}
+    for name in names:
+        if (first := spelt.setdefault(name.casefold(), name)) != name:
+            warnings.append(
+                f"{quote(first)} and {quote(name)} differ only in case, and count as two players."
+            )
+            break
+    return warnings
+
+
+def repeat_warning(rows: list[int]) -> str:
+    if len(rows) == 1:
+        return f"Row {rows[0]} repeats an earlier row, and counts once."
+    listed = ", ".join(map(str, rows[:5])) + (", …" if len(rows) > 5 else "")
+    return f"{len(rows):,} rows repeat earlier rows, and count once (rows {listed})."
+
+
+def _shared_codes(first: Column, second: Column) -> tuple[list[str], Ints]:
+    """Code two columns from one list of values. An empty cell is -1."""
+    codes: dict[str, int] = defaultdict(count().__next__, {"": -1})
+    sides = [np.fromiter(map(codes.__getitem__, c.values), np.int64)[c.codes] for c in (first, second)]
+    return list(codes)[1:], np.stack(sides, axis=1)
+
+
+def _lookup(spellings: Mapping[Meaning, str]) -> dict[str, Meaning]:
+    return {keyword(word): meaning for meaning, words in spellings.items() for word in words.split(",")}
+
+
+def _keywords(table: Table, name: str, spellings: Mapping[int, str], blank: int | None = None) -> Ints:
+    """The meaning of each cell in a column of keywords. `blank` is that of a cell with nothing to say."""
+    column, known = table[name], _lookup(spellings)
+    meanings = []
+    for code, text in enumerate(column.values):
+        meaning = blank if blank is not None and is_missing(text) else known.get(keyword(text))
+        if meaning is None:
+            choices = ", ".join(words.split(",")[0] for words in spellings.values())
+            cause = f"unknown {name.split('_')[-1]} {quote(text)}" if text else f"the {name} is missing"
+            raise table.error(int((column.codes == code).argmax()), name, f"{cause}. Use one of: {choices}.")
+        meanings.append(meaning)
+    return np.array(meanings, np.int64)[column.codes]
+
+
+def _refuse(table: Table, wrong: Bools, column: str, cause: str) -> None:
+    if wrong.any():
+        raise table.error(int(wrong.argmax()), column, cause)
