@@ -1,5 +1,138 @@
-from bots.duel.control import Control
+"""`casual`: imitates an occasional player, with a reaction time, an unsteady aim and moments of doubt.
+
+Its seed draws a temperament, so that no two matches show quite the same player.
+"""
+
+import random
+from typing import Any
+
+from .aiming import MouseAim
+from .attention import Attention
+from .geometry import towards, turn_between
+from .legs import Legs
+from .navigation import FloorPlan
+from .situation import Hit, Situation
+from .states import Conduct, Intent, State
+from .weapons import BLAST, CLOSE, FAR, better_weapon, well_armed, worth_firing
 
 
-class Casual(Control):
-    pass
+class Casual:
+    def __init__(self, info: dict[str, Any]) -> None:
+        self._dice = dice = random.Random(info["seed"])
+        self._plan = FloorPlan(info["map"]["walls"], margin=dice.uniform(52, 64))
+        self._now = Situation(info)
+        self._attention = Attention(dice, reaction=dice.uniform(8, 11))
+        self._aim = MouseAim(dice, sloppiness=dice.uniform(0.09, 0.15))
+        self._conduct = Conduct(info, self._plan, dice, self._aim.lag * dice.uniform(0.7, 1), foresight=90)
+        self._legs = Legs(self._plan, habit=0.18, hold=5)
+        self._boldness = dice.uniform(0.7, 1.6)
+        self._state = State.ROAMING
+        self._wobble = 0.0  # degrees by which its idea of the target is off
+        self._glance: float | None = None
+        self._felt: Hit | None = None
+        self._frags = 0
+        # The ticks at which things next happen or end.
+        self._wakes = dice.randint(2, 14)
+        self._next_whim = dice.randint(50, 140)
+        self._rethinks = self._pause_ends = self._glance_ends = self._burst_ends = 0
+        self._startles = self._changes_weapon = 0.0
+
+    def act(self, observation: dict[str, Any]) -> dict[str, Any]:
+        now = self._now
+        now.update(self._attention.filter(observation))
+        if not observation["alive"]:
+            self._conduct.forget()
+            self._wakes = now.tick + self._dice.randint(5, 16)  # it takes a moment to find one's bearings
+        if now.tick < self._wakes:
+            turn = self._aim.turn(now.angle, now.angle, urgent=False)  # a stroke under way runs out
+            return now.commit({"turn": turn, "fire": now.tick < self._burst_ends})
+        intent = self._conduct.intent(self._choose(now), now)
+        alarm = self._alarm(now)
+        if now.enemy and self._state is not State.ROAMING:
+            self._wobble += self._dice.gauss(0, 0.6) - self._wobble / 12
+            intent = Intent(intent.run, intent.look + self._wobble)
+        elif alarm is not None:
+            intent = Intent(intent.run, alarm)
+        else:
+            intent = self._dawdle(now, intent)
+        turn = self._aim.turn(now.angle, intent.look, urgent=bool(now.enemy) or alarm is not None)
+        forward, strafe = self._legs.keys(now.position, now.velocity, now.angle - turn, intent.run)
+        return now.commit(
+            {
+                "forward": forward,
+                "strafe": strafe,
+                "turn": turn,
+                "fire": self._trigger(now),
+                "weapon": self._weapon(now),
+            }
+        )
+
+    def _choose(self, now: Situation) -> State:
+        """In a fight, it picks a manner at random and keeps to it for a second or so."""
+        armed, health = well_armed(now.seen), now.seen["health"]
+        if not now.enemy:
+            just_lost = now.lead and now.tick - now.lead.tick < 12 and self._state is not State.ROAMING
+            return State.HUNTING if just_lost or (armed and health > 30) else State.ROAMING
+        if now.tick >= self._rethinks:
+            distance = now.distance(now.enemy.position)
+            odds = {
+                State.TACTICAL_SHOOT: 3.0 if distance < FAR else 1.0,
+                State.CHARGING: self._boldness * (0.5 if distance < CLOSE else 2.5 if armed else 1),
+                State.RANGED_ATTACK: 0.3 if distance < FAR else 0.8,
+                State.SHIELD_SELF: (2.5 if health < 40 else 0.3) * (distance < FAR) / self._boldness,
+                State.ROAMING: 0 if armed or distance < 1.5 * CLOSE else 8,
+            }
+            self._state = self._dice.choices(list(odds), list(odds.values()))[0]
+            standing = self._state is State.RANGED_ATTACK
+            self._rethinks = now.tick + self._dice.randint(*((8, 20) if standing else (20, 50)))
+        return self._state
+
+    def _alarm(self, now: Situation) -> float | None:
+        """Where to look for an unseen attacker, once the hit has sunk in."""
+        if now.hit is not self._felt:
+            self._felt, self._startles = now.hit, now.tick + self._attention.delay()
+        return now.hit.direction if now.hit and now.tick >= self._startles else None
+
+    def _dawdle(self, now: Situation, intent: Intent) -> Intent:
+        """Between fights it lingers over a frag, stops to think, and glances aside."""
+        dice = self._dice
+        if now.seen["frags"] > self._frags:
+            self._glance, self._glance_ends = now.angle, now.tick + dice.randint(8, 20)
+            self._pause_ends = self._glance_ends - dice.randint(0, 12)
+        elif now.tick >= self._next_whim and not (now.lead and now.tick - now.lead.tick < 50):
+            self._next_whim = now.tick + dice.randint(60, 190)
+            self._glance, self._glance_ends = self._open_view(now), now.tick + dice.randint(12, 24)
+            if dice.random() < 0.4:
+                self._pause_ends = now.tick + dice.randint(10, 26)
+        self._frags = now.seen["frags"]
+        look = self._glance if self._glance is not None and now.tick < self._glance_ends else intent.look
+        # Rather than run backwards to somewhere new, it lets go of the keys until it has turned.
+        turning = intent.run is not None and abs(turn_between(now.angle, intent.run)) > 125
+        return Intent(None if now.tick < self._pause_ends or turning else intent.run, look)
+
+    def _open_view(self, now: Situation) -> float | None:
+        """A heading to one side in which there is more to see than a wall."""
+        for _ in range(4):
+            direction = now.angle + self._dice.choice((-1, 1)) * self._dice.uniform(30, 75)
+            if self._plan.is_clear(now.position, towards(now.position, direction, 350)):
+                return direction
+        return None
+
+    def _trigger(self, now: Situation) -> bool:
+        """It fires when roughly on target, and is slow to let go."""
+        if now.seen["weapon"] == "rocket_launcher" and not self._plan.is_clear(
+            now.position, towards(now.position, now.angle, BLAST)
+        ):
+            return False
+        automatic = now.seen["weapon"] in ("chaingun", "plasma_gun", "pistol")
+        if worth_firing(now, now.angle, slack=7 if automatic else 3):
+            self._burst_ends = now.tick + self._dice.randint(*((4, 10) if automatic else (2, 4)))
+        return now.tick < self._burst_ends
+
+    def _weapon(self, now: Situation) -> str | None:
+        better = better_weapon(now)
+        if not better:
+            return None
+        if now.tick - self._changes_weapon > 35:
+            self._changes_weapon = now.tick + 2 * self._attention.delay()
+        return better if now.tick >= self._changes_weapon else None
