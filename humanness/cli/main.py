@@ -2,6 +2,7 @@
 
 import typer
 
+from humanness.cli.match import games, match
 from humanness.cli.score import score
 
 app = typer.Typer(
@@ -18,6 +19,8 @@ def _verbs() -> None:
     """Does this game bot pass for a person?"""
 
 
+app.command()(games)
+app.command()(match)
 app.command()(score)
 
 

@@ -1,0 +1,152 @@
+"""`humanness games` and `humanness match`: the built-in games, and one match between bots."""
+
+import os
+import secrets
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, cast
+
+import typer
+
+from humanness.cli.output import JsonFlag, err, fail, out, print_json, refuse
+
+if TYPE_CHECKING:
+    from arena.contract import View
+    from arena.replay import Replay
+    from renderer.jobs import ClipSpec, MatchSpec, Video
+
+ATTEMPTS = 3
+
+
+def games(as_json: JsonFlag = False) -> None:
+    """List the games, with their maps and built-in bots."""
+    from arena.games import GAMES
+    from bots.builtin import BUILTIN
+
+    if as_json:
+        print_json(
+            [
+                {"id": game.id, "seats": max(game.seats), "bots": list(BUILTIN[game.id])}
+                for game in GAMES.values()
+            ]
+        )
+        return
+    for game in GAMES.values():
+        out.print(f"{game.id}: {game.title}")
+        for noun, names in ("seats", game.seats), ("bots", BUILTIN[game.id]), ("maps", game.maps):
+            out.print(f"  {noun:6} {', '.join(map(str, names))}")
+
+
+def match(
+    game: Annotated[str, typer.Argument(metavar="GAME", help="A game id, as `humanness games` lists them.")],
+    bots: Annotated[
+        list[str], typer.Argument(metavar="BOT BOT...", help="Built-in bots. The first is Player 1.")
+    ],
+    seed: Annotated[
+        int | None, typer.Option(metavar="N", help="The same seed gives the same match. Default: random.")
+    ] = None,
+    seconds: Annotated[float, typer.Option(metavar="S", help="Game time.")] = 20,
+    map_name: Annotated[
+        str | None, typer.Option("--map", metavar="NAME", help="Default: the seed picks one.")
+    ] = None,
+    view: Annotated[
+        str, typer.Option(metavar="first-person|chase", help="The clip's camera.")
+    ] = "first-person",
+    clip_path: Annotated[
+        Path | None, typer.Option("--out", metavar="CLIP.mp4", help="Write the whole match as a video.")
+    ] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Play one match between bots, and record it if asked."""
+    from arena.errors import SetupError
+    from arena.games import MAX_SEED, get_game
+    from renderer.jobs import ClipSpec, MatchSpec
+
+    if seed is None:
+        seed = secrets.randbelow(MAX_SEED + 1)
+    try:
+        spec = MatchSpec(game, tuple(bots), seed, seconds, map_name)
+        if view not in (views := get_game(game).views):
+            raise SetupError.unknown("view", view, views)
+    except SetupError as error:
+        refuse(error)
+    if clip_path:
+        _check_writable(clip_path)
+    err.print(f"Playing {' against '.join(bots)} with seed {seed}.")
+    clip = ClipSpec(tuple(range(len(bots))), seconds, cast("View", view)) if clip_path else None
+    replay, video = _record(spec, clip)
+    if clip_path and video:
+        _save(clip_path, video.mp4)
+    if as_json:
+        played = {"game": game, "bots": bots, "seed": seed, "map": replay.map}
+        print_json(played | {"scores": replay.scores, "trace": replay.trace})
+        return
+    out.print(f"{game} on {replay.map}, seed {seed}")
+    for seat, (name, score) in enumerate(zip(bots, replay.scores, strict=True), 1):
+        out.print(f"  Player {seat}  {name:{max(map(len, bots))}}  {score:3}")
+    if clip_path:
+        out.print(f"Wrote {clip_path}", soft_wrap=True)
+
+
+def _record(spec: "MatchSpec", clip: "ClipSpec | None") -> "tuple[Replay, Video | None]":
+    from renderer import jobs
+    from renderer.supervisor import MatchFailed
+
+    for attempt in range(1, ATTEMPTS + 1):
+        try:
+            with _progress() as report:
+                return jobs.play_and_draw(spec, clip, report) if clip else (jobs.play(spec, report), None)
+        except MatchFailed as error:
+            err.print(f"Attempt {attempt} of {ATTEMPTS} failed: {error}")
+    fail(f"the match failed {ATTEMPTS} times.")
+
+
+@contextmanager
+def _progress() -> Iterator[Callable[[str, float], None]]:
+    """A bar on a terminal, and a line for each quarter in a log."""
+    from rich.progress import Progress
+
+    shown = set()
+    with Progress(console=err, transient=True, disable=not err.is_terminal) as bar:
+        task = bar.add_task("Starting", total=1)
+
+        def report(stage: str, share: float) -> None:
+            bar.update(task, description=stage, completed=share)
+            if not err.is_terminal and (quarter := (stage, int(share * 4))) not in shown:
+                shown.add(quarter)
+                err.print(f"{stage}: {share:.0%}")
+
+        yield report
+
+
+@contextmanager
+def _draft(path: Path) -> Iterator[Path]:
+    """A name beside `path` to write under, which is gone afterwards."""
+    draft = path.resolve().with_name(f".humanness-{secrets.token_hex(4)}.part")
+    draft.touch(exist_ok=False)
+    try:
+        yield draft
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _check_writable(path: Path) -> None:
+    try:
+        if path.exists() and not path.is_file():  # renaming would replace a device or a pipe
+            refuse(f"cannot write {path}: it is {'a folder' if path.is_dir() else 'not a plain file'}.")
+        if path.exists() and not os.access(path, os.W_OK):
+            refuse(f"cannot write {path}: it is read-only.")
+        with _draft(path):
+            pass
+    except OSError as error:
+        refuse(f"cannot write {path}: {error.strerror}.")
+
+
+def _save(path: Path, content: bytes) -> None:
+    try:
+        with _draft(path) as draft:
+            draft.write_bytes(content)
+            draft.replace(path.resolve())
+    except OSError as error:
+        fail(f"cannot write {path}: {error.strerror}.")
