@@ -7,6 +7,7 @@ _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u2060\x00\x1a"))
 _FORMULA_STARTS = ("=", "+", "-", "@")
 _NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d{1,2})?", re.ASCII)
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+_TRUTHS = dict.fromkeys(("true", "yes", "y", "t"), True) | dict.fromkeys(("false", "no", "n", "f"), False)
 _NO_ANSWER = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—", ".", "\\n"}
 
 
@@ -42,3 +43,10 @@ def number(text: str) -> float | None:
 def is_missing(text: str) -> bool:
     """Whether a cell that should hold a number says that there is none. Never ask this of a name."""
     return text.casefold() in _NO_ANSWER
+
+
+def truth(text: str) -> bool | None:
+    """Yes or no, as spreadsheets and survey tools write it, or None where a cell holds anything else."""
+    if (value := number(text)) is not None:
+        return bool(value) if value in (0, 1) else None
+    return _TRUTHS.get(text.casefold())

@@ -17,6 +17,16 @@ from scoring.tables import Column, Schema, Table, read_table, table_from_rows
 Meaning = TypeVar("Meaning")
 
 KINDS = ("bot", "control", "human")
+JUDGE_HEADERS = (
+    "judge id",
+    "participant",
+    "participant id",
+    "subject",
+    "rater",
+    "worker",
+    "worker id",
+    "response id",
+)
 PLAYER_COLUMNS: Schema = {
     "player1": ("player", "player1 name"),
     "player1_kind": ("player1 type", "kind1", "player kind", "kind"),
@@ -27,7 +37,7 @@ COLUMNS: Schema = {
     **PLAYER_COLUMNS,
     "verdict": ("vote", "judgement", "judgment"),
     "clip": ("clip id", "video", "video id"),
-    "judge": ("judge id", "participant", "participant id", "rater", "worker", "worker id", "response id"),
+    "judge": JUDGE_HEADERS,
     "match": ("match id",),
     "assessment": (),
 }
@@ -146,6 +156,11 @@ def read_players(table: Table) -> tuple[list[str], list[str], Ints]:
     used = first < len(cells)
     players.ravel()[cells] = (np.cumsum(used) - 1)[who]
     return [names[n] for n in np.flatnonzero(used)], [KINDS[kind] for kind in what[first[used]]], players
+
+
+def read_kinds(table: Table, column: str) -> list[str]:
+    """The kind in each row of a column, or "" where there is none."""
+    return [KINDS[code] if code >= 0 else "" for code in _keywords(table, column, _KINDS, blank=-1).tolist()]
 
 
 def _read(path: str | Path) -> Table:

@@ -1,0 +1,316 @@
+"""The answer table, long or wide: reading it, and checking each answer against its item."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from scoring.catalogue import NUMBER, Catalogue, agreement_labels, infer_item, split_heading
+from scoring.cells import is_missing, keyword, number, truth
+from scoring.errors import InputError, quote
+from scoring.instruments import Instrument, Item, builtin_instruments
+from scoring.notes import listing
+from scoring.responses import read_value, split_label
+from scoring.tables import Column, Schema, Table, read_table, table_from_rows
+from scoring.votes import JUDGE_HEADERS, read_kinds, repeat_warning
+
+COLUMNS: Schema = {
+    "judge": (*JUDGE_HEADERS, "username", "email address", "id"),
+    "trial": ("trial number", "round", "game number", "match number"),
+    "opponent": ("opponent name", "bot", "condition"),
+    "opponent_kind": ("opponent type",),
+    "instrument": (),
+    "item": ("item id", "question"),
+    "value": ("answer", "response", "rating"),
+    "finished": (),
+}
+TRIAL = ["judge", "trial", "opponent"]
+# What survey tools add to an export.
+_BOOKKEEPING_HEADERS = (
+    "Timestamp, StartDate, EndDate, Status, IPAddress, Progress, Duration (in seconds), RecordedDate, "
+    "ResponseId, RecipientLastName, RecipientFirstName, RecipientEmail, ExternalReference, UserLanguage, "
+    "LocationLatitude, LocationLongitude, DistributionChannel, Email Address, Username, Q_RecaptchaScore, "
+    "Unnamed: 0, index, instrument_version"
+)
+_BOOKKEEPING = {keyword(name) for name in _BOOKKEEPING_HEADERS.split(",")}
+
+
+@dataclass(frozen=True)
+class Answers:
+    # One row an answer: judge, trial, opponent, item (its label), value, and number where it is one.
+    frame: pd.DataFrame
+    trials: pd.DataFrame  # Judge, trial and opponent of every match in the table, even one with no answers.
+    catalogue: Catalogue
+    kinds: dict[str, str]  # By opponent, where known.
+    finished: dict[str, bool]  # By judge, where the table says.
+    warnings: list[str]
+
+    def __len__(self) -> int:
+        return len(self.frame)
+
+    def without(self, judges: Iterable[str]) -> "Answers":
+        gone = list(judges)
+        frame, trials = (table[~table["judge"].isin(gone)] for table in (self.frame, self.trials))
+        return replace(self, frame=frame, trials=trials)
+
+    def rows(self) -> list[dict[str, str]]:
+        """The answers as rows of the long table, in their standard forms, to store or to export."""
+        owners = {label: key for key, label in self.catalogue.labels.items()}
+        return [
+            row
+            | dict(zip(("instrument", "item"), owners.get(row["item"], ("", row["item"])), strict=True))
+            | {"opponent_kind": self.kinds.get(row["opponent"], "")}
+            for row in self.frame[[*TRIAL, "item", "value"]].to_dict("records")
+        ]
+
+
+def read_answers(path: str | Path, instrument: Instrument | Sequence[Instrument] | None = None) -> Answers:
+    """Items that no instrument describes are inferred from their answers.
+
+    Built-in instruments that an `instrument` column names are used without being passed.
+    """
+    instruments = [instrument] if isinstance(instrument, Instrument) else list(instrument or ())
+    table = read_table(path, COLUMNS, keep_others=True)
+    named = {keyword(name) for name in table["instrument"].values} - {
+        keyword(each.name) for each in instruments
+    }
+    instruments += [each for name, each in builtin_instruments().items() if keyword(name) in named]
+    answers = _checked(_without_previews(table), Catalogue(instruments))
+    if not len(answers):
+        raise InputError(f"{path} has no answers.")
+    if instrument and not answers.frame["item"].isin(list(answers.catalogue.labels.values())).any():
+        raise _no_items(table, answers.catalogue)
+    return answers
+
+
+def answers_from_rows(rows: Iterable[Mapping[str, str]], instruments: Iterable[Instrument] = ()) -> Answers:
+    """Rows of the long table. One with an opponent but no item records a match that was begun."""
+    return _checked(table_from_rows(rows, COLUMNS), Catalogue(list(instruments)))
+
+
+def _without_previews(table: Table) -> Table:
+    """Qualtrics exports the author's own trial runs among the responses."""
+    for column in table.others:
+        if keyword(column.header) == "distributionchannel":
+            return table.take(~(column.holds("preview") | column.holds("test")))
+    return table
+
+
+def _checked(table: Table, catalogue: Catalogue) -> Answers:
+    warnings: list[str] = []
+    base = pd.DataFrame({name: _texts(table[name]) for name in TRIAL})
+    # R writes NA for the trial and opponent of an intake answer. With a trial, NA is an opponent's name.
+    no_trial = base["trial"].map(is_missing).astype(bool) & (base["trial"] != "")
+    base.loc[no_trial & base["opponent"].map(is_missing).astype(bool), "opponent"] = ""
+    base.loc[no_trial, "trial"] = ""
+    base["trial"] = base["trial"].str.replace(r"^(\d+)[.,]0+$", r"\1", regex=True)
+    unnamed = base["judge"] == ""
+    if "item" in table:
+        table.require("judge", "value")
+        if unnamed.any():
+            raise table.error(int(unnamed.argmax()), "judge", "the judge is missing.")
+        cells, columns = _long(table, base, catalogue), [table["value"]]
+    else:
+        base.loc[unnamed, "judge"] = [f"row {n}" for n in table.numbers[unnamed]]
+        if "judge" not in table:
+            warnings.append("There is no judge column, so each row counts as a person of its own.")
+        cells, columns = _wide(table, base, catalogue, warnings)
+    given = cells[(cells["item"] != "") & (cells["value"] != "")]
+    _infer(given, set(cells["opponent"]) - {""}, "opponent" in table, catalogue, warnings)
+    frame = _once_each(table, columns, _standard(table, columns, given, catalogue), warnings)
+    rated = frame[frame["item"].map(lambda label: catalogue.items[label].when == "match").astype(bool)]
+    begun = base[(base["opponent"] != "") & (base["trial"] != "")]
+    trials = pd.concat([rated[TRIAL], begun]).drop_duplicates(ignore_index=True)
+    picks = frame["value"][
+        frame["item"].map(lambda label: catalogue.items[label].kind == "pick").astype(bool)
+    ]
+    if len(trials) and (strangers := sorted(set(picks) - set(trials["opponent"]))):
+        warnings.append(
+            f"Nobody met {listing([quote(name) for name in strangers])}, yet somebody picked them."
+        )
+    said = zip(base["judge"], map(truth, table["finished"].texts()), strict=True)
+    finished = {judge: flag for judge, flag in said if flag is not None}
+    return Answers(frame, trials, catalogue, _kinds(table), finished, warnings)
+
+
+def _texts(column: Column) -> pd.Series:
+    return pd.Series(np.array(column.values, object)[column.codes], dtype=object)
+
+
+def _long(table: Table, base: pd.DataFrame, catalogue: Catalogue) -> pd.DataFrame:
+    """Cells: the trial's columns, then item, value, and the row and column that they came from."""
+    names, owners = table["item"], table["instrument"]
+    pairs = names.codes.astype(np.int64) * len(owners.values) + owners.codes
+    _, firsts, pair = np.unique(pairs, return_index=True, return_inverse=True)
+    labels, spelt = [], dict[str, str]()
+    for index in firsts.tolist():
+        name, owner = names[index], owners[index]
+        found = catalogue.find(name, owner) or ([] if owner in _names(catalogue) else catalogue.find(name))
+        if len(found) > 1:
+            raise table.error(
+                index, "item", f"{quote(name)} could be {' or '.join(found)}. Name its instrument."
+            )
+        labels.append(found[0] if found else spelt.setdefault(name.casefold(), name))
+    orphans = names.holds("") & ~table["value"].holds("")
+    if orphans.any():
+        raise table.error(int(orphans.argmax()), "item", "there is a value but no item.")
+    items = pd.Series(np.array(labels, object)[pair], dtype=object)
+    return base.assign(item=items, value=_texts(table["value"]), row=np.arange(len(table)), column=0)
+
+
+def _names(catalogue: Catalogue) -> list[str]:
+    return [instrument.name for instrument in catalogue.instruments]
+
+
+def _wide(
+    table: Table, base: pd.DataFrame, catalogue: Catalogue, warnings: list[str]
+) -> tuple[pd.DataFrame, list[Column]]:
+    candidates = table.others + ([table["value"]] if "value" in table else [])
+    columns: list[Column] = []
+    parts, ignored = [], []
+    for column in candidates:
+        found, opponent = catalogue.find_column(column.header, column.question)
+        if len(found) > 1:
+            raise InputError(f"{table.source}: column {quote(column.header)} could be {' or '.join(found)}.")
+        if not found and keyword(column.header) in _BOOKKEEPING:
+            continue
+        if not found and catalogue.instruments:
+            ignored.append(quote(column.header))
+            continue
+        label = found[0] if found else column.header
+        if not found and "opponent" not in table and label.endswith("]"):
+            label, opponent = split_heading(label)
+        part = base.assign(item=label, value=_texts(column), row=np.arange(len(table)), column=len(columns))
+        parts.append(part.assign(opponent=opponent) if opponent else part)
+        columns.append(column)
+    if not parts:
+        raise _no_items(table, catalogue)
+    if ignored:
+        warnings.append(f"These columns are no item of the instrument, and are left out: {listing(ignored)}.")
+    cells = pd.concat(parts).sort_values(["row", "column"], ignore_index=True)
+    # Each row is one trial, so a skipped answer must not shift the later ones.
+    untold = cells["trial"] == ""
+    order = cells[untold].groupby(["judge", "opponent"])["row"].rank(method="dense")
+    cells.loc[untold, "trial"] = order.astype(int).astype(str)
+    return cells, columns
+
+
+def _no_items(table: Table, catalogue: Catalogue) -> InputError:
+    if not catalogue.instruments:
+        return InputError(f"{table.source} has neither 'item' and 'value' columns nor one column an item.")
+    return InputError(
+        f"{table.source} has no item of {listing(_names(catalogue))}. Name each by its id or its wording: "
+        f"{listing(list(catalogue.labels.values()))}."
+    )
+
+
+def _infer(
+    cells: pd.DataFrame, opponents: set[str], has_opponents: bool, catalogue: Catalogue, warnings: list[str]
+) -> None:
+    unknown = cells[~cells["item"].isin(list(catalogue.items))]
+    agreement = agreement_labels(unknown["value"].unique())
+    inferred = []
+    for name, answers in unknown.groupby("item", sort=False):
+        about_opponent = (answers["opponent"] != "").any() or not (has_opponents or opponents)
+        inferred.append(infer_item(name, answers["value"].tolist(), about_opponent, opponents, agreement))
+        catalogue.add(inferred[-1])
+    if inferred and catalogue.instruments:
+        names = listing([quote(item.id) for item in inferred])
+        warnings.append(f"These items are in no instrument, so their range is unchecked: {names}.")
+    if any(item.kind == "likert" for item in inferred):
+        warnings.append(
+            f"Labels were read as 1 (strongly disagree) to {len(agreement)} (strongly agree). "
+            "An instrument can give another scale."
+        )
+
+
+def _standard(table: Table, columns: list[Column], cells: pd.DataFrame, catalogue: Catalogue) -> pd.DataFrame:
+    """Put each answer in its standard form, checking each distinct one once."""
+    met = {name.casefold(): name for name in cells["opponent"].unique()}
+    met |= {name: name for name in cells["opponent"].unique()}
+    distinct = cells.drop_duplicates(["item", "value"])
+    forms = []
+    for label, text, row, column in distinct[["item", "value", "row", "column"]].itertuples(index=False):
+        item = catalogue.items[label]
+        try:
+            forms.append(
+                met.get(text, met.get(text.casefold(), text)) if item.kind == "pick" else _form(item, text)
+            )
+        except InputError as error:
+            raise table.error(row, columns[column], str(error)) from None
+    form = cells.groupby(["item", "value"], sort=False).ngroup().to_numpy(int)
+    cells = cells.assign(value=np.array(forms, object)[form])
+    cells["number"] = np.array([number(text) for text in forms], float)[form]
+    cells = cells[cells["value"] != ""].copy()
+    kind, when = (
+        cells["item"].map({label: getattr(item, part) for label, item in catalogue.items.items()})
+        for part in ("kind", "when")
+    )
+    cells.loc[~kind.isin(["likert", "order", NUMBER]), "number"] = np.nan
+    cells.loc[when != "match", "trial"] = ""
+    cells.loc[(when != "match") & (kind != "order"), "opponent"] = ""
+    expected = (kind == "order") | ((when == "match") & (cells["opponent"] != "").any())
+    if (lacking := expected & (cells["opponent"] == "")).any():
+        first = cells[lacking].iloc[0]
+        raise table.error(
+            first["row"], "opponent", f"the opponent is missing, and {quote(first['item'])} is about one."
+        )
+    untold = (when == "match") & (cells["trial"] == "")
+    cells.loc[untold, "trial"] = (cells[untold].groupby(["judge", "opponent", "item"]).cumcount() + 1).astype(
+        str
+    )
+    return cells
+
+
+def _form(item: Item, text: str) -> str:
+    """The standard form of an answer, or nothing for a cell that says there is none."""
+    if item.kind == "text":
+        return text
+    if item.kind in (NUMBER, "order"):
+        value = split_label(text)[0]
+        if value is None and not is_missing(text):
+            raise InputError(f"{quote(text)} is not a number, as the answers to {quote(item.id)} are.")
+        if value is not None and item.kind == "order" and not (value >= 1 and value.is_integer()):
+            raise InputError(f"{quote(text)} is not a place in an order: 1, 2, 3 and so on.")
+        return "" if value is None else f"{value:.15g}"
+    try:
+        return read_value(item, text)
+    except InputError:
+        if is_missing(text):
+            return ""
+        raise
+
+
+def _once_each(table: Table, columns: list[Column], cells: pd.DataFrame, warnings: list[str]) -> pd.DataFrame:
+    key = [*TRIAL, "item"]
+    repeated = cells.duplicated([*key, "value"])
+    kept = cells[~repeated]
+    if (clashes := kept.duplicated(key)).any():
+        here = kept[clashes].iloc[0]
+        there = kept[(kept[key] == here[key]).all(axis=1)].iloc[0]
+        raise table.error(
+            here["row"],
+            columns[here["column"]],
+            f"judge {quote(here['judge'])} already has a different answer to {quote(here['item'])}, "
+            f"in row {table.numbers[there['row']]}. Keep one of the two.",
+        )
+    # A wide table repeats a person's intake answers on each of their rows, which is no repeated row.
+    if rows := sorted(set(cells["row"][repeated]) - set(kept["row"])):
+        warnings.append(repeat_warning(table.numbers[rows].tolist()))
+    return kept[[*key, "value", "number"]].reset_index(drop=True)
+
+
+def _kinds(table: Table) -> dict[str, str]:
+    """From `opponent_kind`. Without it, an opponent named "human" is one, and then the others are bots."""
+    names = table["opponent"].texts()
+    kinds: dict[str, tuple[str, int]] = {}
+    for index, (name, kind) in enumerate(zip(names, read_kinds(table, "opponent_kind"), strict=True)):
+        if name and kind and (first := kinds.setdefault(name, (kind, index)))[0] != kind:
+            cause = f"{quote(name)} is a {kind} here, but a {first[0]} in row {table.numbers[first[1]]}."
+            raise table.error(index, "opponent_kind", f"{cause} One name has one kind.")
+    people = {name for name in table["opponent"].values if keyword(name) in ("human", "person")}
+    if people and not kinds:
+        return {name: "human" if name in people else "bot" for name in table["opponent"].values if name}
+    return {name: kind for name, (kind, _) in kinds.items()}
