@@ -2,14 +2,13 @@
 
 import importlib
 import os
-import shutil
-import signal
 import sys
 import threading
 import traceback
 from pathlib import Path
 
 from renderer import wire
+from renderer.group import kill_group, remove_folder
 from renderer.isolation import isolate
 
 JOBS = {"record": "renderer.record", "live": "renderer.live"}
@@ -43,9 +42,9 @@ def _start_watchdog(lifeline: int) -> None:
         group, folder = os.getpgrp(), Path.cwd()
         os.setpgid(0, 0)  # steps outside, to clear up once nothing writes to the folder any more
         try:
-            os.killpg(group, signal.SIGKILL)
+            kill_group(group)
         finally:
-            shutil.rmtree(folder, ignore_errors=True)
+            remove_folder(folder)
             os._exit(0)
     os.close(lifeline)
 

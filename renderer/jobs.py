@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 
 from arena.contract import View
 from arena.errors import SetupError
-from arena.games import get_game, set_up
+from arena.games import MAX_SECONDS, get_game, set_up
 from arena.replay import Replay
 from bots.builtin import get_bot
 from renderer import wire
@@ -62,6 +62,16 @@ def _video(header: wire.Header, mp4: bytes) -> Video:
     return Video(mp4, header["start"], header["seconds"])
 
 
+def _check(clip: ClipSpec, game_id: str, seats: int) -> None:
+    game = get_game(game_id)
+    if clip.view not in game.views:
+        raise SetupError.unknown("view", clip.view, game.views)
+    if len(clip.seats) not in (1, 2) or not set(clip.seats) <= set(range(seats)):
+        raise SetupError(f"a clip shows one or two of the seats 0 to {seats - 1}, not {list(clip.seats)}.")
+    if not 1 <= clip.seconds <= MAX_SECONDS:
+        raise SetupError(f"a clip lasts from 1 to {MAX_SECONDS} seconds, not {clip.seconds:g}.")
+
+
 def play(match: MatchSpec, progress: Progress = _quiet) -> Replay:
     return Replay.from_bytes(_run({"match": asdict(match)}, b"", progress)["replay"][1])
 
@@ -71,7 +81,6 @@ def draw(replay: bytes, clip: ClipSpec, progress: Progress = _quiet) -> Video:
 
 
 def play_and_draw(match: MatchSpec, clip: ClipSpec, progress: Progress = _quiet) -> tuple[Replay, Video]:
-    if clip.view not in (views := get_game(match.game).views):
-        raise SetupError.unknown("view", clip.view, views)
+    _check(clip, match.game, len(match.bots))
     results = _run({"match": asdict(match), "clip": asdict(clip)}, b"", progress)
     return Replay.from_bytes(results["replay"][1]), _video(*results["video"])

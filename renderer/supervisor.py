@@ -1,17 +1,18 @@
 """Runs games in a child process, where a crash or a hang can fail one match and nothing else."""
 
+import math
 import os
-import shutil
-import signal
 import subprocess
 import sys
 import tempfile
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from renderer import wire
+from renderer.group import kill_group, remove_folder
 
 PATIENCE = 45.0  # seconds of silence that count as a hang; a working child reports each game second
 _PASSED_ON = ("PATH", "HOME", "LANG", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH")
@@ -28,14 +29,33 @@ class Child:
         self.folder = Path(tempfile.mkdtemp(prefix="humanness-"))
         self._log = self.folder / "log"
         self._hung = False
-        self._lock = threading.Lock()
+        self._due = time.monotonic() + PATIENCE  # when waiting for the child becomes a hang
+        self._closed = threading.Event()
+        self._lock = threading.RLock()
         # The child's watchdog ends the group once nobody holds this pipe, so that nothing outlives even
         # a supervisor that was killed.
         watched, self._lifeline = os.pipe()
+        try:
+            self._process = self._spawn(watched)
+        except BaseException:
+            os.close(self._lifeline)
+            remove_folder(self.folder)
+            raise
+        finally:
+            os.close(watched)
+        try:
+            threading.Thread(target=self._watch, daemon=True).start()
+            self.send(job, body)
+        except BaseException:
+            self.close()
+            raise
+        self._due = math.inf
+
+    def _spawn(self, watched: int) -> subprocess.Popen[bytes]:
         environment = {name: os.environ[name] for name in _PASSED_ON if name in os.environ}
         environment |= {"TMPDIR": str(self.folder), "OPENBLAS_NUM_THREADS": "1"}
         with self._log.open("wb") as log:
-            self._process = subprocess.Popen(
+            return subprocess.Popen(
                 [sys.executable, "-I", "-m", "renderer.child", str(watched)],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
@@ -45,8 +65,11 @@ class Child:
                 pass_fds=(watched,),
                 start_new_session=True,
             )
-        os.close(watched)
-        self.send(job, body)
+
+    @property
+    def group(self) -> int:
+        """The id of the child, and of its process group."""
+        return self._process.pid
 
     def send(self, header: wire.Header, body: bytes = b"") -> None:
         assert self._process.stdin
@@ -56,50 +79,58 @@ class Child:
 
     def messages(self, patience: float | None = None) -> Iterator[tuple[wire.Header, bytes]]:
         """What the child reports, until it is done."""
-        assert self._process.stdout
         patience = patience or PATIENCE
-        heard, ended = threading.Event(), threading.Event()
-        threading.Thread(target=self._watch, args=(heard, ended, patience), daemon=True).start()
-        try:
-            while message := wire.read(self._process.stdout):
-                heard.set()
-                if message[0]["type"] == "done":
-                    return
-                if message[0]["type"] == "error":
-                    raise MatchFailed(message[0]["cause"])
-                yield message
-        finally:
-            ended.set()
+        while message := self._read(patience):
+            if message[0]["type"] == "done":
+                return
+            if message[0]["type"] == "error":
+                raise MatchFailed(message[0]["cause"])
+            yield message
         if self._hung:
             raise MatchFailed(f"the game hung: no sign of life for {patience:g} seconds")
-        raise MatchFailed(f"the game crashed{self._last_words()}")
+        raise MatchFailed(f"the game crashed: {self._cause_of_death()}")
 
-    def _watch(self, heard: threading.Event, ended: threading.Event, patience: float) -> None:
-        while not ended.wait(patience):
-            if not heard.is_set():
+    def _read(self, patience: float) -> tuple[wire.Header, bytes] | None:
+        assert self._process.stdout
+        self._due = time.monotonic() + patience  # time that the caller spends elsewhere is not the child's
+        try:
+            return wire.read(self._process.stdout)
+        finally:
+            self._due = math.inf
+
+    def _watch(self) -> None:
+        while not self._closed.wait(0.25):
+            if time.monotonic() > self._due:
                 self._hung = True
                 self.kill()
-            heard.clear()
 
-    def _last_words(self) -> str:
+    def _cause_of_death(self) -> str:
+        with self._lock:
+            self.kill()
+            status = self._process.wait()
+        if status < 0:
+            return f"its process was ended by signal {-status}"
         with suppress(OSError):
             if lines := self._log.read_text(errors="replace").strip().splitlines():
-                return f"; its last words were: {lines[-1].strip()[:200]}"
-        return ""
+                return lines[-1].strip()[:200]
+        return f"its process ended with status {status}"
 
     def kill(self) -> None:
-        """Safe from any thread. Engines ignore SIGTERM."""
-        with self._lock, suppress(ProcessLookupError, PermissionError):
+        """Safe from any thread."""
+        with self._lock:
             if self._process.returncode is None:  # until it is reaped, the id cannot be another's
-                os.killpg(self._process.pid, signal.SIGKILL)
+                kill_group(self.group)
 
     def close(self) -> None:
-        self.kill()
         with self._lock:
+            if self._closed.is_set():
+                return
+            self._closed.set()
+            self.kill()
             self._process.wait()
         os.close(self._lifeline)
         for pipe in (self._process.stdin, self._process.stdout):
             with suppress(OSError):
                 assert pipe
                 pipe.close()
-        shutil.rmtree(self.folder, ignore_errors=True)
+        remove_folder(self.folder)

@@ -1,5 +1,6 @@
 """A person's keyboard and mouse, as duel actions."""
 
+import math
 from collections import deque
 
 from arena.contract import Action, Controls, Lesson
@@ -39,6 +40,8 @@ class DuelControls(Controls):
             self._tapped.add(code)
 
     def look(self, degrees: float) -> None:
+        if not math.isfinite(degrees):
+            return
         self._asked += degrees
         self._backlog = max(-MAX_BACKLOG, min(MAX_BACKLOG, self._backlog + degrees))
 

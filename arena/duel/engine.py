@@ -10,7 +10,7 @@ from pathlib import Path
 import vizdoom as vzd
 
 from arena.contract import Action
-from arena.duel import rules
+from arena.duel import lookout, rules
 
 VERSION = f"vizdoom {vzd.__version__}"
 _SLOTS = [slot for slot, _ in rules.WEAPONS.values()]
@@ -31,11 +31,16 @@ VARIABLES = [
 
 # Both players have one name and one colour, and the scoreboard, which shows names, is off.
 _ANONYMOUS = "+name Player +colorset 0 +sb_deathmatch_enable 0"
+_CROSSHAIR = "+crosshairhealth 0 +crosshaircolor d00000 +crosshairscale 0"
+# The chase camera counts as a cheat. It is raised, or the player would hide whoever it aims at.
+_CHASE = "+sv_cheats 1 +chase_height 20 +chase_dist 110"
 _NETWORK = "+viz_connect_timeout 10 +cl_noprediction 1"
 _DEATHMATCH = (
     "-deathmatch -nomonsters +sv_forcerespawn 1 +viz_respawn_delay 1 +sv_spawnfarthest 1 +sv_nocrouch 1 "
     "+sv_nojump 1 +sv_weaponstay 1 +sv_itemrespawn 1 +sv_noexit 1"
 )
+
+_instances: dict[vzd.DoomGame, str] = {}  # a dead engine no longer tells its id
 
 
 def free_port() -> int:
@@ -53,7 +58,7 @@ def joiner_arguments(port: int) -> str:
 
 
 def playback_arguments() -> str:
-    return f"-host 1 -port {free_port()} -deathmatch +sv_cheats 1"
+    return f"-host 1 -port {free_port()} -deathmatch {_CHASE}"
 
 
 def configure(wad: Path, name: str, size: tuple[int, int], seed: int, arguments: str) -> vzd.DoomGame:
@@ -73,19 +78,28 @@ def configure(wad: Path, name: str, size: tuple[int, int], seed: int, arguments:
     engine.set_render_hud(True)
     engine.set_render_minimal_hud(True)
     engine.set_render_crosshair(True)
+    engine.set_render_particles(False)
+    engine.set_render_decals(False)
     engine.set_render_messages(False)
     engine.set_render_screen_flashes(False)
     engine.set_available_buttons([getattr(vzd.Button, button) for button in _BUTTONS])
     engine.set_available_game_variables([getattr(vzd.GameVariable, variable) for variable in VARIABLES])
-    engine.add_game_args(f"{_ANONYMOUS} {arguments}")
+    engine.add_game_args(f"{_ANONYMOUS} {_CROSSHAIR} {arguments}")
     return engine
 
 
 def start(engine: vzd.DoomGame) -> None:
     engine.init()
+    instance = _instances[engine] = engine.get_instance_id()
+    lookout.watch(instance)
     # Both ends have mapped the shared memory by now. Without its names, a killed engine leaves nothing.
-    for path in Path("/dev/shm").glob(f"ViZDoom*{engine.get_instance_id()}"):
+    for path in Path("/dev/shm").glob(f"ViZDoom*{instance}"):
         path.unlink(missing_ok=True)
+
+
+def stop(engine: vzd.DoomGame) -> None:
+    lookout.dismiss(_instances.pop(engine, ""))
+    engine.close()
 
 
 def buttons(action: Action) -> list[float]:

@@ -87,8 +87,8 @@ def _symmetric(
 ARENAS = {
     "courtyard": _symmetric(
         outline=((640, -288), (640, 288), (288, 640), (-288, 640)),
-        centre=(_octagon(0, 0, 96, "CEMENT9"),),
-        blocks=(_box(224, 160, 352, 288, "BRICK7"), _box(-352, 192, -160, 256, "BRICK7")),
+        centre=(_octagon(0, 0, 96, "HBLUE"),),
+        blocks=(_box(224, 160, 352, 288, "HCLAY"), _box(-352, 192, -160, 256, "HCLAY")),
         items=(
             ("shotgun", 448, 0),
             ("chaingun", 0, 448),
@@ -100,14 +100,14 @@ ARENAS = {
             ("rockets", -544, 224),
         ),
         starts=((560, 128), (-128, 560), (448, -336)),
-        look=("STONE2", "FLAT1", "F_SKY1", 160),
+        look=("HCHALK", "HEARTH", "HSKY", 160),
     ),
     "foundry": _symmetric(
         outline=((704, -448), (704, 448)),
         blocks=(
-            _box(256, -128, 320, 256, "STARGR2"),
-            _box(-96, 192, 96, 256, "COMPBLUE"),
-            _box(480, -288, 544, -224, "SHAWN2"),
+            _box(256, -128, 320, 256, "HCLAY"),
+            _box(-96, 192, 96, 256, "HBLUE"),
+            _box(480, -288, 544, -224, "HSAND"),
         ),
         prize="plasma_gun",
         items=(
@@ -120,13 +120,13 @@ ARENAS = {
             ("cells", 416, 32),
         ),
         starts=((624, 368), (624, -368), (144, 368)),
-        look=("STARTAN3", "FLOOR0_3", "CEIL3_5", 144),
+        look=("HSTEEL", "HEARTH", "HROOF", 128),
     ),
     "cloister": _symmetric(
         outline=((576, -448), (576, 448), (448, 576), (-448, 576)),
         blocks=(
-            Block(((96, 256), (256, 256), (256, 96), (320, 96), (320, 320), (96, 320)), "STUCCO"),
-            _octagon(-256, 256, 56, "GRAY5"),
+            Block(((96, 256), (256, 256), (256, 96), (320, 96), (320, 320), (96, 320)), "HSTONE"),
+            _octagon(-256, 256, 56, "HBLUE"),
         ),
         prize="rocket_launcher",
         items=(
@@ -139,6 +139,6 @@ ARENAS = {
             ("rockets", -432, 432),
         ),
         starts=((496, 304), (32, 496), (496, -288)),
-        look=("BRICK6", "FLOOR5_4", "F_SKY1", 144),
+        look=("HSAND", "HSLATE", "HSKY", 160),
     ),
 }

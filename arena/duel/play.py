@@ -78,8 +78,8 @@ class DuelPlay(Play):
         ]
 
     def _stop(self) -> None:
-        self._engines[self._host].close()  # writes the recording
-        self._engines[1 - self._host].close()
+        engine.stop(self._engines[self._host])  # writes the recording
+        engine.stop(self._engines[1 - self._host])
 
     @property
     def over(self) -> bool:

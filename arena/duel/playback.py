@@ -3,8 +3,8 @@
 import base64
 import hashlib
 import tempfile
-from collections.abc import Generator
-from contextlib import closing
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -17,8 +17,11 @@ from arena.errors import ReplayError
 from arena.replay import Replay
 
 
-def open_replay(replay: Replay, seat: int, folder: Path) -> Any:
+@contextmanager
+def _opened(replay: Replay, seat: int, folder: Path) -> Iterator[Any]:
     """A fresh engine at the start of the replay, looking from `seat`."""
+    if replay.engine != engine.VERSION:
+        raise ReplayError(f"the replay was recorded by {replay.engine}, and this is {engine.VERSION}")
     wad, recording = folder / "arena.wad", folder / "match.lmp"
     wad.write_bytes(build_wad(ARENAS[replay.map]))
     if hashlib.sha256(wad.read_bytes()).hexdigest() != replay.data["map_hash"]:
@@ -28,14 +31,17 @@ def open_replay(replay: Replay, seat: int, folder: Path) -> Any:
         wad, "playback", rules.CLIP_SIZE, replay.data["engine_seed"], engine.playback_arguments()
     )
     engine.start(player)
-    player.replay_episode(str(recording), 1 if seat == replay.data["host"] else 2)
-    return player
+    try:
+        player.replay_episode(str(recording), 1 if seat == replay.data["host"] else 2)
+        yield player
+    finally:
+        engine.stop(player)
 
 
 def frames(replay: Replay, seat: int, view: View, ticks: range) -> Generator[Frame]:
     with (
         tempfile.TemporaryDirectory(prefix="duel-") as folder,
-        closing(open_replay(replay, seat, Path(folder))) as player,
+        _opened(replay, seat, Path(folder)) as player,
     ):
         if view == "chase":
             player.send_game_command("chase")

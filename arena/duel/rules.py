@@ -1,7 +1,6 @@
 """The numbers and names of `duel-v1`, and the limits on an action."""
 
 import math
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -16,10 +15,8 @@ FIELD_OF_VIEW = 106.26  # the engine's 90° at 4:3, widened to 16:9
 MAX_TURN = 45.0  # degrees a tick
 PLAYER_RADIUS = 16
 ACTION_DELAY = 1  # ticks for which an action waits before the engine takes it
-FORWARD_THRUST, STRAFE_THRUST = (
-    32,
-    28,
-)  # between the engine's walk and its run, to stay playable over a network
+# Between the engine's walk and its run, to stay playable over a network.
+FORWARD_THRUST, STRAFE_THRUST = 32, 28
 
 # Our name: the engine's slot, and the ammunition that it uses.
 WEAPONS = {
@@ -49,21 +46,23 @@ THINGS = {
 
 
 def _number(value: Any, limit: float) -> float:
-    if not isinstance(value, Real) or value != value or value in (math.inf, -math.inf):
+    if isinstance(value, np.generic) and value.dtype.kind in "biuf":
+        value = float(value)
+    if not isinstance(value, int | float) or (isinstance(value, float) and not math.isfinite(value)):
         return 0.0
-    return float(max(-limit, min(limit, value)))  # type: ignore[type-var]
+    return float(max(-limit, min(limit, value)))  # clamped first: an int can be too large for a float
 
 
 def clean(action: object) -> Action:
     """Keep what a keyboard and mouse could do, and leave out whatever does nothing."""
     if not isinstance(action, dict):
         return {}
-    weapon, fire = action.get("weapon"), action.get("fire")
+    weapon = action.get("weapon")
     cleaned = {
         "forward": round(_number(action.get("forward"), 1)),
         "strafe": round(_number(action.get("strafe"), 1)),
         "turn": round(_number(action.get("turn"), MAX_TURN), 2),
-        "fire": isinstance(fire, Real | np.bool_) and bool(fire == 1),
+        "fire": _number(action.get("fire"), 1) > 0.5,
         "weapon": str(weapon) if isinstance(weapon, str) and weapon in WEAPONS else None,
     }
     return {key: value for key, value in cleaned.items() if value}

@@ -65,7 +65,8 @@ def in_view(
             kind, name = _BY_CLASS[engine_class]
             thing = {"kind": kind, "name": name}
         elif label.object_category != "Self" and not other["DEAD"] and _stands_at(other, x, y):
-            thing = {"kind": "opponent", "name": "opponent", "angle": other["ANGLE"], "firing": other_firing}
+            angle = _apparent_angle(other["ANGLE"], x - me["POSITION_X"], y - me["POSITION_Y"])
+            thing = {"kind": "opponent", "name": "opponent", "angle": angle, "firing": other_firing}
         else:
             continue
         dx, dy = x - me["POSITION_X"], y - me["POSITION_Y"]
@@ -81,6 +82,12 @@ def in_view(
             }
         )
     return sorted(things, key=lambda thing: (thing["distance"], thing["name"]))
+
+
+def _apparent_angle(angle: float, dx: float, dy: float) -> float:
+    """A player is drawn from one of eight sides, so its facing shows only to the nearest eighth of a turn."""
+    line_of_sight = math.degrees(math.atan2(dy, dx))
+    return (line_of_sight + round((angle - line_of_sight) / 45) * 45) % 360
 
 
 def _stands_at(player: Variables, x: float, y: float) -> bool:
