@@ -1,4 +1,4 @@
-"""The one error that a user's file or setting can cause."""
+"""What can go wrong with a user's data, and how their words appear in messages."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -6,6 +6,10 @@ from difflib import get_close_matches
 
 class InputError(ValueError):
     """Bad input. The message is for the user: it names the cause and, in a table, the row and column."""
+
+
+class DoesNotFit(Exception):
+    """Sound data that one analysis cannot use. The message ends the sentence "It is left out, because…"."""
 
 
 def quote(text: str, limit: int = 60) -> str:

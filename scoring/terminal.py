@@ -5,8 +5,9 @@ from typing import Any
 
 from rich.cells import cell_len, set_cell_size
 
+from scoring.analysis_grids import analysis_grids, design_sentence
 from scoring.grid import Grid, one_line
-from scoring.result_grids import crowd_sentence, score_grid, shown_scores, standing
+from scoring.result_grids import counted, crowd_sentence, score_grid, shown_scores, standing
 
 _CHART_WIDTH = 51  # Two points a character.
 _LABEL_WIDTH = 26
@@ -48,3 +49,29 @@ def results_text(results: dict[str, Any]) -> str:
             1, chart_text([(label, share) for label, _, share in standing(results, scores[0]) if share])
         )
     return "\n\n".join([*blocks, "\n".join([crowd_sentence(results), *map(one_line, results["notes"])])])
+
+
+def analysis_text(analysis: dict[str, Any]) -> str:
+    blocks = ["\n".join(filter(None, [grid_text(grid), grid.caption])) for grid in analysis_grids(analysis)]
+    return "\n\n".join([*blocks, "\n".join([design_sentence(analysis), *map(one_line, analysis["notes"])])])
+
+
+def plan_text(plan: dict[str, Any]) -> str:
+    bots = counted(plan["bots"], "bot")
+    if plan["difference"] is None:
+        goal = f"To score {bots} to within ±{100 * plan['precision']:g} points:"
+    else:
+        goal = f"To find a gap of {100 * plan['difference']:g} points, four times in five, among {bots}:"
+    rows = [
+        ("Matches", f"{plan['matches']:,}", f"{plan['matches_per_bot']:,} a bot, with one clip from each"),
+        ("Votes", f"{plan['votes']:,}", f"{plan['votes_per_bot']:,} a bot"),
+        ("Judges", f"{plan['judges']:,}", f"{counted(plan['clips_per_judge'], 'clip')} each"),
+        ("Minutes", f"{plan['minutes']:,}", f"{plan['minutes_per_judge']:g} a judge"),
+        ("Cost", f"{plan['cost']:,.2f}", "in the currency of the hourly pay"),
+    ]
+    assumed = (
+        f"This assumes a share of {plan['share']:.2f}, and correlations of {plan['rho_match']:.3f} "
+        f"within a match and {plan['rho_judge']:.3f} within a judge."
+    )
+    lines = [f"  {name:8}{amount:>10}   {detail}" for name, amount, detail in rows]
+    return "\n".join([goal, "", *lines, "", assumed, *plan["notes"]])

@@ -68,7 +68,6 @@ class Judgements:
     clip: Ints
     match: Ints
     player: Ints
-    other: Ints  # Who else the verdict is about, or -1.
     fpa: Bools
     human: Bools  # y: the verdict calls this player human.
     answered: Bools  # False for "unsure" and "broken".
@@ -118,12 +117,12 @@ def read_vote_rows(path: str | Path) -> tuple[list[dict[str, str]], list[str]]:
     }
     kinds = dict(zip(votes.names, votes.kinds, strict=True))
     columns = {name: table[name] for name in COLUMNS}
-    two = set(votes.judgements.vote[votes.judgements.other >= 0].tolist())
+    two = read_players(table)[2][:, 1] >= 0
     rows = []
     for index in np.unique(votes.judgements.vote).tolist():
         row = {name: column[index] for name, column in columns.items()}
         row |= {name: words[keyword(row[name])] for name, words in spellings.items()}
-        row["player2"] = row["player2"] if index in two else ""
+        row["player2"] = row["player2"] if two[index] else ""
         row |= {f"{side}_kind": kinds.get(row[side], "") for side in ("player1", "player2")}
         rows.append(row | {"match": row["match"] or row["clip"]})
     return rows, votes.warnings
@@ -196,7 +195,6 @@ def _checked(table: Table) -> Votes:
         clip=clip[vote],
         match=match[vote],
         player=players[vote, side],
-        other=players[vote, 1 - side],
         fpa=fpa[vote],
         human=said[vote, side] == HUMAN,
         answered=said[vote, side] <= HUMAN,

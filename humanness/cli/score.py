@@ -7,6 +7,10 @@ import typer
 
 from humanness.cli.output import JsonFlag, err, out, print_json, refuse
 
+ReportOption = Annotated[
+    Path | None, typer.Option(metavar="FILE.html", help="Also write a report with figures and tables.")
+]
+
 
 def score(
     votes: Annotated[Path, typer.Argument(metavar="VOTES", help="A vote table: CSV, TSV or xlsx.")],
@@ -23,6 +27,7 @@ def score(
     judge_weights: Annotated[
         str, typer.Option(metavar="none|attention|reliability", help="How much each judge counts.")
     ] = "none",
+    report: ReportOption = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Score a table of votes: humanness, with intervals and ranks."""
@@ -34,11 +39,17 @@ def score(
     try:
         method = results.Method(fpa_weight, judge_weights.strip().lower(), margin)
         table = read_votes(votes)
+        for warning in table.warnings:
+            err.print(f"Warning: {warning}")
+        scored = results.score(table, method)
+        if report:
+            from scoring.report import report_html, save_report
+
+            html = report_html(scored, title=f"Humanness: {votes.name}", warnings=table.warnings)
+            save_report(report, html, [votes])
+            err.print(f"Wrote {report}")
     except InputError as error:
         refuse(error)
-    for warning in table.warnings:
-        err.print(f"Warning: {warning}")
-    scored = results.score(table, method)
     if as_json:
         print_json(scored)
     else:

@@ -1,0 +1,63 @@
+"""`humanness analyse`: questionnaire statistics from an answer table."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from humanness.cli.output import JsonFlag, err, out, print_json, refuse
+from humanness.cli.score import ReportOption
+
+
+def analyse(
+    answers: Annotated[
+        Path, typer.Argument(metavar="ANSWERS", help="An answer table, long or wide: CSV, TSV or xlsx.")
+    ],
+    instrument: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME_OR_FILE",
+            help="soni-hingston, van-ham, olofsson-andersson, bunting, or a TOML file.",
+        ),
+    ] = None,
+    participants: Annotated[
+        Path | None,
+        typer.Option(metavar="TABLE", help="One row a judge: experience, wins, finished and more."),
+    ] = None,
+    finished_only: Annotated[
+        bool, typer.Option("--finished-only", help="Keep only people who finished.")
+    ] = False,
+    report: ReportOption = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Analyse questionnaire answers: means, scales and the tests that fit."""
+    from scoring.answers import read_answers
+    from scoring.errors import InputError
+    from scoring.instruments import load_instrument
+    from scoring.participants import read_participants
+    from scoring.terminal import analysis_text
+
+    try:
+        table = read_answers(answers, load_instrument(instrument) if instrument else None)
+        people = read_participants(participants) if participants else None
+        for warning in table.warnings:
+            err.print(f"Warning: {warning}")
+        from scoring import (
+            analysis,
+        )  # Only now, so that a bad file is refused without waiting for statsmodels.
+
+        analysed = analysis.analyse(table, people, finished_only=finished_only)
+        if report:
+            from scoring.report import report_html, save_report
+
+            html = report_html(
+                analysis=analysed, title=f"Questionnaires: {answers.name}", warnings=table.warnings
+            )
+            save_report(report, html, [answers, participants, Path(instrument) if instrument else None])
+            err.print(f"Wrote {report}")
+    except InputError as error:
+        refuse(error)
+    if as_json:
+        print_json(analysed)
+    else:
+        out.print(analysis_text(analysed), soft_wrap=True)

@@ -1,0 +1,53 @@
+"""`humanness plan`: matches, judges and cost for a wanted precision."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from humanness.cli.output import JsonFlag, err, out, print_json, refuse
+
+
+def plan(
+    precision: Annotated[
+        float | None, typer.Option(metavar="W", help="Half-width of each bot's interval. Default: 0.05.")
+    ] = None,
+    difference: Annotated[
+        float | None,
+        typer.Option(metavar="D", help="Instead, the gap between two bots to find, such as 0.1."),
+    ] = None,
+    pilot: Annotated[
+        Path | None, typer.Option(metavar="VOTES", help="A vote table to measure the crowd from.")
+    ] = None,
+    bots: Annotated[int, typer.Option(metavar="N", help="Bots to score.")] = 4,
+    bots_per_clip: Annotated[
+        int, typer.Option(metavar="1|2", help="1 if bots meet people, 2 if each other.")
+    ] = 1,
+    votes_per_match: Annotated[int, typer.Option(metavar="N", help="Votes on each match.")] = 10,
+    clips_per_judge: Annotated[int, typer.Option(metavar="N", help="Clips that each judge sees.")] = 20,
+    clip_seconds: Annotated[float, typer.Option(metavar="S", help="Length of a clip.")] = 20,
+    hourly_pay: Annotated[
+        float, typer.Option(metavar="AMOUNT", help="Cost of a judge's hour, with fees.")
+    ] = 12,
+    as_json: JsonFlag = False,
+) -> None:
+    """Plan a clip study: matches, judges, minutes and cost."""
+    from scoring import planning
+    from scoring.errors import InputError
+    from scoring.terminal import plan_text
+    from scoring.votes import read_votes
+
+    try:
+        design = planning.Design(
+            bots, bots_per_clip, votes_per_match, clips_per_judge, clip_seconds, hourly_pay
+        )
+        votes = read_votes(pilot) if pilot else None
+        planned = planning.plan(design, precision=precision, difference=difference, pilot=votes)
+    except InputError as error:
+        refuse(error)
+    for warning in votes.warnings if votes else ():
+        err.print(f"Warning: {warning}")
+    if as_json:
+        print_json(planned)
+    else:
+        out.print(plan_text(planned), soft_wrap=True)

@@ -1,0 +1,89 @@
+"""Where the next votes and the next matches do most good, from the latest Results alone."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from scipy.special import log_ndtr
+
+from scoring.arrays import Floats
+from scoring.errors import InputError, quote
+from scoring.planning import VOTES_PER_MATCH
+from scoring.shares import ENOUGH
+
+Json = dict[str, Any]
+STRATEGIES = ("even", "widest", "best")
+# This much is always spread evenly, so that an unlucky start is put right and no judge sees one bot only.
+_EVEN_PART = 0.1
+_SHARPNESS = 8
+_HEADROOM = 1.25
+
+
+def ballot_shares(results: Json, strategy: str) -> dict[str, float]:
+    """The share of the coming ballots for each bot and control. The shares sum to 1.
+
+    "widest" weights each by its TPA interval's width to the eighth power: nearly all goes to one that is
+    clearly widest, and near ties split a batch. Widths of 0.2 and 0.1 get 0.946 and 0.054.
+
+    "best" gives half to the leader and half to its challengers, by how likely each is to be the better.
+    Bots that are still provisional come first.
+    """
+    if strategy not in STRATEGIES:
+        raise InputError(f"Unknown allocation {quote(strategy)}. Use {', '.join(STRATEGIES)}.")
+    bots = _bots(results)
+    if not bots:
+        return {}
+    weights = {"even": lambda each: np.ones(len(each)), "widest": _widest, "best": _best}[strategy](bots)
+    shares = _EVEN_PART / len(bots) + (1 - _EVEN_PART) * weights / weights.sum()
+    return {bot["name"]: float(share) for bot, share in zip(bots, shares, strict=True)}
+
+
+def matches_wanted(results: Json, recorded: Mapping[str, int] | None = None) -> dict[str, int]:
+    """The bots that more matches would help more than more votes, and how many more to record of each.
+
+    That is so below five matches, and from ten votes a match, where the luck of the matches is about a third
+    of the variance. 120 votes on 10 matches want 5 more, which leaves room for a quarter more votes.
+    `recorded` counts the matches that each bot has or has coming: Results know only those with votes.
+    """
+    wanted = {}
+    for bot in _bots(results):
+        share = bot["tpa"] or {"votes": 0, "matches": 0}
+        matches = max(share["matches"], (recorded or {}).get(bot["name"], 0))
+        if matches < ENOUGH or share["votes"] >= VOTES_PER_MATCH * matches:
+            enough = max(ENOUGH, math.ceil(_HEADROOM * share["votes"] / VOTES_PER_MATCH))
+            wanted[bot["name"]] = enough - matches
+    return wanted
+
+
+def _bots(results: Json) -> list[Json]:
+    return [entrant for entrant in results["entrants"] if entrant["kind"] != "human"]
+
+
+def _unplaced(bots: list[Json]) -> Floats:
+    return np.array([not bot["tpa"] or bot["tpa"]["provisional"] for bot in bots], float)
+
+
+def _widths(bots: list[Json]) -> Floats:
+    return np.array([bot["tpa"]["high"] - bot["tpa"]["low"] if bot["tpa"] else 1 for bot in bots])
+
+
+def _widest(bots: list[Json]) -> Floats:
+    # A provisional interval holds for its few clips only, so it may be narrow without the bot being placed.
+    widths = np.maximum(_widths(bots), 0.5 * _unplaced(bots))
+    return (widths / widths.max()) ** _SHARPNESS
+
+
+def _best(bots: list[Json]) -> Floats:
+    contends = np.array([bot["kind"] == "bot" for bot in bots])
+    if contends.sum() < 2:
+        return _widest(bots)
+    if (waiting := _unplaced(bots) * contends).any():
+        return waiting
+    values = np.array([bot["tpa"]["value"] if bot["kind"] == "bot" else -np.inf for bot in bots])
+    errors, leader = _widths(bots) / (2 * 1.96), int(values.argmax())
+    log_chance = log_ndtr((values - values[leader]) / np.hypot(errors, errors[leader]))
+    log_chance[leader] = -np.inf
+    weights = np.exp(log_chance - log_chance.max())
+    weights[leader] = weights.sum()
+    return weights

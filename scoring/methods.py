@@ -1,0 +1,110 @@
+"""The methods paragraph of a report, made from the settings and counts that the results record."""
+
+from typing import Any
+
+from scoring.analysis_grids import design_sentence
+from scoring.notes import listing
+from scoring.result_grids import counted
+
+Json = dict[str, Any]
+_WEIGHTINGS = {
+    "none": "Judges were not weighted.",
+    "attention": "Each judge was weighted, for each player, by the posterior probability of having been "
+    "attentive, estimated from their verdicts on other players, and counted for at most twice the median "
+    "number of verdicts on that player; unweighted shares are given too.",
+    "reliability": "Each judge was weighted by (right − wrong) / (right + wrong), floored at zero, as in the "
+    "BotPrize; unweighted shares are given too.",
+}
+
+
+def scoring_methods(results: Json) -> list[str]:
+    method, crowd = results["method"], results["crowd"]
+    if not crowd["votes"]:
+        return ["No verdicts were collected."]
+    voted = [each for each in results["entrants"] if each["kind"] != "human" and (each["fpa"] or each["tpa"])]
+    controls = sum(each["kind"] == "control" for each in voted)
+    players = [counted(len(voted) - controls, "bot"), *([counted(controls, "control")] if controls else [])]
+    weights = method["weights"]
+    sources = {"fpa": "by people who had played against it (FPA)", "tpa": "on recorded clips (TPA)"}
+    parts = [part for part in sources if weights[part]]
+    sentences = [
+        f"We analysed {counted(crowd['votes'], 'verdict')} by {counted(crowd['judges'], 'judge')}, "
+        f"on {listing(players)}.",
+        f"A player's humanness was the share of verdicts {sources[parts[0]]} that called it human."
+        if len(parts) == 1
+        else f"A player's humanness was {weights['fpa']:g} × the share of verdicts {sources['fpa']} that "
+        f"called it human, plus {weights['tpa']:g} × that share {sources['tpa']}.",
+        "Verdicts of “not sure” and reports of a broken clip stayed in the denominator.",
+        _WEIGHTINGS[method["judge_weights"]],
+        "Intervals are 95% Wilson intervals on an effective sample size, from a variance clustered by both "
+        "judge and match; sums and differences of shares use the method of variance estimates recovery.",
+    ]
+    shares = [each[part] for each in voted for part in sources if each[part]]
+    if any(share["provisional"] for share in shares):
+        sentences.append(
+            "Shares from fewer than five matches or judges are provisional and unranked; with fewer than "
+            "five matches they are clustered by judge alone, and hold for those matches only."
+        )
+    if any(share["rank"] for share in shares):
+        sentences.append("Rank ranges count the bots that differ at α = 0.05/(K − 1), for K ranked bots.")
+    if baseline := results["baseline"]["humanness"]:
+        people = counted(baseline["people"], "person", "people")
+        sentences.append(f"The human baseline pooled the play of {people}, clustered by judge and person.")
+    if any(each["passes"] is not None for each in voted):
+        sentences.append(
+            "A bot passed as human if the one-sided 95% lower limit of its difference from the baseline lay "
+            f"above −{100 * method['margin']:g} percentage points."
+        )
+    return sentences
+
+
+def analysis_methods(analysis: Json) -> list[str]:
+    instruments = [
+        f"“{each['title']}” (version {each['version']}"
+        + (f"; adapted from {each['adapted_from']})" if each["adapted_from"] else ")")
+        for each in analysis["instruments"]
+    ]
+    regressions = analysis["regressions"]
+    described = (
+        (True, design_sentence(analysis)),
+        (instruments, f"The questions came from {listing(instruments, most=20)}."),
+        (
+            any(alpha is not None for alpha in analysis["alpha"].values()),
+            "A scale's score was the mean of its items, after any reversal, where at least half were "
+            "answered; Cronbach's α was taken over complete responses, pooled over opponents.",
+        ),
+        (analysis["items"], "Means have 95% t intervals with a variance clustered by person."),
+        (
+            analysis["anova"],
+            "Opponents were compared by repeated-measures ANOVA (by item, where a scale had several) on each "
+            "person's means, with the Greenhouse–Geisser correction.",
+        ),
+        (
+            analysis["mixed_models"],
+            "Linear models had the opponent as a fixed effect and, where people answered more than once, a "
+            "random intercept for each person (REML); pairwise p values within a scale were Holm-adjusted.",
+        ),
+        (analysis["choices"], "Final choices were tested against chance with Pearson's χ²."),
+        (analysis["orders"], "Orders of opponents were tested with Friedman's test."),
+        (
+            analysis["correlations"],
+            "Scales were correlated (Pearson) over each person's mean for each opponent.",
+        ),
+        (
+            regressions["believability"],
+            "Believability was regressed on the other scales by least squares, with errors clustered by "
+            "person where people answered more than once.",
+        ),
+        (
+            regressions["accuracy"],
+            "Accuracy, a person's mean believability rating scaled from 0 (surely wrong) to 1 (surely "
+            "right), was regressed on experience.",
+        ),
+        (regressions["wins"], "The share of games won was regressed on experience."),
+    )
+    sentences = [sentence for applies, sentence in described if applies]
+    if rates := analysis["completion"]:
+        sentences.append(
+            f"Completion, defined as {rates['rule']}, was counted by each person's first opponent."
+        )
+    return sentences

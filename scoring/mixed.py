@@ -1,0 +1,106 @@
+"""The mixed model score ~ opponent + (1 | person), fitted by REML.
+
+It uses every answer, however unevenly people met the opponents. Differences are tested with Student's t:
+on people − opponents degrees of freedom where most people met one opponent, and otherwise on what is left
+within people. In Olofsson and Andersson's 90 humanness ratings by 18 people, the scripted bot lies 1.200
+below the human, with standard error 0.682 on 90 − 18 − 2 = 70 degrees of freedom.
+"""
+
+import warnings
+from collections.abc import Sequence
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+from statsmodels.regression.mixed_linear_model import MixedLM
+from statsmodels.stats.multitest import multipletests
+
+from scoring.arrays import Floats, Ints, figure, sums
+from scoring.errors import DoesNotFit
+
+Json = dict[str, Any]
+_MOST_OPPONENTS = 50
+
+
+def mixed_model(scores: pd.Series, opponents: Sequence[str]) -> Json:
+    """Every later opponent is compared with every earlier one, so the reference should come first."""
+    faced = scores.index.get_level_values("opponent")
+    names = [name for name in opponents if name in set(faced.unique())]
+    person = pd.factorize(scores.index.get_level_values("judge"))[0]
+    y, people, k = scores.to_numpy(float), int(person.max()) + 1, len(names)
+    if not 2 <= k <= _MOST_OPPONENTS:
+        raise DoesNotFit(f"it compares 2 to {_MOST_OPPONENTS} opponents")
+    x = np.column_stack([faced == name for name in names]).astype(float)
+    totals = np.column_stack([sums(person, column) for column in x.T])
+    within = ((totals > 0).sum(axis=1) > 1).mean() > 0.5
+    df = len(y) - people - (k - 1) if within else people - k
+    if people < 3 or df < 1:
+        raise DoesNotFit("there are too few people for so many opponents")
+    means, person_variance, residual_variance = _fit(y, x, person)
+    shrink = person_variance / (residual_variance + np.bincount(person) * person_variance)
+    covariance = residual_variance * np.linalg.inv(x.T @ x - (totals.T * shrink) @ totals)
+
+    differences = []
+    for b, a in combinations(range(k), 2):
+        error = np.sqrt(covariance[a, a] + covariance[b, b] - 2 * covariance[a, b])
+        differences.append(
+            {"first": names[a], "second": names[b], **coefficient(means[a] - means[b], error, df)}
+        )
+    for difference, p in zip(differences, _holm([each["p"] for each in differences]), strict=True):
+        difference["p_holm"] = figure(p)
+    contrast = np.column_stack([-np.ones(k - 1), np.eye(k - 1)])
+    f = contrast @ means @ np.linalg.solve(contrast @ covariance @ contrast.T, contrast @ means) / (k - 1)
+    return {
+        "n": len(y),
+        "people": people,
+        "person_sd": figure(round(np.sqrt(person_variance), 6)) if len(y) > people else None,
+        "residual_sd": figure(np.sqrt(residual_variance)),
+        "f": figure(float(f)),
+        "df": [k - 1, df],
+        "p": figure(stats.f.sf(f, k - 1, df)),
+        "differences": differences,
+    }
+
+
+def coefficient(estimate: float, error: float, df: float) -> Json:
+    """An estimate with its standard error, 95% interval and two-sided p."""
+    reach = stats.t.ppf(0.975, df) * error
+    return {
+        "estimate": figure(estimate),
+        "se": figure(error),
+        "low": figure(estimate - reach),
+        "high": figure(estimate + reach),
+        "p": figure(2 * stats.t.sf(abs(estimate) / error, df)) if error > 0 else None,
+    }
+
+
+def _holm(p: list[float]) -> Floats:
+    return multipletests(p, method="holm")[1]
+
+
+def _fit(y: Floats, x: Floats, person: Ints) -> tuple[Floats, float, float]:
+    """Each opponent's mean, the variance between people, and the variance left over."""
+    means = x.T @ y / x.sum(axis=0)
+    left = y - x @ means
+    if left @ left < 1e-12:
+        raise DoesNotFit("the answers do not vary")
+    counts = np.bincount(person)
+    if counts.max() == 1:  # With one answer a person, the model is ordinary least squares.
+        return means, 0.0, left @ left / (len(y) - x.shape[1])
+    centred = np.column_stack([v - (sums(person, v) / counts)[person] for v in (y, *x.T)])
+    inside = centred[:, 0] - centred[:, 1:] @ np.linalg.lstsq(centred[:, 1:], centred[:, 0])[0]
+    if inside @ inside < 1e-12:
+        raise DoesNotFit("the answers do not vary within people")
+    with warnings.catch_warnings():
+        # It warns where the variance between people comes out as 0, which is a result like any other.
+        # Powell's method reaches that edge; the gradient methods often stall short of it.
+        warnings.simplefilter("ignore")
+        try:
+            fit = MixedLM(y, x, groups=person).fit(reml=True, method="powell", xtol=1e-6)
+        except (np.linalg.LinAlgError, ValueError):
+            raise DoesNotFit("it could not be fitted to these answers") from None
+    if not (fit.converged and np.isfinite(fit.fe_params).all()):
+        raise DoesNotFit("its fit did not converge")
+    return np.asarray(fit.fe_params), float(np.asarray(fit.cov_re)[0, 0]), float(fit.scale)

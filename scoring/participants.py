@@ -1,0 +1,82 @@
+"""The participant table: one row a person, with what is known of them beside their answers."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from scoring.cells import is_missing, number, truth
+from scoring.errors import InputError, quote
+from scoring.tables import Schema, Table, read_table, table_from_rows
+from scoring.votes import JUDGE_HEADERS
+
+COLUMNS: Schema = {
+    "judge": (*JUDGE_HEADERS, "username", "email address", "id"),
+    "experience": (),
+    "games": (),
+    "wins": (),
+    "opponent": ("condition",),
+    "finished": ("completed",),
+    "excluded": (),
+}
+
+
+@dataclass(frozen=True)
+class Participant:
+    experience: float | None = None
+    games: float | None = None
+    wins: float | None = None
+    opponent: str = ""  # The first or only one, which places a person who left before answering anything.
+    finished: bool | None = None
+    excluded: str = ""  # The reason.
+
+
+def read_participants(path: str | Path) -> dict[str, Participant]:
+    table = read_table(path, COLUMNS)
+    table.require("judge")
+    if len(table.named) == 1:
+        raise InputError(f"{path} has none of the columns {', '.join(list(COLUMNS)[1:])}.")
+    if not len(table):
+        raise InputError(f"{path} has a header but no participants.")
+    return _checked(table)
+
+
+def participants_from_rows(rows: Iterable[Mapping[str, object]]) -> dict[str, Participant]:
+    return _checked(table_from_rows(rows, COLUMNS))
+
+
+def _checked(table: Table) -> dict[str, Participant]:
+    people: dict[str, Participant] = {}
+    for index, judge in enumerate(table["judge"].texts()):
+        if not judge:
+            raise table.error(index, "judge", "the judge is missing.")
+        person = _participant(table, index)
+        if people.setdefault(judge, person) != person:
+            raise table.error(
+                index, "judge", f"{quote(judge)} already has a different row. Keep one of the two."
+            )
+    return people
+
+
+def _participant(table: Table, index: int) -> Participant:
+    experience, games, wins = (_number(table, index, name) for name in ("experience", "games", "wins"))
+    if games is not None and wins is not None and not 0 <= wins <= games:
+        raise table.error(index, "wins", f"{wins:g} wins do not fit {games:g} games.")
+    opponent, finished, excluded = (
+        table[name][index] if name in table else "" for name in ("opponent", "finished", "excluded")
+    )
+    if truth(finished) is None and not is_missing(finished):
+        raise table.error(index, "finished", f"{quote(finished)} is neither yes nor no.")
+    if truth(excluded) is not None or is_missing(excluded):
+        excluded = "Marked as excluded" if truth(excluded) else ""
+    return Participant(experience, games, wins, opponent, truth(finished), excluded)
+
+
+def _number(table: Table, index: int, name: str) -> float | None:
+    text = table[name][index] if name in table else ""
+    if (value := number(text)) is None and not is_missing(text):
+        raise table.error(index, name, f"{quote(text)} is not a number.")
+    whole, comma, rest = text.partition(",")
+    if comma and len(rest) == 3 and whole.strip("+-0") and table.separator != ";":
+        cause = f"{quote(text)} could be {whole}{rest} or {whole}.{rest}. Write one of those."
+        raise table.error(index, name, cause)
+    return value

@@ -1,0 +1,189 @@
+"""The report: one HTML file that holds its figures, tables and downloads, and asks for nothing else."""
+
+import re
+from base64 import b64encode
+from collections.abc import Iterable, Sequence
+from html import escape
+from pathlib import Path
+from typing import Any
+
+from scoring.analysis_grids import analysis_grids, design_sentence
+from scoring.errors import InputError
+from scoring.explain import EXPLANATIONS, TITLES
+from scoring.figures import Picture, analysis_figures, score_figure
+from scoring.grid import Grid, one_line
+from scoring.methods import analysis_methods, scoring_methods
+from scoring.notes import listing
+from scoring.result_grids import counted, crowd_sentence, difference_grid, score_grid, shown_scores
+
+Json = dict[str, Any]
+_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
+
+
+def report_html(
+    results: Json | None = None,
+    analysis: Json | None = None,
+    *,
+    title: str = "Humanness report",
+    excluded: Iterable[tuple[str, str]] = (),
+    protocol: Iterable[str] = (),
+    warnings: Iterable[str] = (),
+) -> str:
+    """`excluded` holds (who, reason). `protocol` holds the sentences that open the methods paragraph."""
+    page = _Page()
+    page.add("h1", title)
+    if results:
+        _scores(page, results)
+    if analysis:
+        _questionnaires(page, analysis)
+
+    gone = dict.fromkeys(
+        [*map(tuple, excluded), *((e["who"], e["reason"]) for e in (analysis or {}).get("excluded", []))]
+    )
+    page.add("h2", "Exclusions")
+    if gone:
+        page.table(
+            Grid("Who was excluded, and why", ["Who", "Reason"], [list(row) for row in gone], labels=2)
+        )
+    else:
+        page.add("p", "Nobody was excluded from the data given.")
+    page.bullets("Warnings about the data", list(warnings))
+
+    methods = [*protocol]
+    methods += scoring_methods(results) if results else []
+    methods += analysis_methods(analysis) if analysis else []
+    if gone:
+        people = counted(len({who for who, _ in gone}), "participant")
+        methods.append(f"We excluded {people}, for the reasons listed above.")
+    page.add("h2", "Methods")
+    page.add("p", " ".join(methods))
+    if results:
+        _glossary(page, results)
+    style = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
+    return (
+        '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">\n'
+        f'<link rel="icon" href="data:,">\n<title>{_text(title)}</title>\n<style>\n{style}</style>\n</head>\n'
+        f"<body>\n<main>\n{page.html()}\n</main>\n</body>\n</html>\n"
+    )
+
+
+def save_report(path: Path, html: str, inputs: Iterable[Path | None] = ()) -> None:
+    """Write a report, but never over one of the files that it was made from."""
+    try:
+        if path.exists() and any(each and each.exists() and path.samefile(each) for each in inputs):
+            raise InputError(f"The report would overwrite its own input, {path}. Name another file.")
+        path.write_text(html, encoding="utf-8")
+    except OSError as error:
+        raise InputError(f"Cannot write the report to {path}: {error.strerror}.") from None
+
+
+def _scores(page: "_Page", results: Json) -> None:
+    page.add("h2", "Scores")
+    page.add("p", " ".join([crowd_sentence(results), *_findings(results)]))
+    scores = shown_scores(results)
+    for score in scores:
+        page.figure(score_figure(results, score))
+        page.table(score_grid(results, score))
+    if scores and (differences := difference_grid(results, scores[0])).rows:
+        page.table(differences)
+    page.bullets("Limits of these scores", results["notes"])
+
+
+def _findings(results: Json) -> list[str]:
+    sentences = []
+    gaps = [pair["humanness"] for pair in results["differences"] if pair["second"] and pair["humanness"]]
+    if gaps:
+        apart = sum(gap["low"] > 0 or gap["high"] < 0 for gap in gaps)
+        sentences.append(f"On humanness, the votes separate {apart} of {counted(len(gaps), 'pair')} of bots.")
+    if tested := [each for each in results["entrants"] if each["passes"] is not None]:
+        passing = listing([each["name"] for each in tested if each["passes"]])
+        sentences.append(f"Passing as human: {passing}." if passing else "No bot is shown to pass as human.")
+    return sentences
+
+
+def _questionnaires(page: "_Page", analysis: Json) -> None:
+    page.add("h2", "Questionnaires")
+    page.add("p", design_sentence(analysis))
+    pictures = {picture.title: picture for picture in analysis_figures(analysis)}
+    for grid in analysis_grids(analysis):
+        if grid.title in pictures:
+            page.figure(pictures[grid.title])
+        page.table(grid)
+    page.bullets("What was left out, and why", analysis["notes"])
+
+
+def _glossary(page: "_Page", results: Json) -> None:
+    unused = {"none", "attention", "reliability"} - {results["method"]["judge_weights"]}
+    if not any("bloc" in each["flags"] for each in results["entrants"]):
+        unused.add("bloc")
+    page.add("h2", "Terms")
+    page.definitions(
+        {TITLES[term]: sentence for term, sentence in EXPLANATIONS.items() if term not in unused}
+    )
+
+
+class _Page:
+    """Builds the body. Every text passes through `_text` here, and nowhere else is markup made from it."""
+
+    def __init__(self) -> None:
+        self._parts: list[str] = []
+        self._figures = self._tables = 0
+
+    def html(self) -> str:
+        return "\n".join(self._parts)
+
+    def add(self, tag: str, text: str) -> None:
+        self._parts.append(f"<{tag}>{_text(text)}</{tag}>")
+
+    def bullets(self, heading: str, sentences: Sequence[str]) -> None:
+        if sentences:
+            self.add("h3", heading)
+            self._parts.append(f"<ul>{''.join(f'<li>{_text(each)}</li>' for each in sentences)}</ul>")
+
+    def definitions(self, terms: dict[str, str]) -> None:
+        pairs = "".join(f"<dt>{_text(term)}</dt><dd>{_text(meaning)}</dd>" for term, meaning in terms.items())
+        self._parts.append(f"<dl>{pairs}</dl>")
+
+    def figure(self, picture: Picture) -> None:
+        self._figures += 1
+        # Matplotlib numbers its groups from 1 in every figure, and ids must be unique in a page.
+        inline = re.sub(r'<g id="[^"]*"', "<g", picture.svg)
+        inline = inline.replace("<svg", f'<svg role="img" aria-label="{_text(picture.title)}"', 1)
+        link = _download("SVG", f"figure-{self._figures}.svg", "image/svg+xml", picture.svg)
+        self._parts.append(
+            f"<figure>{inline}<figcaption><b>Figure {self._figures}. {_text(picture.title)}.</b> "
+            f"{_text(picture.caption)} {link}</figcaption></figure>"
+        )
+
+    def table(self, grid: Grid) -> None:
+        self._tables += 1
+        name = f"table-{self._tables}"
+
+        def row(cells: list[str], tag: str) -> str:
+            opening = [f'<{tag} class="label">' if n < grid.labels else f"<{tag}>" for n in range(len(cells))]
+            marked = (f"{start}{_text(cell)}</{tag}>" for start, cell in zip(opening, cells, strict=True))
+            return f"<tr>{''.join(marked)}</tr>"
+
+        links = [
+            _download("CSV", f"{name}.csv", "text/csv", "\ufeff" + grid.as_csv()),  # Excel needs the mark.
+            _download("LaTeX", f"{name}.tex", "application/x-tex", grid.as_latex()),
+        ]
+        self._parts += [
+            f'<p class="caption" id="{name}"><b>Table {self._tables}. {_text(grid.title)}.</b> '
+            f"{_text(grid.caption)} {' '.join(links)}</p>",
+            f'<div class="scroll" tabindex="0"><table aria-labelledby="{name}">',
+            f"<thead>{row(grid.header, 'th')}</thead><tbody>",
+            *(row(cells, "td") for cells in grid.rows),
+            "</tbody></table></div>",
+        ]
+
+
+def _text(text: str) -> str:
+    return escape(one_line(text))
+
+
+def _download(label: str, name: str, media_type: str, content: str) -> str:
+    data = b64encode(content.encode("utf-8", "replace")).decode()
+    return f'<a class="download" download="{name}" href="data:{media_type};base64,{data}">{label}</a>'
