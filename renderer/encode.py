@@ -9,8 +9,17 @@ from av.video.stream import VideoStream
 from numpy.typing import NDArray
 
 # The rate limit and its buffer hold 20 s to (20 + 1) × 1450 kbit = 3.8 MB. One thread keeps the bytes
-# repeatable, and leaves the other cores to other workers.
-X264 = {"preset": "superfast", "crf": "28", "maxrate": "1450k", "bufsize": "1450k", "threads": "1", "g": "70"}
+# repeatable, and leaves the other cores to other workers. In motion this fast, B-frames cost time and
+# gain nothing.
+X264 = {
+    "preset": "superfast",
+    "crf": "28",
+    "maxrate": "1450k",
+    "bufsize": "1450k",
+    "threads": "1",
+    "bf": "0",
+    "g": "70",
+}
 # `bitexact` leaves out the name and version of the software; nothing else is written but the picture.
 MP4 = {"movflags": "+faststart", "fflags": "+bitexact"}
 _BT601 = 6  # what the conversion to YUV uses. Unmarked, a browser guesses from the picture's size.

@@ -1,7 +1,7 @@
 """Notices an engine that has died.
 
-Its partner would wait for it for ever, inside a call that nothing can interrupt. So the lookout ends this whole
-process, and its supervisor reports a crash at once instead of a hang much later. It needs /proc.
+Its partner would wait for it for ever, inside a call that nothing can interrupt. So the lookout ends this
+whole process, and its supervisor reports a crash at once instead of a hang much later. It needs /proc.
 """
 
 import os

@@ -37,10 +37,12 @@ class MouseAim:
         self._dice, self._sloppiness = dice, sloppiness
         self._planned: deque[float] = deque()
         self._wait = 0
+        self._urgent = False
 
     def turn(self, angle: float, wanted: float, urgent: bool) -> float:
         """An urgent hand moves sooner and faster, and minds smaller errors."""
-        self._wait -= 1
+        self._wait = 0 if urgent and not self._urgent else self._wait - 1
+        self._urgent = urgent
         if self._wait <= 0:
             error = turn_between(angle - sum(self._planned), wanted)
             if abs(error) > (0.8 if urgent else 5):

@@ -107,7 +107,7 @@ class Casual:
         self._frags = now.seen["frags"]
         look = self._glance if self._glance is not None and now.tick < self._glance_ends else intent.look
         # Rather than run backwards to somewhere new, it lets go of the keys until it has turned.
-        turning = intent.run is not None and abs(turn_between(now.angle, intent.run)) > 125
+        turning = intent.run == look and abs(turn_between(now.angle, look)) > 125
         return Intent(None if now.tick < self._pause_ends or turning else intent.run, look)
 
     def _open_view(self, now: Situation) -> float | None:

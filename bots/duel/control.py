@@ -25,10 +25,9 @@ class Control:
         if not observation["alive"]:
             self._conduct.forget()
             return now.commit({})
-        near = (
-            now.enemy and now.distance(now.enemy.position) < 1.5 * CLOSE and observation["weapon"] != "fist"
-        )
-        intent = self._conduct.intent(State.RANGED_ATTACK if near else State.CHARGING, now)
+        near = now.enemy and now.distance(now.enemy.position) < 1.5 * CLOSE
+        halts = near and observation["weapon"] not in ("fist", "rocket_launcher")
+        intent = self._conduct.intent(State.RANGED_ATTACK if halts else State.CHARGING, now)
         turn = clamp(turn_between(now.angle, now.hit.direction if now.hit else intent.look), self._max_turn)
         if now.hit and now.tick - now.hit.tick > 6:
             now.hit = None

@@ -90,9 +90,10 @@ class Conduct:
 
     def _charge(self, now: Situation, enemy: Sighting, at_enemy: float) -> float:
         nearest = {"fist": 0, "rocket_launcher": BLAST + 120}.get(now.seen["weapon"], 130)
-        if now.distance(enemy.position) > nearest:
+        distance = now.distance(enemy.position)
+        if distance > nearest:
             return self._way(now.position, enemy.position)
-        return at_enemy + self._swerve(now, at_enemy) * 115
+        return at_enemy + self._swerve(now, at_enemy) * (145 if distance < nearest / 1.5 else 115)
 
     def _swerve(self, now: Situation, at_enemy: float) -> int:
         """1 to dodge left and −1 to dodge right. It changes at random, and before a wall."""

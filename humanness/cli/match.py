@@ -5,14 +5,13 @@ import secrets
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, cast
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from humanness.cli.output import JsonFlag, err, fail, out, print_json, refuse
 
 if TYPE_CHECKING:
-    from arena.contract import View
     from arena.replay import Replay
     from renderer.jobs import ClipSpec, MatchSpec, Video
 
@@ -74,7 +73,7 @@ def match(
     if clip_path:
         _check_writable(clip_path)
     err.print(f"Playing {' against '.join(bots)} with seed {seed}.")
-    clip = ClipSpec(tuple(range(len(bots))), seconds, cast("View", view)) if clip_path else None
+    clip = ClipSpec(tuple(range(len(bots))), seconds, view) if clip_path else None
     replay, video = _record(spec, clip)
     if clip_path and video:
         _save(clip_path, video.mp4)

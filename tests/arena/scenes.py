@@ -1,0 +1,69 @@
+"""Matches for tests to look at. Each function is run through `apart`."""
+
+from contextlib import closing
+from dataclasses import dataclass, field
+
+from arena.games import get_game, set_up
+from arena.loop import run_match
+from arena.replay import Replay
+from bots.builtin import get_bot
+
+
+@dataclass
+class Seat:
+    """A built-in bot that keeps all that it was told."""
+
+    bot: str
+    info: dict = field(default_factory=dict)
+    observations: list = field(default_factory=list)
+    pixels: object = None
+
+    def sit(self, play, seat):
+        self.info = play.info(seat)
+        self.pixels = play.observe(seat, pixels=True)["pixels"]
+        self._bot = get_bot(self.info["rules"]["game"], self.bot)(play.info(seat))
+
+    def act(self, play, seat):
+        self.observations.append(play.observe(seat))
+        return self._bot.act(play.observe(seat))
+
+
+@dataclass
+class Logged:
+    replay: Replay
+    seats: list[Seat]
+
+
+def logged_match(game_id, bots, seed, seconds, map_name=None):
+    game, seats = get_game(game_id), [Seat(name) for name in bots]
+    replay = run_match(game, set_up(game, len(bots), seed, seconds, map_name), seats)
+    for seat in seats:
+        del seat._bot
+    return Logged(replay, seats)
+
+
+def repeat_with_people(replay, people):
+    """Feeds a replay's actions to a new match. Gives that match's replay, and each person's last screen."""
+    game = get_game(replay.game)
+    seconds = replay.ticks / game.tick_rate
+    with closing(
+        game.start(set_up(game, len(replay.scores), replay.seed, seconds, replay.map, people))
+    ) as play:
+        for actions in replay.actions:
+            play.advance({seat: actions[seat] for seat in play.acting()})
+        screens = [play.screen(seat).copy() for seat in people]
+        return play.finish(), screens
+
+
+def pictures(replay, seat, view, ticks, keep):
+    """How many frames `ticks` gave, and those of the ticks in `keep`."""
+    frames = list(get_game(replay.game).frames(replay, seat, view, ticks))
+    return len(frames), [frames[tick - ticks.start] for tick in keep]
+
+
+def playback_error(replay):
+    try:
+        pictures(replay, 0, "first-person", range(replay.ticks), ())
+    except ValueError as error:
+        return str(error)
+    return None

@@ -1,0 +1,146 @@
+"""The video that a judge gets."""
+
+import io
+import struct
+from dataclasses import replace
+from itertools import cycle, islice
+
+import av
+import numpy as np
+import pytest
+
+from arena.duel import rules
+from arena.errors import SetupError
+from renderer import jobs
+from renderer.compose import LABEL_COLOURS, LABEL_HEIGHT, clip_size
+from renderer.cut import cut
+from renderer.encode import write_mp4
+from renderer.supervisor import MatchFailed
+from tests.arena.apart import apart
+from tests.renderer.scenes import death_under_two_names
+
+WIDTH, HEIGHT = rules.CLIP_SIZE
+MATCH = jobs.MatchSpec(rules.ID, ("scripted", "control"), 1, 12, "cloister")
+SECONDS = 2
+
+
+@pytest.fixture(scope="module")
+def recording():
+    return jobs.play_and_draw(MATCH, jobs.ClipSpec((0, 1), SECONDS))
+
+
+def pictures(video):
+    with av.open(io.BytesIO(video.mp4)) as container:
+        return np.array([frame.to_ndarray(format="rgb24") for frame in container.decode(video=0)])
+
+
+def views(video):
+    frames = pictures(video)[::10, LABEL_HEIGHT:].astype(int)
+    return np.split(frames, frames.shape[2] // WIDTH, axis=2)
+
+
+def difference(a, b):
+    return np.abs(a - b).mean()
+
+
+def boxes(mp4):
+    found = {}
+    while mp4:
+        size, name = struct.unpack(">I4s", mp4[:8])
+        found[name.decode()], mp4 = mp4[8:size], mp4[size:]
+    return found
+
+
+def describe(mp4):
+    """All that a file holds besides its pictures and their sizes."""
+    with av.open(io.BytesIO(mp4)) as container:
+        [stream] = container.streams
+        encoder_note = mp4[mp4.index(b"x264") :].partition(b"\0")[0]
+        return (
+            list(boxes(mp4)),
+            container.metadata,
+            stream.metadata,
+            stream.codec_context.extradata,
+            container.duration,
+            encoder_note,
+        )
+
+
+def test_it_is_h264_that_a_browser_can_start_before_it_has_all_of_it(recording):
+    _, video = recording
+    order = list(boxes(video.mp4))
+    assert order.index("moov") < order.index("mdat")
+    with av.open(io.BytesIO(video.mp4)) as container:
+        [stream] = container.streams
+        assert (stream.codec_context.name, stream.codec_context.pix_fmt) == ("h264", "yuv420p")
+        assert (stream.width, stream.height) == (2 * WIDTH, HEIGHT + LABEL_HEIGHT)
+        assert container.duration / av.time_base == pytest.approx(SECONDS) == video.seconds
+    assert len(pictures(video)) == SECONDS * rules.TICK_RATE
+
+
+def test_it_starts_where_the_rule_says(recording):
+    replay, video = recording
+    ticks = cut(replay.contact, SECONDS * rules.TICK_RATE, rules.TICK_RATE)
+    assert 0 < video.start == ticks.start / rules.TICK_RATE
+
+
+def test_each_view_is_labelled(recording):
+    bands = np.split(pictures(recording[1])[-1, :LABEL_HEIGHT], 2, axis=1)
+    lettering = []
+    for band, colour in zip(bands, LABEL_COLOURS, strict=True):
+        assert np.median(band, axis=(0, 1)) == pytest.approx(colour, abs=8)
+        lettering.append(band.mean(axis=2) > 180)
+        assert lettering[-1].sum() > 150
+    assert (lettering[0] ^ lettering[1]).sum() > 20
+
+
+def test_a_one_player_clip_shows_the_seat_that_was_asked_for(recording):
+    replay, video = recording
+    left, right = views(video)
+    [alone] = views(jobs.draw(replay.to_bytes(), jobs.ClipSpec((1,), SECONDS)))
+    assert difference(alone, right) < 6 < difference(alone, left)
+
+
+def test_the_chase_view_is_another_picture_of_the_same_moment(recording):
+    replay, video = recording
+    chase = jobs.draw(replay.to_bytes(), jobs.ClipSpec((0,), SECONDS, "chase"))
+    assert (chase.start, chase.seconds) == (video.start, video.seconds)
+    assert difference(views(chase)[0], views(video)[0]) > 10
+
+
+def test_nothing_but_the_pictures_differs_between_bots(recording):
+    _, video = recording
+    others = jobs.MatchSpec(rules.ID, ("casual", "casual"), 2, SECONDS)
+    _, other = jobs.play_and_draw(others, jobs.ClipSpec((1, 0), SECONDS))
+    assert describe(video.mp4) == describe(other.mp4)
+    assert "creation_time" not in describe(video.mp4)[1]
+    for word in (b"scripted", b"control", b"casual", b"cloister", b"humanness"):
+        assert word not in video.mp4 + other.mp4
+
+
+def test_no_frame_shows_a_name_even_while_dead():
+    deaths, differing = apart(death_under_two_names)
+    assert deaths > 0 and differing == 0
+
+
+def test_20_seconds_of_noise_stay_under_4_mb(tmp_path):
+    size = clip_size(rules.CLIP_SIZE, 2)
+    noise = np.random.default_rng(0).integers(0, 256, (20, size[1] * 3 // 2, size[0]), np.uint8)
+    write_mp4(tmp_path / "noise.mp4", islice(cycle(noise), 20 * rules.TICK_RATE), size, rules.TICK_RATE)
+    assert (tmp_path / "noise.mp4").stat().st_size < 4_000_000
+
+
+def test_a_replay_that_plays_back_differently_gives_no_clip(recording):
+    replay, _ = recording
+    astray = replace(replay, data=replay.data | {"checkpoints": [[[0, 0], [0, 0]]] * 12})
+    with pytest.raises(MatchFailed, match="left the recorded match"):
+        jobs.draw(astray.to_bytes(), jobs.ClipSpec((0,), SECONDS))
+
+
+@pytest.mark.parametrize(
+    "clip",
+    [jobs.ClipSpec((0, 2), 2), jobs.ClipSpec((), 2), jobs.ClipSpec((0,), 0), jobs.ClipSpec((0,), 2, "top")],
+)
+def test_an_impossible_clip_is_refused_before_playing(clip):
+    with pytest.raises(SetupError):
+        jobs.play_and_draw(MATCH, clip)
