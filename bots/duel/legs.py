@@ -14,7 +14,12 @@ TOP_SPEED = 1 / (1 - FRICTION)
 ELBOW_ROOM = 36
 # Over the next nine ticks, a player covers this many times its velocity, and this many times its thrust.
 _COAST, _PUSH = 6.3, 36.0
-_MOVES = [(forward, strafe) for forward in (1, 0, -1) for strafe in (0, 1, -1) if forward or strafe]
+_MOVES = {  # with the strength of their thrust
+    (forward, strafe): math.hypot(forward, strafe * STRAFE_THRUST)
+    for forward in (1, 0, -1)
+    for strafe in (0, 1, -1)
+    if forward or strafe
+}
 
 
 def thrust(keys: Keys, angle: float) -> Point:
@@ -40,12 +45,16 @@ class Legs:
 
     def _best(self, position: Point, velocity: Point, angle: float, direction: float) -> Keys:
         wx, wy = drift(towards((0, 0), direction, TOP_SPEED), velocity, -0.4)  # leans against the skid
-        coasted = drift(position, velocity, _COAST)
-
-        def merit(keys: Keys) -> float:
-            push = thrust(keys, angle)
-            agreement = (push[0] * wx + push[1] * wy) / (math.hypot(*push) * math.hypot(wx, wy) or 1)
-            crowding = max(0, ELBOW_ROOM - self._plan.room(drift(coasted, push, _PUSH)))
-            return agreement - crowding / 20 + self._habit * ((keys == self._keys) + (keys == (1, 0)) / 2)
-
-        return max(_MOVES, key=merit)
+        wanted = math.hypot(wx, wy) or 1
+        x, y = drift(position, velocity, _COAST)
+        (fx, fy), (sx, sy) = thrust((1, 0), angle), thrust((0, 1), angle)
+        best, best_merit = STILL, -math.inf
+        for keys, strength in _MOVES.items():
+            px, py = keys[0] * fx + keys[1] * sx, keys[0] * fy + keys[1] * sy
+            merit = (px * wx + py * wy) / (strength * wanted)
+            merit += self._habit * ((keys == self._keys) + (keys == (1, 0)) / 2)
+            if merit > best_merit:  # a wall can only lower it
+                merit -= max(0, ELBOW_ROOM - self._plan.room((x + px * _PUSH, y + py * _PUSH))) / 20
+            if merit > best_merit:
+                best, best_merit = keys, merit
+        return best

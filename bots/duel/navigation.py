@@ -19,7 +19,7 @@ class FloorPlan:
     def __init__(self, walls: Sequence[Sequence[float]], margin: float = 44) -> None:
         self._walls = [tuple(wall) for wall in walls]
         self._west, self._south = min(wall[0] for wall in walls), min(wall[1] for wall in walls)
-        self._room: list[list[float]] = self._survey().tolist()
+        self._room: NDArray[np.float32] = self._survey()
         self._bends = [bend for bend in self._round_corners(margin) if self.room(bend) > BERTH]
         self._between = self._link_bends()
         self._goal: Point | None = None
@@ -28,8 +28,8 @@ class FloorPlan:
     def room(self, point: Point) -> float:
         """The distance to the nearest wall, to within a cell. It is negative inside a wall."""
         row, column = round((point[1] - self._south) / CELL), round((point[0] - self._west) / CELL)
-        if 0 <= row < len(self._room) and 0 <= column < len(self._room[0]):
-            return self._room[row][column]
+        if 0 <= row < self._room.shape[0] and 0 <= column < self._room.shape[1]:
+            return self._room.item(row, column)
         return -CELL
 
     def is_clear(self, start: Point, end: Point, berth: float = 0) -> bool:
@@ -70,10 +70,14 @@ class FloorPlan:
                     return bend
         return goal
 
-    def _survey(self) -> NDArray[np.float64]:
-        x = np.arange(self._west, max(wall[0] for wall in self._walls) + CELL, CELL)[None, :]
-        y = np.arange(self._south, max(wall[1] for wall in self._walls) + CELL, CELL)[:, None]
-        nearest = np.full((y.size, x.size), np.inf)
+    def _survey(self) -> NDArray[np.float32]:
+        x = np.arange(self._west, max(wall[0] for wall in self._walls) + CELL, CELL, dtype=np.float32)[
+            None, :
+        ]
+        y = np.arange(self._south, max(wall[1] for wall in self._walls) + CELL, CELL, dtype=np.float32)[
+            :, None
+        ]
+        nearest = np.full((y.size, x.size), np.inf, np.float32)
         open_floor = np.zeros(nearest.shape, bool)
         for x1, y1, x2, y2 in self._walls:
             ex, ey = x2 - x1, y2 - y1
@@ -81,7 +85,7 @@ class FloorPlan:
             nearest = np.minimum(nearest, (x - x1 - along * ex) ** 2 + (y - y1 - along * ey) ** 2)
             if ey:  # the floor is wherever an odd number of walls lies to the east
                 open_floor ^= ((y1 > y) != (y2 > y)) & (x < x1 + (y - y1) * ex / ey)
-        return np.where(open_floor, 1, -1) * np.sqrt(nearest)
+        return np.where(open_floor, np.sqrt(nearest), -np.sqrt(nearest))
 
     def _round_corners(self, margin: float) -> list[Point]:
         """A point off each corner that juts out. The open side of a wall is on its right."""

@@ -92,13 +92,16 @@ def _record(spec: "MatchSpec", clip: "ClipSpec | None") -> "tuple[Replay, Video 
     from renderer import jobs
     from renderer.supervisor import MatchFailed
 
-    for attempt in range(1, ATTEMPTS + 1):
+    attempt = 1
+    while True:
         try:
             with _progress() as report:
                 return jobs.play_and_draw(spec, clip, report) if clip else (jobs.play(spec, report), None)
         except MatchFailed as error:
             err.print(f"Attempt {attempt} of {ATTEMPTS} failed: {error}")
-    fail(f"the match failed {ATTEMPTS} times.")
+        if attempt == ATTEMPTS:
+            fail(f"the match failed {ATTEMPTS} times.")
+        attempt += 1
 
 
 @contextmanager
