@@ -2,7 +2,10 @@
 
 import typer
 
+from humanness.cli import site, study
+from humanness.cli.analyse import analyse
 from humanness.cli.match import games, match
+from humanness.cli.plan import plan
 from humanness.cli.score import score
 
 app = typer.Typer(
@@ -19,9 +22,15 @@ def _verbs() -> None:
     """Does this game bot pass for a person?"""
 
 
+app.command()(site.demo)
+app.command()(site.serve)
+app.command()(site.worker)
+app.add_typer(study.app, name="study")
 app.command()(games)
 app.command()(match)
 app.command()(score)
+app.command()(analyse)
+app.command()(plan)
 
 
 def main() -> None:

@@ -1,0 +1,126 @@
+from django.db import models
+
+from studies.codes import new_code
+from studies.models import Entrant, Study
+
+
+class Job(models.Model):
+    """A row that a worker brings from queued to done. `clips.leases` moves it between states."""
+
+    class State(models.TextChoices):
+        QUEUED = "queued"
+        RUNNING = "running"
+        DONE = "done"
+        FAILED = "failed"
+
+    TASK: str
+    QUEUE: str
+
+    state = models.CharField(max_length=8, choices=State, default=State.QUEUED, db_index=True)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    token = models.CharField(max_length=20, blank=True)
+    # Queued: when its message counts as lost. Running: when its worker does.
+    due = models.DateTimeField(null=True)
+    error = models.TextField(blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        abstract = True
+
+
+class Match(Job):
+    """One game played."""
+
+    class Origin(models.TextChoices):
+        SCHEDULED = "scheduled"
+        LIVE = "live"
+
+    TASK, QUEUE = "clips.play_match", "matches"
+
+    code = models.CharField(max_length=20, unique=True, default=new_code)
+    study = models.ForeignKey(Study, models.CASCADE, related_name="matches")
+    origin = models.CharField(max_length=10, choices=Origin, default=Origin.SCHEDULED)
+    game = models.CharField(max_length=50)
+    map = models.CharField(max_length=50)
+    seed = models.PositiveIntegerField()
+    seconds = models.PositiveIntegerField()
+    replay = models.FileField(blank=True)
+    trace = models.CharField(max_length=64, blank=True)
+    no_clip = models.CharField(max_length=200, blank=True)  # why it is not shown to judges
+
+
+class Seat(models.Model):
+    match = models.ForeignKey(Match, models.CASCADE, related_name="seats")
+    index = models.PositiveSmallIntegerField()
+    entrant = models.ForeignKey(Entrant, models.SET_NULL, null=True, related_name="seats")  # None: withdrew
+    score = models.IntegerField(null=True)
+    fault = models.TextField(blank=True)  # how its bot failed
+    # For a person: the median round trip, the share of frames not sent, and the share of ticks without input.
+    latency_ms = models.PositiveIntegerField(null=True)
+    dropped = models.FloatField(null=True)
+    idle = models.FloatField(null=True)
+
+    class Meta:
+        ordering = ["match_id", "index"]
+        constraints = [models.UniqueConstraint(fields=["match", "index"], name="seat_index")]
+
+
+class Clip(Job):
+    """One video."""
+
+    class Kind(models.TextChoices):
+        BOT_BOT = "bot_bot", "bot against bot"
+        BOT_PERSON = "bot_person", "bot against person"
+        PERSON_PERSON = "person_person", "person against person"
+
+    TASK, QUEUE = "clips.draw_clip", "clips"
+
+    code = models.CharField(max_length=20, unique=True, default=new_code)
+    study = models.ForeignKey(Study, models.CASCADE, related_name="clips")
+    match = models.ForeignKey(Match, models.CASCADE, null=True, related_name="clips")
+    kind = models.CharField(max_length=16, choices=Kind)
+    players = models.PositiveSmallIntegerField()
+    video = models.FileField(blank=True)
+    start = models.FloatField(default=0)
+    seconds = models.FloatField(default=0)
+    exclusion = models.CharField(max_length=500, blank=True)
+    # Kept by `judging`, so that choosing a clip costs the same at any number of votes.
+    on_show = models.BooleanField(default=False)
+    load = models.PositiveIntegerField(default=0)  # ballots cast or still held
+    votes = models.PositiveIntegerField(default=0)
+    lot = models.FloatField(default=0)  # breaks ties, and is drawn again with each ballot
+
+    class Meta:
+        indexes = [
+            models.Index(
+                fields=["study", "kind", "load", "lot"], condition=models.Q(on_show=True), name="next_clip"
+            )
+        ]
+
+    @property
+    def video_url(self) -> str:
+        return f"/{self.video.name}"
+
+    @classmethod
+    def kind_of(cls, kinds: list[str]) -> "Clip.Kind":
+        people = [kind == Entrant.Kind.HUMAN for kind in kinds]
+        return (
+            cls.Kind.PERSON_PERSON
+            if all(people)
+            else cls.Kind.BOT_PERSON
+            if any(people)
+            else cls.Kind.BOT_BOT
+        )
+
+
+class Appearance(models.Model):
+    """Who a clip shows as Player 1 or Player 2."""
+
+    clip = models.ForeignKey(Clip, models.CASCADE, related_name="appearances")
+    position = models.PositiveSmallIntegerField()
+    entrant = models.ForeignKey(Entrant, models.SET_NULL, null=True, related_name="appearances")
+    seat = models.ForeignKey(Seat, models.CASCADE, null=True, related_name="appearances")
+
+    class Meta:
+        ordering = ["clip_id", "position"]
+        constraints = [models.UniqueConstraint(fields=["clip", "position"], name="appearance_position")]

@@ -1,0 +1,35 @@
+"""The work of the two jobs: play a match, draw a clip."""
+
+from arena.replay import Replay
+from clips.leases import Lease
+from clips.models import Clip, Match
+from clips.scheduling import order_clips
+from renderer import jobs
+
+
+def play(match: Match, lease: Lease) -> None:
+    bots = tuple(seat.entrant.builtin for seat in match.seats.select_related("entrant") if seat.entrant)
+    spec = jobs.MatchSpec(match.game, bots, match.seed, match.seconds, match.map)
+    keep(match, lease, jobs.play(spec, lease.renew))
+
+
+def keep(match: Match, lease: Lease, replay: Replay, no_clip: str = "") -> None:
+    """Store a finished match. From here on, live and scheduled matches go the same way."""
+    name = lease.store("replays", ".replay", replay.to_bytes())
+    with lease.finishing(replay=name, trace=replay.trace, no_clip=no_clip):
+        for index, score in enumerate(replay.scores):
+            match.seats.filter(index=index).update(score=score)
+        if not no_clip:
+            order_clips(match)
+
+
+def draw(clip: Clip, lease: Lease) -> None:
+    assert clip.match
+    settings = clip.study.protocol.clips
+    seats = tuple(clip.appearances.values_list("seat__index", flat=True))
+    with clip.match.replay.open("rb") as file:
+        replay = file.read()
+    video = jobs.draw(replay, jobs.ClipSpec(seats, settings.seconds, settings.view), lease.renew)
+    name = lease.store("videos", ".mp4", video.mp4)
+    with lease.finishing(video=name, start=video.start, seconds=video.seconds):
+        Clip.objects.filter(pk=clip.pk, exclusion="").update(on_show=True)

@@ -1,0 +1,97 @@
+"""Decides which matches are played, and which clips are cut from them."""
+
+import random
+from collections import Counter
+from collections.abc import Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+from django.db import transaction
+from django.db.models import Count, Q
+
+from arena.games import MAX_SEED
+from clips.leases import enqueue
+from clips.models import Appearance, Clip, Job, Match, Seat
+from studies.models import Entrant, Study
+from studies.roster import playable
+
+_dice = random.SystemRandom()
+
+
+def new_match(study: Study, entrants: Sequence[Entrant], map_name: str, origin: str) -> Match:
+    protocol = study.protocol
+    match = Match.objects.create(
+        study=study,
+        origin=origin,
+        game=protocol.game,
+        map=map_name,
+        seed=_dice.randint(0, MAX_SEED),
+        seconds=protocol.matches.seconds,
+    )
+    Seat.objects.bulk_create(Seat(match=match, index=n, entrant=each) for n, each in enumerate(entrants))
+    return match
+
+
+def matches_by_pair(study: Study) -> Counter[frozenset[int]]:
+    seated: dict[int, set[int]] = {}
+    seats = Seat.objects.filter(match__study=study, match__origin=Match.Origin.SCHEDULED)
+    for match, entrant in seats.values_list("match", "entrant"):
+        seated.setdefault(match, set()).add(entrant)
+    return Counter(frozenset(pair) for pair in seated.values())
+
+
+@transaction.atomic
+def schedule(study: Study, per_pair: int, only: Entrant | None = None) -> int:
+    """Bring every pair of bots, or those of `only`, up to `per_pair` matches. Returns how many it added.
+
+    A pair goes through the maps in turn, and meets each from both sides within two rounds of them. Pairs take
+    turns in the queue, so that the first clips already show every bot.
+    """
+    Study.objects.select_for_update().get(pk=study.pk)
+    maps, played = study.protocol.matches.maps, matches_by_pair(study)
+    pairs = list(combinations(playable(study), 2))
+    added = 0
+    for turn in range(per_pair):
+        for first, second in pairs:
+            if only in (None, first, second) and turn >= played[frozenset((first.pk, second.pk))]:
+                lap, step = divmod(turn, len(maps))
+                seats = (first, second) if (lap + step) % 2 == 0 else (second, first)
+                map_name = maps[(step + first.pk + second.pk) % len(maps)]
+                enqueue(new_match(study, seats, map_name, Match.Origin.SCHEDULED))
+                added += 1
+    return added
+
+
+def order_clips(match: Match) -> None:
+    """Queue a played match's clips, with the players on random sides."""
+    seats = list(match.seats.select_related("entrant"))
+    kind = Clip.kind_of([seat.entrant.kind for seat in seats if seat.entrant])
+    _dice.shuffle(seats)
+    for shown in [seats] if match.study.protocol.clips.players == 2 else [[seat] for seat in seats]:
+        clip = Clip.objects.create(
+            study=match.study, match=match, kind=kind, players=len(shown), lot=_dice.random()
+        )
+        Appearance.objects.bulk_create(
+            Appearance(clip=clip, position=n, entrant=seat.entrant, seat=seat)
+            for n, seat in enumerate(shown, 1)
+        )
+        enqueue(clip)
+
+
+class Recording(NamedTuple):
+    """Numbers of clips."""
+
+    ready: int
+    pending: int
+    failed: int
+
+
+def recording(study: Study) -> Recording:
+    counts = {
+        "pending": Count("pk", filter=Q(state__in=(Job.State.QUEUED, Job.State.RUNNING))),
+        "failed": Count("pk", filter=Q(state=Job.State.FAILED)),
+    }
+    matches = study.matches.filter(origin=Match.Origin.SCHEDULED).aggregate(**counts)
+    clips = study.clips.aggregate(ready=Count("pk", filter=Q(on_show=True)), **counts)
+    each = 2 // study.protocol.clips.players
+    return Recording(clips["ready"], *(clips[key] + each * matches[key] for key in counts))

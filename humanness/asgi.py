@@ -1,0 +1,50 @@
+"""The site as one ASGI app. Pages go to Django through WSGI, which costs a third of its ASGI handler."""
+
+import asyncio
+import os
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any
+
+from a2wsgi import WSGIMiddleware
+from django.core.wsgi import get_wsgi_application
+from starlette.applications import Starlette
+from starlette.responses import Response
+from starlette.routing import Mount, Route, WebSocketRoute
+from starlette.staticfiles import StaticFiles
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "humanness.settings")
+_django: Any = get_wsgi_application()
+
+# These use the models, which need Django to be set up.
+from humanness.videos import video  # noqa: E402
+from live.hall import Hall  # noqa: E402
+from live.socket import play_socket  # noqa: E402
+
+
+class _Static(StaticFiles):
+    def file_response(self, *args: Any, **kwargs: Any) -> Response:
+        response = super().file_response(*args, **kwargs)
+        response.headers["Cache-Control"] = "no-cache"  # ask each time, so that an upgrade shows at once
+        return response
+
+
+@asynccontextmanager
+async def _lifespan(app: Starlette) -> AsyncIterator[dict[str, Any]]:
+    hall = Hall()
+    running = asyncio.create_task(hall.run())
+    yield {"hall": hall}
+    running.cancel()
+    await asyncio.wait([running])
+
+
+_pages: Any = WSGIMiddleware(_django, workers=4)
+application = Starlette(
+    routes=[
+        Route("/videos/{name}", video),
+        WebSocketRoute("/s/{slug}/play/socket", play_socket),
+        Mount("/static", _Static(packages=[(app, "static") for app in ("humanness", "judging", "live")])),
+        Mount("", _pages),
+    ],
+    lifespan=_lifespan,
+)

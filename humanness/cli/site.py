@@ -1,0 +1,54 @@
+"""`demo`, `serve` and `worker`."""
+
+from typing import Annotated
+
+import typer
+
+from humanness.cli.output import err
+from humanness.cli.startup import site
+
+Port = Annotated[int, typer.Option(min=0, max=65535, help="The port to listen on; 0 takes a free one.")]
+Host = Annotated[str, typer.Option(help="The address to listen on. Beyond loopback, set HUMANNESS_URL too.")]
+
+
+def demo(port: Port = 8000, host: Host = "127.0.0.1") -> None:
+    """Start the site with a practice study, and record its clips."""
+    with site():
+        from django.conf import settings
+
+        from humanness import server
+        from humanness.cli.recording import RecordingProgress
+        from humanness.workflows.demo import ensure_demo
+
+        listener = server.listen(host, port)
+        study = ensure_demo()
+        url = server.address(listener)
+        print(f"Humanness is at {url}/s/{study.slug}/", flush=True)
+        err.print(f"Its data is kept in {settings.DATA_FOLDER}. Ctrl-C stops it.")
+        with RecordingProgress(study) as progress:
+            server.serve(listener, progress.update)
+
+
+def serve(port: Port = 8000, host: Host = "127.0.0.1") -> None:
+    """Start the site, with a worker of its own."""
+    with site():
+        from humanness import server
+
+        listener = server.listen(host, port)
+        print(f"Humanness is at {server.address(listener)}/", flush=True)
+        server.serve(listener)
+
+
+def worker(
+    jobs: Annotated[int | None, typer.Option(min=1, help="Jobs at once. By default, one a core.")] = None,
+    embedded: Annotated[bool, typer.Option("--embedded", hidden=True)] = False,
+) -> None:
+    """Start a Celery worker, which records matches and keeps standings fresh."""
+    with site():
+        from django.conf import settings
+
+        from humanness.worker import run_worker
+
+        if not embedded:
+            err.print("The worker is waiting for jobs. Ctrl-C stops it.")
+        raise typer.Exit(run_worker(jobs or min(settings.CORES, 8), embedded))

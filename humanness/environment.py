@@ -1,0 +1,56 @@
+"""Reads the `HUMANNESS_*` variables, and prepares the data folder."""
+
+import os
+import secrets
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from platformdirs import user_data_path
+
+
+class SiteError(Exception):
+    """The site cannot start as it is configured."""
+
+
+def variable(name: str) -> str:
+    return os.environ.get(f"HUMANNESS_{name}", "").strip()
+
+
+def data_folder() -> Path:
+    folder = Path(variable("DATA") or user_data_path("humanness")).expanduser().absolute()
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise SiteError(
+            f"cannot write to the data folder {folder}: {error.strerror}. Set HUMANNESS_DATA to another."
+        ) from error
+    return folder
+
+
+def secret_key(folder: Path) -> str:
+    if key := variable("SECRET_KEY"):
+        return key
+    path = folder / "secret"
+    if not path.exists():
+        # Linked into place, so that processes which start together all read the same, whole key.
+        with tempfile.NamedTemporaryFile("w", dir=folder) as draft, suppress(FileExistsError):
+            draft.write(secrets.token_urlsafe(48))
+            draft.flush()
+            os.link(draft.name, path)
+    return path.read_text().strip()
+
+
+def site_url() -> str:
+    """The address that visitors use, or "" for a site on loopback."""
+    url = variable("URL").rstrip("/")
+    try:
+        parts = urlsplit(url)
+        sound = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and not parts.path
+    except ValueError:
+        sound = False
+    if url and not sound:
+        raise SiteError(f"HUMANNESS_URL must look like https://example.org, without a path, not {url!r}.")
+    return url

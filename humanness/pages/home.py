@@ -1,0 +1,25 @@
+"""The site's own pages."""
+
+from django.db import DatabaseError
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from studies.models import Study
+
+
+@require_safe
+def home(request: HttpRequest) -> HttpResponse:
+    studies = Study.objects.exclude(state=Study.State.DRAFT).order_by("-state", "-opened_at")
+    return render(
+        request, "home.html", {"studies": [each for each in studies if each.protocol.standings.public]}
+    )
+
+
+@require_safe
+def health(request: HttpRequest) -> HttpResponse:
+    try:
+        Study.objects.exists()
+    except DatabaseError:
+        return JsonResponse({"ok": False, "cause": "the database does not answer"}, status=503)
+    return JsonResponse({"ok": True})

@@ -1,0 +1,93 @@
+"""Runs the site, and a worker of its own, until it is told to stop."""
+
+import errno
+import signal
+import socket
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+import uvicorn
+from django.conf import settings
+
+from humanness.environment import SiteError
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, port), family=family, backlog=2048)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise SiteError(f"port {port} is in use. Choose another with --port.") from error
+        raise SiteError(f"cannot listen on {host}, port {port}: {error.strerror}.") from error
+    # Connections inherit this. asyncio sets it only on listeners that it made itself.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def address(listener: socket.socket) -> str:
+    return str(settings.SITE_URL or f"http://127.0.0.1:{listener.getsockname()[1]}")
+
+
+class EmbeddedWorker:
+    """A worker process that is started again if it dies, and ends with this process."""
+
+    def __init__(self) -> None:
+        self._start()
+
+    def _start(self) -> None:
+        self._started = time.monotonic()
+        # In a session of its own, so that Ctrl-C reaches us alone, and we stop it in good order.
+        self._process = subprocess.Popen(
+            [sys.executable, "-I", "-m", "humanness", "worker", "--embedded"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            start_new_session=True,
+        )
+
+    def keep_alive(self) -> None:
+        if self._process.poll() is not None and time.monotonic() - self._started > 5:
+            self.stop()
+            self._start()
+
+    def stop(self) -> None:
+        assert self._process.stdin
+        self._process.stdin.close()
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(8)
+        self._process.kill()
+        self._process.wait()
+
+
+def serve(listener: socket.socket, watch: Callable[[], None] = lambda: None) -> None:
+    """Serve until SIGINT, SIGTERM or SIGHUP, calling `watch` twice a second."""
+    config = uvicorn.Config(
+        "humanness.asgi:application",
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        timeout_graceful_shutdown=3,
+        ws="websockets-sansio",
+        ws_max_size=4096,
+        ws_per_message_deflate=False,
+    )
+    config.load()
+    server = uvicorn.Server(config)
+    stop = threading.Event()
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, lambda *_: stop.set())
+    web = threading.Thread(target=server.run, args=([listener],))
+    worker = EmbeddedWorker()
+    web.start()
+    try:
+        while web.is_alive() and not stop.wait(0.5):
+            worker.keep_alive()
+            watch()
+    finally:
+        server.should_exit = True
+        worker.stop()
+        web.join()

@@ -1,0 +1,1 @@
+"""What spans the apps. Views, commands and the API call these."""

@@ -1,0 +1,22 @@
+"""What every worker does about once a second. Each chore is safe to run in several workers at once."""
+
+from clips.leases import sweep
+from clips.models import Clip, Match
+from humanness.workflows.top_up import top_up
+from judging.ballots import expire_holds
+from judging.standings import refresh_due
+from live.outcomes import void_abandoned
+
+
+def sweep_jobs() -> None:
+    sweep(Match.objects.filter(origin=Match.Origin.SCHEDULED))
+    sweep(Clip.objects.all())
+
+
+def refresh_standings() -> None:
+    for standings in refresh_due():
+        if standings.study.is_open:
+            top_up(standings.study, standings.results)
+
+
+CHORES = (sweep_jobs, void_abandoned, expire_holds, refresh_standings)

@@ -1,0 +1,70 @@
+from django.db import models
+
+from clips.models import Clip
+from studies.codes import new_code
+from studies.models import Participant, Study
+
+
+class Ballot(models.Model):
+    """One clip for one participant: reserved, then started, then cast."""
+
+    code = models.CharField(max_length=20, unique=True, default=new_code)
+    participant = models.ForeignKey(Participant, models.CASCADE, related_name="ballots", db_index=False)
+    clip = models.ForeignKey(Clip, models.CASCADE, related_name="ballots")
+    counts = models.BooleanField(default=True)  # false for a preview, which takes no place on its clip
+    # While set, the ballot has a place in its clip's load. It is cleared by the vote, or once it has passed.
+    held_until = models.DateTimeField(null=True)
+    started_at = models.DateTimeField(null=True)
+    cast_at = models.DateTimeField(null=True)
+    verdict = models.CharField(max_length=8, blank=True)
+    confidence = models.PositiveSmallIntegerField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["participant", "clip"], name="one_ballot_a_clip"),
+            models.UniqueConstraint(
+                fields=["participant"],
+                condition=models.Q(started_at__isnull=False, cast_at__isnull=True),
+                name="one_clip_at_a_time",
+            ),
+        ]
+        indexes = [
+            models.Index(
+                fields=["held_until"], condition=models.Q(held_until__isnull=False), name="held_ballots"
+            )
+        ]
+
+
+class Tell(models.Model):
+    """What gave one player of a clip away, to one judge."""
+
+    class Reason(models.TextChoices):
+        AIM = "aim"
+        MOVEMENT = "movement"
+        REACTIONS = "reactions"
+        DECISIONS = "decisions"
+
+    MAX_WORDS = 1000
+
+    ballot = models.ForeignKey(Ballot, models.CASCADE, related_name="tells")
+    position = models.PositiveSmallIntegerField()
+    reason = models.CharField(max_length=10, choices=Reason, blank=True)
+    words = models.CharField(max_length=MAX_WORDS, blank=True)
+    moment = models.FloatField(null=True)  # seconds into the clip
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["ballot", "position"], name="tell_position")]
+
+
+class Standings(models.Model):
+    """A study's latest results. No page computes them."""
+
+    study = models.OneToOneField(Study, models.CASCADE, related_name="standings")
+    results = models.JSONField(null=True)
+    allocation = models.JSONField(default=dict)  # entrant id: share of the coming ballots; empty if even
+    basis = models.CharField(max_length=200, blank=True)  # a summary of what they were computed from
+    computed_at = models.DateTimeField(null=True)
+    rest_until = models.DateTimeField(null=True)  # keeps workers from computing at once, or all the time
+
+    class Meta:
+        verbose_name_plural = "standings"

@@ -1,0 +1,144 @@
+"""A study's verdicts and answers, as rows of the vote table and the answer table."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import timedelta
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from clips.models import Appearance, Seat
+from judging.models import Ballot
+from judging.verdicts import on_one_player
+from live.debrief import opponent_name
+from live.models import Guess, Trial
+from live.plans import study_trials
+from studies.models import Entrant, Participant, Study
+from surveys.models import Answer
+
+Row = dict[str, str]
+Shown = list[tuple[int, str, str]]  # position, name, kind
+ABANDONED_AFTER = timedelta(hours=1)
+
+
+def counted_participants(study: Study) -> QuerySet[Participant]:
+    return study.participants.filter(preview=False, exclusion="")
+
+
+def counted_ballots(study: Study) -> QuerySet[Ballot]:
+    return Ballot.objects.filter(
+        clip__study=study, clip__exclusion="", counts=True, cast_at__isnull=False, participant__exclusion=""
+    ).order_by("cast_at", "pk")
+
+
+def counted_guesses(study: Study, *, hold_back: bool = False) -> QuerySet[Guess]:
+    """`hold_back` leaves out players in mid-set, who could read their opponents off the standings."""
+    guesses = Guess.objects.filter(
+        trial__participant__in=counted_participants(study), seat__entrant__isnull=False
+    )
+    if hold_back:
+        guesses = guesses.filter(Q(trial__revealed=True) | Q(created_at__lt=timezone.now() - ABANDONED_AFTER))
+    return guesses.order_by("pk")
+
+
+def _shown_by_clip(study: Study) -> dict[int, Shown]:
+    shown: dict[int, Shown] = defaultdict(list)
+    appearances = Appearance.objects.filter(clip__study=study, entrant__isnull=False)
+    for clip, position, name, kind in appearances.values_list(
+        "clip", "position", "entrant__name", "entrant__kind"
+    ):
+        shown[clip].append((position, name, kind))
+    return shown
+
+
+def _players(shown: Shown, verdict: str) -> Row:
+    """Where one of two players has withdrawn, what is left is a verdict on the other alone."""
+    row = {"verdict": verdict if len(shown) == 2 else on_one_player(verdict, shown[0][0])}
+    for column, (_, name, kind) in enumerate(shown, 1):
+        row |= {f"player{column}": name, f"player{column}_kind": kind}
+    return row
+
+
+def ballot_rows(study: Study, ballots: QuerySet[Ballot], *extra: str) -> Iterator[Row]:
+    """`extra` names more fields of a ballot to put in its row."""
+    shown = _shown_by_clip(study)
+    for ballot in ballots.values(
+        "clip", "clip__code", "clip__match__code", "participant__code", "verdict", *extra
+    ).iterator():
+        if players := shown.get(ballot["clip"]):
+            yield {
+                "assessment": "tpa",
+                "judge": ballot["participant__code"],
+                "match": ballot["clip__match__code"] or ballot["clip__code"],
+                "clip": ballot["clip__code"],
+                **_players(players, ballot["verdict"]),
+                **{name: ballot[name] for name in extra},
+            }
+
+
+def guess_rows(guesses: QuerySet[Guess], *extra: str) -> Iterator[Row]:
+    columns = {
+        "judge": "trial__participant__code",
+        "match": "seat__match__code",
+        "player1": "seat__entrant__name",
+        "player1_kind": "seat__entrant__kind",
+        "verdict": "verdict",
+        **{name: name for name in extra},
+    }
+    for values in guesses.values_list(*columns.values()).iterator():
+        yield {"assessment": "fpa", **dict(zip(columns, values, strict=True))}
+
+
+def answer_rows(study: Study, *, hold_back: bool = False) -> Iterator[Row]:
+    """With a row without an item for each match that was begun, from which completion rates are told."""
+    people = counted_participants(study)
+    kinds = dict(study.entrants.values_list("name", "kind")) | {Entrant.PEOPLE: "human"}
+    trials = study_trials(study).filter(participant__in=people)
+    unfinished = set(
+        trials.exclude(state__in=(Trial.State.PLAYED, Trial.State.VOID)).values_list("participant")
+    )
+    unfinished |= set(trials.filter(revealed=False).values_list("participant"))
+    answers = Answer.objects.filter(response__participant__in=people).select_related("response__participant")
+    public = set(counted_guesses(study, hold_back=True).values_list("trial__participant", "trial__number"))
+
+    def row(participant: Participant, trial: int, opponent: str) -> Row:
+        return {
+            "judge": participant.code,
+            "trial": str(trial or ""),
+            "opponent": opponent,
+            "opponent_kind": kinds.get(opponent, ""),
+            "finished": "no" if (participant.pk,) in unfinished else "yes",
+        }
+
+    answered = set()
+    for answer in answers.order_by("pk").iterator():
+        response = answer.response
+        answered.add(key := (response.participant_id, response.trial))
+        if not hold_back or key in public:
+            given = {"instrument": response.instrument, "item": answer.item, "value": answer.value}
+            yield row(response.participant, response.trial, answer.opponent) | given
+    begun = (
+        trials.exclude(seat=None)
+        .select_related("participant")
+        .prefetch_related("seat__match__seats__entrant")
+    )
+    for trial in [] if hold_back else begun:
+        if (trial.participant_id, trial.number) not in answered:
+            yield row(trial.participant, trial.number, opponent_name(trial))
+
+
+def outside_baseline(study: Study) -> set[tuple[str, str]]:
+    """The (match, name) of people's play that the study's rules, or an exclusion, keep out of the baseline."""
+    rules = study.protocol.scoring.baseline
+    outside = ~Q(entrant__participant__in=counted_participants(study))
+    if rules.max_latency_ms:
+        outside |= Q(latency_ms__gt=rules.max_latency_ms)
+    if rules.item:
+        given = Answer.objects.filter(
+            response__participant__study=study, response__moment="intake", item=rules.item
+        ).values_list("response__participant", "value")
+        outside |= ~Q(
+            entrant__participant__in=[who for who, value in given if float(value) >= rules.at_least]
+        )
+    seats = Seat.objects.filter(outside, match__study=study, entrant__kind=Entrant.Kind.HUMAN)
+    return set(seats.values_list("match__code", "entrant__name"))

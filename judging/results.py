@@ -1,0 +1,80 @@
+"""Computes a study's Results, as `humanness score` would from its vote table."""
+
+from itertools import chain
+from typing import Any
+
+from django.db.models import Count, Q, QuerySet
+
+from judging import records
+from live.models import Guess
+from scoring.answers import answers_from_rows
+from scoring.results import Method, score
+from scoring.scales import scale_means
+from scoring.votes import Votes, votes_from_rows
+from studies.models import Entrant, Study
+from studies.roster import bots
+
+Json = dict[str, Any]
+
+
+def method_of(study: Study) -> Method:
+    scoring = study.protocol.scoring
+    return Method(fpa_weight=scoring.fpa_weight, judge_weights=scoring.judge_weights, margin=scoring.margin)
+
+
+def ballots_in_whole_batches(study: Study) -> int:
+    count = records.counted_ballots(study).count()
+    return count - count % study.protocol.standings.batch
+
+
+def votes_of(study: Study, *, blind: bool = False) -> Votes:
+    """`blind` holds back the newest verdicts, whose effect on a score would say whom they were about."""
+    ballots = records.counted_ballots(study)
+    if blind:
+        ballots = ballots[: ballots_in_whole_batches(study)]
+    guesses = records.counted_guesses(study, hold_back=blind)
+    return votes_from_rows(chain(records.ballot_rows(study, ballots), records.guess_rows(guesses)))
+
+
+def compute(study: Study, *, blind: bool = False) -> Json:
+    results = score(
+        votes_of(study, blind=blind),
+        method_of(study),
+        roster=dict(bots(study).values_list("name", "kind")),
+        list_people=False,
+        outside_baseline=records.outside_baseline(study),
+    )
+    results["study"] = study.slug
+    _add_scales(results, study, blind)
+    _flag_empty_lobby(results, records.counted_guesses(study, hold_back=blind))
+    return results
+
+
+def _add_scales(results: Json, study: Study, blind: bool) -> None:
+    holders = {entrant["name"]: entrant for entrant in results["entrants"]} | {
+        Entrant.PEOPLE: results["baseline"]
+    }
+    results["baseline"]["scales"] = {}
+    if instruments := study.questionnaires:
+        answers = answers_from_rows(records.answer_rows(study, hold_back=blind), instruments)
+        for instrument in instruments:
+            prefix = f"{instrument.name}/" if len(instruments) > 1 else ""
+            for opponent, means in scale_means(answers, instrument).items():
+                if opponent in holders:
+                    holders[opponent]["scales"] |= {prefix + scale: mean for scale, mean in means.items()}
+
+
+def _flag_empty_lobby(results: Json, guesses: QuerySet[Guess]) -> None:
+    """Someone who can tell that nobody else is about knows that their opponent is a bot."""
+    by_name = guesses.order_by().values_list("seat__entrant__name")
+    counts = list(by_name.annotate(Count("pk"), alone=Count("pk", filter=Q(trial__human_available=False))))
+    flagged = {name for name, _, alone in counts if alone}
+    for entrant in results["entrants"]:
+        if entrant["name"] in flagged:
+            entrant["flags"].append("empty_lobby")
+    if flagged:
+        alone, given = sum(each[2] for each in counts), sum(each[1] for each in counts)
+        results["notes"].append(
+            f"{alone} of {given} first-person verdicts were given with nobody else in the lobby, "
+            "where the opponent could only be a bot."
+        )

@@ -1,0 +1,82 @@
+"""The judging page, and the three calls that its script makes."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from clips.scheduling import recording
+from judging import ballots
+from judging.forms import VoteForm
+from judging.models import Tell
+from judging.verdicts import CALLS_HUMAN, VERDICTS
+from studies.models import Participant
+from studies.visitors import taking_part
+
+
+def _state(participant: Participant, hand: ballots.Hand) -> dict[str, Any]:
+    """All that a judge's browser learns. Nothing in it depends on who is playing."""
+    study = participant.study
+    total = study.protocol.judging.clips
+    if not hand.ballots and (hand.done >= total or not recording(study).pending):
+        return {"go": reverse("debrief", args=[study.slug])}
+    return {
+        "done": hand.done,
+        "total": total,
+        "ballots": [
+            {
+                "code": ballot.code,
+                "video": ballot.clip.video_url,
+                "seconds": ballot.clip.seconds,
+                "players": ballot.clip.players,
+            }
+            for ballot in hand.ballots
+        ],
+    }
+
+
+def judge(request: HttpRequest, participant: Participant) -> HttpResponse:
+    state = _state(participant, ballots.deal(participant))
+    if "go" in state:
+        return redirect(state["go"])
+    context = {
+        "study": participant.study,
+        "participant": participant,
+        "state": state,
+        "verdicts": VERDICTS,
+        "calls_human": CALLS_HUMAN,
+        "ask": participant.study.protocol.judging.ask,
+        "max_words": Tell.MAX_WORDS,
+    }
+    return render(request, "judging/judge.html", context)
+
+
+@require_POST
+@taking_part
+def deal(request: HttpRequest, participant: Participant) -> HttpResponse:
+    return JsonResponse(_state(participant, ballots.deal(participant)))
+
+
+@require_POST
+@taking_part
+def start(request: HttpRequest, participant: Participant, code: str) -> HttpResponse:
+    try:
+        return JsonResponse({"wait": ballots.seconds_to_wait(ballots.start(participant, code))})
+    except ballots.Refused as refusal:
+        return JsonResponse({"error": str(refusal)}, status=409)
+
+
+@require_POST
+@taking_part
+def vote(request: HttpRequest, participant: Participant, code: str) -> HttpResponse:
+    try:
+        given = VoteForm(request.POST, participant.study.protocol.judging.ask).vote()
+        return JsonResponse(_state(participant, ballots.cast(participant, code, given)))
+    except ballots.TooEarly as refusal:
+        return JsonResponse({"error": str(refusal), "wait": refusal.wait}, status=409)
+    except ballots.Refused as refusal:
+        return JsonResponse({"error": str(refusal)}, status=409)
+    except ValueError as error:
+        return JsonResponse({"error": str(error)}, status=400)

@@ -1,0 +1,101 @@
+"""The sockets and matches of this web process."""
+
+import asyncio
+import logging
+from typing import Any
+
+from django.conf import settings
+
+from live import lobby, outcomes
+from live.database import query
+from live.line import Line
+from live.models import Trial
+from live.room import Room
+from studies.models import Participant
+
+log = logging.getLogger(__name__)
+TURN_EVERY = 0.25
+
+
+class Hall:
+    def __init__(self) -> None:
+        self._waiting: dict[int, Line] = {}  # by trial
+        self._rooms: dict[int, Room] = {}
+        self._told: dict[int, int] = {}  # the place in the queue that each was last given
+        self._tasks: set[asyncio.Task[None]] = set()
+        # A trial is marked as playing a moment before its room exists. Nobody may arrive in between.
+        self._door = asyncio.Lock()
+
+    async def enter(self, participant: Participant, line: Line) -> int | None:
+        """Put a socket with its trial, and return that trial's id."""
+        async with self._door:
+            trial = await query(lobby.join, participant)
+            if trial is None:
+                line.end({"type": "moved_on"})
+            elif room := self._rooms.get(trial.pk):
+                room.attach(trial.pk, line)
+            elif trial.state == Trial.State.PLAYING:
+                await query(outcomes.void_orphan, trial)
+                line.end({"type": "void"})
+            else:
+                if earlier := self._waiting.get(trial.pk):
+                    earlier.end({"type": "replaced"})
+                self._waiting[trial.pk] = line
+                self._told.pop(trial.pk, None)
+        return trial.pk if trial else None
+
+    def leave(self, trial_id: int, line: Line) -> None:
+        if self._waiting.get(trial_id) is line:
+            del self._waiting[trial_id]
+            self._told.pop(trial_id, None)
+        elif room := self._rooms.get(trial_id):
+            room.detach(trial_id, line)
+
+    def hear(self, trial_id: int, line: Line, message: dict[str, Any]) -> None:
+        if room := self._rooms.get(trial_id):
+            room.hear(trial_id, line, message)
+
+    async def _host(self, room: Room) -> None:
+        try:
+            await room.run()
+        except Exception:
+            log.exception("The end of a live match could not be stored")
+        finally:
+            for trial in room.start.trials.values():
+                if self._rooms.get(trial.pk) is room:
+                    del self._rooms[trial.pk]
+
+    async def _turn(self) -> None:
+        turn = await query(lobby.turn, set(self._waiting), settings.LIVE_MATCHES - len(self._tasks))
+        for start in turn.starts:
+            room = Room(start)
+            for trial in start.trials.values():
+                self._rooms[trial.pk] = room
+                if line := self._waiting.pop(trial.pk, None):
+                    room.attach(trial.pk, line)
+            task = asyncio.create_task(self._host(room))
+            self._tasks.add(task)
+            task.add_done_callback(self._tasks.discard)
+        places = {trial_id: place for place, trial_id in enumerate(turn.queue, 1)}
+        for trial_id, line in list(self._waiting.items()):
+            if trial_id in turn.gone:
+                self._waiting.pop(trial_id).end({"type": "moved_on"})
+            elif self._told.get(trial_id) != (place := places.get(trial_id, 0)):
+                line.send({"type": "waiting", "place": place})
+        self._told = {trial_id: places.get(trial_id, 0) for trial_id in self._waiting}
+
+    async def run(self) -> None:
+        """Work the lobby until cancelled, then void the matches under way."""
+        try:
+            while True:
+                await asyncio.sleep(TURN_EVERY)
+                try:
+                    async with self._door:
+                        if self._waiting:
+                            await self._turn()
+                except Exception:
+                    log.exception("The lobby missed a turn")
+        finally:
+            for task in self._tasks:
+                task.cancel()
+            await asyncio.gather(*self._tasks, return_exceptions=True)

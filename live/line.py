@@ -1,0 +1,45 @@
+"""One browser's socket, with a queue that keeps a slow client from holding anyone else up."""
+
+import asyncio
+from contextlib import suppress
+from typing import Any
+
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+# The match sends no frames to a client that is behind. This catches one that confirms what it has not read.
+MAX_QUEUED = 100
+POLICY_VIOLATION = 1008
+
+
+class Line:
+    def __init__(self, socket: WebSocket, codec: str) -> None:
+        self.codec = codec
+        self._socket = socket
+        self._queue: asyncio.Queue[bytes | dict[str, Any] | int] = asyncio.Queue()
+        self._closing = False
+
+    def send(self, message: bytes | dict[str, Any]) -> None:
+        if self._queue.qsize() >= MAX_QUEUED:
+            self.close(POLICY_VIOLATION)
+        if not self._closing:
+            self._queue.put_nowait(message)
+
+    def close(self, code: int = 1000) -> None:
+        """After whatever is still to be sent."""
+        if not self._closing:
+            self._closing = True
+            self._queue.put_nowait(code)
+
+    def end(self, message: dict[str, Any]) -> None:
+        self.send(message)
+        self.close()
+
+    async def write(self) -> None:
+        """Runs until the line is closed, from either end."""
+        with suppress(WebSocketDisconnect, RuntimeError):
+            while not isinstance(message := await self._queue.get(), int):
+                if isinstance(message, bytes):
+                    await self._socket.send_bytes(message)
+                else:
+                    await self._socket.send_json(message)
+            await self._socket.close(message)

@@ -1,0 +1,188 @@
+"""Finds opponents for waiting trials. Its state is in the database, so every web process shares it."""
+
+import random
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import Count
+from django.utils import timezone
+
+from clips.leases import Lease, claim
+from clips.models import Match
+from clips.scheduling import new_match
+from live import waits
+from live.models import Trial
+from live.plans import current_trial, live_bots
+from studies.models import Entrant, Participant, Study
+from studies.roster import enter_person, playable
+
+PRESENCE = timedelta(seconds=3)  # a trial whose socket has not been seen for this long has left
+PARTNER_PATIENCE = timedelta(minutes=5)  # for the other half of a pair, who may be filling in a form
+_dice = random.SystemRandom()
+
+
+@dataclass
+class Start:
+    """A match for this process to host. A practice round has no `match` and no `lease`."""
+
+    study: Study
+    map: str
+    trials: dict[int, Trial]  # by seat
+    bots: dict[int, Entrant] = field(default_factory=dict)
+    match: Match | None = None
+    lease: Lease | None = None
+
+
+@dataclass
+class Turn:
+    starts: list[Start] = field(default_factory=list)
+    queue: list[int] = field(default_factory=list)  # trials that wait only for room on the server, in order
+    gone: set[int] = field(default_factory=set)  # trials that wait no more, and did not start here
+
+
+@transaction.atomic
+def join(participant: Participant) -> Trial | None:
+    """The participant's trial that is waiting or being played. A short absence keeps their place."""
+    study = Study.objects.select_for_update().get(pk=participant.study_id)
+    trial = current_trial(participant) if study.is_open or participant.preview else None
+    if trial is None or trial.state not in Trial.UNPLAYED:
+        return None
+    now = timezone.now()
+    if trial.state != Trial.State.PLAYING:
+        if not trial.seen_at or trial.seen_at < now - PRESENCE:
+            trial.joined_at, trial.partner, trial.human_available = now, None, False
+            # The wait for a person is drawn too. If it were fixed, reaching its end would mean "a bot".
+            wait = waits.for_bot(study) if trial.planned_id else waits.from_range(study)
+            trial.due_at = now if trial.is_practice else now + wait
+        trial.state, trial.seen_at = Trial.State.WAITING, now
+        trial.save()
+    return trial
+
+
+@transaction.atomic
+def turn(trial_ids: Collection[int], room: int) -> Turn:
+    """Pair whoever can be paired, and start up to `room` of the given trials whose wait is over."""
+    studies = Study.objects.filter(pk__in=Trial.objects.filter(pk__in=trial_ids).values("participant__study"))
+    by_id = {study.pk: study for study in studies.select_for_update().order_by("pk")}
+    now = timezone.now()
+    waiting = Trial.objects.filter(state=Trial.State.WAITING, participant__study__in=by_id)
+    waiting.filter(pk__in=trial_ids).update(seen_at=now)
+    present = {
+        trial.pk: trial
+        for trial in waiting.filter(seen_at__gte=now - PRESENCE)
+        .select_related("participant")
+        .order_by("joined_at")
+        if by_id[trial.participant.study_id].is_open or trial.participant.preview
+    }
+    lobbies: dict[tuple[int, str], list[Trial]] = defaultdict(list)
+    for trial in present.values():
+        if not trial.is_practice and not trial.participant.preview:
+            lobbies[trial.participant.study_id, trial.pair].append(trial)
+    for (study_id, pair), trials in lobbies.items():
+        (_keep_in_step if pair else _pair_strangers)(by_id[study_id], trials)
+
+    result = Turn(gone=set(trial_ids) - set(present))
+    for trial in sorted(present.values(), key=lambda trial: trial.due_at or now):
+        if (
+            trial.pk in trial_ids
+            and trial.state == Trial.State.WAITING
+            and trial.due_at
+            and trial.due_at <= now
+        ):
+            if len(result.starts) >= room:
+                result.queue.append(trial.pk)
+            elif start := _start(
+                by_id[trial.participant.study_id], trial, present.get(trial.partner_id or 0)
+            ):
+                result.starts.append(start)
+    return result
+
+
+def _unpair_from_absent(study: Study, trials: list[Trial]) -> None:
+    partners = {trial.pk: trial.partner_id for trial in trials}
+    for trial in trials:
+        if trial.partner_id and partners.get(trial.partner_id) != trial.pk:
+            trial.partner = None
+            trial.save(update_fields=["partner"])
+    if len(trials) > 1 and (unaware := [trial.pk for trial in trials if not trial.human_available]):
+        Trial.objects.filter(pk__in=unaware).update(human_available=True)
+
+
+def _pair(study: Study, first: Trial, second: Trial) -> None:
+    first.partner, second.partner = second, first
+    first.due_at = second.due_at = waits.start_together(study, first, second)
+    Trial.objects.bulk_update([first, second], ["partner", "due_at"])
+
+
+def _pair_strangers(study: Study, trials: list[Trial]) -> None:
+    _unpair_from_absent(study, trials)
+    for seeker in trials:
+        if seeker.planned_id is None and not seeker.partner_id:
+            free = [trial for trial in trials if trial is not seeker and not trial.partner_id]
+            free.sort(key=lambda trial: (trial.planned_id is not None, trial.map != seeker.map))
+            if partner := next((trial for trial in free if _takes_a_person(study, trial)), None):
+                _pair(study, seeker, partner)
+
+
+def _takes_a_person(study: Study, trial: Trial) -> bool:
+    """In a random order, a match planned against a person is brought forward when someone is there."""
+    if trial.planned_id is not None and study.protocol.live.order == "random":
+        to_come = Trial.objects.filter(participant=trial.participant_id, state=Trial.State.PLANNED)
+        if later := to_come.filter(planned=None).first():
+            later.planned_id, trial.planned_id = trial.planned_id, None
+            Trial.objects.bulk_update([later, trial], ["planned"])
+    return trial.planned_id is None
+
+
+def _keep_in_step(study: Study, trials: list[Trial]) -> None:
+    """Two people who were paired wait for each other before every match, so that waiting says nothing."""
+    _unpair_from_absent(study, trials)
+    now = timezone.now()
+    for trial in trials:
+        assert trial.joined_at and trial.due_at
+        twins = Trial.objects.filter(pair=trial.pair, number=trial.number).exclude(pk=trial.pk)
+        twin = next((other for other in trials if other is not trial and other.number == trial.number), None)
+        if twin and trial.planned_id is None and not trial.partner_id:
+            _pair(study, trial, twin)
+        elif not twin and now < trial.joined_at + PARTNER_PATIENCE:
+            is_ahead = twins.exclude(state__in=(Trial.State.PLANNED, Trial.State.WAITING)).exists()
+            if not is_ahead:
+                trial.due_at = now + PRESENCE + waits.from_range(study)
+                trial.save(update_fields=["due_at"])
+
+
+def _stand_in(study: Study, trial: Trial) -> Entrant | None:
+    """The bot for a match to which no person came: one that this participant has met least, then the least met."""
+    met = Entrant.objects.filter(seats__match__seats__trial__participant=trial.participant_id)
+    mine = list(met.values_list("pk", flat=True))
+    bots = playable(study).filter(pk__in=live_bots(study)).annotate(verdicts=Count("seats__guesses"))
+    if study.protocol.live.order == "single":  # keep to one opponent
+        return min(bots, key=lambda bot: (-mine.count(bot.pk), bot.verdicts, _dice.random()), default=None)
+    mine += trial.participant.trials.filter(state=Trial.State.PLANNED).values_list("planned", flat=True)
+    return min(bots, key=lambda bot: (mine.count(bot.pk), bot.verdicts, _dice.random()), default=None)
+
+
+def _start(study: Study, trial: Trial, partner: Trial | None) -> Start | None:
+    """None in a study without bots, where the wait goes on until a person comes."""
+    if trial.is_practice:
+        start = Start(study, trial.map, {0: trial})
+    else:
+        here, there = _dice.sample(range(2), 2)
+        if partner:
+            start = Start(study, trial.map, {here: trial, there: partner})
+        elif bot := trial.planned or _stand_in(study, trial):
+            start = Start(study, trial.map, {here: trial}, {there: bot})
+        else:
+            return None
+        seated = start.bots | {seat: enter_person(each.participant) for seat, each in start.trials.items()}
+        start.match = new_match(study, [seated[0], seated[1]], trial.map, Match.Origin.LIVE)
+        start.lease = claim(Match, start.match.pk)
+    for index, each in start.trials.items():
+        assert each.joined_at and each.due_at
+        each.state, each.waited = Trial.State.PLAYING, (each.due_at - each.joined_at).total_seconds()
+        each.seat = start.match.seats.get(index=index) if start.match else None
+        each.save(update_fields=["state", "waited", "seat"])
+    return start

@@ -1,0 +1,100 @@
+"""Plans a participant's trials, and says which step of them comes next."""
+
+import random
+from collections import Counter
+
+from django.db import transaction
+from django.db.models import Count, Max, QuerySet
+
+from live import orders
+from live.models import Invitation, Trial
+from studies.codes import new_code
+from studies.models import Participant, Study
+from studies.roster import playable
+
+DEFAULT_MATCHES = 3
+MAX_TRIALS = 1000  # for one participant who keeps playing a practice study
+_dice = random.SystemRandom()
+
+
+def live_bots(study: Study) -> list[int]:
+    return list(playable(study).filter(plays_live=True).values_list("pk", flat=True))
+
+
+def matches_each(study: Study) -> int:
+    live = study.protocol.live
+    if live.matches is None and live.order == "counterbalanced":
+        return len(orders.roster(live_bots(study), live.human_share))
+    return live.matches or DEFAULT_MATCHES
+
+
+def study_trials(study: Study) -> QuerySet[Trial]:
+    return Trial.objects.filter(participant__study=study, participant__preview=False, number__gt=0)
+
+
+def _slots(study: Study, row: int) -> list[orders.Slot]:
+    live, maps, bots = study.protocol.live, study.protocol.matches.maps, live_bots(study)
+    if live.order == "counterbalanced":
+        return orders.counterbalanced(orders.roster(bots, live.human_share), maps, matches_each(study), row)
+    used = Counter(dict(study_trials(study).order_by().values_list("planned").annotate(Count("pk"))))
+    order = orders.single if live.order == "single" else orders.in_random_order
+    return order(bots, maps, matches_each(study), live.human_share, used, _dice)
+
+
+@transaction.atomic
+def plan(participant: Participant) -> None:
+    """Plan a set of trials, unless one is under way. Two people who were paired get the same set."""
+    study = Study.objects.select_for_update().get(pk=participant.study_id)
+    last = participant.trials.last()
+    if last and (not last.revealed or last.number >= MAX_TRIALS):
+        return
+    if not last:
+        participant.trials.create(number=0, map=study.protocol.matches.maps[0])
+    invitation = None if last else Invitation.objects.filter(participant=participant).first()
+    pair = invitation.pair if invitation else ""
+    partners = list(Trial.objects.filter(pair=pair)) if pair else []
+    if partners:
+        row, slots = partners[0].row or 0, [(trial.planned_id, trial.map) for trial in partners]
+    else:
+        latest = study_trials(study).aggregate(row=Max("row"))["row"]
+        row = 0 if latest is None else latest + 1
+        slots = _slots(study, row)
+    Trial.objects.bulk_create(
+        Trial(participant=participant, number=number, planned_id=opponent, map=map_name, row=row, pair=pair)
+        for number, (opponent, map_name) in enumerate(slots, last.number + 1 if last else 1)
+    )
+
+
+def current_trial(participant: Participant) -> Trial | None:
+    """The first trial that is still to be played, or to be given a verdict."""
+    for trial in (
+        participant.trials.filter(revealed=False).annotate(verdicts=Count("guesses")).order_by("number")
+    ):
+        owes_verdict = trial.state == Trial.State.PLAYED and not trial.is_practice and not trial.verdicts
+        if trial.state in Trial.UNPLAYED or owes_verdict:
+            return trial
+    return None
+
+
+def stop(participant: Participant) -> None:
+    """Give up the trials that have not begun."""
+    unbegun = (Trial.State.PLANNED, Trial.State.WAITING)
+    participant.trials.filter(state__in=unbegun).update(state=Trial.State.SKIPPED)
+
+
+def reveal(participant: Participant) -> None:
+    """End the set. From now on its opponents may be named, and it takes no more answers."""
+    participant.trials.filter(revealed=False).update(revealed=True)
+
+
+def invite_pair(study: Study) -> list[Invitation]:
+    pair = new_code()
+    return Invitation.objects.bulk_create(Invitation(study=study, pair=pair) for _ in range(2))
+
+
+def accept(participant: Participant, code: str) -> bool:
+    """False if the link is someone else's, or this participant has already begun to play unpaired."""
+    link = Invitation.objects.filter(study=participant.study_id, code=code)
+    if not (participant.trials.exists() or Invitation.objects.filter(participant=participant).exists()):
+        link.filter(participant=None).update(participant=participant)
+    return link.filter(participant=participant).exists()

@@ -1,0 +1,171 @@
+"""One live match in the web process: passes input to its child process, and frames back.
+
+Nothing that it sends, nor when it sends it, depends on whether a seat holds a person or a bot.
+"""
+
+import asyncio
+import logging
+import random
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+from arena.games import MAX_SEED
+from arena.replay import Replay
+from live import outcomes
+from live.database import query
+from live.line import Line
+from live.lobby import Start
+from renderer import wire
+from renderer.supervisor import Child, MatchFailed
+
+log = logging.getLogger(__name__)
+
+COUNTDOWN = 5.0  # long enough to hide the start-up of any opponent
+REJOIN = 8.0  # seconds without a word from a player, after which the match is void
+PATIENCE = 20.0  # the same for the child process
+MAX_TAGS = 200
+
+
+class _Void(Exception):
+    pass
+
+
+class Room:
+    def __init__(self, start: Start) -> None:
+        self.start = start
+        self._seconds = start.match.seconds if start.match else outcomes.PRACTICE_SECONDS
+        self._seats = {trial.pk: seat for seat, trial in start.trials.items()}
+        self._lines: dict[int, Line] = {}
+        self._go_at = time.monotonic() + COUNTDOWN
+        self._heard = dict.fromkeys(start.trials, self._go_at)
+        self._ready = self._going = self._enough = False
+        self._ending: tuple[wire.Header, bytes] | Exception | None = None
+        # One thread starts the child and writes to it, in order. A full pipe must not stop the event loop.
+        self._writer = ThreadPoolExecutor(1, "live-input")
+        self._child = self._writer.submit(Child, self._job())
+
+    def _job(self) -> wire.Header:
+        start = self.start
+        return {
+            "job": "live",
+            "game": start.study.protocol.game,
+            "map": start.map,
+            "seed": start.match.seed if start.match else random.randint(0, MAX_SEED),
+            "seconds": self._seconds,
+            "people": list(start.trials),
+            "bots": [start.bots[seat].builtin if seat in start.bots else None for seat in range(2)],
+        }
+
+    def _tell_child(self, message: wire.Header) -> None:
+        if self._ending is None:
+            self._writer.submit(lambda: self._child.result().send(message))
+
+    def attach(self, trial_id: int, line: Line) -> None:
+        seat = self._seats[trial_id]
+        if earlier := self._lines.get(seat):
+            earlier.end({"type": "replaced"})
+        self._lines[seat] = line
+        tags = self.start.trials[seat].tags
+        line.send(
+            {
+                "type": "match",
+                "countdown": max(0, round(self._go_at - time.monotonic(), 1)),
+                "seconds": self._seconds,
+                "tag": tags[-1][1] if tags else None,
+            }
+        )
+        self._tell_child({"type": "connect", "seat": seat, "codec": line.codec})
+
+    def detach(self, trial_id: int, line: Line) -> None:
+        if self._lines.get(seat := self._seats[trial_id]) is line:
+            del self._lines[seat]
+            self._tell_child({"type": "disconnect", "seat": seat})
+
+    def hear(self, trial_id: int, line: Line, message: dict[str, Any]) -> None:
+        if self._lines.get(seat := self._seats[trial_id]) is not line:
+            return
+        now = time.monotonic()
+        self._heard[seat] = max(now, self._go_at)
+        if message["type"] == "tag":
+            tags = self.start.trials[seat].tags
+            tags[MAX_TAGS - 1 :] = [[max(0, round(now - self._go_at, 1)), message["verdict"]]]
+        elif message["type"] == "end_practice":
+            self._enough = self.start.match is None
+        else:
+            self._tell_child(message | {"seat": seat})
+
+    def _show(self, seat: int, frame: bytes) -> None:
+        if line := self._lines.get(seat):
+            line.send(frame)
+
+    def _read_child(self, loop: asyncio.AbstractEventLoop) -> None:
+        try:
+            for header, body in self._child.result().messages(PATIENCE):
+                if header["type"] == "frame":
+                    loop.call_soon_threadsafe(self._show, header["seat"], body)
+                elif header["type"] == "ready":
+                    self._ready = True
+                elif header["type"] == "replay":
+                    self._ending = header, body
+                    return
+        except Exception as error:
+            self._ending = error
+
+    async def _play(self) -> tuple[wire.Header, bytes] | None:
+        """The child's last message, or None for a practice that was ended early."""
+        while self._ending is None and not self._enough:
+            now = time.monotonic()
+            if self._ready and not self._going and now >= self._go_at:
+                self._going, self._go_at = True, now
+                self._heard = dict.fromkeys(self._heard, now)
+                self._tell_child({"type": "go"})
+            if self._going and now - min(self._heard.values()) > REJOIN:
+                raise _Void("a player's connection was lost")
+            await asyncio.sleep(0.05)
+        if isinstance(self._ending, Exception):
+            raise self._ending
+        return self._ending
+
+    async def _keep_lease(self) -> None:
+        while self.start.lease:
+            await asyncio.sleep(2)
+            try:
+                await query(self.start.lease.renew)
+            except Exception as error:
+                log.warning("Could not renew the lease of a live match: %r", error)
+
+    def _store(self, ending: tuple[wire.Header, bytes] | None) -> list[int]:
+        if ending is None:
+            outcomes.played(self.start)
+            return [0, 0]
+        replay = Replay.from_bytes(ending[1])
+        outcomes.played(self.start, replay, dict(enumerate(ending[0]["seats"])))
+        return replay.scores
+
+    async def run(self) -> None:
+        reader = threading.Thread(target=self._read_child, args=(asyncio.get_running_loop(),), daemon=True)
+        reader.start()
+        lease = asyncio.create_task(self._keep_lease())
+        try:
+            scores = await query(self._store, await self._play())
+            for seat, line in self._lines.items():
+                line.end({"type": "result", "you": scores[seat], "opponent": scores[1 - seat]})
+        except (Exception, asyncio.CancelledError) as error:
+            if not isinstance(error, _Void | MatchFailed | asyncio.CancelledError):
+                log.exception("A live match could not be finished")
+            await query(outcomes.void, self.start, str(error) or "its server stopped")
+        finally:
+            lease.cancel()
+            self._ending = self._ending or _Void()
+            for line in self._lines.values():
+                line.end({"type": "void"})  # does nothing to a line that has had its result
+            await asyncio.to_thread(self._clear_up, reader)
+
+    def _clear_up(self, reader: threading.Thread) -> None:
+        if not self._child.exception():
+            self._child.result().kill()
+            reader.join()
+            self._writer.shutdown(cancel_futures=True)
+            self._child.result().close()

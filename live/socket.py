@@ -1,0 +1,57 @@
+"""The play page's socket."""
+
+import asyncio
+
+from django.conf import settings
+from django.http.request import split_domain_port, validate_host
+from starlette.websockets import WebSocket
+
+from live.database import query
+from live.hall import Hall
+from live.line import POLICY_VIOLATION, Line
+from live.messages import Reader
+from studies.visitors import find_participant
+
+
+def _from_our_page(socket: WebSocket) -> bool:
+    """Browsers send cookies with a socket that any site opens, so the cookie alone proves nothing."""
+    origin, host = socket.headers.get("origin", ""), socket.headers.get("host", "")
+    if settings.SITE_URL and origin == settings.SITE_URL:
+        return True
+    ours = validate_host(split_domain_port(host)[0], settings.ALLOWED_HOSTS)
+    return ours and origin in (f"http://{host}", f"https://{host}")
+
+
+async def _listen(socket: WebSocket, line: Line, hall: Hall, trial_id: int) -> None:
+    reader = Reader()
+    while (event := await socket.receive())["type"] == "websocket.receive":
+        try:
+            message = reader.read(event.get("text"))
+        except ValueError:
+            line.close(POLICY_VIOLATION)
+            break
+        hall.hear(trial_id, line, message)
+    hall.leave(trial_id, line)
+    line.close()
+
+
+async def play_socket(socket: WebSocket) -> None:
+    codec = socket.query_params.get("codec", "")
+    participant = None
+    if _from_our_page(socket) and codec in ("h264", "jpeg"):
+        participant = await query(find_participant, socket.path_params["slug"], socket.cookies)
+    if participant is None:
+        await socket.close(POLICY_VIOLATION)
+        return
+    await socket.accept()
+    hall: Hall = socket.state.hall
+    line = Line(socket, codec)
+    if (trial_id := await hall.enter(participant, line)) is None:
+        await line.write()
+        return
+    listening = asyncio.create_task(_listen(socket, line, hall, trial_id))
+    try:
+        await line.write()
+    finally:
+        listening.cancel()
+        hall.leave(trial_id, line)

@@ -1,0 +1,112 @@
+"""One address takes a player through their steps. The server knows which is next."""
+
+from dataclasses import asdict
+
+from django import forms
+from django.db import transaction
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_POST
+
+from arena.games import get_game
+from live import debrief, plans
+from live.models import Guess, Trial
+from studies.models import Participant
+from studies.visitors import taking_part
+from surveys.sheets import Sheet
+from surveys.views import ask
+
+
+class GuessForm(forms.Form):
+    VERDICTS = [("human", _("A human")), ("bot", _("A bot")), ("unsure", _("Not sure"))]
+
+    verdict = forms.ChoiceField(choices=VERDICTS)
+    confidence = forms.IntegerField(min_value=1, max_value=5)
+
+
+def _context(participant: Participant, trial: Trial) -> dict[str, object]:
+    numbers = list(participant.trials.filter(revealed=False, number__gt=0).values_list("number", flat=True))
+    return {
+        "study": participant.study,
+        "participant": participant,
+        "practice": trial.is_practice,
+        "code_name": trial.code_name,
+        "place": sum(number <= trial.number for number in numbers),
+        "total": len(numbers),
+    }
+
+
+def _ask_to_share(request: HttpRequest, participant: Participant) -> HttpResponse:
+    if (answer := request.POST.get("share")) in ("yes", "no"):
+        Participant.objects.filter(pk=participant.pk, shares_play=None).update(shares_play=answer == "yes")
+        return redirect(request.path)
+    return render(request, "live/share.html", {"study": participant.study, "participant": participant})
+
+
+def _match(request: HttpRequest, participant: Participant, trial: Trial) -> HttpResponse:
+    game = get_game(participant.study.protocol.game)
+    setup = {
+        "practice": trial.is_practice,
+        "underWay": trial.state == Trial.State.PLAYING,
+        "size": game.screen_size,
+        "tickRate": game.tick_rate,
+        "fieldOfView": game.field_of_view,
+        "lessons": [asdict(lesson) for lesson in game.lessons],
+    }
+    return render(request, "live/play.html", _context(participant, trial) | {"setup": setup})
+
+
+def _verdict(request: HttpRequest, participant: Participant, trial: Trial) -> HttpResponse:
+    step = f"verdict-{trial.number}"
+    sheet = Sheet(participant, "match", trial.number, debrief.opponent_name(trial))
+    form = GuessForm(initial={"verdict": trial.tags[-1][1] if trial.tags else ""})
+    # A form from an earlier step, sent again by Back or another tab, is about another opponent.
+    if request.POST.get("step") == step:
+        form = GuessForm(request.POST)
+        if sheet.fill(request.POST) and form.is_valid():
+            with transaction.atomic():
+                Guess.objects.get_or_create(
+                    trial=trial, seat=trial.opponent_seat(), defaults=form.cleaned_data
+                )
+                sheet.save()
+            return redirect(request.path)
+    context = {"form": form, "sheet": sheet, "step": step, "tagged": bool(trial.tags)}
+    return render(request, "live/verdict.html", _context(participant, trial) | context)
+
+
+@taking_part
+def play(request: HttpRequest, participant: Participant) -> HttpResponse:
+    study = participant.study
+    if not study.protocol.live.enabled:
+        raise Http404
+    if (intake := Sheet(participant, "intake")).is_due:
+        return ask(request, participant, intake, "intake")
+    if participant.shares_play is None:
+        return _ask_to_share(request, participant)
+    if not participant.trials.exists():
+        plans.plan(participant)
+    if trial := plans.current_trial(participant):
+        return (_verdict if trial.state == Trial.State.PLAYED else _match)(request, participant, trial)
+    opponents = debrief.code_names(participant)
+    if opponents and (last := Sheet(participant, "end", opponents=opponents)).is_due:
+        return ask(request, participant, last, "end")
+    plans.reveal(participant)
+    return redirect("debrief", study.slug)
+
+
+@require_POST
+@taking_part
+def stop(request: HttpRequest, participant: Participant) -> HttpResponse:
+    plans.stop(participant)
+    return redirect("play", participant.study.slug)
+
+
+@require_POST
+@taking_part
+def again(request: HttpRequest, participant: Participant) -> HttpResponse:
+    """In a real study, someone who has been debriefed is no longer blind."""
+    protocol = participant.study.protocol
+    if protocol.live.enabled and (protocol.practice or participant.preview):
+        plans.plan(participant)
+    return redirect("play", participant.study.slug)

@@ -1,0 +1,105 @@
+"""Reads a study file, and says in plain words what is wrong with one."""
+
+import tomllib
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from scoring.errors import InputError, quote, suggest
+from scoring.instruments import Instrument, builtin_instruments, load_instrument
+from scoring.sheets import encoding_of
+from studies.protocol import Protocol
+
+MAX_BYTES = 1_000_000
+Instruments = dict[str, dict[str, Any]]
+
+
+@dataclass(frozen=True)
+class StudyFile:
+    source: str
+    protocol: Protocol
+    instruments: Instruments = field(default_factory=dict)  # by the name or path that the file gives
+
+
+def read_study_file(path: Path) -> StudyFile:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}.") from error
+    return parse_study(content, path.name, lambda reference: load_instrument(path.parent / reference))
+
+
+def parse_study(content: bytes, name: str, own_instrument: Callable[[str], Instrument]) -> StudyFile:
+    """`own_instrument` fetches an instrument that the study names by its file."""
+    if len(content) > MAX_BYTES:
+        raise InputError(f"{name} is larger than {MAX_BYTES // 1_000_000} MB, which no study file needs.")
+    source = content.decode(encoding_of(content), "replace").replace("\r\n", "\n").replace("\r", "\n")
+    try:
+        protocol = Protocol.model_validate(tomllib.loads(source))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(f"{name} is not valid TOML: {error}.") from error
+    except ValidationError as error:
+        raise InputError(f"{name}: {' '.join(_explain(each) for each in error.errors()[:5])}") from error
+    instruments = {
+        reference: _builtin(reference)
+        if not reference.lower().endswith(".toml")
+        else own_instrument(reference)
+        for reference in protocol.instruments
+    }
+    _check_instruments(name, protocol, list(instruments.values()))
+    return StudyFile(source, protocol, {reference: each.as_dict() for reference, each in instruments.items()})
+
+
+def _builtin(name: str) -> Instrument:
+    builtin = builtin_instruments()
+    if name.lower() not in builtin:
+        raise InputError(
+            f"There is no built-in instrument {quote(name)}.{suggest(name, builtin)} "
+            f"Choose from {', '.join(builtin)}, or name a .toml file."
+        )
+    return builtin[name.lower()]
+
+
+def _check_instruments(name: str, protocol: Protocol, instruments: list[Instrument]) -> None:
+    if len({each.name for each in instruments}) < len(protocol.instruments):
+        raise InputError(f"{name}: two of the instruments have the same name.")
+    numeric = [item.id for each in instruments for item in each.items_at("intake") if item.kind == "likert"]
+    if (item := protocol.scoring.baseline.item) and item not in numeric:
+        raise InputError(
+            f"{name}: scoring.baseline.item is {quote(item)}, but no instrument asks that on a scale at "
+            f"intake.{suggest(item, numeric)}"
+        )
+
+
+def _keys(section: type[BaseModel], prefix: str = "") -> list[str]:
+    keys = []
+    for name, info in section.model_fields.items():
+        keys.append(prefix + name)
+        if isinstance(info.default, BaseModel):
+            keys += _keys(type(info.default), f"{prefix}{name}.")
+    return keys
+
+
+def _explain(problem: ErrorDetails) -> str:
+    key = ".".join(part for part in problem["loc"] if isinstance(part, str))
+    if problem["type"] == "extra_forbidden":
+        known = _keys(Protocol)
+        # TOML puts a key in the last [section] above it, so a right key often lands in a wrong place.
+        misplaced = [each for each in known if each.rpartition(".")[2] == str(problem["loc"][-1]).casefold()]
+        return f"Unknown key {quote(key)}.{suggest(key, misplaced) or suggest(key, known)}"
+    if problem["type"] == "missing":
+        return f"The key {quote(key)} is missing."
+    if problem["type"] == "value_error":
+        cause = str(problem["ctx"]["error"]).rstrip(".")
+        return f"{key}: {cause}." if key else f"{cause}."
+    if problem["type"] == "string_pattern_mismatch":
+        wanted = "lower-case letters, digits, - and _" if key == "slug" else "no control characters"
+        return f"{key} is {quote(str(problem['input']))}, but must hold {wanted}."
+    if problem["type"] == "model_type":
+        return f"{key} must be a section, written [{key}]."
+    return f"{key} is {quote(str(problem['input']))}, but {problem['msg'].partition(' ')[2]}."
