@@ -16,15 +16,18 @@ Json = dict[str, Any]
 STRATEGIES = ("even", "widest", "best")
 # This much is always spread evenly, so that an unlucky start is put right and no judge sees one bot only.
 _EVEN_PART = 0.1
-_SHARPNESS = 8
+_HORIZON = (
+    100  # "widest" plans for this many ballots, or for a twentieth of the votes so far if that is more.
+)
 _HEADROOM = 1.25
 
 
 def ballot_shares(results: Json, strategy: str) -> dict[str, float]:
     """The share of the coming ballots for each bot and control. The shares sum to 1.
 
-    "widest" weights each by its TPA interval's width to the eighth power: nearly all goes to one that is
-    clearly widest, and near ties split a batch. Widths of 0.2 and 0.1 get 0.946 and 0.054.
+    "widest" brings the widest TPA intervals down to one level, taking width to fall with the root of the
+    votes. One of 0.2 from 100 votes needs 300 more to match one of 0.1, so it gets all but the even part:
+    0.95 against 0.05.
 
     "best" gives half to the leader and half to its challengers, by how likely each is to be the better.
     Bots that are still provisional come first.
@@ -71,7 +74,13 @@ def _widths(bots: list[Json]) -> Floats:
 def _widest(bots: list[Json]) -> Floats:
     # A provisional interval holds for its few clips only, so it may be narrow without the bot being placed.
     widths = np.maximum(_widths(bots), 0.5 * _unplaced(bots))
-    return (widths / widths.max()) ** _SHARPNESS
+    votes = np.array([max(bot["tpa"]["votes"] if bot["tpa"] else 0, ENOUGH) for bot in bots])
+    # For the k widest to share the horizon and end level, 1/level² = (horizon + Σ votes) / Σ votes·width².
+    # The true k is the one that gives the highest level.
+    order = np.argsort(-widths)
+    horizon = max(_HORIZON, votes.sum() / 20)
+    level_squared = (np.cumsum((votes * widths**2)[order]) / (horizon + np.cumsum(votes[order]))).max()
+    return votes * np.maximum(widths**2 / level_squared - 1, 0)
 
 
 def _best(bots: list[Json]) -> Floats:

@@ -141,6 +141,8 @@ def _panels(title: str, caption: str, panels: dict[str, list[_Row]], axis: str) 
             axes = figure.add_subplot(lines, columns, n + 1)
             _forest(axes, rows)
             axes.set_title(_short(label))
+            if n % columns and [row.label for row in rows] == [row.label for row in shown[n - 1][1]]:
+                axes.tick_params(labelleft=False)
             if "%" in axis:
                 axes.set_xlim(0, 100)
             elif 0 < max(ends) - min(ends) <= 10:  # Ratings share an axis; ages or seconds among them do not.

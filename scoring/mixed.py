@@ -15,7 +15,6 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 from statsmodels.regression.mixed_linear_model import MixedLM
-from statsmodels.stats.multitest import multipletests
 
 from scoring.arrays import Floats, Ints, figure, sums
 from scoring.errors import DoesNotFit
@@ -77,7 +76,10 @@ def coefficient(estimate: float, error: float, df: float) -> Json:
 
 
 def _holm(p: list[float]) -> Floats:
-    return multipletests(p, method="holm")[1]
+    """The smallest of m counts m times, the next m − 1 times: 0.01, 0.04, 0.03 give 0.03, 0.06, 0.06."""
+    order = np.argsort(p)
+    raised = np.maximum.accumulate(np.array(p)[order] * np.arange(len(p), 0, -1))
+    return np.minimum(raised, 1)[np.argsort(order)]
 
 
 def _fit(y: Floats, x: Floats, person: Ints) -> tuple[Floats, float, float]:

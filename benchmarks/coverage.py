@@ -1,0 +1,176 @@
+"""Do the statistics keep their promises on simulated crowds?
+
+`ratio` is the lowest coverage of any kind of 95% interval in any design. Every figure comes from
+`scoring.results.score`, as a study's do.
+"""
+
+import sys
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from benchmarks.scoring_crowd import Crowd
+from benchmarks.scoring_serving import BOARD, finds_best, votes_to_place
+from scoring.results import Method, score
+
+Json = dict[str, Any]
+SHARES = (0.1, 0.25, 0.4, 0.5, 0.6, 0.75)
+BASELINE = 0.65
+# Matches a bot, votes a match, clips a judge, and people (with none, bots meet bots and there is no FPA).
+DESIGNS = [
+    *product((5, 12, 40), (3, 10, 30), (4, 25), (0,)),
+    *product((6, 30), (3, 15), (10,), (6, 30)),
+]
+
+
+def run() -> Json:
+    figures = {}
+    for name, measure in (
+        ("coverage", coverage),
+        ("careless", careless),
+        ("passing", passing),
+        ("blocs", blocs),
+        ("allocation", allocation),
+    ):
+        print(f"Simulating: {name}", file=sys.stderr)
+        figures[name] = measure()
+    return figures | {"ratio": min(kind["lowest"] for kind in figures["coverage"].values())}
+
+
+def study(
+    seed: list[int],
+    matches: int,
+    votes: int,
+    clips: int,
+    people: int,
+    shares: tuple[float, ...] = SHARES,
+    careless: float = 0.0,
+    bloc: float = 0.0,
+) -> Crowd:
+    """A `bloc` is that share of the judges, always calling bot0 human."""
+    total = len(shares) * matches * votes // (1 if people else 2)
+    judges = max(total // clips, votes, people, 6)
+    crowd = Crowd(
+        np.random.default_rng(seed), shares, judges, people=people, baseline=BASELINE, careless=careless
+    )
+    crowd.favours[: round(bloc * judges)] = 0
+    played = crowd.record_round(matches)
+    crowd.watch(played, votes)
+    if people:
+        crowd.play(played)
+    return crowd
+
+
+def intervals(results: Json) -> Iterator[tuple[str, bool]]:
+    """The kind of each interval that is not provisional, and whether it holds the truth."""
+    truth = {f"bot{n}": share for n, share in enumerate(SHARES)} | {None: BASELINE}
+    holders = {each["name"]: each for each in results["entrants"]} | {None: results["baseline"]}
+    scores = ("tpa", "fpa", "humanness") if results["method"]["weights"]["fpa"] else ("tpa",)
+
+    def settled(name: str | None, part: str) -> bool:
+        return bool(holders[name][part]) and not holders[name][part]["provisional"]
+
+    for part in scores:
+        for name, holder in holders.items():
+            if settled(name, part):
+                yield part if name else "baseline", holder[part]["low"] <= truth[name] <= holder[part]["high"]
+        for pair in results["differences"]:
+            if settled(pair["first"], part) and settled(pair["second"], part):
+                gap = truth[pair["first"]] - truth[pair["second"]]
+                kind = f"{part}_difference" if pair["second"] else "baseline_difference"
+                yield kind, pair[part]["low"] <= gap <= pair[part]["high"]
+
+
+def coverage(runs: int = 400) -> Json:
+    """Each kind of interval's mean and lowest coverage, over the designs that give 300 or more of it."""
+    rates = defaultdict(list)
+    for number, design in enumerate(DESIGNS):
+        held = defaultdict(list)
+        for repeat in range(runs):
+            crowd = study([1, number, repeat], *design)
+            for kind, covers in intervals(score(crowd.votes(), Method(), list_people=False)):
+                held[kind].append(covers)
+        for kind, outcomes in held.items():
+            if len(outcomes) >= 300:
+                rates[kind].append(np.mean(outcomes))
+    return {
+        kind: {"designs": len(each), "mean": _round(np.mean(each)), "lowest": _round(min(each))}
+        for kind, each in rates.items()
+    }
+
+
+def careless(runs: int = 200) -> Json:
+    """With 30% careless judges. They are told by their votes on other bots, so size matters."""
+    return {
+        f"{len(shares)} bots, {clips} clips a judge": _errors(shares, clips, runs)
+        for shares, clips in ((BOARD, 20), (BOARD, 10), (SHARES, 20))
+    }
+
+
+def _errors(shares: tuple[float, ...], clips: int, runs: int) -> Json:
+    """Root mean square errors in points, and how often the interval with `attention` holds the truth."""
+    errors: dict[str, list[float]] = defaultdict(list)
+    held = []
+    for repeat in range(runs):
+        crowd = study([2, repeat], 40, 15, clips, 0, shares, careless=0.3)
+        for name, votes, weights in (
+            ("plain", crowd.votes(), "none"),
+            ("honest_alone", crowd.votes(honest_only=True), "none"),
+            ("attention", crowd.votes(), "attention"),
+        ):
+            entrants = score(votes, Method(judge_weights=weights))["entrants"]
+            found = [(each["tpa"], shares[crowd.names.index(each["name"])]) for each in entrants]
+            errors[name] += [share["value"] - truth for share, truth in found]
+        held += [share["low"] <= truth <= share["high"] for share, truth in found]
+    rmse = {name: _round(100 * np.sqrt(np.mean(np.square(each)))) for name, each in errors.items()}
+    return rmse | {
+        "over_honest": _round(rmse["attention"] / rmse["honest_alone"]),
+        "covers": _round(np.mean(held)),
+    }
+
+
+def passing(runs: int = 400) -> Json:
+    """How often bots pass that are 10 points short of the baseline, or level with it, by size of study."""
+    shares = (*[BASELINE - 0.1] * 3, BASELINE, 0.15, 0.25)  # Two poor bots let the crowd show its skill.
+    short, level = [], []
+    for number, design in enumerate([(6, 5, 10, 6), (20, 10, 20, 15), (70, 10, 20, 60)]):
+        passed = np.zeros(4)
+        for repeat in range(runs):
+            results = score(study([3, number, repeat], *design, shares).votes(), Method(0), list_people=False)
+            verdicts = {each["name"]: each["passes"] is True for each in results["entrants"]}
+            passed += [verdicts[f"bot{n}"] for n in range(4)]
+        short.append(_round(passed[:3].mean() / runs))
+        level.append(_round(passed[3] / runs))
+    return {"ten_points_short": short, "level": level}
+
+
+def blocs(runs: int = 200) -> Json:
+    """How often a bloc of a tenth of the judges is flagged, and how often a bot without one is."""
+    found: list[bool] = []
+    false: list[bool] = []
+    for repeat in range(runs):
+        crowd = study([4, repeat], 60, 15, 20, 0, (0.38, *SHARES[1:]), bloc=0.1)
+        for each in score(crowd.votes(), Method(judge_weights="attention"))["entrants"]:
+            (found if each["name"] == "bot0" else false).append("bloc" in each["flags"])
+    return {"found": _round(np.mean(found)), "false": _round(np.mean(false))}
+
+
+def allocation(runs: int = 20) -> Json:
+    placing = {
+        name: np.mean([votes_to_place(seed, name) for seed in range(runs)]) for name in ("even", "widest")
+    }
+    best = {
+        name: np.mean([finds_best(seed, name, 1500) for seed in range(3 * runs)]) for name in ("even", "best")
+    }
+    return {
+        "votes_to_place": {name: round(votes) for name, votes in placing.items()},
+        "widest_over_even": _round(placing["widest"] / placing["even"]),
+        "best_leads": {name: _round(share) for name, share in best.items()},
+    }
+
+
+def _round(value: Any) -> float:
+    return round(float(value), 4)
