@@ -1,0 +1,62 @@
+"""`bot.toml`."""
+
+import codecs
+import re
+import tomllib
+import unicodedata
+from difflib import get_close_matches
+from typing import Any
+
+from arena.errors import SetupError
+from arena.games import GAMES
+from bots.builds.contents import BuildError, quoted
+from bots.protocol import PROTOCOL
+
+MAX_NAME = 60
+_MAX_BYTES = 10_000
+_EXAMPLES = {"protocol": str(PROTOCOL), "name": '"My bot"', "game": f'"{next(iter(GAMES))}"'}
+
+
+def _parse(content: bytes) -> dict[str, Any]:
+    if len(content) > _MAX_BYTES:
+        raise BuildError(f"bot.toml is over {_MAX_BYTES} bytes.")
+    wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))  # as Windows PowerShell saves
+    try:
+        return tomllib.loads(re.sub(r"\r+\n?", "\n", content.decode("utf-16" if wide else "utf-8-sig")))
+    except UnicodeError as error:
+        raise BuildError("bot.toml is not UTF-8 text. Save it as UTF-8.") from error
+    except (ValueError, RecursionError) as error:
+        raise BuildError(f"bot.toml is not valid TOML: {str(error)[:200]}.") from error
+
+
+def clean_name(name: object) -> str:
+    if not isinstance(name, str):
+        raise BuildError(f"the name in bot.toml must be text in quotes, as in name = {_EXAMPLES['name']}.")
+    name = re.sub("[ \xa0]+", " ", unicodedata.normalize("NFC", name)).strip()
+    if not name or len(name) > MAX_NAME or not name.isprintable():
+        raise BuildError(f"a bot's name is 1 to {MAX_NAME} printable characters, not {quoted(name)}.")
+    return name
+
+
+def read_manifest(content: bytes) -> tuple[str, str]:
+    """The bot's name and game."""
+    fields = _parse(content)
+    # Before the keys, since a later protocol may have others.
+    if "protocol" in fields and (type(fields["protocol"]) is not int or fields["protocol"] != PROTOCOL):
+        raise BuildError(f"bot.toml must say protocol = {PROTOCOL}, the only one that this release speaks.")
+    for key in fields:
+        if key not in _EXAMPLES:
+            nearest = get_close_matches(key.lower()[:80], _EXAMPLES, n=1, cutoff=0)[0]
+            raise BuildError(
+                f"bot.toml has the unknown key {quoted(key)}. The nearest is {nearest!r}; "
+                f"the keys are {', '.join(_EXAMPLES)}."
+            )
+    for key, example in _EXAMPLES.items():
+        if key not in fields:
+            raise BuildError(f"bot.toml has no {key}. Add a line such as {key} = {example}.")
+    game = fields["game"]
+    if not isinstance(game, str):
+        raise BuildError(f"the game in bot.toml must be text in quotes, as in game = {_EXAMPLES['game']}.")
+    if game not in GAMES:
+        raise BuildError(f"bot.toml names an {SetupError.unknown('game', game[:80], GAMES)}")
+    return clean_name(fields["name"]), game
