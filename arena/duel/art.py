@@ -40,7 +40,6 @@ SURFACES = {
     "HROOF": Surface(96, (128, 128), 2),
     "HCHALK": Surface(82, (64, 32), 4, staggered=True),
     "HSTEEL": Surface(86, (64, 64), 4),
-    "HSAND": Surface(53, (64, 32), 3, staggered=True),
     "HCLAY": Surface(57, (64, 32), 4, staggered=True),
     "HSTONE": Surface(129, (64, 32), 3, staggered=True),
     "HBLUE": Surface(194, (64, 128), 1),

@@ -107,7 +107,7 @@ ARENAS = {
         blocks=(
             _box(256, -128, 320, 256, "HCLAY"),
             _box(-96, 192, 96, 256, "HBLUE"),
-            _box(480, -288, 544, -224, "HSAND"),
+            _box(480, -288, 544, -224, "HCHALK"),
         ),
         prize="plasma_gun",
         items=(
@@ -125,7 +125,7 @@ ARENAS = {
     "cloister": _symmetric(
         outline=((576, -448), (576, 448), (448, 576), (-448, 576)),
         blocks=(
-            Block(((96, 256), (256, 256), (256, 96), (320, 96), (320, 320), (96, 320)), "HSTONE"),
+            Block(((96, 256), (256, 256), (256, 96), (320, 96), (320, 320), (96, 320)), "HCLAY"),
             _octagon(-256, 256, 56, "HBLUE"),
         ),
         prize="rocket_launcher",
@@ -139,6 +139,6 @@ ARENAS = {
             ("rockets", -432, 432),
         ),
         starts=((496, 304), (32, 496), (496, -288)),
-        look=("HSAND", "HSLATE", "HSKY", 160),
+        look=("HSTONE", "HSLATE", "HSKY", 160),
     ),
 }

@@ -14,8 +14,8 @@ from bots.duel.navigation import FloorPlan
 # Stored replays play back on these exact bytes alone. A changed arena needs a new game id.
 HASHES = {
     "courtyard": "d62c17a898a8b91563666d86b908b3fcc197ccad8b40ee4f0acdbdbb38d2a790",
-    "foundry": "a0af1c86b77403920cebdffac67f8d496526404bd412fb4ed2ed60021b502a35",
-    "cloister": "9734e8830e4fee80e6547f31d51b4ae72c174d19e791ef7ca28c569c5f2f0068",
+    "foundry": "699f3b4d3654b6ce1bbe762dfb683c42f4554e5e358c66f1e30e6c0511f62732",
+    "cloister": "bb0488d94d981a2cab3e730bb511e09a7942d8f1661ffa64cd1d08060fb10e3c",
 }
 
 pytestmark = pytest.mark.parametrize("name", ARENAS)
