@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.replay import Replay
+from arena.spaces import Record
 
 Action = dict[str, Any]
 Observation = dict[str, Any]
@@ -111,6 +112,8 @@ class Game(ABC):
     screen_size: tuple[int, int]  # the same in live play
     field_of_view: float  # degrees across the screen; 0 where the pointer does not turn the view
     lessons: tuple[Lesson, ...]
+    observations: Record  # with the key `pixels`, which only a bot that asks for it gets
+    actions: Record  # a build that returns anything else fails its match
 
     @abstractmethod
     def start(self, setup: Setup) -> Play: ...

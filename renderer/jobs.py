@@ -8,25 +8,45 @@ from arena.contract import View
 from arena.errors import SetupError
 from arena.games import MAX_SECONDS, get_game, set_up
 from arena.replay import Replay
+from bots.builds import Build
 from bots.builtin import get_bot
+from bots.sandbox import why_unavailable
 from renderer import wire
-from renderer.supervisor import Child
+from renderer.seats import seat_bots as seat_bots
+from renderer.supervisor import Child, MatchFailed
 
 Progress = Callable[[str, float], None]  # the stage, and the share of it that is done
+
+
+class BotFailed(MatchFailed):
+    """A build crashed, hung, broke a limit or returned nonsense. Any other MatchFailed is our own fault."""
+
+    def __init__(self, seat: int, cause: str, log: str) -> None:
+        super().__init__(seat, cause, log)
+        self.seat = seat
+        self.cause = cause  # one line, and then the bot's traceback if it has one
+        self.log = log
+
+    def __str__(self) -> str:
+        return self.cause
 
 
 @dataclass(frozen=True)
 class MatchSpec:
     game: str
-    bots: tuple[str, ...]
+    bots: tuple[str | Build, ...]
     seed: int
     seconds: float
     map: str | None = None
+    unconfined: bool = False  # only for a person's own bot on their own machine
 
     def __post_init__(self) -> None:
         set_up(get_game(self.game), len(self.bots), self.seed, self.seconds, self.map)
-        for name in self.bots:
-            get_bot(self.game, name)
+        for bot in self.bots:
+            if isinstance(bot, str):
+                get_bot(self.game, bot)
+            elif bot.game != self.game:
+                raise SetupError(f"{bot.name} plays {bot.game}, not {self.game}.")
 
 
 @dataclass(frozen=True)
@@ -43,7 +63,14 @@ class Video:
     seconds: float
 
 
-def _quiet(stage: str, share: float) -> None:
+@dataclass(frozen=True)
+class Recording:
+    replay: Replay
+    logs: list[str]  # by seat: what each build printed
+    video: Video | None
+
+
+def quiet(stage: str, share: float) -> None:
     pass
 
 
@@ -53,6 +80,8 @@ def _run(job: wire.Header, body: bytes, progress: Progress) -> dict[str, tuple[w
         for header, content in child.messages():
             if header["type"] == "progress":
                 progress(header["stage"], header["share"])
+            elif header["type"] == "fault":
+                raise BotFailed(header["seat"], header["cause"], header["log"])
             else:
                 results[header["type"]] = header, content
     return results
@@ -72,15 +101,27 @@ def _check(clip: ClipSpec, game_id: str, seats: int) -> None:
         raise SetupError(f"a clip lasts from 1 to {MAX_SECONDS} seconds, not {clip.seconds:g}.")
 
 
-def play(match: MatchSpec, progress: Progress = _quiet) -> Replay:
-    return Replay.from_bytes(_run({"match": asdict(match)}, b"", progress)["replay"][1])
+def record(match: MatchSpec, clip: ClipSpec | None, progress: Progress = quiet) -> Recording:
+    if clip:
+        _check(clip, match.game, len(match.bots))
+    entries, body = seat_bots(match.bots)
+    if body and not match.unconfined and (reason := why_unavailable()):
+        raise MatchFailed(f"uploaded bots cannot run here: {reason}")
+    job = {"match": vars(match) | {"bots": entries}} | ({"clip": asdict(clip)} if clip else {})
+    results = _run(job, body, progress)
+    header, replay = results["replay"]
+    return Recording(Replay.from_bytes(replay), header["logs"], _video(*results["video"]) if clip else None)
 
 
-def draw(replay: bytes, clip: ClipSpec, progress: Progress = _quiet) -> Video:
+def play(match: MatchSpec, progress: Progress = quiet) -> Replay:
+    return record(match, None, progress).replay
+
+
+def draw(replay: bytes, clip: ClipSpec, progress: Progress = quiet) -> Video:
     return _video(*_run({"clip": asdict(clip)}, replay, progress)["video"])
 
 
-def play_and_draw(match: MatchSpec, clip: ClipSpec, progress: Progress = _quiet) -> tuple[Replay, Video]:
-    _check(clip, match.game, len(match.bots))
-    results = _run({"match": asdict(match), "clip": asdict(clip)}, b"", progress)
-    return Replay.from_bytes(results["replay"][1]), _video(*results["video"])
+def play_and_draw(match: MatchSpec, clip: ClipSpec, progress: Progress = quiet) -> tuple[Replay, Video]:
+    recording = record(match, clip, progress)
+    assert recording.video
+    return recording.replay, recording.video

@@ -2,6 +2,7 @@
 
 import threading
 import time
+from contextlib import ExitStack
 from typing import Any
 
 import cv2
@@ -9,13 +10,15 @@ import cv2
 from arena.contract import Game, Play
 from arena.games import get_game, set_up
 from arena.loop import Player, run_match
-from bots.builtin import get_bot
-from bots.protocol import BotPlayer
+from bots.sandbox import BotFault
+from bots.sandbox.player import BuildPlayer
 from renderer import wire
 from renderer.child import Link
+from renderer.seats import make_player
 from renderer.stream import Stream
 
 MAX_CATCH_UP = 0.25  # seconds of lost time that are made up by hurrying; more is written off
+PATIENCE = 0.5  # the share of a tick for which a build is waited for while the match hurries
 
 
 class Person:
@@ -88,6 +91,42 @@ class Opponent:
         return {"fault": self._fault}
 
 
+class Guest:
+    """A build whose seat idles if it fails. A fault of ours ends the match instead, as nobody should judge it."""
+
+    def __init__(self, player: BuildPlayer) -> None:
+        self._player = player
+        self._fault = ""
+        player.process.log = None  # it could hold the person's play
+
+    def _try(self, step: str, play: Play, seat: int) -> object:
+        try:
+            return {} if self._fault else getattr(self._player, step)(play, seat)
+        except BotFault as fault:
+            self._fault = f"{fault.kind} in a live match"  # never the detail, which the bot may have worded
+            self._player.process.kill()
+            return {}
+
+    def sit(self, play: Play, seat: int) -> None:
+        self._try("sit", play, seat)
+
+    def ask(self, play: Play, seat: int) -> None:
+        self._try("ask", play, seat)
+
+    def act(self, play: Play, seat: int) -> object:
+        return self._try("act", play, seat)
+
+    def report(self) -> dict[str, Any]:
+        return {"fault": self._fault}
+
+
+def _opponent(stack: ExitStack, game: Game, seat: int, entry: Any, body: bytes) -> Opponent | Guest:
+    if not entry:
+        return Opponent(None)
+    player = make_player(stack, game, seat, entry, body, patience=PATIENCE / game.tick_rate)
+    return Guest(player) if isinstance(player, BuildPlayer) else Opponent(player)
+
+
 def _listen(link: Link, people: dict[int, Person], go: threading.Event) -> None:
     while message := link.read():
         if message[0]["type"] == "go":
@@ -97,13 +136,17 @@ def _listen(link: Link, people: dict[int, Person], go: threading.Event) -> None:
 
 
 def run(link: Link, job: wire.Header, body: bytes) -> None:
-    """`job["bots"]` names a bot for each seat, or None. A seat that has neither bot nor person stands still."""
+    """`job["bots"]` and `body` are from `seat_bots`. A seat that has neither bot nor person stands still."""
+    with ExitStack() as stack:
+        _play(stack, link, job, body)
+
+
+def _play(stack: ExitStack, link: Link, job: wire.Header, body: bytes) -> None:
     cv2.setNumThreads(1)
     game = get_game(job["game"])
     people = {seat: Person(game) for seat in job["people"]}
     players = [
-        people.get(seat) or Opponent(BotPlayer(get_bot(game.id, bot)) if bot else None)
-        for seat, bot in enumerate(job["bots"])
+        people.get(seat) or _opponent(stack, game, seat, bot, body) for seat, bot in enumerate(job["bots"])
     ]
     setup = set_up(game, len(players), job["seed"], job["seconds"], job["map"], frozenset(people))
     go = threading.Event()
@@ -116,6 +159,9 @@ def run(link: Link, job: wire.Header, body: bytes) -> None:
             link.send({"type": "ready"})
             go.wait()
             due = time.monotonic()
+        for seat in play.acting():
+            if isinstance(player := players[seat], Guest):
+                player.ask(play, seat)  # it thinks while the picture is encoded and the clock is waited for
         for seat, person in people.items():
             if picture := person.picture(play, seat):
                 link.send({"type": "frame", "seat": seat}, picture)

@@ -1,6 +1,7 @@
 """The child's side of `renderer.jobs`: plays a match between bots, draws a clip from a replay, or both."""
 
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
 from pathlib import Path
 
@@ -8,32 +9,84 @@ from arena.contract import Frame, Play
 from arena.games import get_game, set_up
 from arena.loop import run_match
 from arena.replay import Replay
-from bots.builtin import get_bot
 from bots.protocol import BotPlayer
+from bots.sandbox import BotFault
+from bots.sandbox.player import BuildPlayer
 from renderer import wire
 from renderer.child import Link
 from renderer.cut import cut
+from renderer.seats import make_player
+
+REPORT_EVERY = 1.0  # seconds, at the longest: slow bots must not look like a game that hangs
+
+
+class Seat:
+    """Notes which seat a fault came from, and when."""
+
+    def __init__(self, link: Link, player: BotPlayer | BuildPlayer) -> None:
+        self._link = link
+        self._player = player
+        self.failure = ""
+
+    def _watch(
+        self, step: Callable[[Play, int], object], play: Play, seat: int, starting: bool = False
+    ) -> object:
+        try:
+            return step(play, seat)
+        except BotFault as fault:
+            when = "while starting" if starting else f"at tick {play.tick}"
+            self.failure = f"The bot {fault.kind} {when}: {fault.detail}"
+            raise
+
+    def sit(self, play: Play, seat: int) -> None:
+        self._link.send({"type": "progress", "stage": "Playing", "share": 0})
+        self._watch(self._player.sit, play, seat, starting=True)
+
+    def ask(self, play: Play, seat: int) -> None:
+        if isinstance(self._player, BuildPlayer):
+            self._player.ask(play, seat)
+
+    def act(self, play: Play, seat: int) -> object:
+        return self._watch(self._player.act, play, seat)
+
+    def log(self) -> str:
+        log = self._player.process.log if isinstance(self._player, BuildPlayer) else None
+        return log.text() if log else ""
 
 
 def run(link: Link, job: wire.Header, body: bytes) -> None:
-    if "match" in job:
-        replay = _play(link, job["match"])
-        link.send({"type": "replay"}, replay.to_bytes())
-    else:
-        replay = Replay.from_bytes(body)
-    if "clip" in job:
+    replay = _play(link, job["match"], body) if "match" in job else Replay.from_bytes(body)
+    if replay and "clip" in job:
         _draw(link, replay, job["clip"])
 
 
-def _play(link: Link, match: wire.Header) -> Replay:
+def _play(link: Link, match: wire.Header, body: bytes) -> Replay | None:
+    """None if a build failed."""
     game = get_game(match["game"])
     setup = set_up(game, len(match["bots"]), match["seed"], match["seconds"], match["map"])
+    seats: list[Seat] = []
+    reported = time.monotonic()
 
-    def report(play: Play) -> None:
-        if play.tick % game.tick_rate == 0:
+    def between(play: Play) -> None:
+        nonlocal reported
+        for seat in play.acting():
+            seats[seat].ask(play, seat)
+        if play.tick % game.tick_rate == 0 or time.monotonic() > reported + REPORT_EVERY:
             link.send({"type": "progress", "stage": "Playing", "share": play.tick / setup.ticks})
+            reported = time.monotonic()
 
-    return run_match(game, setup, [BotPlayer(get_bot(game.id, name)) for name in match["bots"]], report)
+    try:
+        with ExitStack() as stack:
+            for seat, entry in enumerate(match["bots"]):
+                player = make_player(stack, game, seat, entry, body, unconfined=bool(match.get("unconfined")))
+                seats.append(Seat(link, player))
+            replay = run_match(game, setup, seats, between)
+    except BotFault:
+        seat, failed = next((seat, each) for seat, each in enumerate(seats) if each.failure)
+        link.send({"type": "fault", "seat": seat, "cause": failed.failure, "log": failed.log()})
+        return None
+    link.send({"type": "replay", "logs": [each.log() for each in seats]}, replay.to_bytes())
+    return replay
 
 
 def _draw(link: Link, replay: Replay, clip: wire.Header) -> None:

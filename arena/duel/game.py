@@ -7,7 +7,7 @@ facts below, never loads the engine.
 from collections.abc import Generator
 
 from arena.contract import Action, Controls, Frame, Game, Play, Setup, View
-from arena.duel import rules
+from arena.duel import rules, spaces
 from arena.duel.controls import LESSONS, DuelControls
 from arena.duel.maps import ARENAS
 from arena.replay import Replay
@@ -24,6 +24,8 @@ class Duel(Game):
     screen_size = rules.SCREEN_SIZE
     field_of_view = rules.FIELD_OF_VIEW
     lessons = LESSONS
+    observations = spaces.OBSERVATIONS
+    actions = spaces.ACTIONS
 
     def start(self, setup: Setup) -> Play:
         from arena.duel.play import DuelPlay

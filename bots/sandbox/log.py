@@ -1,0 +1,26 @@
+"""What a bot prints, cut to a size and made safe to store and show."""
+
+HEAD, TAIL = 8_000, 24_000
+
+
+def printable(text: str) -> str:
+    """Without what a terminal would obey, or a database refuse."""
+    return "".join(each if each.isprintable() or each in "\n\t" else "\ufffd" for each in text)
+
+
+class Log:
+    """Keeps the start and the end."""
+
+    def __init__(self) -> None:
+        self._kept = bytearray()
+        self._dropped = 0
+
+    def add(self, output: bytes) -> None:
+        self._kept += output
+        if (excess := len(self._kept) - HEAD - TAIL) > 0:
+            del self._kept[HEAD : HEAD + excess]
+            self._dropped += excess
+
+    def text(self) -> str:
+        gap = f"\n[{self._dropped:,} bytes left out]\n".encode() if self._dropped else b""
+        return printable((self._kept[:HEAD] + gap + self._kept[HEAD:]).decode(errors="replace"))

@@ -1,0 +1,35 @@
+"""The trial match that admits a build, the same on a site's worker and on its author's machine."""
+
+from dataclasses import dataclass
+
+from arena.games import get_game
+from bots.builds import Build
+from bots.builtin import CONTROL
+from renderer.jobs import BotFailed, ClipSpec, MatchSpec, Progress, Video, quiet, record
+
+TRIAL_SECONDS = 30
+TRIAL_SEED = 1
+
+
+@dataclass(frozen=True)
+class Checked:
+    ok: bool
+    cause: str  # one line, and then the bot's traceback if it has one
+    log: str
+    scores: list[int] | None = None  # the build's comes first
+    video: Video | None = None
+
+
+def check_build(
+    build: Build, *, clip_seconds: float | None = None, progress: Progress = quiet, unconfined: bool = False
+) -> Checked:
+    """A fault of ours is no verdict on the build: it raises MatchFailed."""
+    controls = [CONTROL] * (min(get_game(build.game).seats) - 1)
+    seconds = max(TRIAL_SECONDS, clip_seconds or 0)
+    match = MatchSpec(build.game, (build, *controls), TRIAL_SEED, seconds, unconfined=unconfined)
+    clip = None if clip_seconds is None else ClipSpec((0, 1), clip_seconds)
+    try:
+        trial = record(match, clip, progress)
+    except BotFailed as failure:
+        return Checked(False, failure.cause, failure.log)
+    return Checked(True, "", trial.logs[0], trial.replay.scores, trial.video)
