@@ -11,7 +11,7 @@ from renderer import wire
 from renderer.group import kill_group, remove_folder
 from renderer.isolation import isolate
 
-JOBS = {"record": "renderer.record", "live": "renderer.live"}
+JOBS = {"record": "renderer.record", "live": "renderer.live", "training": "renderer.training"}
 
 
 class Link:

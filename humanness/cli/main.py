@@ -2,7 +2,7 @@
 
 import typer
 
-from humanness.cli import site, study
+from humanness.cli import bot, site, study
 from humanness.cli.analyse import analyse
 from humanness.cli.match import games, match
 from humanness.cli.plan import plan
@@ -28,6 +28,7 @@ app.command()(site.worker)
 app.add_typer(study.app, name="study")
 app.command()(games)
 app.command()(match)
+app.add_typer(bot.app, name="bot")
 app.command()(score)
 app.command()(analyse)
 app.command()(plan)

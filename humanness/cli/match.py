@@ -5,17 +5,21 @@ import secrets
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
 from humanness.cli.output import JsonFlag, err, fail, out, print_json, refuse
 
 if TYPE_CHECKING:
-    from arena.replay import Replay
-    from renderer.jobs import ClipSpec, MatchSpec, Video
+    from bots.builds import Build
 
 ATTEMPTS = 3
+Result = TypeVar("Result")
+NoSandboxFlag = Annotated[
+    bool,
+    typer.Option("--no-sandbox", help="Run the bot with all your own rights. Only for code that you trust."),
+]
 
 
 def games(as_json: JsonFlag = False) -> None:
@@ -40,7 +44,8 @@ def games(as_json: JsonFlag = False) -> None:
 def match(
     game: Annotated[str, typer.Argument(metavar="GAME", help="A game id, as `humanness games` lists them.")],
     bots: Annotated[
-        list[str], typer.Argument(metavar="BOT BOT...", help="Built-in bots. The first is Player 1.")
+        list[str],
+        typer.Argument(metavar="BOT BOT...", help="Built-in names, folders or zips. The first is Player 1."),
     ],
     seed: Annotated[
         int | None, typer.Option(metavar="N", help="The same seed gives the same match. Default: random.")
@@ -55,26 +60,36 @@ def match(
     clip_path: Annotated[
         Path | None, typer.Option("--out", metavar="CLIP.mp4", help="Write the whole match as a video.")
     ] = None,
+    no_sandbox: NoSandboxFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Play one match between bots, and record it if asked."""
     from arena.errors import SetupError
     from arena.games import MAX_SEED, get_game
-    from renderer.jobs import ClipSpec, MatchSpec
+    from renderer.jobs import BotFailed, ClipSpec, MatchSpec, play, play_and_draw
 
     if seed is None:
         seed = secrets.randbelow(MAX_SEED + 1)
     try:
-        spec = MatchSpec(game, tuple(bots), seed, seconds, map_name)
+        players = tuple(_bot(get_game(game).id, word) for word in bots)
+        spec = MatchSpec(game, players, seed, seconds, map_name, unconfined=no_sandbox)
         if view not in (views := get_game(game).views):
             raise SetupError.unknown("view", view, views)
     except SetupError as error:
         refuse(error)
     if clip_path:
         _check_writable(clip_path)
+    if not all(isinstance(player, str) for player in players):
+        require_sandbox(no_sandbox)
     err.print(f"Playing {' against '.join(bots)} with seed {seed}.")
     clip = ClipSpec(tuple(range(len(bots))), seconds, view) if clip_path else None
-    replay, video = _record(spec, clip)
+    try:
+        replay, video = retried(
+            lambda report: play_and_draw(spec, clip, report) if clip else (play(spec, report), None)
+        )
+    except BotFailed as failure:
+        show_log(failure.log)
+        fail(f"Player {failure.seat + 1}, {bots[failure.seat]}: {failure.cause}")
     if clip_path and video:
         _save(clip_path, video.mp4)
     if as_json:
@@ -88,15 +103,47 @@ def match(
         out.print(f"Wrote {clip_path}", soft_wrap=True)
 
 
-def _record(spec: "MatchSpec", clip: "ClipSpec | None") -> "tuple[Replay, Video | None]":
-    from renderer import jobs
+def _bot(game_id: str, word: str) -> "str | Build":
+    """A built-in name wins over a folder of that name, which `./NAME` still reaches."""
+    from bots.builtin import BUILTIN
+
+    is_path = os.sep in word or word.lower().endswith(".zip") or os.path.lexists(word)
+    return load_build(word) if is_path and word not in BUILTIN[game_id] else word
+
+
+def load_build(path: str) -> "Build":
+    from bots.builds import BuildError, read_build
+
+    try:
+        return read_build(path)
+    except BuildError as error:
+        refuse(error if isinstance(error.__cause__, OSError) else f"{path}: {error}")
+
+
+def require_sandbox(waived: bool) -> None:
+    from bots.sandbox import why_unavailable
+
+    if not waived and (reason := why_unavailable()):
+        fail(f"{reason}. To run a bot that you trust without it, add --no-sandbox.")
+
+
+def show_log(log: str) -> None:
+    if log:
+        err.print(f"The bot printed:\n{log.rstrip()}\n")
+
+
+def retried(work: Callable[[Callable[[str, float], None]], Result]) -> Result:
+    """Run a match with a progress bar, and again if it fails by a fault of ours."""
+    from renderer.jobs import BotFailed
     from renderer.supervisor import MatchFailed
 
     attempt = 1
     while True:
         try:
             with _progress() as report:
-                return jobs.play_and_draw(spec, clip, report) if clip else (jobs.play(spec, report), None)
+                return work(report)
+        except BotFailed:
+            raise
         except MatchFailed as error:
             err.print(f"Attempt {attempt} of {ATTEMPTS} failed: {error}")
         if attempt == ATTEMPTS:

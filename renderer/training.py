@@ -1,0 +1,79 @@
+"""The child's side of `humanness.parallel_env`: matches that advance only when the client says so.
+
+Replies are pickled plain data and arrays, since the client must not import any package of ours.
+"""
+
+import pickle
+from dataclasses import fields, is_dataclass
+from typing import Any
+
+from arena.contract import Game, Play
+from arena.errors import SetupError
+from arena.games import MAX_SEED, get_game, set_up
+from arena.spaces import Record, objection
+from renderer import wire
+from renderer.child import Link
+
+
+def _plain(space: Any) -> Any:
+    if is_dataclass(space):
+        parts = {field.name: _plain(getattr(space, field.name)) for field in fields(space)}
+        return {"kind": type(space).__name__, **parts}
+    return {key: _plain(part) for key, part in space.items()} if isinstance(space, dict) else space
+
+
+class Session:
+    def __init__(self) -> None:
+        self._play: Play | None = None
+
+    def describe(self, game: str, seconds: float, pixels: bool) -> dict[str, Any]:
+        self._game: Game = get_game(game)
+        self._seats, self._seconds, self._pixels = range(min(self._game.seats)), seconds, pixels
+        set_up(self._game, len(self._seats), 0, seconds)
+        whole = self._game.observations
+        seen = Record(
+            {key: part for key, part in whole.fields.items() if pixels or key != "pixels"}, whole.optional
+        )
+        return {
+            "seats": len(self._seats),
+            "observations": _plain(seen),
+            "actions": _plain(self._game.actions),
+        }
+
+    def reset(self, seed: int) -> dict[str, Any]:
+        setup = set_up(self._game, len(self._seats), seed % (MAX_SEED + 1), self._seconds)
+        self._ticks = setup.ticks
+        if self._play:
+            self._play.close()
+        self._play = play = self._game.start(setup)
+        return self._state(play) | {"infos": [play.info(seat) for seat in self._seats]}
+
+    def step(self, actions: list[Any]) -> dict[str, Any]:
+        play = self._play
+        assert play
+        for seat in play.acting():
+            if nonsense := objection(self._game.actions, actions[seat]):
+                raise SetupError(f"player_{seat}: {nonsense}")
+        play.advance({seat: self._game.clean(actions[seat]) for seat in play.acting()})
+        return self._state(play)
+
+    def _state(self, play: Play) -> dict[str, Any]:
+        observations = [play.observe(seat, self._pixels) for seat in self._seats]
+        return {
+            "observations": observations,
+            "scores": play.scores(),
+            "over": play.over,
+            "timed_out": play.tick >= self._ticks,
+        }
+
+
+def run(link: Link, job: wire.Header, body: bytes) -> None:
+    session = Session()
+    calls: dict[str, Any] = {"describe": session.describe, "reset": session.reset, "step": session.step}
+    request: tuple[wire.Header, bytes] | None = job, body
+    while request:
+        try:
+            link.send({"type": "result"}, pickle.dumps(calls[request[0]["call"]](**request[0]["arguments"])))
+        except SetupError as error:
+            link.send({"type": "refused", "cause": str(error)})
+        request = link.read()

@@ -1,0 +1,131 @@
+"""`humanness.parallel_env`."""
+
+import copy
+import json
+import runpy
+import subprocess
+import sys
+from contextlib import closing
+
+import psutil
+import pytest
+
+import humanness
+from arena.games import GAMES
+from bots.builds import read_build
+from renderer import jobs
+from tests.renderer.processes import engines, eventually, running
+from tests.sandbox.building import need_package, need_sandbox, write_bot
+
+# It acts in NumPy's types, on a hash of all that it has been told, so any difference in that changes the match.
+POLICY = """
+import hashlib
+import numpy as np
+
+class Bot:
+    pixels = True
+
+    def __init__(self, info):
+        self.told = hashlib.sha256(repr(info).encode())
+
+    def act(self, seen):
+        self.told.update(repr(seen).encode() + seen["pixels"].tobytes())
+        dice = np.random.default_rng(list(self.told.digest()))
+        if seen["tick"] == 69:
+            print(self.told.hexdigest())
+        return {
+            "forward": dice.integers(0, 2), "strafe": dice.integers(-1, 2), "fire": dice.integers(2),
+            "turn": np.array(dice.uniform(-60, 60)), "weapon": [None, "fist", "pistol"][dice.integers(3)],
+        }
+"""
+
+
+@pytest.fixture(autouse=True)
+def pettingzoo():
+    need_package("pettingzoo", "train")
+
+
+@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.filterwarnings("error::UserWarning")
+def test_pettingzoos_own_tests_pass(game):
+    from pettingzoo.test import parallel_api_test, parallel_seed_test
+
+    with closing(humanness.parallel_env(game, seconds=1)) as env:
+        parallel_api_test(env, num_cycles=100)
+        assert env.agents == []
+    parallel_seed_test(lambda: humanness.parallel_env(game, seconds=1))
+
+
+def test_a_policy_meets_the_same_match_in_training_and_as_a_build(tmp_path):
+    need_sandbox()
+    make = runpy.run_path(write_bot(tmp_path, files={"bot.py": POLICY}) / "bot.py")["Bot"]
+    with closing(humanness.parallel_env("duel-v1", seconds=2, pixels=True)) as env:
+        observations, infos = env.reset(seed=5)
+        policies = {agent: make(infos[agent]) for agent in env.agents}
+        while env.agents:
+            assert all(observations[agent] in env.observation_space(agent) for agent in env.agents)
+            observations, *_ = env.step(
+                {agent: policies[agent].act(observations[agent]) for agent in env.agents}
+            )
+    build = read_build(tmp_path)
+    logs = jobs.record(jobs.MatchSpec("duel-v1", (build, build), 5, 2), None).logs
+    assert logs == [f"{policy.told.hexdigest()}\n" for policy in policies.values()]
+
+
+def test_a_fight_stays_in_its_spaces_and_rewards_add_up_to_the_score():
+    from bots.starters.duel import Bot
+
+    with closing(humanness.parallel_env("duel-v1", seconds=15)) as env:
+        observations, infos = env.reset(seed=1)
+        bots = {agent: Bot(infos[agent]) for agent in env.agents}
+        totals = dict.fromkeys(bots, 0)
+        while env.agents:
+            actions = {agent: bots[agent].act(observations[agent]) for agent in bots}
+            observations, rewards, ended, cut_short, _ = env.step(actions)
+            for agent in bots:
+                assert observations[agent] in env.observation_space(agent)
+                assert actions[agent] in env.action_space(agent)
+                totals[agent] += rewards[agent]
+    assert totals == {agent: seen["frags"] for agent, seen in observations.items()} and any(totals.values())
+    assert all(cut_short.values()) and not any(ended.values())
+    space = env.observation_space("player_0")
+    assert space.sample() in space and observations["player_0"] | {"health": 101} not in space
+
+
+def test_misuse_is_named_and_a_dead_engine_is_replaced():
+    with pytest.raises(ValueError, match="Did you mean 'duel-v1'"):
+        humanness.parallel_env("duel")
+    with closing(humanness.parallel_env("duel-v1")) as first, closing(copy.deepcopy(first)) as env:
+        with pytest.raises(RuntimeError, match="reset"):
+            env.step({})
+        env.reset(seed=1)
+        with pytest.raises(ValueError, match="player_1: 'turn' is NaN"):
+            env.step({"player_1": {"turn": float("nan")}})
+        assert env.step({})[0]["player_0"]["tick"] == 1
+        started = list(engines(env._link._process.pid).values())
+        started[0].kill()
+        with pytest.raises(RuntimeError, match="the game"):
+            env.step({})
+        assert eventually(lambda: not running(started))
+        assert env.reset(seed=1)[0]["player_0"]["tick"] == 0
+
+
+def test_it_is_light_is_not_shadowed_and_leaves_nothing_running(tmp_path):
+    for name in "arena", "bots", "renderer":
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "__init__.py").write_text("raise SystemExit('shadowed')")
+    script = """
+import json, sys, humanness
+before = sorted(sys.modules)
+env = humanness.parallel_env("duel-v1")
+env.reset()
+print(json.dumps([before, sorted(sys.modules)]), flush=True)
+input()
+"""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", script], cwd=tmp_path, **pipes) as researcher:
+        before, after = json.loads(researcher.stdout.readline())
+        started = psutil.Process(researcher.pid).children(recursive=True)
+        researcher.kill()
+    assert "numpy" not in before and not {"django", "celery", "vizdoom"} & set(after)
+    assert len(started) >= 3 and eventually(lambda: not running(started))
