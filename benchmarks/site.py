@@ -1,0 +1,142 @@
+"""A real site in a process of its own, and a real browser. Benchmarks and end-to-end tests both use these."""
+
+import http.cookiejar
+import os
+import re
+import shutil
+import signal
+import sqlite3
+import subprocess
+import sys
+import time
+import urllib.parse
+import urllib.request
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from playwright.sync_api import Browser, sync_playwright
+
+COMMAND = (sys.executable, "-m", "humanness")
+_QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
+
+
+def wait_for(condition: Callable[[], Any], what: str, seconds: float = 120) -> Any:
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"waited {seconds:g} s for {what}")
+        time.sleep(0.1)
+    return result
+
+
+def find_chromium() -> str | None:
+    return next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+
+
+@contextmanager
+def chromium(*arguments: str) -> Iterator[Browser]:
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=find_chromium(), args=[*_QUIET, *arguments])
+        with closing(browser):
+            yield browser
+
+
+class Site:
+    url = ""
+
+    def __init__(
+        self, folder: Path, command: tuple[str, ...] = COMMAND, environment: Mapping[str, str] | None = None
+    ) -> None:
+        self.folder, self.data, self._command = folder, folder / "data", command
+        inherited = {
+            name: value for name, value in os.environ.items() if not name.startswith(("HUMANNESS", "DJANGO"))
+        }
+        self.environment = {**inherited, "HUMANNESS_DATA": str(self.data), **(environment or {})}
+        self.process: subprocess.Popen[bytes] | None = None
+        self._log = folder / "site.log"
+
+    def run(self, *arguments: object, check: bool = True) -> subprocess.CompletedProcess[str]:
+        command = [*self._command, *map(str, arguments)]
+        done = subprocess.run(command, env=self.environment, cwd=self.folder, capture_output=True, text=True)
+        if check and done.returncode:
+            raise RuntimeError(f"{arguments} ended with status {done.returncode}: {done.stderr}")
+        return done
+
+    def open_study(self, slug: str, settings: str) -> None:
+        (file := self.folder / f"{slug}.toml").write_text(
+            f'format = 1\nslug = "{slug}"\ntitle = "{slug}"\n{settings}'
+        )
+        self.run("study", "create", file)
+        self.run("study", "open", slug)
+
+    def start(self, verb: str = "serve", port: int = 0) -> None:
+        with self._log.open("wb") as log:
+            self.process = subprocess.Popen(
+                [*self._command, verb, "--port", str(port)],
+                env=self.environment,
+                cwd=self.folder,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+            )
+        self.url = wait_for(self._printed_address, "the site's address")
+        urllib.request.urlopen(f"{self.url}/healthz", timeout=60).close()
+
+    def _printed_address(self) -> str | None:
+        if self.process and self.process.poll() is not None:
+            raise RuntimeError(f"the site ended: {self.log}")
+        found = re.search(r"Humanness is at (https?://[^/]+)/", self.log)
+        return found and found[1]
+
+    @property
+    def log(self) -> str:
+        return self._log.read_text()
+
+    def stop(self) -> int | None:
+        if self.process is None:
+            return None
+        self.process.send_signal(signal.SIGINT)
+        try:
+            return self.process.wait(30)
+        finally:
+            self.process.kill()
+
+    def rows(self, sql: str, *values: object) -> list[tuple[Any, ...]]:
+        with closing(sqlite3.connect(self.data / "humanness.sqlite3", timeout=20)) as database, database:
+            return database.execute(sql, values).fetchall()
+
+
+class Visitor:
+    """Someone who has consented, without a browser."""
+
+    def __init__(self, site: Site, slug: str) -> None:
+        self.base = f"{site.url}/s/{slug}/"
+        self._jar = http.cookiejar.CookieJar()
+        self._opener = urllib.request.build_opener(urllib.request.HTTPCookieProcessor(self._jar))
+        self.get("consent/")
+        self.post("consent/", agree="yes", adult="yes")
+
+    @property
+    def cookies(self) -> dict[str, str]:
+        return {cookie.name: cookie.value or "" for cookie in self._jar}
+
+    def get(self, path: str, body: bytes | None = None) -> str:
+        with self._opener.open(self.base + path, body, timeout=60) as response:
+            return str(response.read().decode())
+
+    def post(self, path: str, **fields: object) -> str:
+        fields["csrfmiddlewaretoken"] = self.cookies["humanness_csrf"]
+        return self.get(path, urllib.parse.urlencode(fields).encode())
+
+    def socket_request(self, codec: str = "h264") -> dict[str, Any]:
+        """The arguments with which the `websockets` library connects as this visitor's browser would."""
+        return {
+            "uri": f"ws{self.base.removeprefix('http')}play/socket?codec={codec}",
+            "origin": self.base.partition("/s/")[0],
+            "additional_headers": {
+                "Cookie": "; ".join(f"{name}={value}" for name, value in self.cookies.items())
+            },
+            "proxy": None,
+        }

@@ -1,0 +1,115 @@
+from collections import Counter
+from datetime import timedelta
+from pathlib import Path
+
+import pytest
+from django.utils import timezone
+
+from arena.replay import Replay
+from clips import leases, tasks
+from clips.models import Clip, Match
+from clips.scheduling import order_clips, recording, schedule
+from humanness.workflows.chores import sweep_jobs
+from renderer import jobs
+from renderer.supervisor import MatchFailed
+from tests import making
+
+pytestmark = pytest.mark.django_db
+REPLAY = Replay("duel-v1", "none", 1, "courtyard", [[{}, {}]], [0], [2, 1], None, {})
+
+
+@pytest.fixture
+def queued():
+    study = making.study('bots = ["control", "casual"]\nmatches.per_pair = 1')
+    return study.matches.get()
+
+
+@pytest.fixture
+def sent(monkeypatch):
+    messages = []
+    monkeypatch.setattr(leases.transaction, "on_commit", lambda send: messages.append(send.args))
+    return messages
+
+
+def overdue(job):
+    type(job).objects.filter(pk=job.pk).update(due=timezone.now() - timedelta(seconds=1))
+
+
+def test_pairs_meet_on_every_map_from_both_sides():
+    study = making.study("matches.per_pair = 6")
+    games = [(m.map, *m.seats.values_list("entrant__name", flat=True)) for m in study.matches.order_by("pk")]
+    assert len(games) == len(set(games)) == 18
+    assert len({frozenset(game[1:]) for game in games[:3]}) == 3
+    assert schedule(study, 6) == 0
+    assert schedule(study, 7, only=study.entrants.get(name="casual")) == 2
+
+
+def test_sides_are_random():
+    study = making.study()
+    match = making.match(study, "casual", "control")
+    for _ in range(60):
+        order_clips(match)
+    first = Counter(clip.appearances.get(position=1).entrant.name for clip in study.clips.all())
+    assert min(first["casual"], first["control"]) >= 10
+
+
+def test_one_player_a_clip_gives_a_clip_of_each():
+    study = making.study("clips.players = 1")
+    order_clips(making.match(study, "casual", "person"))
+    assert sorted(clip.appearances.get().entrant.kind for clip in study.clips.all()) == ["bot", "human"]
+
+
+def test_a_repeated_message_plays_once(queued, monkeypatch):
+    plays = []
+    monkeypatch.setattr(jobs, "play", lambda *given: plays.append(given) or REPLAY)
+    tasks.play_match(queued.pk)
+    tasks.play_match(queued.pk)
+    assert len(plays) == Clip.objects.count() == 1
+    assert list(queued.seats.values_list("score", flat=True)) == [2, 1]
+
+
+def test_a_crashing_engine_is_retried_and_never_reaches_a_judge(queued, monkeypatch, sent):
+    def crash(*_):
+        raise MatchFailed("the game crashed")
+
+    monkeypatch.setattr(jobs, "play", crash)
+    for _ in range(5):
+        tasks.play_match(queued.pk)
+    queued.refresh_from_db()
+    assert (queued.state, queued.attempts, queued.error) == ("failed", 3, "the game crashed")
+    assert sent == [(Match, queued.pk)] * 2
+    assert recording(queued.study) == (0, 0, 1)
+    assert making.Judge(queued.study).hand() == []
+
+
+def test_a_worker_that_lost_its_lease_stores_nothing(queued, monkeypatch, settings, tmp_path):
+    settings.MEDIA_ROOT = tmp_path
+
+    def slow(*_):
+        overdue(queued)
+        sweep_jobs()
+        assert leases.claim(Match, queued.pk)
+        return REPLAY
+
+    monkeypatch.setattr(jobs, "play", slow)
+    tasks.play_match(queued.pk)
+    queued.refresh_from_db()
+    assert (queued.state, queued.attempts, Clip.objects.count()) == ("running", 2, 0)
+    assert list(Path(tmp_path, "replays").iterdir()) == []
+
+
+def test_a_stopping_worker_hands_its_job_back(queued, monkeypatch):
+    monkeypatch.setattr(leases.stopping, "is_set", lambda: True)
+    monkeypatch.setattr(jobs, "play", lambda spec, progress: progress("Playing", 0))
+    tasks.play_match(queued.pk)
+    queued.refresh_from_db()
+    assert (queued.state, queued.attempts) == ("queued", 0)
+
+
+def test_a_lost_message_is_sent_again(queued, sent):
+    sweep_jobs()
+    assert sent == []
+    overdue(queued)
+    sweep_jobs()
+    sweep_jobs()
+    assert sent == [(Match, queued.pk)]

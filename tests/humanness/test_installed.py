@@ -1,0 +1,103 @@
+"""The wheel, installed outside the checkout, as a user starts it."""
+
+import json
+import site as python_site
+import socket
+import subprocess
+import sys
+import urllib.request
+import venv
+from pathlib import Path
+
+import av
+import psutil
+
+from benchmarks.site import Site, Visitor, wait_for
+
+ROOT = Path(__file__).parents[2]
+
+
+def install_wheel(folder):
+    subprocess.run(
+        [sys.executable, "-m", "build", "--wheel", "--no-isolation", "-o", folder, ROOT], check=True
+    )
+    venv.create(folder / "venv")
+    python = folder / "venv/bin/python"
+    wheel = next(folder.glob("*.whl"))
+    subprocess.run(
+        [sys.executable, "-m", "pip", "--python", python, "install", "--no-deps", wheel], check=True
+    )
+    # The dependencies are borrowed. A plain path does not bring the checkout, which hangs on a .pth file there.
+    packages = next(folder.glob("venv/lib/*/site-packages"))
+    (packages / "dependencies.pth").write_text("\n".join(python_site.getsitepackages()))
+    where = subprocess.check_output([python, "-I", "-c", "import arena; print(arena.__file__)"], text=True)
+    assert where.startswith(str(packages))
+    return str(folder / "venv/bin/humanness")
+
+
+def test_the_demo_records_stops_cleanly_and_keeps_everything(tmp_path):
+    site = Site(tmp_path, (install_wheel(tmp_path),))
+    try:
+        site.start("demo")
+        assert f"{site.url}/s/demo/" in site.log
+        judge = Visitor(site, "demo")
+        assert "practice study" in judge.get("")
+        assert "There is no human baseline" in judge.get("standings/")
+        assert "import" in urllib.request.urlopen(f"{site.url}/static/judge.js").read().decode()
+        wait_for(lambda: "A clip is ready" in site.log, "the first clip")
+        ballot = json.loads(judge.post("judge/deal"))["ballots"][0]
+        urllib.request.urlretrieve(site.url + ballot["video"], tmp_path / "clip.mp4")
+        with av.open(tmp_path / "clip.mp4") as clip:
+            assert (clip.duration, clip.streams.video[0].codec.name) == (20_000_000, "h264")
+
+        def family():
+            found = psutil.Process(site.process.pid).children(recursive=True)
+            return found if len(found) > 3 else None
+
+        processes = wait_for(family, "engines to be running")
+        assert site.stop() == 0
+        assert psutil.wait_procs(processes, timeout=10)[1] == []
+        assert "Traceback" not in site.log
+        assert site.rows("SELECT 1 FROM clips_match WHERE state IN ('running', 'failed')") == []
+
+        matches = site.rows("SELECT code FROM clips_match")
+        site.start("demo", int(site.url.rpartition(":")[2]))
+        assert json.loads(judge.post("judge/deal"))["ballots"][0] == ballot
+        assert site.rows("SELECT code FROM clips_match") == matches
+        assert site.rows("SELECT 1 FROM judging_ballot WHERE verdict != ''") == []
+        assert site.rows("SELECT 1 FROM studies_entrant WHERE kind = 'human'") == []
+
+        processes = wait_for(family, "recording to go on")
+        site.process.kill()
+        assert psutil.wait_procs(processes, timeout=30)[1] == []
+    finally:
+        site.stop()
+
+
+def refusal(site, *arguments):
+    done = site.run(*arguments, check=False)
+    assert done.returncode == 2
+    assert "Traceback" not in done.stderr
+    return done.stderr
+
+
+def test_a_busy_port_is_named(site):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        assert f"port {port} is in use" in refusal(site, "demo", "--port", port)
+
+
+def test_an_unwritable_folder_is_named(site):
+    site.data.write_text("a file is in the way")
+    assert f"cannot write to the data folder {site.data}" in refusal(site, "serve")
+
+
+def test_an_unknown_study_is_named(site):
+    assert "there is no study 'nope'" in refusal(site, "study", "open", "nope")
+
+
+def test_the_offline_verbs_start_no_server():
+    script = (
+        "import sys, humanness.cli.main; print({'django', 'celery', 'vizdoom', 'pandas'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"

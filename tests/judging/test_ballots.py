@@ -1,0 +1,185 @@
+import random
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+
+import pytest
+from django.db import connection
+from django.utils import timezone
+
+from clips.models import Clip
+from humanness.workflows.lifecycle import close_study
+from judging import ballots, choice
+from judging.models import Ballot, Standings, Tell
+from tests import making
+from tests.making import Judge
+
+pytestmark = pytest.mark.django_db
+
+
+def with_clips(count, settings=""):
+    study = making.study(settings)
+    for _ in range(count):
+        making.clip(study, "casual", "scripted")
+    return study
+
+
+def let_holds_lapse():
+    Ballot.objects.exclude(held_until=None).update(held_until=timezone.now() - timedelta(seconds=1))
+    ballots.expire_holds()
+
+
+def test_no_verdict_before_the_clip_could_have_been_watched():
+    judge = Judge(with_clips(3))
+    code = judge.hand()[0]
+    assert judge.call(f"{code}/vote", verdict="both").status_code == 409
+    judge.watch(seconds=15)
+    for verdict in ("both", "broken"):
+        refused = judge.call(f"{code}/vote", verdict=verdict)
+        assert (refused.status_code, round(refused.json()["wait"])) == (409, 5)
+    judge.watch(seconds=20)
+    assert judge.call(f"{code}/vote", verdict="both").json()["done"] == 1
+
+
+def test_the_preloaded_clip_cannot_be_timed_alongside():
+    judge = Judge(with_clips(3))
+    judge.watch()
+    assert judge.call(f"{judge.hand()[1]}/start").status_code == 409
+
+
+def test_a_reload_keeps_the_clip_and_its_clock():
+    judge = Judge(with_clips(5))
+    hand = judge.hand()
+    judge.watch(seconds=12)
+    assert [each["code"] for each in judge.page("judge/").context["state"]["ballots"]] == hand
+    assert round(judge.call(f"{hand[0]}/start").json()["wait"]) == 8
+
+
+def test_the_first_verdict_stands():
+    judge = Judge(with_clips(3))
+    code = judge.watch()
+    answers = [judge.call(f"{code}/vote", verdict=verdict).json() for verdict in ("player1", "player2")]
+    assert answers[0] == answers[1]
+    ballot = Ballot.objects.get(code=code)
+    assert (ballot.verdict, ballot.clip.votes, ballot.clip.load) == ("player1", 1, 1)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_tabs_that_vote_at_once_leave_one_vote():
+    judge = Judge(with_clips(6))
+    code, participant = judge.watch(), judge.participant
+
+    def cast(_):
+        try:
+            return ballots.cast(participant, code, ballots.Vote("both")).done
+        finally:
+            connection.close()
+
+    assert list(ThreadPoolExecutor(6).map(cast, range(6))) == [1] * 6
+    assert Ballot.objects.count() == sum(Clip.objects.values_list("load", flat=True)) == 3
+
+
+def test_nobody_gets_a_clip_twice_and_the_end_leads_to_the_debrief():
+    judge = Judge(with_clips(4))
+    answers = [judge.vote().json() for _ in range(4)]
+    assert answers[-1] == {"go": "/s/test/debrief/"}
+    assert sorted(Ballot.objects.values_list("clip", flat=True)) == sorted(
+        Clip.objects.values_list("pk", flat=True)
+    )
+
+
+def test_a_judge_gets_no_more_than_the_study_asks():
+    judge = Judge(with_clips(5, "judging.clips = 2"))
+    judge.vote()
+    assert "go" in judge.vote().json()
+    assert Ballot.objects.count() == 2
+
+
+def test_a_judge_waits_for_clips_that_are_being_recorded():
+    assert Judge(making.study("matches.per_pair = 1")).call("deal").json() == {
+        "done": 0,
+        "total": 10,
+        "ballots": [],
+    }
+
+
+def test_votes_stay_balanced_when_people_drop_out():
+    study, dice = with_clips(8, "judging.clips = 4"), random.Random(1)
+    for _ in range(30):
+        judge = Judge(study)
+        for _ in range(dice.randint(0, 3)):
+            judge.vote()
+        judge.watch(seconds=0)
+        let_holds_lapse()
+    votes = Counter(Ballot.objects.exclude(cast_at=None).values_list("clip", flat=True))
+    assert max(votes.values()) - min(votes.values()) <= 1
+    assert dict(Clip.objects.values_list("pk", "load")) == votes
+
+
+def test_someone_who_comes_back_late_still_votes_once():
+    judge = Judge(with_clips(3))
+    code = judge.watch()
+    let_holds_lapse()
+    assert judge.call(f"{code}/vote", verdict="both").json()["done"] == 1
+    assert Clip.objects.filter(ballots__code=code).values_list("load", "votes").get() == (1, 1)
+
+
+def test_a_ballot_is_its_own_judges():
+    study = with_clips(2)
+    code = Judge(study).watch()
+    assert Judge(study).call(f"{code}/vote", verdict="both").status_code == 409
+
+
+@pytest.mark.parametrize("verdict", ["", "human", "a", "x" * 99, "\x00"])
+def test_an_unknown_verdict_is_refused(verdict):
+    assert Judge(with_clips(1)).vote(verdict).status_code == 400
+    assert not Ballot.objects.exclude(cast_at=None).exists()
+
+
+def test_a_closed_study_takes_no_vote():
+    study = with_clips(2)
+    judge = Judge(study)
+    code = judge.watch()
+    close_study(study)
+    assert judge.call(f"{code}/vote", verdict="both").json() == {"go": "/s/test/debrief/"}
+    assert not Ballot.objects.exclude(cast_at=None).exists()
+
+
+def test_nobody_judges_their_own_match_or_one_match_twice():
+    study = making.study()
+    judge = Judge(study)
+    own, other = making.match(study, judge.participant, "casual"), making.match(study, "person", "casual")
+    for match in (own, other):
+        for seat in (0, 1):
+            making.clip(study, of=match, seats=[seat])
+    assert "go" in judge.vote("human").json()
+    assert Ballot.objects.get().clip.match == other
+
+
+def test_the_mix_follows_the_study_and_not_what_is_plentiful(monkeypatch):
+    monkeypatch.setattr(choice, "_dice", random.Random(2))
+    study = with_clips(20, "judging.mix = { bot_bot = 1, bot_person = 3, person_person = 0 }")
+    making.clip(study, "person", "casual")
+    making.clip(study, "person", "person")
+    judge = making.participant(study)
+    kinds = Counter(choice.choose_clip(judge, []).kind for _ in range(200))
+    assert set(kinds) == {"bot_bot", "bot_person"}
+    assert 130 < kinds["bot_person"] < 170
+
+
+def test_adaptive_allocation_favours_the_bot_that_the_standings_name():
+    study = with_clips(5, 'judging.allocation = "widest"')
+    wanted = making.clip(study, "control", "casual")
+    Clip.objects.filter(pk=wanted.pk).update(load=50)
+    Standings.objects.update(allocation={study.entrants.get(name="control").pk: 1})
+    assert choice.choose_clip(making.participant(study), []) == wanted
+
+
+def test_tells_are_stored_where_the_study_asks():
+    judge = Judge(with_clips(3, 'judging.ask = ["confidence", "reason", "moment"]'))
+    judge.vote("player1", confidence=4, reason2="aim", words2="<b>snaps</b>", moment2=3.5)
+    tell = Tell.objects.get()
+    assert (tell.position, tell.reason, tell.words, tell.moment) == (2, "aim", "<b>snaps</b>", 3.5)
+    assert tell.ballot.confidence == 4
+    for bad in ({"moment1": 99}, {"moment1": "nan"}, {"confidence": 6}, {"reason1": "luck"}):
+        assert judge.vote(**bad).status_code == 400

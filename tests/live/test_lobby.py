@@ -1,0 +1,144 @@
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from arena.replay import Replay
+from clips.models import Clip, Match
+from live import lobby, outcomes, plans, waits
+from live.models import Trial
+from studies.roster import enter_builtin
+from tests import making
+
+pytestmark = pytest.mark.django_db
+AT_ONCE = "live.min_wait = 0\nlive.max_wait = 0\n"
+PEOPLE = AT_ONCE + "live.human_share = 1\n"
+GOOD = {"latency_ms": 40, "dropped": 0.01, "idle": 0.1}
+REPLAY = Replay("duel-v1", "none", 1, "courtyard", [[{}, {}]], [0], [2, 1], None, {})
+
+
+def waiting(study, invitation=None, planned=None, **fields):
+    player = making.participant(study, **{"shares_play": True} | fields)
+    if invitation:
+        assert plans.accept(player, invitation.code)
+    plans.plan(player)
+    player.trials.filter(number=0).update(state=Trial.State.PLAYED)
+    for number, name in enumerate(planned or (), 1):
+        player.trials.filter(number=number).update(planned=study.entrants.filter(name=name).first())
+    return lobby.join(player)
+
+
+def turn(*trials, room=4):
+    result = lobby.turn({trial.pk for trial in trials}, room)
+    for trial in trials:
+        trial.refresh_from_db()
+    return result
+
+
+def test_two_visitors_meet():
+    study = making.study(PEOPLE)
+    first, second = waiting(study), waiting(study)
+    (start,) = turn(first, second).starts
+    assert first.opponent_seat() == second.seat
+    assert first.human_available
+    assert second.human_available
+    assert start.match.seconds == study.protocol.matches.seconds
+
+
+def test_alone_a_bot_stands_in_and_both_are_recorded():
+    trial = waiting(making.study(PEOPLE))
+    turn(trial)
+    assert (trial.planned, trial.human_available) == (None, False)
+    assert trial.opponent_seat().entrant.builtin
+
+
+def test_someone_who_left_or_previews_is_not_paired():
+    study = making.study(PEOPLE)
+    gone, preview, here = waiting(study), waiting(study, preview=True), waiting(study)
+    Trial.objects.filter(pk=gone.pk).update(seen_at=timezone.now() - timedelta(seconds=10))
+    assert [len(start.trials) for start in turn(preview, here).starts] == [1, 1]
+
+
+@pytest.mark.parametrize(("order", "matches"), [("random", 1), ("counterbalanced", 2)])
+def test_only_a_random_order_brings_a_person_forward(order, matches):
+    study = making.study(f'{AT_ONCE}live.order = "{order}"')
+    trials = waiting(study, planned=["person"]), waiting(study, planned=["casual", "person"])
+    assert len(turn(*trials).starts) == matches
+
+
+def test_nobody_is_let_in_before_the_shortest_wait():
+    study = making.study("live.human_share = 1\nlive.min_wait = 4\nlive.max_wait = 9")
+    trials = waiting(study), waiting(study)
+    assert turn(*trials).starts == []
+    assert trials[0].due_at == trials[1].due_at
+    assert all(4 <= (trial.due_at - trial.joined_at).total_seconds() <= 9 for trial in trials)
+
+
+def test_waits_for_bots_copy_real_waits_once_there_are_enough():
+    study = making.study("live.min_wait = 4\nlive.max_wait = 9")
+    player = making.participant(study)
+    for count in range(waits.ENOUGH):
+        assert 4 <= waits.for_bot(study).total_seconds() <= 9
+        trial = player.trials.create(number=count + 1, waited=31 + count % 2, joined_at=timezone.now())
+        Trial.objects.filter(pk=trial.pk).update(partner=trial)
+    assert {waits.for_bot(study).total_seconds() for _ in range(40)} == {31, 32}
+
+
+def test_a_full_server_queues_in_order():
+    study = making.study(AT_ONCE + "live.human_share = 0")
+    trials = [waiting(study) for _ in range(3)]
+    result = turn(*trials, room=1)
+    assert (len(result.starts), result.queue) == (1, [trials[1].pk, trials[2].pk])
+
+
+def test_an_invited_pair_wait_for_each_other_and_ignore_strangers(monkeypatch):
+    study = making.study(PEOPLE)
+    links = plans.invite_pair(study)
+    first, stranger = waiting(study, links[0]), waiting(study)
+    assert [list(start.trials.values()) for start in turn(first, stranger).starts] == [[stranger]]
+    assert not plans.accept(making.participant(study), links[0].code)
+    second = waiting(study, links[1])
+    turn(first, second)
+    assert first.opponent_seat() == second.seat
+    assert first.pair == second.pair != ""
+
+
+def test_a_counterbalanced_roster_is_fixed_when_the_study_opens():
+    study = making.study('bots = ["casual", "control"]\nlive.order = "counterbalanced"\nlive.human_share = 0')
+    enter_builtin(study, "scripted")
+    plans_made = [
+        [t.planned.name for t in waiting(study).participant.trials.exclude(number=0)] for _ in range(2)
+    ]
+    assert plans_made == [["casual", "control"], ["control", "casual"]]
+
+
+@pytest.mark.parametrize(
+    ("person", "bot", "shares", "cause"),
+    [
+        ({}, {}, True, ""),
+        ({}, {}, False, "a player did not agree to be shown"),
+        ({"idle": 0.8}, {}, True, "a player was idle"),
+        ({"latency_ms": 400}, {}, True, "a player was lagging"),
+        ({"dropped": 0.4}, {}, True, "a player was lagging"),
+        ({}, {"fault": "crashed"}, True, "a bot failed"),
+    ],
+)
+def test_which_live_matches_become_clips(person, bot, shares, cause):
+    trial = waiting(making.study(PEOPLE), shares_play=shares)
+    (start,) = turn(trial).starts
+    outcomes.played(start, REPLAY, {trial.seat.index: GOOD | person, 1 - trial.seat.index: bot})
+    trial.refresh_from_db()
+    assert (trial.state, trial.seat.match.no_clip) == ("played", cause)
+    assert trial.seat.latency_ms == (GOOD | person)["latency_ms"]
+    assert list(Clip.objects.values_list("kind", flat=True)) == ([] if cause else ["bot_person"])
+    assert plans.current_trial(trial.participant) == trial  # its verdict is owed in every case
+
+
+def test_the_matches_of_a_dead_server_become_void():
+    trial = waiting(making.study(PEOPLE))
+    turn(trial)
+    Match.objects.update(due=timezone.now() - timedelta(seconds=1))
+    outcomes.void_abandoned()
+    trial.refresh_from_db()
+    assert trial.state == "void"
+    assert plans.current_trial(trial.participant).number == 2
