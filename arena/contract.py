@@ -104,6 +104,7 @@ class Lesson:
 class Game(ABC):
     id: str
     title: str
+    warning: str  # of what may upset a participant, or empty
     seats: tuple[int, ...]  # the numbers of players that it allows
     tick_rate: int
     maps: tuple[str, ...]

@@ -23,7 +23,7 @@ from typing import Any
 from renderer.group import kill_group
 from renderer.isolation import isolate
 
-GAME, SECONDS, ROUNDS = "duel-v1", 20, 12
+GAME, SECONDS, ROUNDS = "duel-v1", 20, 18
 
 
 def run() -> dict[str, Any]:

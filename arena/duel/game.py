@@ -10,12 +10,14 @@ from arena.contract import Action, Controls, Frame, Game, Play, Setup, View
 from arena.duel import rules, spaces
 from arena.duel.controls import LESSONS, DuelControls
 from arena.duel.maps import ARENAS
+from arena.phrases import gettext_noop
 from arena.replay import Replay
 
 
 class Duel(Game):
     id = rules.ID
     title = "a one-against-one shooter"
+    warning = gettext_noop("The game shows cartoon gun violence, with blood and flashing lights.")
     seats = (2,)
     tick_rate = rules.TICK_RATE
     maps = tuple(ARENAS)

@@ -56,6 +56,9 @@ def read_zip(data: bytes) -> Files:
     contents = Contents()
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            # Entries that overlap would have the same bytes unpacked a thousand times.
+            if sum(entry.compress_size for entry in archive.infolist()) > len(data):
+                raise zipfile.BadZipFile
             for entry in archive.infolist():
                 _add(contents, archive, entry)
     except BuildError:

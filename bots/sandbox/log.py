@@ -1,10 +1,14 @@
 """What a bot prints, cut to a size and made safe to store and show."""
 
+import re
+
 HEAD, TAIL = 8_000, 24_000
+_COLOURS_AND_RETURNS = re.compile(r"\x1b\[[0-9;]*m|\r(?=\n)")
 
 
 def printable(text: str) -> str:
     """Without what a terminal would obey, or a database refuse."""
+    text = _COLOURS_AND_RETURNS.sub("", text).replace("\r", "\n")
     return "".join(each if each.isprintable() or each in "\n\t" else "\ufffd" for each in text)
 
 

@@ -93,6 +93,7 @@ REFUSED = {
     "longer than": zipped(FILES | {"a/" * 200 + "b": ""}),
     "more than 1000 files": zipped(FILES | {str(n): "" for n in range(MAX_FILES)}),
     "MB unpacked": patched(zipped(FILES), 24, "<I", MAX_UNPACKED_BYTES + 1),
+    "is damaged": patched(zipped(FILES), 20, "<I", 10**6),
     "encrypted": patched(zipped(FILES), 8, "<H", 0x801),
     "unusual way": zipped(FILES, zipfile.ZIP_BZIP2),
     "zip is damaged": patched(zipped(FILES | {"bomb": bytes(10**6)}), 24, "<I", 10),

@@ -29,6 +29,11 @@ FAULTS = {
     "sleep with chatter": ("while True: print('.'); time.sleep(0.005)", "hung", "0.3 s"),
     "closed pipes": ("os.closerange(0, 9); time.sleep(600)", "hung", "0.3 s"),
     "memory": ("bytearray(1 << 30)", "failed", "1024 MB of memory"),
+    "memory by degrees": (
+        "self.kept = [bytes(1000 << 20)]\nwhile True: self.kept = [self.kept]",
+        "failed",
+        "1024 MB of memory",
+    ),
     "writing": ("open('notes', 'w')", "failed", "cannot write"),
     "flood": ("while True: print('x' * 1000)", "flooded its output", "1,000 bytes a tick"),
     "long reply": ("return 'x' * 100_000", "returned nonsense", "64,000 bytes"),

@@ -29,7 +29,10 @@ def describe(error: BaseException, folder: str, packages: list[str], memory: int
     if isinstance(error, Misshapen):
         return str(error)[:_MAX_CHARACTERS]
     report = traceback.TracebackException.from_exception(error)
-    report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(_OURS)]
+    link: traceback.TracebackException | None = report
+    while link:
+        link.stack[:] = [frame for frame in link.stack if not frame.filename.startswith(_OURS)]
+        link = link.__cause__ or link.__context__
     headline = f"{type(error).__name__}: {error}".splitlines()[0][:300].removesuffix(": ")
     if hint := _hint(error, packages, memory):
         headline = f"{headline}. {hint}"

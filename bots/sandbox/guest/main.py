@@ -18,6 +18,8 @@ from typing import Any
 from .blame import Misshapen, describe
 from .confine import confine
 
+_SPARE_MEMORY = 8 << 20  # held back, to have some left with which to say that the bot ran out
+
 
 class Packages:
     """Finds the permitted packages, without opening up the folder in which they lie among others."""
@@ -95,8 +97,10 @@ def main() -> None:
     sys.path.insert(0, folder)
     sys.argv = ["bot.py"]
     sys.meta_path.insert(0, Packages(packages))
+    spare = bytes(_SPARE_MEMORY)
     try:
         _serve(receive, send)
     except BaseException as error:
+        del spare
         send(_encode(["error", describe(error, folder, list(packages), memory)]))
     os._exit(1)

@@ -47,7 +47,6 @@ HARMLESS: Table = {
     "rseq": (334, 293),
     "set_tid_address": (218, 96),
     "membarrier": (324, 283),
-    "sched_yield": (24, 124),
     "sched_getaffinity": (204, 123),
     "getcpu": (309, 168),
     "rt_sigaction": (13, 134),
