@@ -30,11 +30,10 @@ class Turn:
     @classmethod
     def of(cls, frame: av.VideoFrame) -> "Turn":
         """A display matrix takes (x, y) to (ax + cy, bx + dy)."""
-        for data in frame.side_data:
-            if data.type == Type.DISPLAYMATRIX:
-                a, b, _, c, d = struct.unpack_from("5i", bytes(data))
-                return cls(True, c < 0, b < 0) if abs(b) > abs(a) else cls(False, a < 0, d < 0)
-        return cls()
+        if (matrix := frame.side_data.get(Type.DISPLAYMATRIX)) is None:
+            return cls()
+        a, b, _, c, d = struct.unpack_from("5i", bytes(matrix))
+        return cls(True, c < 0, b < 0) if abs(b) > abs(a) else cls(False, a < 0, d < 0)
 
     def upright(self, pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
         pixels = pixels.swapaxes(0, 1) if self.swap else pixels
