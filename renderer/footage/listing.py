@@ -20,6 +20,7 @@ COLUMNS: Schema = {
     "start": ("start seconds", "start s", "start sec", "start in seconds", "start time", "offset"),
 }
 _UNIT = re.compile(r"(?<=\d)\s*(s|secs?|seconds?)$", re.IGNORECASE)
+_GROUPED = re.compile(r"(\d{1,2})(?:,(\d{3}\.\d+)|\.(\d{3},\d+)|[\s'’](\d{3}(?:[.,]\d+)?))")  # beyond doubt
 _THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 
 
@@ -95,7 +96,8 @@ def _start(table: Table, index: int) -> float:
     if _THOUSANDS.fullmatch(text) and table.separator != ";":
         whole, fraction = text.replace(",", ""), text.replace(",", ".")
         raise table.error(index, "start", f"{quote(cell)} can be read two ways. Write {whole} or {fraction}.")
-    seconds = number(text)
+    grouped = _GROUPED.fullmatch(text)
+    seconds = number("".join(grouped.groups("")) if grouped else text)
     if seconds is None or not 0 <= seconds <= MAX_HOURS * 3600:
         raise table.error(
             index,

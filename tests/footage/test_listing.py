@@ -52,3 +52,8 @@ def test_locate_replaces_the_lookup(listing, tmp_path):
     assert read_video_list(path, locate=lambda _: tmp_path / "in/b.mp4")[0].path == tmp_path / "in/b.mp4"
     with pytest.raises(InputError, match=r"row 2, .*missing"):
         read_video_list(path, locate=lambda name: tmp_path / "uploads" / name)
+
+
+@pytest.mark.parametrize("start", ["1250.25", "1250,25", "1,250.25", "1.250,25", "1 250,25"])
+def test_starts_as_spreadsheets_write_them(listing, start):
+    assert read_video_list(listing(f'a.mp4,x,bot,,,,"{start}"\n'))[0].start == 1250.25
