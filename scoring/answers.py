@@ -14,7 +14,7 @@ from scoring.instruments import Instrument, Item, builtin_instruments
 from scoring.notes import listing
 from scoring.responses import read_value, split_label
 from scoring.tables import Column, Schema, Table, read_table, table_from_rows
-from scoring.votes import JUDGE_HEADERS, read_kinds, repeat_warning
+from scoring.votes import JUDGE_HEADERS, lookalike_warnings, read_kinds, repeat_warning
 
 COLUMNS: Schema = {
     "judge": (*JUDGE_HEADERS, "username", "email address", "id"),
@@ -99,16 +99,16 @@ def _without_previews(table: Table) -> Table:
 
 
 def _checked(table: Table, catalogue: Catalogue) -> Answers:
-    warnings: list[str] = []
+    warnings = lookalike_warnings(table["opponent"].values)
     base = pd.DataFrame({name: _texts(table[name]) for name in TRIAL})
     # R writes NA for the trial and opponent of an intake answer. With a trial, NA is an opponent's name.
     no_trial = base["trial"].map(is_missing).astype(bool) & (base["trial"] != "")
     base.loc[no_trial & base["opponent"].map(is_missing).astype(bool), "opponent"] = ""
     base.loc[no_trial, "trial"] = ""
-    base["trial"] = base["trial"].str.replace(r"^(\d+)[.,]0+$", r"\1", regex=True)
+    base["trial"] = base["trial"].map({text: _whole(text) for text in base["trial"].unique()}).astype(object)
     unnamed = base["judge"] == ""
-    if "item" in table:
-        table.require("judge", "value")
+    if "item" in table or ("value" in table and keyword(table["value"].header) == "value"):
+        table.require("judge", "item", "value")
         if unnamed.any():
             raise table.error(int(unnamed.argmax()), "judge", "the judge is missing.")
         cells, columns = _long(table, base, catalogue), [table["value"]]
@@ -135,6 +135,12 @@ def _checked(table: Table, catalogue: Catalogue) -> Answers:
     return Answers(frame, trials, catalogue, _kinds(table), finished, warnings)
 
 
+def _whole(text: str) -> str:
+    """Trials 1, 01 and 1.0 are one trial."""
+    value = number(text)
+    return str(int(value)) if value is not None and value.is_integer() and value < 1e9 else text
+
+
 def _texts(column: Column) -> pd.Series:
     return pd.Series(np.array(column.values, object)[column.codes], dtype=object)
 
@@ -152,7 +158,7 @@ def _long(table: Table, base: pd.DataFrame, catalogue: Catalogue) -> pd.DataFram
             raise table.error(
                 index, "item", f"{quote(name)} could be {' or '.join(found)}. Name its instrument."
             )
-        labels.append(found[0] if found else spelt.setdefault(name.casefold(), name))
+        labels.append(found[0] if found else spelt.setdefault(name.casefold().rstrip(".:"), name))
     orphans = names.holds("") & ~table["value"].holds("")
     if orphans.any():
         raise table.error(int(orphans.argmax()), "item", "there is a value but no item.")
@@ -214,6 +220,8 @@ def _infer(
     inferred = []
     for name, answers in unknown.groupby("item", sort=False):
         about_opponent = (answers["opponent"] != "").any() or not (has_opponents or opponents)
+        if keyword(name) == "experience" and answers.groupby("judge")["value"].nunique().max() == 1:
+            about_opponent = False  # A wide table repeats it beside each of a person's opponents.
         inferred.append(infer_item(name, answers["value"].tolist(), about_opponent, opponents, agreement))
         catalogue.add(inferred[-1])
     if inferred and catalogue.instruments:

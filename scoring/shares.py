@@ -6,7 +6,7 @@ which both contain. That sets an effective number of votes, and Wilson's interva
 Student's t on the effective number of clusters.
 
 Ten judges who each see a match of their own, and call six players human, give p = 0.6, V = 0.24/9 and
-n_eff = (7/12)(5/12)/V = 9.11. With t = 2.262 on 9 degrees of freedom the interval is 0.281 to 0.847.
+n_eff = (7/12)(5/12)/V = 9.11. With t = 2.262 on 9 degrees of freedom the interval is 0.268 to 0.860.
 """
 
 from collections.abc import Callable

@@ -8,6 +8,7 @@ import zipfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -21,6 +22,7 @@ MAX_ROWS = 12_000_000
 MAX_BYTES = 2 * 1024**3
 _HEADER_ROOM = 100
 _CHUNK = 1 << 24
+_LAST_LINE = "\udfff"  # Half a surrogate pair, which no decoded file holds.
 _SEPARATORS = ",;\t|"
 # Finding merged cells needs the whole workbook in memory. Bigger ones than this are not laid out by hand.
 _SMALL_WORKBOOK = 20 * 1024**2
@@ -89,7 +91,15 @@ def _read(path: Path) -> bytes:
 
 def _split(data: bytes, encoding: str, separator: str) -> Iterator[list[str]]:
     text = io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace", newline="")
-    return csv.reader(text, delimiter=separator, skipinitialspace=True)
+    # An unclosed quotation mark swallows the rest of the file. A last line of our own shows whether one did;
+    # the reader's strict mode would too, but it refuses a space after a closing mark.
+    rows = csv.reader(chain(text, [_LAST_LINE]), delimiter=separator, skipinitialspace=True)
+    for row in rows:
+        if row and row[-1].endswith(_LAST_LINE):
+            if row != [_LAST_LINE]:
+                raise csv.Error("unclosed quotation mark")
+            return
+        yield row
 
 
 def _worksheets(path: Path, data: bytes) -> list[Sheet]:

@@ -24,6 +24,7 @@ Schema = Mapping[str, Sequence[str]]
 
 _HEADER_SEARCH = 50
 _BATCH = 500
+_TOTALS = ("total", "totals", "grandtotal")
 
 
 @dataclass(frozen=True)
@@ -108,7 +109,8 @@ def read_table(path: str | Path, schema: Schema, *, keep_others: bool = False) -
     numbers, coded = _collect(str(path), islice(sheet.rows(), first, None), first + 1, len(header), wanted)
     columns = [Column(header[i], *coded[n], questions.get(i, "")) for n, i in enumerate(wanted)]
     named = dict(zip(places, columns, strict=False))
-    return _without_filler(Table(str(path), numbers, named, columns[len(named) :], sheet.separator))
+    table = Table(str(path), numbers, named, columns[len(named) :], sheet.separator)
+    return _without_filler(table, next(filter(None, header), ""))
 
 
 def table_from_rows(rows: Iterable[Mapping[str, object]], schema: Schema) -> Table:
@@ -130,14 +132,21 @@ def _find_header(path: Path, schema: Schema) -> tuple[Sheet, int, list[list[str]
             head.extend(islice(sheet.rows(), _HEADER_SEARCH))
         for index, row in enumerate(head):
             words = [keyword(cell) for cell in row if cell.strip()]
-            merit = (len({known[word] for word in words if word in known}), len(words))
-            # A later row with the same known names is the header again, or Qualtrics's second one.
-            repeat = best is not None and best[0] is sheet and merit[0] == best_merit[0] > 1
-            if merit > best_merit and not repeat:
-                best, best_merit = (sheet, index, head), merit
+            hits, width = len({known[word] for word in words if word in known}), len(words)
+            # Under a header, a row with as many known names repeats it. One stray name is only an answer.
+            below_best = best is not None and best[0] is sheet
+            is_data = hits == best_merit[0] > 1 or (hits == 1 and width <= best_merit[1])
+            if (hits, width) > best_merit and not (below_best and is_data):
+                best, best_merit = (sheet, index, head), (hits, width)
+            if _is_qualtrics(words):
+                break
     if best is None:
         raise InputError(f"{path} is empty.")
     return best
+
+
+def _is_qualtrics(words: list[str]) -> bool:
+    return "responseid" in words and ("startdate" in words or "recordeddate" in words)
 
 
 def _survey_rows(header: list[str], below: list[list[str]]) -> tuple[dict[int, str], int]:
@@ -147,7 +156,7 @@ def _survey_rows(header: list[str], below: list[list[str]]) -> tuple[dict[int, s
         if any('"ImportId"' in cell[:20] for cell in row):
             return ({} if row is filled[0][1] else dict(enumerate(map(tidy, filled[0][1])))), index + 1
     words = [keyword(name) for name in header]
-    if filled and "responseid" in words and {"startdate", "recordeddate"} & set(words):
+    if filled and _is_qualtrics(words):
         index, row = filled[0]
         questions = dict(enumerate(map(tidy, row)))
         if not any(
@@ -220,12 +229,19 @@ def _fit(source: str, row: list[str], number: int, width: int) -> list[str]:
     return (row + [""] * width)[:width]
 
 
-def _without_filler(table: Table) -> Table:
-    """Drop blank rows, and the header where joining two files has repeated it."""
+def _without_filler(table: Table, first_header: str) -> Table:
+    """Drop blank rows, a last row of totals, and the header where joining two files has repeated it."""
     columns = [*table.named.values(), *table.others]
     blank = np.ones(len(table), bool)
     header = np.full(len(table), len(columns) > 1)
     for column in columns:
-        blank &= column.holds("")
+        blank &= column.holds("") | column.holds("```")
         header &= column.holds(column.header)
-    return table.take(~(blank | header))
+    keep = ~(blank | header)
+    for last in np.flatnonzero(keep)[-1:]:
+        keep[last] = not any(
+            keyword(column[last]) in _TOTALS and column.holds(column[last]).sum() == 1
+            for column in columns
+            if column.header == first_header
+        )
+    return table.take(keep)

@@ -259,16 +259,18 @@ def _warnings(table: Table, names: list[str], repeats: Bools) -> list[str]:
     warnings = []
     if len(rows := table.numbers[repeats.any(axis=1)]):
         warnings.append(repeat_warning(rows.tolist()))
-    if "judge" not in table:
-        warnings.append("There is no judge column, so each row counts as a judge of its own.")
+    if len(table) and not any(table["judge"].values):
+        warnings.append("No row names its judge, so each counts as a judge of its own.")
+    return warnings + lookalike_warnings(names)
+
+
+def lookalike_warnings(names: Iterable[str]) -> list[str]:
+    """Names stay as they are written, so two spellings of one name would silently split its results."""
     spelt: dict[str, str] = {}
     for name in names:
-        if (first := spelt.setdefault(name.casefold(), name)) != name:
-            warnings.append(
-                f"{quote(first)} and {quote(name)} differ only in case, and count as two players."
-            )
-            break
-    return warnings
+        if (first := spelt.setdefault(keyword(name) or name, name)) != name:
+            return [f"{quote(first)} and {quote(name)} look alike, but count as two players."]
+    return []
 
 
 def repeat_warning(rows: list[int]) -> str:

@@ -1,0 +1,86 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy.special import expit, logit
+
+from benchmarks.coverage import study
+from benchmarks.scoring_crowd import ALWAYS_BOTH, HONEST
+from benchmarks.scoring_serving import BOARD
+from scoring.attention import capped, fit_attention
+from scoring.results import Method, score
+
+ATTENTION = Method(judge_weights="attention")
+
+
+def slow_weights(judgements):
+    """The method as it is defined, one judge and player at a time."""
+    judge, clip, player, y, answered = (
+        getattr(judgements, name) for name in ("judge", "clip", "player", "human", "answered")
+    )
+    biases, rates = np.linspace(-2, 2, 7), np.array([0.02, 0.25, 0.5, 0.75, 0.98])
+    bias_prior = np.exp(-(biases**2) / (2 * 0.8**2))
+    weights, prior = dict.fromkeys(sorted(set(zip(player, judge, strict=True))), 1.0), 0.8
+    for _ in range(4):
+        w = np.array([weights[pair] for pair in zip(player, judge, strict=True)]) * answered
+        m = np.zeros(len(y))
+        for n in range(len(y)):
+            own = player == player[n]
+            others = own & (clip == clip[n]) & (judge != judge[n])
+            m[n] = ((w * y)[others].sum() + 8 * ((w * y)[own].sum() + 1) / (w[own].sum() + 2)) / (
+                w[others].sum() + 8
+            )
+        for who, whose in weights:
+            use = (judge == whose) & answered & ~np.isin(clip, clip[player == who])
+            chance = expit(logit(m[use]) + biases[:, None])
+            attentive = np.average(np.where(y[use], chance, 1 - chance).prod(axis=1), weights=bias_prior)
+            careless = np.where(y[use], rates[:, None], 1 - rates[:, None]).prod(axis=1).mean()
+            weights[who, whose] = prior * attentive / (prior * attentive + (1 - prior) * careless)
+        prior = np.clip(np.mean(list(weights.values())), 0.5, 0.98)
+    return list(weights.values())
+
+
+def test_the_quick_weights_are_the_defined_ones():
+    crowd = study([1], 6, 8, 10, 0, careless=0.3)
+    crowd.watch(crowd.record([(2, 2)]), 8)
+    judgements = crowd.votes().judgements
+    assert fit_attention(judgements).weight == pytest.approx(slow_weights(judgements), abs=1e-4)
+
+
+def test_careless_judges_lose_their_pull():
+    crowd = study([2], 40, 15, 30, 0, BOARD, careless=0.3)
+    attention = fit_attention(crowd.votes().judgements)
+    manner = crowd.manner[attention.pairs.member]
+    assert (
+        attention.weight[manner == HONEST].mean()
+        > 0.8
+        > 0.05
+        > attention.weight[manner == ALWAYS_BOTH].mean()
+    )
+    shares = {each["name"]: each["tpa"] for each in score(crowd.votes(), ATTENTION)["entrants"]}
+    weighted, plain = (
+        np.abs([shares[f"bot{n}"][key] for n in range(10)] - np.array(BOARD)) for key in ("value", "plain")
+    )
+    assert weighted.mean() < plain.mean() / 2
+
+
+def test_being_fooled_by_a_bot_costs_no_weight_on_it():
+    judgements = study([3], 40, 15, 30, 0).votes().judgements
+    fooled = replace(
+        judgements, human=judgements.human | ((judgements.judge == 0) & (judgements.player == 0))
+    )
+    fooled = replace(fooled, answered=fooled.answered | fooled.human)
+    before, after = fit_attention(judgements), fit_attention(fooled)
+    assert (before.pairs.group[0], before.pairs.member[0]) == (0, 0)
+    assert after.weight[0] == pytest.approx(before.weight[0], abs=0.01)
+
+
+def test_a_busy_judge_is_capped_at_twice_the_median():
+    judge = np.repeat([0, 1, 2], [1, 2, 12])
+    assert np.bincount(judge, capped(np.ones(15), np.zeros(15, int), judge)) == pytest.approx([1, 2, 4])
+
+
+@pytest.mark.parametrize(("bloc", "flagged"), [(0.15, ["bot0"]), (0, [])])
+def test_a_bloc_is_flagged_and_careless_judges_are_not(bloc, flagged):
+    votes = study([4], 60, 15, 20, 0, (0.38, 0.25, 0.4, 0.5, 0.6, 0.7), careless=0.2, bloc=bloc).votes()
+    assert [each["name"] for each in score(votes, ATTENTION)["entrants"] if each["flags"]] == flagged
