@@ -1,6 +1,7 @@
 """The bots that come with each game."""
 
 from arena.errors import SetupError
+from bots.duel import designs
 from bots.duel.casual import Casual
 from bots.duel.control import Control
 from bots.duel.scripted import Scripted
@@ -8,7 +9,15 @@ from bots.protocol import BotFactory
 
 CONTROL = "control"
 BUILTIN: dict[str, dict[str, BotFactory]] = {
-    "duel-v1": {CONTROL: Control, "scripted": Scripted, "casual": Casual},
+    "duel-v1": {
+        CONTROL: Control,
+        "scripted": Scripted,
+        "casual": Casual,
+        "mirror": designs.mirror,
+        "expert": designs.expert,
+        "mirror-expert": designs.mirror_expert,
+        "expert-mirror": designs.expert_mirror,
+    },
 }
 
 

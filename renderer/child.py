@@ -11,7 +11,12 @@ from renderer import wire
 from renderer.group import kill_group, remove_folder
 from renderer.isolation import isolate
 
-JOBS = {"record": "renderer.record", "live": "renderer.live", "training": "renderer.training"}
+JOBS = {
+    "record": "renderer.record",
+    "live": "renderer.live",
+    "training": "renderer.training",
+    "observe": "renderer.train_observe",
+}
 
 
 class Link:

@@ -7,6 +7,18 @@ from collections import deque
 from .geometry import clamp, turn_between
 
 
+class Wobble:
+    """An error that wanders by about `step` a tick, and fades over `memory` ticks."""
+
+    def __init__(self, dice: random.Random, step: float, memory: float) -> None:
+        self._dice, self._step, self._memory = dice, step, memory
+        self._error = 0.0
+
+    def next(self) -> float:
+        self._error += self._dice.gauss(0, self._step) - self._error / self._memory
+        return self._error
+
+
 class SteadyAim:
     """Turns like a motor: it speeds up and slows down evenly, and never overshoots."""
 

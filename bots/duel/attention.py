@@ -4,6 +4,8 @@ import random
 from collections import deque
 from typing import Any
 
+from .situation import Hit, Situation
+
 LAG = 5  # ticks by which the eye trails; it fills the gap by assuming that the opponent kept going
 RECALL = 25  # ticks for which an opponent who has slipped out of view is still expected
 
@@ -15,11 +17,18 @@ class Attention:
         self._dice, self._reaction = dice, reaction
         self._recent: deque[dict[str, Any]] = deque(maxlen=LAG + 1)
         self._last_seen = -RECALL - 1
-        self._noticed_at = 0.0
+        self._noticed_at = self._startles = 0.0
+        self._felt: Hit | None = None
 
     def delay(self) -> float:
         """One reaction time. Like people's, they have a long tail."""
         return self._reaction * self._dice.lognormvariate(0, 0.25)
+
+    def alarm(self, now: Situation) -> float | None:
+        """Where to look for an unseen attacker, once the hit has sunk in."""
+        if now.hit is not self._felt:
+            self._felt, self._startles = now.hit, now.tick + self.delay()
+        return now.hit.direction if now.hit and now.tick >= self._startles else None
 
     def filter(self, observation: dict[str, Any]) -> dict[str, Any]:
         """The observation as it is perceived."""

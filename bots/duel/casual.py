@@ -6,14 +6,15 @@ Its seed draws a temperament, so that no two matches show quite the same player.
 import random
 from typing import Any
 
-from .aiming import MouseAim
+from .aiming import MouseAim, Wobble
 from .attention import Attention
 from .geometry import towards, turn_between
 from .legs import Legs
 from .navigation import FloorPlan
-from .situation import Hit, Situation
+from .situation import Situation
 from .states import Conduct, Intent, State
-from .weapons import BLAST, CLOSE, FAR, better_weapon, well_armed, worth_firing
+from .trigger import Trigger
+from .weapons import CLOSE, FAR, better_weapon, well_armed
 
 
 class Casual:
@@ -27,15 +28,15 @@ class Casual:
         self._legs = Legs(self._plan, habit=0.18, hold=5)
         self._boldness = dice.uniform(0.7, 1.6)
         self._state = State.ROAMING
-        self._wobble = 0.0  # degrees by which its idea of the target is off
+        self._trigger = Trigger(self._plan, dice)
+        self._wobble = Wobble(dice, step=0.6, memory=12)  # degrees by which its idea of the target is off
         self._glance: float | None = None
-        self._felt: Hit | None = None
         self._frags = 0
         # The ticks at which things next happen or end.
         self._wakes = dice.randint(2, 14)
         self._next_whim = dice.randint(50, 140)
-        self._rethinks = self._pause_ends = self._glance_ends = self._burst_ends = 0
-        self._startles = self._changes_weapon = 0.0
+        self._rethinks = self._pause_ends = self._glance_ends = 0
+        self._changes_weapon = 0.0
 
     def act(self, observation: dict[str, Any]) -> dict[str, Any]:
         now = self._now
@@ -45,12 +46,11 @@ class Casual:
             self._wakes = now.tick + self._dice.randint(5, 16)  # it takes a moment to find one's bearings
         if now.tick < self._wakes:
             turn = self._aim.turn(now.angle, now.angle, urgent=False)  # a stroke under way runs out
-            return now.commit({"turn": turn, "fire": now.tick < self._burst_ends})
+            return now.commit({"turn": turn, "fire": self._trigger.held(now)})
         intent = self._conduct.intent(self._choose(now), now)
-        alarm = self._alarm(now)
+        alarm = self._attention.alarm(now)
         if now.enemy and self._state is not State.ROAMING:
-            self._wobble += self._dice.gauss(0, 0.6) - self._wobble / 12
-            intent = Intent(intent.run, intent.look + self._wobble)
+            intent = Intent(intent.run, intent.look + self._wobble.next())
         elif alarm is not None:
             intent = Intent(intent.run, alarm)
         else:
@@ -62,7 +62,7 @@ class Casual:
                 "forward": forward,
                 "strafe": strafe,
                 "turn": turn,
-                "fire": self._trigger(now),
+                "fire": self._trigger.pull(now),
                 "weapon": self._weapon(now),
             }
         )
@@ -86,12 +86,6 @@ class Casual:
             standing = self._state is State.RANGED_ATTACK
             self._rethinks = now.tick + self._dice.randint(*((8, 20) if standing else (20, 50)))
         return self._state
-
-    def _alarm(self, now: Situation) -> float | None:
-        """Where to look for an unseen attacker, once the hit has sunk in."""
-        if now.hit is not self._felt:
-            self._felt, self._startles = now.hit, now.tick + self._attention.delay()
-        return now.hit.direction if now.hit and now.tick >= self._startles else None
 
     def _dawdle(self, now: Situation, intent: Intent) -> Intent:
         """Between fights it lingers over a frag, stops to think, and glances aside."""
@@ -117,17 +111,6 @@ class Casual:
             if self._plan.is_clear(now.position, towards(now.position, direction, 350)):
                 return direction
         return None
-
-    def _trigger(self, now: Situation) -> bool:
-        """It fires when roughly on target, and is slow to let go."""
-        if now.seen["weapon"] == "rocket_launcher" and not self._plan.is_clear(
-            now.position, towards(now.position, now.angle, BLAST)
-        ):
-            return False
-        automatic = now.seen["weapon"] in ("chaingun", "plasma_gun", "pistol")
-        if worth_firing(now, now.angle, slack=7 if automatic else 3):
-            self._burst_ends = now.tick + self._dice.randint(*((4, 10) if automatic else (2, 4)))
-        return now.tick < self._burst_ends
 
     def _weapon(self, now: Situation) -> str | None:
         better = better_weapon(now)

@@ -17,6 +17,16 @@ class Sighting:
     position: Point
     velocity: Point
     firing: bool
+    angle: float
+
+    @classmethod
+    def among(cls, seen: dict[str, Any]) -> "Sighting | None":
+        """The opponent in an observation."""
+        for thing in seen["visible"]:
+            if thing["kind"] == "opponent":
+                place, velocity = (thing["x"], thing["y"]), (thing["vx"], thing["vy"])
+                return cls(seen["tick"], place, velocity, thing["firing"], thing["angle"])
+        return None
 
 
 @dataclass(frozen=True)
@@ -50,12 +60,8 @@ class Situation:
         self.velocity = seen["vx"], seen["vy"]
         self.position = drift((seen["x"], seen["y"]), self.velocity, self._delay)
         self.angle = seen["angle"] - sum(action.get("turn", 0) for action in list(self._sent)[1:])
-        self.enemy = None
-        for thing in seen["visible"]:
-            if thing["kind"] == "opponent":
-                self.enemy = self.lead = Sighting(
-                    self.tick, (thing["x"], thing["y"]), (thing["vx"], thing["vy"]), thing["firing"]
-                )
+        self.enemy = Sighting.among(seen)
+        self.lead = self.enemy or self.lead
         if not seen["alive"] or seen["frags"] > before["frags"]:
             self.enemy = self.lead = self.hit = None
         elif self.enemy or (self.hit and self.tick - self.hit.tick > ALARM):

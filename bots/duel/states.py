@@ -26,21 +26,30 @@ class State(Enum):
 
 @dataclass(frozen=True)
 class Intent:
-    """Headings to run and to look in. `run` is None to stand still."""
+    """Headings to run and to look in. `run` is None to stand still. `goal` is where a journey leads."""
 
     run: float | None
     look: float
+    goal: Point | None = None
 
 
 class Conduct:
     """Turns a state into an intent. A state that lacks what it needs falls back on hunting, then roaming.
 
     `lag` is how many ticks ahead to aim. `foresight` is how far before an errand's end to look to the next.
+    `trail` is for how many ticks a lost opponent is followed.
     """
 
     def __init__(
-        self, info: dict[str, Any], plan: FloorPlan, dice: random.Random, lag: float = 0, foresight: float = 0
+        self,
+        info: dict[str, Any],
+        plan: FloorPlan,
+        dice: random.Random,
+        lag: float = 0,
+        foresight: float = 0,
+        trail: int = TRAIL,
     ) -> None:
+        self._trail = trail
         self._plan, self._dice, self._lag, self._foresight = plan, dice, lag, foresight
         self._errands = Errands(info, plan, dice)
         self._searched: Sighting | None = None
@@ -63,6 +72,12 @@ class Conduct:
             run = at_enemy + self._swerve(now, at_enemy) * (90 + self._slant)
         return Intent(run, firing_line(now, now.enemy, self._lag))
 
+    def covering(self, run: float | None, now: Situation) -> Intent:
+        """Run one way, with the gun on the opponent if it is in view."""
+        if now.enemy:
+            return Intent(run, firing_line(now, now.enemy, self._lag))
+        return Intent(run, now.angle if run is None else run)
+
     def forget(self) -> None:
         """Start afresh, as after dying."""
         self._errands.drop()
@@ -75,18 +90,18 @@ class Conduct:
         run = self._way(now.position, goal)
         if now.distance(goal) < self._foresight:
             return Intent(run, self._way(goal, self._errands.goal_after(now)))
-        return Intent(run, run)
+        return Intent(run, run, goal)
 
     def _hunt(self, now: Situation) -> Intent:
         lead = now.lead
-        if not lead or lead is self._searched or now.tick - lead.tick > TRAIL:
+        if not lead or lead is self._searched or now.tick - lead.tick > self._trail:
             return self._roam(now)
         guesses = (drift(lead.position, lead.velocity, ticks) for ticks in (12, 6))
         goal = next((guess for guess in guesses if self._plan.room(guess) > ELBOW_ROOM), lead.position)
         if now.distance(goal) < 64 and now.tick - lead.tick > 15:
             self._searched = lead
         run = self._way(now.position, goal)
-        return Intent(run, run)
+        return Intent(run, run, goal)
 
     def _charge(self, now: Situation, enemy: Sighting, at_enemy: float) -> float:
         nearest = {"fist": 0, "rocket_launcher": BLAST + 120}.get(now.seen["weapon"], 130)

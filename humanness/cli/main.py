@@ -2,7 +2,7 @@
 
 import typer
 
-from humanness.cli import bot, site, study
+from humanness.cli import bot, site, study, train
 from humanness.cli.analyse import analyse
 from humanness.cli.match import games, match
 from humanness.cli.plan import plan
@@ -29,6 +29,7 @@ app.add_typer(study.app, name="study")
 app.command()(games)
 app.command()(match)
 app.add_typer(bot.app, name="bot")
+app.add_typer(train.app, name="train")
 app.command()(score)
 app.command()(analyse)
 app.command()(plan)

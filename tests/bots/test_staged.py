@@ -3,7 +3,6 @@
 import ast
 import random
 import sys
-from collections import deque
 from pathlib import Path
 from statistics import mean
 
@@ -11,61 +10,15 @@ import pytest
 
 import bots.duel
 from arena.duel import rules
-from arena.duel.maps import ARENAS
-from arena.duel.senses import describe_map
 from arena.errors import SetupError
 from bots.builtin import BUILTIN, get_bot
 from bots.duel.aiming import MouseAim, SteadyAim
 from bots.duel.errands import Errands
 from bots.duel.geometry import towards, turn_between
-from bots.duel.navigation import FloorPlan
 from bots.duel.scripted import Scripted, choose_by_rules
-from bots.duel.situation import Situation
 from bots.duel.states import Conduct, State
 from bots.duel.weapons import better_weapon, worth_firing
-
-MAP = describe_map("foundry", ARENAS["foundry"])
-PLAN = FloorPlan(MAP["walls"])
-ARMED = {"weapon": "chaingun", "weapons": ["fist", "pistol", "chaingun"]}
-
-
-def info(seed=0):
-    limits = {"max_turn": rules.MAX_TURN, "action_delay": 1, "field_of_view": rules.FIELD_OF_VIEW}
-    return {"seat": 0, "seed": seed, "map": MAP, "rules": limits}
-
-
-def opponent(distance, direction=0, firing=False):
-    x, y = towards((0, 0), direction, distance)
-    seen = {"kind": "opponent", "x": x, "y": y, "vx": 0, "vy": 0, "firing": firing}
-    return seen | {"distance": distance, "bearing": -direction}
-
-
-def observation(*visible, **changes):
-    """A player with a pistol in the middle of the arena, facing east."""
-    return {
-        **dict.fromkeys(("tick", "x", "y", "vx", "vy", "angle", "armour", "frags", "deaths"), 0),
-        **{"alive": True, "ready": True, "health": 100, "weapon": "pistol", "weapons": ["fist", "pistol"]},
-        "ammo": {"bullets": 50, "shells": 20, "rockets": 5, "cells": 40},
-        "visible": list(visible),
-    } | changes
-
-
-def situation(*observations):
-    now = Situation(info())
-    for seen in observations:
-        now.update(seen)
-    return now
-
-
-def pivot(bot, scene, ticks):
-    """Lets a bot turn but not move. Gives its heading and its action at each tick."""
-    angle, pending, log = 0.0, deque([0.0]), []
-    for tick in range(ticks):
-        action = rules.clean(bot.act(scene(tick) | {"tick": tick, "angle": angle % 360}))
-        pending.append(action.get("turn", 0))
-        angle -= pending.popleft()
-        log.append((angle, action))
-    return log
+from tests.bots.stage import ARMED, MAP, PLAN, info, observation, opponent, pivot, situation
 
 
 def test_the_folder_imports_only_itself_numpy_and_the_standard_library():
