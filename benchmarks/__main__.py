@@ -4,7 +4,7 @@ import importlib
 import json
 import sys
 
-NAMES = ("coverage", "live", "render", "sandbox", "score")
+NAMES = ("coverage", "live", "render", "round_robin", "sandbox", "score")
 
 if len(sys.argv) != 2 or sys.argv[1] not in NAMES:
     print(f"usage: python -m benchmarks {{{','.join(NAMES)}}}", file=sys.stderr)

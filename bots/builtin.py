@@ -17,6 +17,7 @@ BUILTIN: dict[str, dict[str, BotFactory]] = {
         "expert": designs.expert,
         "mirror-expert": designs.mirror_expert,
         "expert-mirror": designs.expert_mirror,
+        "mirror-evolved": designs.mirror_evolved,
     },
 }
 

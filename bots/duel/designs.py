@@ -1,4 +1,4 @@
-"""The four designs of Mora et al., each a choice among the same parts."""
+"""The designs of Mora et al., each a choice among the same parts."""
 
 import random
 from typing import Any
@@ -27,6 +27,11 @@ def mirror(info: dict[str, Any], genes: Genes = MIRROR) -> Assembly:
     temper, sight = Temper(checked(mirror_genes.GENOME, genes)), AnticipatingSight(plan, dice)
     tactics = MirrorTactics(info, plan, dice, sight.lag, genes, temper)
     return Assembly(info, plan, dice, tactics, NoisyGait(plan, dice), sight, Mirroring(plan, genes, temper))
+
+
+def mirror_evolved(info: dict[str, Any]) -> Assembly:
+    """After EVOMirBot."""
+    return mirror(info, mirror_genes.EVOLVED)
 
 
 def expert(info: dict[str, Any], genes: Genes = EXPERT, gait: type[PlainGait] = PlainGait) -> Assembly:

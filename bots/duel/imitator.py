@@ -14,7 +14,7 @@ from .weapons import AMMUNITION
 Array = NDArray[np.float64]
 
 WEAPONS = ("fist", *AMMUNITION)
-CHOICES = [state for state in State if state is not State.ROAMING]  # a network's outputs
+CHOICES: list[State] = [state for state in State if state is not State.ROAMING]  # a network's outputs
 _FULL = {"bullets": 200, "shells": 50, "rockets": 50, "cells": 300}
 
 

@@ -18,3 +18,19 @@ GENOME = (
     Gene("far_distance", 500, 5000, 3500),
     Gene("short_distance", 100, 800, 600),
 )
+
+# The genes.json of: humanness train evolve --out evolved --seed 1
+EVOLVED = {
+    "imitation_ms": 8204,
+    "lost_ms": 2113,
+    "aggression_limit": 6,
+    "delay_ms": 313,
+    "unseen_ms": 469,
+    "votes": 4,
+    "watch_distance": 1359,
+    "grudge_ms": 3430,
+    "forget_ms": 4415,
+    "wild_fire_ms": 145,
+    "far_distance": 2522,
+    "short_distance": 265,
+}

@@ -1,7 +1,7 @@
-"""How the duel's bots behave in real matches: each pair once, each on another arena."""
+"""How the duel's bots behave in real matches: every bot once, with the arenas in turn."""
 
 import math
-from itertools import groupby, pairwise
+from itertools import cycle, groupby, pairwise
 
 import pytest
 
@@ -13,14 +13,17 @@ from bots.duel.navigation import FloorPlan
 from tests.arena.apart import apart
 from tests.arena.scenes import logged_match
 
-PAIRS = (("control", "scripted"), ("scripted", "casual"), ("casual", "control"))
+PAIRS = (
+    ("control", "mirror"),
+    ("scripted", "mirror-expert"),
+    ("casual", "expert"),
+    ("expert-mirror", "mirror-evolved"),
+)
 
 
 @pytest.fixture(scope="module")
 def matches():
-    return [
-        apart(logged_match, rules.ID, pair, 1, 20, arena) for pair, arena in zip(PAIRS, ARENAS, strict=True)
-    ]
+    return [apart(logged_match, rules.ID, pair, 1, 20, arena) for pair, arena in zip(PAIRS, cycle(ARENAS))]
 
 
 @pytest.fixture
