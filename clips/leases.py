@@ -20,9 +20,11 @@ from django.db import close_old_connections, transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
+from accounts.codes import new_code
+from clips.files import store
 from clips.models import Job
 from renderer.supervisor import PATIENCE
-from studies.codes import new_code
+from scoring.errors import InputError
 
 log = logging.getLogger(__name__)
 
@@ -49,7 +51,8 @@ def _in(span: timedelta) -> datetime:
 
 def _send(model: type[Job], pk: int) -> None:
     try:
-        current_app.send_task(model.TASK, (pk,), queue=model.QUEUE, retry=False)
+        for queue in _rows(model).filter(pk=pk).values_list("queue", flat=True):
+            current_app.send_task(model.TASK, (pk,), queue=queue, retry=False)
     except Exception as error:
         log.warning("Could not queue %s %s, which will be sent again: %s", model.__name__, pk, error)
 
@@ -77,7 +80,7 @@ class Lease:
 
     def store(self, folder: str, suffix: str, content: bytes) -> str:
         """Save a file under a random name. It is removed again unless the job finishes."""
-        self._files.append(default_storage.save(f"{folder}/{new_code(26)}{suffix}", ContentFile(content)))
+        self._files.append(store(folder, suffix, ContentFile(content)))
         return self._files[-1]
 
     @contextmanager
@@ -127,6 +130,8 @@ def run_job(model: type[Job], pk: int, work: Callable[[Any, Lease], None]) -> No
         work(_rows(model).get(pk=pk), lease)
     except Interrupted:
         lease.release()
+    except InputError as error:
+        lease.fail(str(error), retry=False)
     except Exception as error:
         lease.fail(str(error) or type(error).__name__)
 
@@ -138,6 +143,8 @@ def sweep(rows: QuerySet[Any]) -> None:
     for pk, token in running.filter(due__lt=now).values_list("pk", "token"):
         Lease(model, pk, token).fail("its worker stopped answering")
     # While jobs run, an old one is most likely waiting its turn, and a second message would only pile up.
-    if not running.exists():
-        for job in rows.filter(state=Job.State.QUEUED, due__lt=now).order_by("due")[:RESEND_AT_ONCE]:
+    for queue in set(Job.Queue.values) - set(running.values_list("queue", flat=True)):
+        for job in rows.filter(state=Job.State.QUEUED, queue=queue, due__lt=now).order_by("due")[
+            :RESEND_AT_ONCE
+        ]:
             enqueue(job)

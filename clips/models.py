@@ -1,6 +1,8 @@
 from django.db import models
 
-from studies.codes import new_code
+from accounts.codes import new_code
+from accounts.models import User
+from clips.files import video_url
 from studies.models import Entrant, Study
 
 
@@ -13,9 +15,16 @@ class Job(models.Model):
         DONE = "done"
         FAILED = "failed"
 
-    TASK: str
-    QUEUE: str
+    class Queue(models.TextChoices):
+        """Workers take these in turns, so that a clip need not wait for every match before it."""
 
+        CLIPS = "clips"
+        MATCHES = "matches"
+        BUILDS = "builds"  # whatever runs uploaded code
+
+    TASK: str
+
+    queue = models.CharField(max_length=8, choices=Queue, default=Queue.CLIPS)
     state = models.CharField(max_length=8, choices=State, default=State.QUEUED, db_index=True)
     attempts = models.PositiveSmallIntegerField(default=0)
     token = models.CharField(max_length=20, blank=True)
@@ -35,7 +44,7 @@ class Match(Job):
         SCHEDULED = "scheduled"
         LIVE = "live"
 
-    TASK, QUEUE = "clips.play_match", "matches"
+    TASK = "clips.play_match"
 
     code = models.CharField(max_length=20, unique=True, default=new_code)
     study = models.ForeignKey(Study, models.CASCADE, related_name="matches")
@@ -73,7 +82,7 @@ class Clip(Job):
         BOT_PERSON = "bot_person", "bot against person"
         PERSON_PERSON = "person_person", "person against person"
 
-    TASK, QUEUE = "clips.draw_clip", "clips"
+    TASK = "clips.draw_clip"
 
     code = models.CharField(max_length=20, unique=True, default=new_code)
     study = models.ForeignKey(Study, models.CASCADE, related_name="clips")
@@ -84,6 +93,12 @@ class Clip(Job):
     start = models.FloatField(default=0)
     seconds = models.FloatField(default=0)
     exclusion = models.CharField(max_length=500, blank=True)
+    reports_seen = models.PositiveIntegerField(default=0)  # "something is wrong" verdicts, when last reviewed
+    # For an imported clip: its file's name, hash and measures, and the match that its list named.
+    source = models.TextField(blank=True)
+    source_key = models.CharField(max_length=64, blank=True)
+    source_facts = models.JSONField(default=dict)
+    source_match = models.TextField(blank=True)
     # Kept by `judging`, so that choosing a clip costs the same at any number of votes.
     on_show = models.BooleanField(default=False)
     load = models.PositiveIntegerField(default=0)  # ballots cast or still held
@@ -91,6 +106,11 @@ class Clip(Job):
     lot = models.FloatField(default=0)  # breaks ties, and is drawn again with each ballot
 
     class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["study", "source_key"], condition=~models.Q(source_key=""), name="one_import"
+            )
+        ]
         indexes = [
             models.Index(
                 fields=["study", "kind", "load", "lot"], condition=models.Q(on_show=True), name="next_clip"
@@ -99,7 +119,7 @@ class Clip(Job):
 
     @property
     def video_url(self) -> str:
-        return f"/{self.video.name}"
+        return video_url(self.video.name)
 
     @classmethod
     def kind_of(cls, kinds: list[str]) -> "Clip.Kind":
@@ -124,3 +144,51 @@ class Appearance(models.Model):
     class Meta:
         ordering = ["clip_id", "position"]
         constraints = [models.UniqueConstraint(fields=["clip", "position"], name="appearance_position")]
+
+
+class Audition(Job):
+    """The trial match that admits a build. It is the author's practice clip, and is never judged."""
+
+    TASK = "clips.audition"
+
+    entrant = models.OneToOneField(Entrant, models.CASCADE, related_name="audition")
+    cause = models.TextField(blank=True)  # why the build was rejected
+    log = models.TextField(blank=True)
+    video = models.FileField(blank=True)
+
+    @property
+    def video_url(self) -> str:
+        return video_url(self.video.name)
+
+    @property
+    def verdict(self) -> str:
+        if self.state in (self.State.QUEUED, self.State.RUNNING):
+            return "checking"
+        return "accepted" if self.entrant.admitted else "rejected"
+
+    @property
+    def reason(self) -> str:
+        if self.state == self.State.FAILED:
+            return f"The check failed on our side, through no fault of the build ({self.error}). Upload it again."
+        return self.cause
+
+
+class SandboxProof(models.Model):
+    """What a worker's canaries showed when it started."""
+
+    host = models.CharField(max_length=255, primary_key=True)
+    fault = models.TextField(blank=True)
+
+
+class VideoImport(Job):
+    """Videos that were uploaded with their list, and wait to be converted."""
+
+    TASK = "clips.import_videos"
+
+    code = models.CharField(max_length=20, unique=True, default=new_code)
+    study = models.ForeignKey(Study, models.CASCADE, related_name="imports")
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    listing = models.TextField()  # the name of the list, among the files
+    files = models.JSONField()  # the name that each was uploaded under: its name in storage
+    added = models.PositiveIntegerField(default=0)
+    warnings = models.JSONField(default=list)

@@ -8,9 +8,22 @@ from renderer import jobs
 
 
 def play(match: Match, lease: Lease) -> None:
-    bots = tuple(seat.entrant.builtin for seat in match.seats.select_related("entrant") if seat.entrant)
-    spec = jobs.MatchSpec(match.game, bots, match.seed, match.seconds, match.map)
-    keep(match, lease, jobs.play(spec, lease.renew))
+    bots = tuple(seat.entrant.bot() for seat in match.seats.select_related("entrant") if seat.entrant)
+    try:
+        replay = jobs.play(
+            jobs.MatchSpec(match.game, bots, match.seed, match.seconds, match.map), lease.renew
+        )
+    except jobs.BotFailed as failure:
+        # Not tried again: a second chance would hide how often the bot fails.
+        with lease.finishing(no_clip="a bot failed"):
+            match.seats.filter(index=failure.seat).update(fault=storable(f"{failure.cause}\n\n{failure.log}"))
+    else:
+        keep(match, lease, replay)
+
+
+def storable(text: str) -> str:
+    """A bot's own words, less what a database refuses."""
+    return text.replace("\x00", "").encode(errors="replace").decode().strip()
 
 
 def keep(match: Match, lease: Lease, replay: Replay, no_clip: str = "") -> None:

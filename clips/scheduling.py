@@ -23,6 +23,7 @@ def new_match(study: Study, entrants: Sequence[Entrant], map_name: str, origin: 
     match = Match.objects.create(
         study=study,
         origin=origin,
+        queue=Job.Queue.BUILDS if any(entrant.build_id for entrant in entrants) else Job.Queue.MATCHES,
         game=protocol.game,
         map=map_name,
         seed=_dice.randint(0, MAX_SEED),
@@ -44,19 +45,20 @@ def matches_by_pair(study: Study) -> Counter[frozenset[int]]:
 def schedule(study: Study, per_pair: int, only: Entrant | None = None) -> int:
     """Bring every pair of bots, or those of `only`, up to `per_pair` matches. Returns how many it added.
 
-    A pair goes through the maps in turn, and meets each from both sides within two rounds of them. Pairs take
-    turns in the queue, so that the first clips already show every bot.
+    A pair goes through the maps in turn, and meets each from both sides within two rounds of them. Pairs start
+    at different points of that cycle, which evens a bot's maps and sides out even over few matches.
     """
     Study.objects.select_for_update().get(pk=study.pk)
     maps, played = study.protocol.matches.maps, matches_by_pair(study)
-    pairs = list(combinations(playable(study), 2))
+    pairs = list(combinations(enumerate(playable(study)), 2))
+    _dice.shuffle(pairs)  # so that the first clips to be ready do not all show one bot
     added = 0
     for turn in range(per_pair):
-        for first, second in pairs:
+        for (i, first), (j, second) in pairs:
             if only in (None, first, second) and turn >= played[frozenset((first.pk, second.pk))]:
                 lap, step = divmod(turn, len(maps))
-                seats = (first, second) if (lap + step) % 2 == 0 else (second, first)
-                map_name = maps[(step + first.pk + second.pk) % len(maps)]
+                seats = (first, second) if (lap + step + i + j) % 2 else (second, first)
+                map_name = maps[(step + i + j) % len(maps)]
                 enqueue(new_match(study, seats, map_name, Match.Origin.SCHEDULED))
                 added += 1
     return added

@@ -1,8 +1,8 @@
 from celery import shared_task
 
-from clips import recording
+from clips import builds, imports, recording
 from clips.leases import run_job
-from clips.models import Clip, Match
+from clips.models import Audition, Clip, Match, VideoImport
 
 
 @shared_task(name=Match.TASK)
@@ -13,3 +13,13 @@ def play_match(pk: int) -> None:
 @shared_task(name=Clip.TASK)
 def draw_clip(pk: int) -> None:
     run_job(Clip, pk, recording.draw)
+
+
+@shared_task(name=Audition.TASK)
+def audition(pk: int) -> None:
+    run_job(Audition, pk, builds.audition)
+
+
+@shared_task(name=VideoImport.TASK)
+def import_videos(pk: int) -> None:
+    run_job(VideoImport, pk, imports.import_uploaded)

@@ -7,8 +7,7 @@ from django.conf import settings
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "humanness.settings")
 
-# One queue a kind of job, which workers take in turns: a clip need not wait for every match before it.
-QUEUES = ("clips", "matches")
+QUEUES = ("clips", "matches", "builds")  # as in `clips.models.Job`, which cannot be imported this early
 
 _folder = settings.DATA_FOLDER / "queue"
 _folder.mkdir(exist_ok=True)

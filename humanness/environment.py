@@ -5,7 +5,7 @@ import secrets
 import tempfile
 from contextlib import suppress
 from pathlib import Path
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 from platformdirs import user_data_path
 
@@ -54,3 +54,32 @@ def site_url() -> str:
     if url and not sound:
         raise SiteError(f"HUMANNESS_URL must look like https://example.org, without a path, not {url!r}.")
     return url
+
+
+def mail_settings() -> dict[str, object]:
+    """Django's settings for `smtp://USER:PASSWORD@HOST:587/FROM_ADDRESS`, or smtps://. Empty without mail."""
+    if not (url := variable("MAIL_URL")):
+        return {}
+    try:
+        parts = urlsplit(url)
+        if parts.scheme not in ("smtp", "smtps") or not parts.hostname or "@" not in unquote(parts.path):
+            raise ValueError
+        port = parts.port or (465 if parts.scheme == "smtps" else 587)
+    except ValueError:
+        raise SiteError(
+            "HUMANNESS_MAIL_URL must look like smtp://USER:PASSWORD@HOST:587/FROM_ADDRESS."
+        ) from None
+    return {
+        "EMAIL_HOST": parts.hostname,
+        "EMAIL_PORT": port,
+        "EMAIL_HOST_USER": unquote(parts.username or ""),
+        "EMAIL_HOST_PASSWORD": unquote(parts.password or ""),
+        "EMAIL_USE_SSL": parts.scheme == "smtps",
+        "EMAIL_USE_TLS": parts.scheme == "smtp" and bool(parts.password),
+        "EMAIL_TIMEOUT": 20,
+        "DEFAULT_FROM_EMAIL": unquote(parts.path[1:]),
+    }
+
+
+def translations(folder: Path) -> list[str]:
+    return [path.parts[-3].lower().replace("_", "-") for path in folder.glob("*/LC_MESSAGES/django.mo")]

@@ -37,9 +37,11 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "humanness.middleware.protective_headers",
     "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "humanness.middleware.limit_uploads",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
@@ -67,14 +69,26 @@ DATABASES = {
         "NAME": DATA_FOLDER / "humanness.sqlite3",
         "CONN_MAX_AGE": None,
         "OPTIONS": {
-            "init_command": "PRAGMA journal_mode=WAL",
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA secure_delete=ON",
             "transaction_mode": "IMMEDIATE",
             "timeout": 20,
         },
     }
 }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
 AUTH_USER_MODEL = "accounts.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+LOGIN_URL, LOGIN_REDIRECT_URL, LOGOUT_REDIRECT_URL = "login", "console", "home"
+_mail = environment.mail_settings()
+SENDS_MAIL = bool(_mail)
+globals().update(_mail)
+
+DATA_UPLOAD_MAX_NUMBER_FILES = 1000
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000
 
 MEDIA_ROOT = DATA_FOLDER / "files"
 STATIC_URL = "/static/"
@@ -84,6 +98,9 @@ STORAGES = {
 }
 
 LANGUAGE_CODE = "en"
+LOCALE_PATHS = [DATA_FOLDER / "locale"]
+# Only those that this site has been translated into, or an English page would be marked as another language.
+LANGUAGES = [(code, code) for code in sorted({"en", *environment.translations(LOCALE_PATHS[0])})]
 TIME_ZONE = "UTC"
 USE_TZ = True
 

@@ -1,6 +1,8 @@
-from django.urls import include, path
+from django.urls import include, path, re_path
 
-from humanness.pages import home, journey, results
+from humanness.api.routes import api, unknown
+from humanness.console import research
+from humanness.pages import entry, home, journey, results
 from judging import views as judging
 from live import views as live
 
@@ -8,20 +10,33 @@ study_pages = [
     path("judge/<slug:code>/vote", judging.vote, name="vote"),
     path("judge/<slug:code>/start", judging.start, name="start"),
     path("judge/deal", judging.deal, name="deal"),
+    path("judge/check", judging.check, name="check"),
     path("judge/", journey.judge, name="judge"),
-    path("", journey.front, name="front"),
-    path("consent/", journey.consent, name="consent"),
+    path("", entry.front, name="front"),
+    path("consent/", entry.consent, name="consent"),
+    path("decline/", entry.decline, name="decline"),
+    path("playback/", entry.playback, name="playback"),
+    path("pair/<slug:code>/", entry.pair, name="pair"),
     path("instructions/", journey.instructions, name="instructions"),
     path("debrief/", journey.debrief, name="debrief"),
+    path("withdraw/", journey.withdraw, name="withdraw"),
     path("play/", live.play, name="play"),
     path("play/stop", live.stop, name="stop"),
     path("play/again", live.again, name="again"),
-    path("pair/<slug:code>/", journey.pair, name="pair"),
+    path("join/", research.join, name="join"),
     path("standings/", results.standings, name="standings"),
+    path("leaderboard/", results.leaderboard, name="latest"),
+    path("leaderboard/<int:number>/", results.leaderboard, name="leaderboard"),
+    path("leaderboard/<int:number>/<path:name>", results.leaderboard_file),
+    re_path(r"^leaderboard/(?P<name>\D.*)$", results.leaderboard_file),
 ]
 
 urlpatterns = [
     path("s/<slug:slug>/", include(study_pages)),
     path("", home.home, name="home"),
     path("healthz", home.health),
+    path("account/", include("accounts.urls")),
+    path("console/", include("humanness.console.urls")),
+    path("api/v1/", api.urls),
+    path("api/v1/<path:rest>", unknown),
 ]

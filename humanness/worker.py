@@ -12,8 +12,10 @@ from celery.exceptions import SecurityWarning
 from celery.signals import worker_shutting_down
 from django.db import close_old_connections
 
+from clips.builds import prove_sandbox
 from clips.leases import stopping
-from humanness.celery import app
+from clips.models import Job
+from humanness.celery import QUEUES, app
 from humanness.workflows.chores import CHORES
 
 log = logging.getLogger(__name__)
@@ -48,8 +50,17 @@ def run_worker(jobs: int, embedded: bool) -> int:
     threading.Thread(target=_do_chores, daemon=True).start()
     if embedded:
         threading.Thread(target=_follow_parent, daemon=True).start()
+    queues = list(QUEUES)
+    if fault := prove_sandbox():
+        log.warning("This worker will not run uploaded bots: %s", fault)
+        queues.remove(Job.Queue.BUILDS)
     worker = app.Worker(
-        concurrency=jobs, quiet=True, without_gossip=True, without_mingle=True, without_heartbeat=True
+        queues=queues,
+        concurrency=jobs,
+        quiet=True,
+        without_gossip=True,
+        without_mingle=True,
+        without_heartbeat=True,
     )
     worker.start()
     return int(worker.exitcode or 0)

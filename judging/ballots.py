@@ -1,19 +1,20 @@
 """The life of a ballot. Every change locks its participant's row, so that two tabs take turns."""
 
 import random
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import Count, F, OuterRef, Q, Subquery
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from clips.models import Clip
 from judging.choice import choose_clip
 from judging.models import Ballot, Tell
 from judging.verdicts import VERDICTS
-from studies.models import Participant
+from studies.models import Participant, Study
 
 # A hold covers the clip on screen and the one after it, with time to think. Then the place goes to another.
 THINKING_TIME = timedelta(seconds=90)
@@ -44,6 +45,7 @@ class Vote:
     verdict: str
     confidence: int | None = None
     tells: Sequence[Tell] = ()
+    watching: Mapping[str, float | None] = field(default_factory=dict)
 
 
 def _lock(participant: Participant) -> list[Ballot]:
@@ -85,7 +87,7 @@ def _deal(participant: Participant, ballots: list[Ballot]) -> Hand:
     while len(hand) < min(2, participant.study.protocol.judging.clips - done):
         if not (clip := choose_clip(participant, [ballot.clip for ballot in kept])):
             break
-        ballot = Ballot.objects.create(participant=participant, clip=clip, counts=not participant.preview)
+        ballot = Ballot.objects.create(participant=participant, clip=clip, counts=participant.counts)
         _hold(ballot)
         kept.append(ballot)
         hand.append(ballot)
@@ -96,6 +98,12 @@ def _deal(participant: Participant, ballots: list[Ballot]) -> Hand:
 def deal(participant: Participant) -> Hand:
     """The same hand, however often it is asked for, until a ballot is cast."""
     return _deal(participant, _lock(participant))
+
+
+def has_more(participant: Participant) -> bool:
+    """Whether a deal would give this judge a clip. It reserves none."""
+    cast = participant.ballots.exclude(cast_at=None).select_related("clip")
+    return choose_clip(participant, [ballot.clip for ballot in cast]) is not None
 
 
 def _current(ballots: list[Ballot], code: str) -> Ballot:
@@ -138,8 +146,10 @@ def cast(participant: Participant, code: str, vote: Vote) -> Hand:
             raise TooEarly(wait)
         if ballot.counts:
             _change_load(ballot.clip_id, 0 if _let_go(ballot) else +1, votes=1)
-        ballot.verdict, ballot.confidence, ballot.cast_at = vote.verdict, vote.confidence, timezone.now()
-        ballot.save(update_fields=["verdict", "confidence", "cast_at"])
+        ballot.cast_at = timezone.now()
+        Ballot.objects.filter(pk=ballot.pk).update(
+            verdict=vote.verdict, confidence=vote.confidence, cast_at=ballot.cast_at, **vote.watching
+        )
         for tell in vote.tells:
             tell.ballot = ballot
         Tell.objects.bulk_create(vote.tells)
@@ -153,3 +163,18 @@ def expire_holds() -> None:
         with transaction.atomic():
             if overdue.filter(pk=pk).update(held_until=None):
                 _change_load(clip_id, -1)
+
+
+def recount(study: Study) -> None:
+    """Set every clip's load and votes anew, after judges have been excluded, restored or erased."""
+    ballots = Ballot.objects.filter(clip__study=study)
+    counting = study.participants.filter(preview=False, exclusion="")
+    ballots.filter(counts=True).exclude(participant__in=counting).update(counts=False, held_until=None)
+    ballots.filter(counts=False, participant__in=counting).update(counts=True)
+
+    def count(condition: Q) -> Coalesce:
+        own = Ballot.objects.filter(condition, clip=OuterRef("pk"), counts=True)
+        return Coalesce(Subquery(own.values("clip").annotate(n=Count("pk")).values("n")), 0)
+
+    cast = Q(cast_at__isnull=False)
+    study.clips.update(votes=count(cast), load=count(cast | Q(held_until__isnull=False)))

@@ -16,6 +16,11 @@ HEADINGS = {
 }
 FLAGS = {
     "bloc": ("Bloc", EXPLANATIONS["bloc"]),
+    "unreliable": ("Unreliable", "A build that fails in more than 5% of its matches has no rank."),
+    "incomplete_mix": (
+        "Awaiting clips",
+        "A build has no rank until it has been judged in each kind of clip that the study shows of bots.",
+    ),
     "empty_lobby": (
         "Empty lobby",
         "Some first-person verdicts on this bot were given while nobody else was there to be played.",

@@ -7,7 +7,8 @@ from django.db.models import QuerySet
 
 from clips.models import Clip, Seat
 from judging.models import Standings
-from studies.models import Participant
+from judging.quality import control_places
+from studies.models import Entrant, Participant
 
 _dice = random.SystemRandom()
 
@@ -38,11 +39,18 @@ def choose_clip(participant: Participant, seen: Collection[Clip]) -> Clip | None
         .exclude(pk__in=[clip.pk for clip in seen])
         .exclude(match__in=[*played, *(clip.match_id for clip in seen if clip.match_id)])
     )
+    kinds = list(_in_weighted_order(settings.mix.model_dump()))
+    if len(seen) in control_places(participant):
+        for kind in kinds:
+            if clip := _least_loaded(
+                clips.filter(kind=kind, appearances__entrant__kind=Entrant.Kind.CONTROL)
+            ):
+                return clip
     favoured = None
     if settings.allocation != "even":
         shares = Standings.objects.filter(study=study).values_list("allocation", flat=True).first()
         favoured = next(_in_weighted_order(shares or {}), None)
-    for kind in _in_weighted_order(settings.mix.model_dump()):
+    for kind in kinds:
         of_kind = clips.filter(kind=kind)
         if favoured and (clip := _least_loaded(of_kind.filter(appearances__entrant=int(favoured)))):
             return clip

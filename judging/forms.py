@@ -7,11 +7,18 @@ from django import forms
 from judging.ballots import Vote
 from judging.models import Tell
 
+WATCHING = ("watched", "replays", "stalls", "hidden")
+MAX_COUNT = 9999
+
 
 class VoteForm(forms.Form):
     """Has fields for only what the study asks."""
 
     verdict = forms.CharField(max_length=8)
+    watched = forms.FloatField(min_value=0, required=False)
+    replays = forms.IntegerField(min_value=0, max_value=MAX_COUNT, required=False)
+    stalls = forms.IntegerField(min_value=0, max_value=MAX_COUNT, required=False)
+    hidden = forms.IntegerField(min_value=0, max_value=MAX_COUNT, required=False)
 
     def __init__(self, data: Any, ask: list[Any]) -> None:
         super().__init__(data)
@@ -38,4 +45,4 @@ class VoteForm(forms.Form):
             for n in (1, 2)
         ]
         told = [tell for tell in tells if tell.reason or tell.words or tell.moment is not None]
-        return Vote(given["verdict"], given.get("confidence"), told)
+        return Vote(given["verdict"], given.get("confidence"), told, {name: given[name] for name in WATCHING})

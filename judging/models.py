@@ -1,7 +1,11 @@
-from django.db import models
+import json
+from typing import Any, NoReturn
 
+from django.db import models
+from django.urls import reverse
+
+from accounts.codes import new_code
 from clips.models import Clip
-from studies.codes import new_code
 from studies.models import Participant, Study
 
 
@@ -11,13 +15,18 @@ class Ballot(models.Model):
     code = models.CharField(max_length=20, unique=True, default=new_code)
     participant = models.ForeignKey(Participant, models.CASCADE, related_name="ballots", db_index=False)
     clip = models.ForeignKey(Clip, models.CASCADE, related_name="ballots")
-    counts = models.BooleanField(default=True)  # false for a preview, which takes no place on its clip
+    counts = models.BooleanField(default=True)  # false for a preview or an excluded judge: it takes no place
     # While set, the ballot has a place in its clip's load. It is cleared by the vote, or once it has passed.
     held_until = models.DateTimeField(null=True)
     started_at = models.DateTimeField(null=True)
     cast_at = models.DateTimeField(null=True)
     verdict = models.CharField(max_length=8, blank=True)
     confidence = models.PositiveSmallIntegerField(null=True)
+    # As the judge's browser reports them.
+    watched = models.FloatField(null=True)  # seconds played
+    replays = models.PositiveSmallIntegerField(null=True)
+    stalls = models.PositiveSmallIntegerField(null=True)
+    hidden = models.PositiveSmallIntegerField(null=True)  # times that the tab was left
 
     class Meta:
         constraints = [
@@ -56,6 +65,29 @@ class Tell(models.Model):
         constraints = [models.UniqueConstraint(fields=["ballot", "position"], name="tell_position")]
 
 
+class Check(models.Model):
+    """A judge's answer to one instructed-response check."""
+
+    participant = models.ForeignKey(Participant, models.CASCADE, related_name="checks")
+    number = models.PositiveSmallIntegerField()
+    passed = models.BooleanField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["participant", "number"], name="check_number")]
+
+
+class ImportedRow(models.Model):
+    """A checked row of a vote table or an answer table that was gathered elsewhere."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="imported_rows")
+    table = models.CharField(max_length=8)  # votes or answers
+    key = models.CharField(max_length=64)  # the same when the row is imported again
+    cells = models.JSONField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "table", "key"], name="one_imported_row")]
+
+
 class Standings(models.Model):
     """A study's latest results. No page computes them."""
 
@@ -68,3 +100,35 @@ class Standings(models.Model):
 
     class Meta:
         verbose_name_plural = "standings"
+
+
+class _Unchanging(models.QuerySet["Leaderboard"]):
+    def update(self, **kwargs: Any) -> NoReturn:
+        raise TypeError("A leaderboard never changes. Publish the next number.")
+
+
+class Leaderboard(models.Model):
+    """Results as they were published."""
+
+    study = models.ForeignKey(Study, models.PROTECT, related_name="leaderboards")
+    number = models.PositiveIntegerField()
+    document = models.TextField()  # JSON, kept as text so that it is served byte for byte
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    objects = _Unchanging.as_manager()
+
+    class Meta:
+        ordering = ["study_id", "number"]
+        constraints = [models.UniqueConstraint(fields=["study", "number"], name="leaderboard_number")]
+
+    def save(self, **options: Any) -> None:
+        options["force_insert"] = True  # so that saving one again is an error
+        super().save(**options)
+
+    def get_absolute_url(self) -> str:
+        return reverse("leaderboard", args=[self.study.slug, self.number])
+
+    @property
+    def results(self) -> dict[str, Any]:
+        results: dict[str, Any] = json.loads(self.document)
+        return results

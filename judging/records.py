@@ -54,22 +54,21 @@ def _shown_by_clip(study: Study) -> dict[int, Shown]:
 def _players(shown: Shown, verdict: str) -> Row:
     """Where one of two players has withdrawn, what is left is a verdict on the other alone."""
     row = {"verdict": verdict if len(shown) == 2 else on_one_player(verdict, shown[0][0])}
-    for column, (_, name, kind) in enumerate(shown, 1):
-        row |= {f"player{column}": name, f"player{column}_kind": kind}
+    for column, (position, name, kind) in enumerate(shown, 1):
+        row |= {f"player{column}": name, f"player{column}_kind": kind, f"position{column}": str(position)}
     return row
 
 
 def ballot_rows(study: Study, ballots: QuerySet[Ballot], *extra: str) -> Iterator[Row]:
     """`extra` names more fields of a ballot to put in its row."""
     shown = _shown_by_clip(study)
-    for ballot in ballots.values(
-        "clip", "clip__code", "clip__match__code", "participant__code", "verdict", *extra
-    ).iterator():
+    fields = ("clip", "clip__code", "clip__match__code", "clip__source_match", "participant__code", "verdict")
+    for ballot in ballots.values(*fields, *extra).iterator():
         if players := shown.get(ballot["clip"]):
             yield {
                 "assessment": "tpa",
                 "judge": ballot["participant__code"],
-                "match": ballot["clip__match__code"] or ballot["clip__code"],
+                "match": ballot["clip__match__code"] or ballot["clip__source_match"] or ballot["clip__code"],
                 "clip": ballot["clip__code"],
                 **_players(players, ballot["verdict"]),
                 **{name: ballot[name] for name in extra},
@@ -125,6 +124,18 @@ def answer_rows(study: Study, *, hold_back: bool = False) -> Iterator[Row]:
     for trial in [] if hold_back else begun:
         if (trial.participant_id, trial.number) not in answered:
             yield row(trial.participant, trial.number, opponent_name(trial))
+    yield from imported_rows(study, "answers")
+
+
+def imported_rows(study: Study, table: str) -> Iterator[Row]:
+    return study.imported_rows.filter(table=table).order_by("pk").values_list("cells", flat=True).iterator()
+
+
+def vote_rows(study: Study, *extra: str) -> Iterator[Row]:
+    """Every vote that counts. `extra` names more fields of ballots; guesses have only `confidence`."""
+    yield from ballot_rows(study, counted_ballots(study), *extra)
+    yield from guess_rows(counted_guesses(study), *{"confidence"} & set(extra))
+    yield from imported_rows(study, "votes")
 
 
 def outside_baseline(study: Study) -> set[tuple[str, str]]:

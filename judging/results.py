@@ -6,6 +6,7 @@ from typing import Any
 from django.db.models import Count, Q, QuerySet
 
 from judging import records
+from judging.builds import build_records
 from live.models import Guess
 from scoring.answers import answers_from_rows
 from scoring.results import Method, score
@@ -29,21 +30,27 @@ def ballots_in_whole_batches(study: Study) -> int:
 
 def votes_of(study: Study, *, blind: bool = False) -> Votes:
     """`blind` holds back the newest verdicts, whose effect on a score would say whom they were about."""
-    ballots = records.counted_ballots(study)
-    if blind:
-        ballots = ballots[: ballots_in_whole_batches(study)]
-    guesses = records.counted_guesses(study, hold_back=blind)
-    return votes_from_rows(chain(records.ballot_rows(study, ballots), records.guess_rows(guesses)))
+    if not blind:
+        return votes_from_rows(records.vote_rows(study))
+    ballots = records.ballot_rows(study, records.counted_ballots(study)[: ballots_in_whole_batches(study)])
+    guesses = records.guess_rows(records.counted_guesses(study, hold_back=True))
+    return votes_from_rows(chain(ballots, guesses, records.imported_rows(study, "votes")))
 
 
 def compute(study: Study, *, blind: bool = False) -> Json:
+    builds = build_records(study)
     results = score(
         votes_of(study, blind=blind),
         method_of(study),
         roster=dict(bots(study).values_list("name", "kind")),
         list_people=False,
         outside_baseline=records.outside_baseline(study),
+        unranked=[name for name, build in builds.items() if build.flags],
     )
+    for entrant in results["entrants"]:
+        if build := builds.get(entrant["name"]):
+            entrant |= {"build": build.hash, "builds_tried": build.tried, "failure_rate": build.failure_rate}
+            entrant["flags"] += build.flags
     results["study"] = study.slug
     _add_scales(results, study, blind)
     _flag_empty_lobby(results, records.counted_guesses(study, hold_back=blind))

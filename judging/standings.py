@@ -6,6 +6,7 @@ from datetime import timedelta
 from django.db.models import Q
 from django.utils import timezone
 
+from clips.models import Job, Seat
 from judging import records, results
 from judging.models import Standings
 from scoring.allocation import ballot_shares
@@ -19,7 +20,11 @@ REST_FACTOR = 10  # looking and computing take at most a tenth of a worker's tim
 def _basis(study: Study) -> str:
     """Changes when the standings would. Other changes, such as an exclusion, call `mark_stale`."""
     guesses = records.counted_guesses(study, hold_back=True).count()
-    return f"{study.state} {results.ballots_in_whole_batches(study)} {guesses} {bots(study).count()}"
+    played = Seat.objects.filter(
+        entrant__study=study, entrant__build__isnull=False, match__state=Job.State.DONE
+    )
+    counts = (results.ballots_in_whole_batches(study), guesses, bots(study).count(), played.count())
+    return " ".join(map(str, (study.state, *counts)))
 
 
 def _allocation(study: Study, latest: results.Json) -> dict[str, float]:
@@ -39,7 +44,7 @@ def refresh(study: Study) -> Standings:
     # The basis is noted first, so that a change during the work leaves the result marked as stale.
     this.update(basis=_basis(study))
     try:
-        standings.results = results.compute(study, blind=study.state != Study.State.CLOSED)
+        standings.results = results.compute(study, blind=not study.is_closed)
         standings.allocation = _allocation(study, standings.results)
         standings.computed_at = timezone.now()
         standings.save(update_fields=["results", "allocation", "computed_at"])
@@ -53,8 +58,7 @@ def refresh_due() -> list[Standings]:
     """Returns those that it recomputed."""
     now, fresh = timezone.now(), []
     rested = Standings.objects.filter(Q(rest_until=None) | Q(rest_until__lte=now))
-    watched = rested.filter(Q(study__state=Study.State.OPEN) | ~Q(basis__startswith=Study.State.CLOSED))
-    for standings in watched.exclude(study__state=Study.State.DRAFT).select_related("study"):
+    for standings in rested.exclude(basis__startswith=Study.State.CLOSED).select_related("study"):
         if not rested.filter(pk=standings.pk).update(rest_until=now + LONGEST_JOB):
             continue
         began = time.thread_time()

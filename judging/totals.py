@@ -33,7 +33,7 @@ def totals(participant: Participant) -> Totals:
         for ballot in cast
         if (humans := CALLS_HUMAN[ballot.verdict]) is not None
     ]
-    marked_clips = len(calls) - len(calls) % BLOCK if participant.study.is_open else len(calls)
+    marked_clips = len(calls) - len(calls) % BLOCK if not participant.study.is_closed else len(calls)
     marked = [said == truth for clip in calls[:marked_clips] for said, truth in clip]
     said_human = [said for clip in calls for said, _ in clip]
     return Totals(

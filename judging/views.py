@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from clips.scheduling import recording
-from judging import ballots
+from judging import ballots, quality
 from judging.forms import VoteForm
 from judging.models import Tell
 from judging.verdicts import CALLS_HUMAN, VERDICTS
@@ -20,11 +20,14 @@ def _state(participant: Participant, hand: ballots.Hand) -> dict[str, Any]:
     """All that a judge's browser learns. Nothing in it depends on who is playing."""
     study = participant.study
     total = study.protocol.judging.clips
+    if quality.due_check(participant, hand.done):
+        return {"go": reverse("check", args=[study.slug])}
     if not hand.ballots and (hand.done >= total or not recording(study).pending):
         return {"go": reverse("debrief", args=[study.slug])}
     return {
         "done": hand.done,
         "total": total,
+        "sideBySide": not study.protocol.is_external,
         "ballots": [
             {
                 "code": ballot.code,
@@ -80,3 +83,14 @@ def vote(request: HttpRequest, participant: Participant, code: str) -> HttpRespo
         return JsonResponse({"error": str(refusal)}, status=409)
     except ValueError as error:
         return JsonResponse({"error": str(error)}, status=400)
+
+
+@taking_part
+def check(request: HttpRequest, participant: Participant) -> HttpResponse:
+    due = quality.due_check(participant, participant.ballots.exclude(cast_at=None).count())
+    if due and request.POST.get("number") == str(due.number) and (given := request.POST.get("verdict")):
+        quality.answer_check(participant, due, given)
+    elif due:
+        context = {"study": participant.study, "participant": participant, "check": due}
+        return render(request, "judging/check.html", context)
+    return redirect("judge", participant.study.slug)

@@ -40,7 +40,7 @@ def code_names(participant: Participant) -> dict[str, str]:
 def reveals(participant: Participant) -> list[Reveal]:
     """Nothing until the participant has finished or stopped, or the study has closed."""
     trials = _begun(participant)
-    if participant.study.is_open or participant.preview:
+    if not participant.study.is_closed:
         trials = trials.filter(revealed=True)
     return [
         Reveal(

@@ -17,7 +17,8 @@ from live import waits
 from live.models import Trial
 from live.plans import current_trial, live_bots
 from studies.models import Entrant, Participant, Study
-from studies.roster import enter_person, playable
+from studies.roster import enter_person
+from studies.visitors import may_go_on
 
 PRESENCE = timedelta(seconds=3)  # a trial whose socket has not been seen for this long has left
 PARTNER_PATIENCE = timedelta(minutes=5)  # for the other half of a pair, who may be filling in a form
@@ -31,7 +32,7 @@ class Start:
     study: Study
     map: str
     trials: dict[int, Trial]  # by seat
-    bots: dict[int, Entrant] = field(default_factory=dict)
+    bots: dict[int, Entrant] = field(default_factory=dict)  # with their builds fetched
     match: Match | None = None
     lease: Lease | None = None
 
@@ -47,7 +48,7 @@ class Turn:
 def join(participant: Participant) -> Trial | None:
     """The participant's trial that is waiting or being played. A short absence keeps their place."""
     study = Study.objects.select_for_update().get(pk=participant.study_id)
-    trial = current_trial(participant) if study.is_open or participant.preview else None
+    trial = current_trial(participant) if may_go_on(participant) else None
     if trial is None or trial.state not in Trial.UNPLAYED:
         return None
     now = timezone.now()
@@ -79,7 +80,7 @@ def turn(trial_ids: Collection[int], room: int) -> Turn:
     }
     lobbies: dict[tuple[int, str], list[Trial]] = defaultdict(list)
     for trial in present.values():
-        if not trial.is_practice and not trial.participant.preview:
+        if not trial.is_practice and trial.participant.counts:
             lobbies[trial.participant.study_id, trial.pair].append(trial)
     for (study_id, pair), trials in lobbies.items():
         (_keep_in_step if pair else _pair_strangers)(by_id[study_id], trials)
@@ -154,11 +155,15 @@ def _keep_in_step(study: Study, trials: list[Trial]) -> None:
                 trial.save(update_fields=["due_at"])
 
 
+def _planned_bot(study: Study, trial: Trial) -> Entrant | None:
+    return live_bots(study).filter(pk=trial.planned_id or 0).first()
+
+
 def _stand_in(study: Study, trial: Trial) -> Entrant | None:
     """The bot for a match to which no person came: one that this participant has met least, then the least met."""
     met = Entrant.objects.filter(seats__match__seats__trial__participant=trial.participant_id)
     mine = list(met.values_list("pk", flat=True))
-    bots = playable(study).filter(pk__in=live_bots(study)).annotate(verdicts=Count("seats__guesses"))
+    bots = live_bots(study).annotate(verdicts=Count("seats__guesses"))
     if study.protocol.live.order == "single":  # keep to one opponent
         return min(bots, key=lambda bot: (-mine.count(bot.pk), bot.verdicts, _dice.random()), default=None)
     mine += trial.participant.trials.filter(state=Trial.State.PLANNED).values_list("planned", flat=True)
@@ -173,7 +178,7 @@ def _start(study: Study, trial: Trial, partner: Trial | None) -> Start | None:
         here, there = _dice.sample(range(2), 2)
         if partner:
             start = Start(study, trial.map, {here: trial, there: partner})
-        elif bot := trial.planned or _stand_in(study, trial):
+        elif bot := _planned_bot(study, trial) or _stand_in(study, trial):
             start = Start(study, trial.map, {here: trial}, {there: bot})
         else:
             return None

@@ -1,7 +1,7 @@
 from django.db import models
 
+from accounts.codes import new_code
 from clips.models import Seat
-from studies.codes import new_code
 from studies.models import Entrant, Participant, Study
 
 CODE_NAMES = (

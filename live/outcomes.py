@@ -26,7 +26,7 @@ def _why_no_clip(start: Start, report: Report) -> str:
     players = list(Participant.objects.filter(pk__in=ids))
     slowest = start.study.protocol.live.max_latency_ms
     causes = {
-        "it was a preview": any(player.preview for player in players),
+        "a player's answers do not count": not all(player.counts for player in players),
         "a player did not agree to be shown": sum(bool(player.shares_play) for player in players) < len(ids),
         "a bot failed": any(seat.get("fault") for seat in report.values()),
         "a player was lagging": any(

@@ -6,10 +6,11 @@ from collections import Counter
 from django.db import transaction
 from django.db.models import Count, Max, QuerySet
 
+from accounts.codes import new_code
+from bots.sandbox import why_unavailable
 from live import orders
 from live.models import Invitation, Trial
-from studies.codes import new_code
-from studies.models import Participant, Study
+from studies.models import Entrant, Participant, Study
 from studies.roster import playable
 
 DEFAULT_MATCHES = 3
@@ -17,23 +18,31 @@ MAX_TRIALS = 1000  # for one participant who keeps playing a practice study
 _dice = random.SystemRandom()
 
 
-def live_bots(study: Study) -> list[int]:
-    return list(playable(study).filter(plays_live=True).values_list("pk", flat=True))
+def live_bots(study: Study) -> QuerySet[Entrant]:
+    """A live match runs on the web server, so builds take part only if that has a sandbox too."""
+    bots = playable(study).filter(plays_live=True).select_related("build")
+    return bots.filter(build=None) if bots.exclude(build=None).exists() and why_unavailable() else bots
+
+
+def _bot_ids(study: Study) -> list[int]:
+    return list(live_bots(study).values_list("pk", flat=True))
 
 
 def matches_each(study: Study) -> int:
     live = study.protocol.live
     if live.matches is None and live.order == "counterbalanced":
-        return len(orders.roster(live_bots(study), live.human_share))
+        return len(orders.roster(_bot_ids(study), live.human_share))
     return live.matches or DEFAULT_MATCHES
 
 
 def study_trials(study: Study) -> QuerySet[Trial]:
-    return Trial.objects.filter(participant__study=study, participant__preview=False, number__gt=0)
+    return Trial.objects.filter(
+        participant__study=study, participant__preview=False, participant__exclusion="", number__gt=0
+    )
 
 
 def _slots(study: Study, row: int) -> list[orders.Slot]:
-    live, maps, bots = study.protocol.live, study.protocol.matches.maps, live_bots(study)
+    live, maps, bots = study.protocol.live, study.protocol.matches.maps, _bot_ids(study)
     if live.order == "counterbalanced":
         return orders.counterbalanced(orders.roster(bots, live.human_share), maps, matches_each(study), row)
     used = Counter(dict(study_trials(study).order_by().values_list("planned").annotate(Count("pk"))))

@@ -18,6 +18,7 @@ from live.database import query
 from live.line import Line
 from live.lobby import Start
 from renderer import wire
+from renderer.seats import seat_bots
 from renderer.supervisor import Child, MatchFailed
 
 log = logging.getLogger(__name__)
@@ -44,19 +45,23 @@ class Room:
         self._ending: tuple[wire.Header, bytes] | Exception | None = None
         # One thread starts the child and writes to it, in order. A full pipe must not stop the event loop.
         self._writer = ThreadPoolExecutor(1, "live-input")
-        self._child = self._writer.submit(Child, self._job())
+        self._child = self._writer.submit(self._start_child)
 
-    def _job(self) -> wire.Header:
+    def _start_child(self) -> Child:
         start = self.start
-        return {
+        bots, builds = seat_bots(
+            [start.bots[seat].bot() if seat in start.bots else None for seat in range(2)]
+        )
+        job = {
             "job": "live",
             "game": start.study.protocol.game,
             "map": start.map,
             "seed": start.match.seed if start.match else random.randint(0, MAX_SEED),
             "seconds": self._seconds,
             "people": list(start.trials),
-            "bots": [start.bots[seat].builtin if seat in start.bots else None for seat in range(2)],
+            "bots": bots,
         }
+        return Child(job, builds)
 
     def _tell_child(self, message: wire.Header) -> None:
         if self._ending is None:

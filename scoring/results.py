@@ -50,11 +50,13 @@ def score(
     roster: Mapping[str, str] | None = None,
     list_people: bool = True,
     outside_baseline: Collection[tuple[str, str]] = (),
+    unranked: Collection[str] = (),
 ) -> Json:
     """Score a vote table.
 
     `roster` (name to kind) lists entrants that appear even without votes. Without `list_people`, people
     appear only pooled, as the baseline. `outside_baseline` holds the (match, name) of play that is not in it.
+    The bots in `unranked` keep their scores, but have no rank and cannot pass.
     """
     notes: list[str] = []
     fpa_weight = _fpa_weight(votes, method, notes)
@@ -76,8 +78,9 @@ def score(
         )
         can_judge = control_falls_short(fair, controls)
 
-    shares = {name: _shares_json(board.players[name], bots) for name in SCORES}
-    passes = _passes(board, bots, method.margin) if can_judge else {}
+    ranked = np.array([n for n in bots if votes.names[n] not in unranked], np.int64)
+    shares = {name: _shares_json(board.players[name], ranked) for name in SCORES}
+    passes = _passes(board, ranked, method.margin) if can_judge else {}
     entrants = [
         _entrant(name, kind)
         | {part: shares[part][n] for part in SCORES}

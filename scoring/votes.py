@@ -128,6 +128,13 @@ def read_vote_rows(path: str | Path) -> tuple[list[dict[str, str]], list[str]]:
     return rows, votes.warnings
 
 
+def read_plays(path: str | Path) -> list[tuple[str, str]]:
+    """A table of (match, player)."""
+    table = read_table(path, {"match": COLUMNS["match"], "player": ()})
+    table.require("match", "player")
+    return [(row["match"], row["player"]) for row in table.records()]
+
+
 def read_players(table: Table) -> tuple[list[str], list[str], Ints]:
     """Check the four player columns. Gives names, their kinds, and two codes a row (-1 for nobody)."""
     names, players = _shared_codes(table["player1"], table["player2"])

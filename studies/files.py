@@ -15,6 +15,11 @@ from scoring.sheets import encoding_of
 from studies.protocol import Protocol
 
 MAX_BYTES = 1_000_000
+_PATTERNS = {
+    "slug": "lower-case letters, digits, - and _",
+    "language": "a language code, such as es or pt-br",
+    "recruitment": "letters, digits, -, _ and . only",
+}
 Instruments = dict[str, dict[str, Any]]
 
 
@@ -34,15 +39,22 @@ def read_study_file(path: Path) -> StudyFile:
     return parse_study(content, path.name, lambda reference: load_instrument(path.parent / reference))
 
 
-def parse_study(content: bytes, name: str, own_instrument: Callable[[str], Instrument]) -> StudyFile:
-    """`own_instrument` fetches an instrument that the study names by its file."""
+def parse_toml(content: bytes, name: str) -> tuple[str, dict[str, Any]]:
+    """The text, in whatever encoding an editor saved it, and its values."""
     if len(content) > MAX_BYTES:
-        raise InputError(f"{name} is larger than {MAX_BYTES // 1_000_000} MB, which no study file needs.")
+        raise InputError(f"{name} is larger than the limit of {MAX_BYTES // 1_000_000} MB.")
     source = content.decode(encoding_of(content), "replace").replace("\r\n", "\n").replace("\r", "\n")
     try:
-        protocol = Protocol.model_validate(tomllib.loads(source))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        return source, tomllib.loads(source)
+    except (ValueError, RecursionError) as error:
         raise InputError(f"{name} is not valid TOML: {error}.") from error
+
+
+def parse_study(content: bytes, name: str, own_instrument: Callable[[str], Instrument]) -> StudyFile:
+    """`own_instrument` fetches an instrument that the study names by its file."""
+    source, values = parse_toml(content, name)
+    try:
+        protocol = Protocol.model_validate(values)
     except ValidationError as error:
         raise InputError(f"{name}: {' '.join(_explain(each) for each in error.errors()[:5])}") from error
     instruments = {
@@ -98,7 +110,7 @@ def _explain(problem: ErrorDetails) -> str:
         cause = str(problem["ctx"]["error"]).rstrip(".")
         return f"{key}: {cause}." if key else f"{cause}."
     if problem["type"] == "string_pattern_mismatch":
-        wanted = "lower-case letters, digits, - and _" if key == "slug" else "no control characters"
+        wanted = _PATTERNS.get(str(problem["loc"][0]), "no control characters")
         return f"{key} is {quote(str(problem['input']))}, but must hold {wanted}."
     if problem["type"] == "model_type":
         return f"{key} must be a section, written [{key}]."

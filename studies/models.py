@@ -2,12 +2,15 @@ import hashlib
 import json
 from functools import cached_property, lru_cache, partial
 
+from django.contrib.auth.models import AnonymousUser
 from django.db import models
 from django.urls import reverse
 
+from accounts.codes import new_code
+from accounts.models import User
+from bots import builds
 from scoring.errors import InputError, quote
 from scoring.instruments import Instrument, parse_instrument
-from studies.codes import new_code
 from studies.protocol import Protocol
 
 _parse = lru_cache(maxsize=256)(Protocol.model_validate_json)
@@ -18,6 +21,7 @@ class Study(models.Model):
 
     class State(models.TextChoices):
         DRAFT = "draft"
+        PILOT = "pilot"
         OPEN = "open"
         CLOSED = "closed"
 
@@ -28,6 +32,7 @@ class Study(models.Model):
     settings = models.TextField()  # the same as JSON, with every default filled in
     instruments = models.JSONField(default=dict)  # copies, so that a later edit of a file changes nothing
     protocol_hash = models.CharField(max_length=64, blank=True)
+    invitation = models.CharField(max_length=20, default=new_code)  # lets researchers join
     created_at = models.DateTimeField(auto_now_add=True)
     opened_at = models.DateTimeField(null=True)
     closed_at = models.DateTimeField(null=True)
@@ -52,31 +57,125 @@ class Study(models.Model):
 
     @property
     def is_open(self) -> bool:
-        return self.state == self.State.OPEN
+        """Whether it takes participants, as it also does in a pilot."""
+        return self.state in (self.State.PILOT, self.State.OPEN)
+
+    @property
+    def is_locked(self) -> bool:
+        return self.state in (self.State.OPEN, self.State.CLOSED)
+
+    @property
+    def is_closed(self) -> bool:
+        return self.state == self.State.CLOSED
+
+    def role_of(self, user: User | AnonymousUser | None) -> str:
+        """ "organiser", "researcher", or empty for anyone else."""
+        if not isinstance(user, User):
+            return ""
+        return self.members.filter(user=user).values_list("role", flat=True).first() or ""
 
     def hash_protocol(self) -> str:
         text = json.dumps([json.loads(self.settings), self.instruments], sort_keys=True)
         return hashlib.sha256(text.encode()).hexdigest()
 
 
+class Member(models.Model):
+    class Role(models.TextChoices):
+        ORGANISER = "organiser"
+        RESEARCHER = "researcher"
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="members")
+    user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
+    role = models.CharField(max_length=10, choices=Role)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "user"], name="one_role")]
+
+
+class Consent(models.Model):
+    """One version of the words that participants agreed to."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="consents")
+    version = models.CharField(max_length=12)  # from a hash of the words
+    words = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "version"], name="consent_version")]
+
+
 class Participant(models.Model):
     """An anonymous person who judges, plays, or both. The row is made when they consent."""
+
+    class Outcome(models.TextChoices):
+        """Named as the completion codes are."""
+
+        FINISHED = "finished"
+        FAILED_CHECKS = "failed_checks"
+        UNSUITABLE_DEVICE = "unsuitable_device"
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="participants")
     code = models.CharField(max_length=12, default=partial(new_code, 12))  # their id in tables
     token_hash = models.CharField(max_length=64, unique=True)
-    consent_hash = models.CharField(max_length=64)  # of the words that they agreed to
+    withdrawal_code = models.CharField(max_length=16, unique=True, default=partial(new_code, 16))
+    consent = models.ForeignKey(Consent, models.RESTRICT, null=True, related_name="participants")
     consented_at = models.DateTimeField(auto_now_add=True)
     shares_play = models.BooleanField(null=True)  # whether their matches may become clips; asked before play
     preview = models.BooleanField(default=False)
+    user = models.ForeignKey(User, models.CASCADE, null=True, related_name="previews")
+    pilot = models.BooleanField(default=False)
+    passed_playback = models.BooleanField(default=False)
+    outcome = models.CharField(max_length=20, choices=Outcome, blank=True)
+    ended_at = models.DateTimeField(null=True)
     exclusion = models.CharField(max_length=500, blank=True)  # why their answers do not count
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["study", "code"], name="participant_code")]
+        constraints = [
+            models.UniqueConstraint(fields=["study", "code"], name="participant_code"),
+            models.UniqueConstraint(fields=["study", "user"], name="one_preview"),
+        ]
+
+    @property
+    def counts(self) -> bool:
+        return not self.preview and not self.exclusion
 
     @cached_property
     def name(self) -> str:
         return f"{Entrant.PERSON_PREFIX}{self.code}"
+
+
+class Recruit(models.Model):
+    """What a panel calls a participant. It stands apart, so that it is easy to leave out and to erase."""
+
+    participant = models.OneToOneField(Participant, models.CASCADE, related_name="recruit")
+    study = models.ForeignKey(Study, models.CASCADE, related_name="recruits")
+    panel_id = models.CharField(max_length=200)
+    panel_study = models.CharField(max_length=200, blank=True)
+    panel_session = models.CharField(max_length=200, blank=True)
+    erase_at = models.DateTimeField(db_index=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "panel_id"], name="one_recruit")]
+
+
+class Withdrawal(models.Model):
+    """All that is left of someone who withdrew: the random code that they had in tables."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="withdrawals")
+    code = models.CharField(max_length=12)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+
+class Build(models.Model):
+    """An uploaded bot. Its file is named by its hash, and never changes."""
+
+    hash = models.CharField(max_length=64, primary_key=True)
+    name = models.CharField(max_length=200)
+    game = models.CharField(max_length=50)
+    file = models.FileField()
+
+    def load(self) -> builds.Build:
+        with self.file.storage.open(self.file.name, "rb") as file:
+            return builds.Build(self.name, self.game, self.hash, file.read())
 
 
 class Entrant(models.Model):
@@ -91,15 +190,29 @@ class Entrant(models.Model):
     PEOPLE = "human"  # the one name under which questionnaires pool every human opponent
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="entrants")
+    code = models.CharField(max_length=20, unique=True, default=new_code)
     name = models.CharField(max_length=200)
     kind = models.CharField(max_length=8, choices=Kind)
     builtin = models.CharField(max_length=50, blank=True)
+    build = models.ForeignKey(Build, models.PROTECT, null=True, related_name="entrants")
+    author = models.ForeignKey(User, models.PROTECT, null=True, related_name="entrants")
+    admitted = models.BooleanField(default=True)  # a build is, once it has passed its trial match
     plays_live = models.BooleanField(default=False)
     participant = models.OneToOneField(Participant, models.CASCADE, null=True, related_name="entrant")
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["study", "name"], name="entrant_name")]
+        constraints = [
+            models.UniqueConstraint(fields=["study", "name"], name="entrant_name"),
+            models.UniqueConstraint(fields=["study", "build"], name="entrant_build"),
+        ]
+
+    def get_absolute_url(self) -> str:
+        return reverse("bot", args=[self.code])
+
+    def bot(self) -> str | builds.Build:
+        """What the renderer seats."""
+        return self.build.load() if self.build else self.builtin
 
     @property
     def pooled_name(self) -> str:

@@ -1,5 +1,6 @@
 """A study's settings: the keys of a study file, with their defaults and limits."""
 
+import re
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, model_validator
@@ -7,6 +8,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstr
 from arena.errors import SetupError
 from arena.games import GAMES, MAX_SECONDS
 from bots.builtin import BUILTIN
+from renderer.footage.shape import Region, Shape
 
 EXTERNAL = "external"
 
@@ -20,6 +22,7 @@ Name = Annotated[str, Keyword]
 Share = Annotated[float, Field(ge=0, le=1)]
 Text = Annotated[str, StringConstraints(max_length=20_000, pattern=r"^[^\x00]*$")]
 Line = Annotated[str, StringConstraints(max_length=200, pattern=r"^[^\x00-\x1f]*$")]
+Code = Annotated[str, StringConstraints(max_length=100, pattern=r"^[A-Za-z0-9_.-]*$")]
 
 
 class Section(BaseModel):
@@ -37,6 +40,20 @@ class Clips(Section):
     seconds: int = Field(20, ge=1, le=300)
     view: Annotated[Literal["first-person", "chase"], Keyword] = "first-person"
     players: int = Field(2, ge=1, le=2)
+    # For imported videos:
+    size: tuple[Annotated[int, Field(ge=64, le=1920)], Annotated[int, Field(ge=64, le=1920)]] = (960, 540)
+    rate: int = Field(30, ge=1, le=60)
+    crop: Region | None = None
+    masks: list[Region] = Field([], max_length=50)
+
+    @property
+    def shape(self) -> Shape:
+        return Shape(*self.size, self.rate, self.seconds, self.crop, tuple(self.masks))
+
+    @model_validator(mode="after")
+    def _is_a_shape(self) -> Self:
+        _ = self.shape
+        return self
 
 
 class Mix(Section):
@@ -96,6 +113,68 @@ class Standings(Section):
     batch: int = Field(20, ge=1, le=100_000)
 
 
+class Entries(Section):
+    """Researchers' builds."""
+
+    open: bool = False  # anyone may join, without the invitation link
+    max_builds: int = Field(20, ge=1, le=1000)  # an author
+
+
+class Codes(Section):
+    finished: Code = ""
+    no_consent: Code = ""
+    failed_checks: Code = ""
+    unsuitable_device: Code = ""
+
+
+class Recruitment(Section):
+    panel: Annotated[Literal["none", "prolific", "other"], Keyword] = "none"
+    id_parameter: Code = ""
+    return_url: Annotated[str, StringConstraints(max_length=2000)] = ""  # may hold {code} and {id}
+    codes: Codes = Codes()
+    task: Annotated[Literal["judge", "play", "both"], Keyword] = "judge"  # what earns the code
+    new_per_address: int = Field(200, ge=1, le=1_000_000)  # an hour
+
+    @model_validator(mode="after")
+    def _fits_the_panel(self) -> Self:
+        codes = [code for code in self.codes.model_dump().values() if code]
+        if self.panel == "prolific":
+            self.id_parameter = "PROLIFIC_PID"
+            self.return_url = self.return_url or "https://app.prolific.com/submissions/complete?cc={code}"
+            if missing := [name for name, code in self.codes.model_dump().items() if not code]:
+                raise ValueError(
+                    f"Prolific needs a completion code for {', '.join(missing)}, in [recruitment.codes]"
+                )
+        elif self.panel == "other" and not self.id_parameter:
+            raise ValueError('panel = "other" needs id_parameter, the name of the id in the link')
+        elif self.panel == "none" and (codes or self.id_parameter or self.return_url):
+            raise ValueError('codes, id_parameter and return_url need panel = "prolific" or "other"')
+        if len(set(codes)) < len(codes):
+            raise ValueError("each completion code must differ from the others")
+        if self.return_url and not re.fullmatch(r"https?://[^\s/]\S*", self.return_url):
+            raise ValueError("return_url must be an address that begins with https://")
+        return self
+
+
+class Quality(Section):
+    playback_check: bool | None = None  # on for a panel
+    checks: int = Field(0, ge=0, le=20)  # instructed responses, for each judge
+    checks_to_fail: int = Field(2, ge=1, le=20)
+    controls: int = Field(0, ge=0, le=500)  # clips with a control that each judge gets, at least
+    # Rules that exclude a judge. They never affect pay.
+    min_verdicts: int = Field(0, ge=0, le=500)
+    max_hidden_tabs: int | None = Field(None, ge=0)
+    max_stalls: int | None = Field(None, ge=0)
+    max_controls_called_human: int | None = Field(None, ge=0)
+
+
+class Ethics(Section):
+    min_age: int = Field(18, ge=0, le=120)
+    warning: Text | None = None  # the game's own
+    contact: Line = ""
+    retention_days: int = Field(90, ge=1, le=3650)  # for recruiters' ids
+
+
 class Texts(Section):
     """Plain text that takes the place of ours. A blank line starts a paragraph."""
 
@@ -111,6 +190,8 @@ class Protocol(Section):
     title: Annotated[Line, Field(min_length=1)]
     game: Name
     practice: bool = False
+    public: bool = False  # listed on the site's front page
+    language: Annotated[str, StringConstraints(pattern=r"^([a-zA-Z]{2,3}(-[a-zA-Z0-9]{2,8})*)?$")] = ""
     bots: list[Name] | None = None  # every built-in bot of the game
     instruments: list[Line] = Field([], max_length=10)
     matches: Matches = Matches()
@@ -119,6 +200,10 @@ class Protocol(Section):
     live: Live = Live()
     scoring: Scoring = Scoring()
     standings: Standings = Standings()
+    entries: Entries = Entries()
+    recruitment: Recruitment = Recruitment()
+    quality: Quality = Quality()
+    ethics: Ethics = Ethics()
     texts: Texts = Texts()
 
     @model_validator(mode="after")
@@ -134,16 +219,36 @@ class Protocol(Section):
             self.bots, self.live.enabled = [], False
         else:
             self._fit_game()
+        if self.recruitment.task != "judge" and not self.live.enabled:
+            raise ValueError(f'recruitment.task = "{self.recruitment.task}" needs live play')
+        if self.quality.playback_check is None:
+            self.quality.playback_check = self.has_panel
         if self.matches.max_per_pair is None:
             self.matches.max_per_pair = 5 * self.matches.per_pair
         if self.scoring.fpa_weight is None:
             self.scoring.fpa_weight = 0.5 if self.live.enabled else 0.0
         return self
 
+    @property
+    def has_panel(self) -> bool:
+        return self.recruitment.panel != "none"
+
+    @property
+    def is_external(self) -> bool:
+        return self.game == EXTERNAL
+
+    @property
+    def warning(self) -> str:
+        if self.ethics.warning is None:
+            return "" if self.is_external else GAMES[self.game].warning
+        return self.ethics.warning
+
     def _fit_game(self) -> None:
         if self.game not in GAMES:
             raise SetupError.unknown("game", self.game, [*GAMES, EXTERNAL])
         game = GAMES[self.game]
+        if self.clips.crop or self.clips.masks:
+            raise ValueError("clips.crop and clips.masks are for imported videos only")
         self.bots = list(dict.fromkeys(BUILTIN[game.id] if self.bots is None else self.bots))
         self.matches.maps = list(dict.fromkeys(self.matches.maps or game.maps))
         for noun, names, known in (

@@ -3,12 +3,15 @@
 from django.db.models import QuerySet
 
 from bots.builtin import CONTROL, get_bot
+from scoring.errors import InputError, quote
 from studies.models import Entrant, Participant, Study
+
+MAX_NAME = 200
 
 
 def roster_is_fixed(study: Study) -> bool:
     """A Latin square cannot take another opponent once people have begun it."""
-    return study.state != Study.State.DRAFT and study.protocol.live.order == "counterbalanced"
+    return study.is_locked and study.protocol.live.order == "counterbalanced"
 
 
 def enter_builtin(study: Study, name: str) -> Entrant:
@@ -25,9 +28,21 @@ def enter_person(participant: Participant) -> Entrant:
 
 def bots(study: Study) -> QuerySet[Entrant]:
     """Bots and controls, in the order in which they entered."""
-    return study.entrants.exclude(kind=Entrant.Kind.HUMAN).order_by("pk")
+    return study.entrants.filter(admitted=True).exclude(kind=Entrant.Kind.HUMAN).order_by("pk")
 
 
 def playable(study: Study) -> QuerySet[Entrant]:
     """The bots that can take a seat here, unlike those known only from imported videos or votes."""
-    return bots(study).exclude(builtin="")
+    return bots(study).exclude(builtin="", build=None)
+
+
+def enter_imported(study: Study, name: str, kind: str) -> Entrant:
+    """A player whom an imported file names. One that the study knows already must be of the same kind."""
+    if len(name) > MAX_NAME or "\x00" in name:
+        raise InputError(f"the name {quote(name)} is not plain text of at most {MAX_NAME} characters.")
+    if name == Entrant.PEOPLE and kind != Entrant.Kind.HUMAN:
+        raise InputError(f"the name {quote(name)} is kept for people.")
+    entrant = study.entrants.get_or_create(name=name, defaults={"kind": kind})[0]
+    if entrant.kind != kind:
+        raise InputError(f"{quote(name)} is a {kind} here, but a {entrant.kind} in the study.")
+    return entrant

@@ -6,22 +6,50 @@ from functools import wraps
 from typing import Any, Concatenate
 
 from django.conf import settings
+from django.contrib.auth import get_user
+from django.contrib.sessions.backends.db import SessionStore
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 from django.urls import reverse
+from django.utils import translation
 
-from studies.codes import digest
+from accounts.codes import digest
+from accounts.models import User
 from studies.models import Participant, Study
 
 COOKIE = "humanness_participant"
 COOKIE_DAYS = 365
 
 
-def find_participant(slug: str, cookies: Mapping[str, str]) -> Participant | None:
-    if not (token := cookies.get(COOKIE)):
+def member_of(slug: str, cookies: Mapping[str, str]) -> User | None:
+    """Who is signed in, if this is a study of theirs. It goes by cookies, which a socket has too."""
+    if not (key := cookies.get(settings.SESSION_COOKIE_NAME)):
         return None
-    found = Participant.objects.select_related("study").filter(token_hash=digest(token))[:1]
+    request = HttpRequest()
+    request.session = SessionStore(key)
+    user = get_user(request)
+    return user if isinstance(user, User) and user.memberships.filter(study__slug=slug).exists() else None
+
+
+def find_participant(slug: str, cookies: Mapping[str, str]) -> Participant | None:
+    """A study's own members are never anything but their preview, whatever other cookie they hold."""
+    participants = Participant.objects.select_related("study")
+    if user := member_of(slug, cookies):
+        return participants.filter(study__slug=slug, user=user).first()
+    found = participants.filter(token_hash=digest(cookies[COOKIE]))[:1] if cookies.get(COOKIE) else []
     return next((participant for participant in found if participant.study.slug == slug), None)
+
+
+def speak_as(study: Study) -> None:
+    """A study that names its language shows it to everyone, whatever their browser prefers."""
+    if language := study.protocol.language:
+        translation.activate(language)
+
+
+def may_go_on(participant: Participant) -> bool:
+    study = participant.study
+    is_running = study.is_open or (participant.preview and not study.is_closed)
+    return is_running and participant.outcome != Participant.Outcome.FAILED_CHECKS
 
 
 def give_token(response: HttpResponse, study: Study, token: str | None = None) -> None:
@@ -50,8 +78,11 @@ def taking_part(view: Callable[Concatenate[HttpRequest, Participant, ...], HttpR
         participant = find_participant(slug, request.COOKIES)
         if participant is None:
             return send_to(request, "front", slug)
-        if not (participant.study.is_open or participant.preview):
+        speak_as(participant.study)
+        if not may_go_on(participant):
             return send_to(request, "debrief", slug)
+        if participant.study.protocol.quality.playback_check and not participant.passed_playback:
+            return send_to(request, "playback", slug)
         return view(request, participant, **arguments)
 
     return guarded

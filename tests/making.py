@@ -1,23 +1,30 @@
 """Made-up studies, clips and votes. No game is played here, and no video is real."""
 
+import io
+import zipfile
 from datetime import timedelta
 
+import numpy as np
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.test import Client
 from django.utils import timezone
 
-from clips.models import Appearance, Clip, Job, Match
+from accounts.codes import digest, new_code
+from accounts.credentials import new_key
+from accounts.models import User
+from clips.builds import enter_build
+from clips.models import Appearance, Audition, Clip, Job, Match
 from clips.scheduling import new_match
 from humanness.workflows.lifecycle import create_study, open_study
 from judging.models import Ballot
 from live.models import Guess, Trial
+from renderer.encode import write_mp4
 from scoring.instruments import load_instrument
-from studies.codes import digest, new_code
 from studies.files import parse_study
 from studies.models import Entrant, Participant
 from studies.roster import enter_person
-from studies.visitors import COOKIE
+from studies.visitors import find_participant
 
 JSON = {"Accept": "application/json"}
 BOTS = 'bots = ["control", "scripted", "casual"]'
@@ -103,12 +110,15 @@ class Judge(Client):
         self.base = study.get_absolute_url()
         if user:
             self.force_login(user)
-        self.get(f"{self.base}consent/{query}")
-        self.post(f"{self.base}consent/{query}", {"agree": "yes", "adult": "yes"})
+        self.get(self.base + query)
+        self.get(f"{self.base}consent/")
+        self.post(f"{self.base}consent/", {"agree": "yes", "adult": "yes"})
 
     @property
     def participant(self):
-        return Participant.objects.get(token_hash=digest(self.cookies[COOKIE].value))
+        return find_participant(
+            self.base.split("/")[2], {name: each.value for name, each in self.cookies.items()}
+        )
 
     def page(self, path):
         return self.get(self.base + path, follow=True)
@@ -131,3 +141,38 @@ class Judge(Client):
 
     def vote(self, verdict="neither", **fields):
         return self.call(f"{self.watch()}/vote", verdict=verdict, **fields)
+
+
+def user(name, study=None, role="researcher"):
+    made = User.objects.create_user(name, password="a long enough phrase", organises=role == "organiser")
+    if study:
+        study.members.create(user=made, role=role)
+    return made
+
+
+def signed_in(who):
+    """A browser that is signed in, and also sends its owner's API key."""
+    client = Client(headers={"Authorization": f"Bearer {new_key(who, 'tests')}"})
+    client.force_login(who)
+    return client
+
+
+def build_zip(name="mine", game="duel-v1", code="class Bot: ...", folder=""):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        archive.writestr(f"{folder}bot.toml", f"protocol = 1\nname = '{name}'\ngame = '{game}'")
+        archive.writestr(f"{folder}bot.py", code)
+    return packed.getvalue()
+
+
+def build(study, author, **contents):
+    """An entrant that is taken as having passed its trial match."""
+    made = enter_build(study, author, build_zip(**contents))[0]
+    Audition.objects.filter(entrant=made).update(state=Job.State.DONE, log="a private line")
+    Entrant.objects.filter(pk=made.pk).update(admitted=True, plays_live=True)
+    return Entrant.objects.get(pk=made.pk)
+
+
+def video(path, shade, seconds=1, size=(64, 48)):
+    frame = np.full((size[1] * 3 // 2, size[0]), shade, np.uint8)
+    write_mp4(path, [frame] * 10 * seconds, size, 10)
+    return path

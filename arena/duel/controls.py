@@ -5,6 +5,7 @@ from collections import deque
 
 from arena.contract import Action, Controls, Lesson
 from arena.duel import rules
+from arena.phrases import gettext_noop as _
 
 FORWARD, BACK = ("KeyW", "ArrowUp"), ("KeyS", "ArrowDown")
 LEFT, RIGHT = ("KeyA",), ("KeyD",)
@@ -15,11 +16,11 @@ KEY_TURN = 4.0  # degrees a tick
 MAX_BACKLOG = 4 * rules.MAX_TURN  # a faster flick than the rules allow is spread over ticks, up to here
 
 LESSONS = (
-    Lesson("Mouse or ← →", "Turn", ("look", *TURN_LEFT, *TURN_RIGHT)),
-    Lesson("W S", "Run forward and back", FORWARD + BACK),
-    Lesson("A D", "Step sideways", LEFT + RIGHT),
-    Lesson("Click or Space", "Fire", FIRE),
-    Lesson("1 to 6", "Change weapon; run over one to pick it up", tuple(WEAPON_KEYS)),
+    Lesson(_("Mouse or ← →"), _("Turn"), ("look", *TURN_LEFT, *TURN_RIGHT)),
+    Lesson(_("W S"), _("Run forward and back"), FORWARD + BACK),
+    Lesson(_("A D"), _("Step sideways"), LEFT + RIGHT),
+    Lesson(_("Click or Space"), _("Fire"), FIRE),
+    Lesson(_("1 to 6"), _("Change weapon; run over one to pick it up"), tuple(WEAPON_KEYS)),
 )
 _KNOWN = {code for lesson in LESSONS for code in lesson.inputs}
 

@@ -1,7 +1,8 @@
 import django.db.models.deletion
+from django.conf import settings
 from django.db import migrations, models
 
-import studies.codes
+import accounts.codes
 
 
 class Migration(migrations.Migration):
@@ -9,16 +10,32 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ("studies", "0001_initial"),
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
         migrations.CreateModel(
-            name="Match",
+            name="SandboxProof",
+            fields=[
+                ("host", models.CharField(max_length=255, primary_key=True, serialize=False)),
+                ("fault", models.TextField(blank=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Audition",
             fields=[
                 (
                     "id",
                     models.BigAutoField(
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "queue",
+                    models.CharField(
+                        choices=[("clips", "Clips"), ("matches", "Matches"), ("builds", "Builds")],
+                        default="clips",
+                        max_length=8,
                     ),
                 ),
                 (
@@ -40,7 +57,59 @@ class Migration(migrations.Migration):
                 ("due", models.DateTimeField(null=True)),
                 ("error", models.TextField(blank=True)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
-                ("code", models.CharField(default=studies.codes.new_code, max_length=20, unique=True)),
+                ("cause", models.TextField(blank=True)),
+                ("log", models.TextField(blank=True)),
+                ("video", models.FileField(blank=True, upload_to="")),
+                (
+                    "entrant",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="audition",
+                        to="studies.entrant",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Match",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "queue",
+                    models.CharField(
+                        choices=[("clips", "Clips"), ("matches", "Matches"), ("builds", "Builds")],
+                        default="clips",
+                        max_length=8,
+                    ),
+                ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("queued", "Queued"),
+                            ("running", "Running"),
+                            ("done", "Done"),
+                            ("failed", "Failed"),
+                        ],
+                        db_index=True,
+                        default="queued",
+                        max_length=8,
+                    ),
+                ),
+                ("attempts", models.PositiveSmallIntegerField(default=0)),
+                ("token", models.CharField(blank=True, max_length=20)),
+                ("due", models.DateTimeField(null=True)),
+                ("error", models.TextField(blank=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("code", models.CharField(default=accounts.codes.new_code, max_length=20, unique=True)),
                 (
                     "origin",
                     models.CharField(
@@ -79,6 +148,14 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "queue",
+                    models.CharField(
+                        choices=[("clips", "Clips"), ("matches", "Matches"), ("builds", "Builds")],
+                        default="clips",
+                        max_length=8,
+                    ),
+                ),
+                (
                     "state",
                     models.CharField(
                         choices=[
@@ -97,7 +174,7 @@ class Migration(migrations.Migration):
                 ("due", models.DateTimeField(null=True)),
                 ("error", models.TextField(blank=True)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
-                ("code", models.CharField(default=studies.codes.new_code, max_length=20, unique=True)),
+                ("code", models.CharField(default=accounts.codes.new_code, max_length=20, unique=True)),
                 (
                     "kind",
                     models.CharField(
@@ -114,6 +191,11 @@ class Migration(migrations.Migration):
                 ("start", models.FloatField(default=0)),
                 ("seconds", models.FloatField(default=0)),
                 ("exclusion", models.CharField(blank=True, max_length=500)),
+                ("reports_seen", models.PositiveIntegerField(default=0)),
+                ("source", models.TextField(blank=True)),
+                ("source_key", models.CharField(blank=True, max_length=64)),
+                ("source_facts", models.JSONField(default=dict)),
+                ("source_match", models.TextField(blank=True)),
                 ("on_show", models.BooleanField(default=False)),
                 ("load", models.PositiveIntegerField(default=0)),
                 ("votes", models.PositiveIntegerField(default=0)),
@@ -211,12 +293,82 @@ class Migration(migrations.Migration):
                 "ordering": ["clip_id", "position"],
             },
         ),
+        migrations.CreateModel(
+            name="VideoImport",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "queue",
+                    models.CharField(
+                        choices=[("clips", "Clips"), ("matches", "Matches"), ("builds", "Builds")],
+                        default="clips",
+                        max_length=8,
+                    ),
+                ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("queued", "Queued"),
+                            ("running", "Running"),
+                            ("done", "Done"),
+                            ("failed", "Failed"),
+                        ],
+                        db_index=True,
+                        default="queued",
+                        max_length=8,
+                    ),
+                ),
+                ("attempts", models.PositiveSmallIntegerField(default=0)),
+                ("token", models.CharField(blank=True, max_length=20)),
+                ("due", models.DateTimeField(null=True)),
+                ("error", models.TextField(blank=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("code", models.CharField(default=accounts.codes.new_code, max_length=20, unique=True)),
+                ("listing", models.TextField()),
+                ("files", models.JSONField()),
+                ("added", models.PositiveIntegerField(default=0)),
+                ("warnings", models.JSONField(default=list)),
+                (
+                    "study",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="imports",
+                        to="studies.study",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
         migrations.AddIndex(
             model_name="clip",
             index=models.Index(
                 condition=models.Q(("on_show", True)),
                 fields=["study", "kind", "load", "lot"],
                 name="next_clip",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="clip",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("source_key", ""), _negated=True),
+                fields=("study", "source_key"),
+                name="one_import",
             ),
         ),
         migrations.AddConstraint(

@@ -2,7 +2,7 @@
 
 import typer
 
-from humanness.cli import bot, site, study, train
+from humanness.cli import bot, site, study, train, user
 from humanness.cli.analyse import analyse
 from humanness.cli.match import games, match
 from humanness.cli.plan import plan
@@ -26,6 +26,7 @@ app.command()(site.demo)
 app.command()(site.serve)
 app.command()(site.worker)
 app.add_typer(study.app, name="study")
+app.add_typer(user.app, name="user")
 app.command()(games)
 app.command()(match)
 app.add_typer(bot.app, name="bot")

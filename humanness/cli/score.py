@@ -27,26 +27,36 @@ def score(
     judge_weights: Annotated[
         str, typer.Option(metavar="none|attention|reliability", help="How much each judge counts.")
     ] = "none",
+    outside_baseline: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="TABLE", help="People's play to leave out of the baseline, by match and player."
+        ),
+    ] = None,
+    unranked: Annotated[list[str] | None, typer.Option(metavar="NAME", help="A bot to give no rank.")] = None,
     report: ReportOption = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Score a table of votes: humanness, with intervals and ranks."""
     from scoring import results
-    from scoring.errors import InputError
+    from scoring.errors import InputError, quote
     from scoring.terminal import results_text
-    from scoring.votes import read_votes
+    from scoring.votes import read_plays, read_votes
 
     try:
         method = results.Method(fpa_weight, judge_weights.strip().lower(), margin)
         table = read_votes(votes)
         for warning in table.warnings:
             err.print(f"Warning: {warning}")
-        scored = results.score(table, method)
+        if strangers := set(unranked or ()) - set(table.names):
+            raise InputError(f"--unranked names {quote(min(strangers))}, who is not in {votes}.")
+        outside = read_plays(outside_baseline) if outside_baseline else []
+        scored = results.score(table, method, outside_baseline=outside, unranked=unranked or ())
         if report:
             from scoring.report import report_html, save_report
 
             html = report_html(scored, title=f"Humanness: {votes.name}", warnings=table.warnings)
-            save_report(report, html, [votes])
+            save_report(report, html, [votes, outside_baseline])
             err.print(f"Wrote {report}")
     except InputError as error:
         refuse(error)

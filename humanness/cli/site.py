@@ -16,14 +16,16 @@ def demo(port: Port = 8000, host: Host = "127.0.0.1") -> None:
     with site():
         from django.conf import settings
 
+        from accounts.credentials import sign_in_path
         from humanness import server
         from humanness.cli.recording import RecordingProgress
         from humanness.workflows.demo import ensure_demo
 
         listener = server.listen(host, port)
-        study = ensure_demo()
+        study, organiser = ensure_demo()
         url = server.address(listener)
         print(f"Humanness is at {url}/s/{study.slug}/", flush=True)
+        print(f"To run the study, sign in once at {url}{sign_in_path(organiser)}", flush=True)
         err.print(f"Its data is kept in {settings.DATA_FOLDER}. Ctrl-C stops it.")
         with RecordingProgress(study) as progress:
             server.serve(listener, progress.update)

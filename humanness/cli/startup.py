@@ -30,3 +30,7 @@ def site() -> Iterator[None]:
         yield
     except (SiteError, InputError) as error:
         refuse(error)
+    except OSError as error:
+        if not error.filename:
+            raise
+        refuse(f"cannot use {error.filename}: {error.strerror}.")

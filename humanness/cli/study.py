@@ -1,36 +1,66 @@
-"""`study`: the life of a study."""
+"""`study`: the life of a study, and its data."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
+from rich.progress import Progress
 
+from humanness.cli.output import JsonFlag, err, fail, out, print_json, refuse
 from humanness.cli.startup import site
 
-app = typer.Typer(help="Create, open and close studies.", no_args_is_help=True, rich_markup_mode=None)
+app = typer.Typer(
+    help="Run a study, and move its data in and out.", no_args_is_help=True, rich_markup_mode=None
+)
 Slug = Annotated[str, typer.Argument(metavar="SLUG")]
+File = Annotated[Path, typer.Argument(metavar="FILE")]
+
+
+def _warn(warnings: list[str]) -> None:
+    for warning in warnings:
+        err.print(f"Warning: {warning}")
+
+
+def _must_be_empty(folder: Path) -> None:
+    """Files left from an earlier export could hold the play of someone who has since withdrawn."""
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        refuse(f"{folder} is not an empty folder. Name a new one.")
+    folder.mkdir(parents=True, exist_ok=True)
 
 
 @app.command()
-def create(file: Annotated[Path, typer.Argument(metavar="FILE.toml")]) -> None:
+def create(
+    file: Annotated[Path, typer.Argument(metavar="FILE.toml")],
+    owner: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The user who runs it in the console.")
+    ] = None,
+) -> None:
     """Create a draft study from a study file."""
     with site():
+        from accounts.models import User
         from humanness.workflows.lifecycle import create_study
         from studies.files import read_study_file
 
-        study = create_study(read_study_file(file))
+        study = create_study(read_study_file(file), User.named(owner) if owner else None)
         print(f"Created the draft study {study.slug}. Open it with: humanness study open {study.slug}")
 
 
 @app.command("open")
-def open_(slug: Slug) -> None:
+def open_(
+    slug: Slug,
+    pilot: Annotated[
+        bool, typer.Option("--pilot", help="Let people in for a trial that will not count.")
+    ] = False,
+) -> None:
     """Lock the protocol, schedule the matches, and let participants in."""
     with site():
-        from humanness.workflows.lifecycle import open_study
+        from humanness.workflows import design, lifecycle
         from studies.models import Study
 
-        study = open_study(Study.named(slug))
-        print(f"Opened {study.slug} at /s/{study.slug}/ with protocol {study.protocol_hash}")
+        study = (lifecycle.start_pilot if pilot else lifecycle.open_study)(Study.named(slug))
+        _warn(list(design.warnings(study)))
+        where = f"{slug} at {study.get_absolute_url()}"
+        print(f"Piloting {where}" if pilot else f"Opened {where} with protocol {study.protocol_hash}")
 
 
 @app.command()
@@ -42,3 +72,118 @@ def close(slug: Slug) -> None:
 
         close_study(Study.named(slug))
         print(f"Closed {slug}.")
+
+
+@app.command()
+def publish(
+    slug: Slug,
+    note: Annotated[str, typer.Option(help="Shown on the leaderboard, such as what it corrects.")] = "",
+    folder: Annotated[
+        Path | None, typer.Option("--out", metavar="DIR", help="Also write a static copy.")
+    ] = None,
+) -> None:
+    """Freeze the results as the next numbered leaderboard."""
+    with site():
+        from judging import publishing
+        from studies.models import Study
+
+        study = Study.named(slug)
+        if folder:
+            _must_be_empty(folder)
+        board = publishing.publish(study, note)
+        print(f"Published {board.get_absolute_url()} with checksum {board.results['checksum']}")
+        for name, text in publishing.as_folder(board).items() if folder else ():
+            (path := Path(folder or "", name)).parent.mkdir(exist_ok=True)
+            path.write_text(text, encoding="utf-8", newline="")
+
+
+@app.command()
+def import_videos(slug: Slug, file: File) -> None:
+    """Convert the videos of a list into clips."""
+    with site(), Progress(console=err, transient=True, disable=not err.is_terminal) as bar:
+        from clips import imports
+        from renderer.footage.listing import read_video_list
+        from studies.models import Study
+
+        task = bar.add_task("Converting")
+
+        def report(done: int, total: int) -> None:
+            if not err.is_terminal and done != bar.tasks[0].completed:
+                err.print(f"Converted {done} of {total}")
+            bar.update(task, completed=done, total=total)
+
+        imported = imports.import_videos(Study.named(slug), read_video_list(file), report)
+    _warn(imported.warnings)
+    print(f"Imported {imported.added} new videos.")
+
+
+@app.command()
+def import_votes(slug: Slug, file: File) -> None:
+    """Add a vote table that was gathered elsewhere."""
+    with site():
+        from judging import imports, standings
+        from studies.models import Study
+
+        imported = imports.import_votes(study := Study.named(slug), file)
+        standings.refresh(study)
+    _warn(imported.warnings)
+    print(f"Imported {imported.added} new votes.")
+
+
+@app.command()
+def import_answers(slug: Slug, file: File) -> None:
+    """Add an answer table that was gathered elsewhere."""
+    with site():
+        from judging import imports, standings
+        from studies.models import Study
+
+        imported = imports.import_answers(study := Study.named(slug), file)
+        standings.refresh(study)
+    _warn(imported.warnings)
+    print(f"Imported {imported.added} new answers.")
+
+
+@app.command()
+def export(
+    slug: Slug,
+    folder: Annotated[Path, typer.Argument(metavar="DIR")],
+    videos: Annotated[bool, typer.Option("--videos", help="Add the clips.")] = False,
+    replays: Annotated[bool, typer.Option("--replays", help="Add the replays.")] = False,
+    ids: Annotated[
+        Path | None,
+        typer.Option("--recruiter-ids", metavar="FILE", help="Write the private ids, outside DIR."),
+    ] = None,
+) -> None:
+    """Write the tables, the results and a codebook into a new folder."""
+    with site():
+        from humanness.workflows import export as exporting
+        from studies.models import Study
+
+        study = Study.named(slug)
+        if ids and ids.resolve().is_relative_to(folder.resolve()):
+            refuse(f"keep {ids} outside {folder}, which is for sharing.")
+        _must_be_empty(folder)
+        if ids:
+            ids.touch(mode=0o600)
+            with ids.open("w", encoding="utf-8", newline="") as file:
+                exporting.write_recruiter_ids(study, file)
+        exporting.export(study, folder, videos=videos, replays=replays)
+        print(f"Exported {slug} to {folder}. Start with codebook.md.")
+
+
+@app.command()
+def compare(slug: Slug, file: File, as_json: JsonFlag = False) -> None:
+    """List the mismatches with Prolific's export. Exits 1 if there are any."""
+    with site():
+        from studies.models import Study
+        from studies.reconcile import mismatches
+
+        found = mismatches(Study.named(slug), file)
+    if as_json:
+        print_json([each._asdict() for each in found])
+    else:
+        out.print(
+            "\n".join(f"{who}: {problem}" for who, problem in found) or "Everything matches.", soft_wrap=True
+        )
+    if found:
+        fail(f"mismatches: {len(found)}")

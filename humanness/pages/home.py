@@ -1,6 +1,7 @@
 """The site's own pages."""
 
 from django.db import DatabaseError
+from django.db.models import Count
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
@@ -10,10 +11,12 @@ from studies.models import Study
 
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
-    studies = Study.objects.exclude(state=Study.State.DRAFT).order_by("-state", "-opened_at")
-    return render(
-        request, "home.html", {"studies": [each for each in studies if each.protocol.standings.public]}
+    studies = (
+        Study.objects.exclude(opened_at=None)
+        .annotate(published=Count("leaderboards"))
+        .order_by("-state", "-opened_at")
     )
+    return render(request, "home.html", {"studies": [each for each in studies if each.protocol.public]})
 
 
 @require_safe

@@ -1,85 +1,19 @@
-"""A participant's way through a study: front page, consent, instructions, and the debrief."""
+"""A participant's pages around the task itself: instructions, the debrief, and withdrawal."""
 
-import math
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
 
-from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
-from django.template.loader import render_to_string
-from django.urls import reverse
-from django.utils.http import urlencode
-from django.views.decorators.http import require_safe
-
+from accounts.credentials import as_typed, in_groups
+from humanness.pages.entry import visible_study
+from humanness.workflows import joining, withdrawal
 from judging import views as judging
 from judging.totals import totals
-from live import plans
 from live.debrief import reveals
-from studies.codes import digest
-from studies.models import Participant, Study
-from studies.visitors import COOKIE, find_participant, give_token, taking_part
+from studies import recruits
+from studies.models import Participant, Recruit
+from studies.visitors import COOKIE, find_participant, may_go_on, speak_as, taking_part
 from surveys.sheets import Sheet
 from surveys.views import ask
-
-SECONDS_A_VERDICT, SECONDS_BETWEEN_MATCHES = 6, 60
-
-
-def _visible_study(slug: str) -> Study:
-    return get_object_or_404(Study.objects.exclude(state=Study.State.DRAFT), slug=slug)
-
-
-@require_safe
-def front(request: HttpRequest, slug: str) -> HttpResponse:
-    study = _visible_study(slug)
-    protocol, matches = study.protocol, plans.matches_each(study)
-    context = {
-        "study": study,
-        "participant": find_participant(slug, request.COOKIES),
-        "judge_minutes": math.ceil(
-            protocol.judging.clips * (protocol.clips.seconds + SECONDS_A_VERDICT) / 60
-        ),
-        "matches": matches,
-        "play_minutes": math.ceil((matches + 1) * (protocol.matches.seconds + SECONDS_BETWEEN_MATCHES) / 60),
-    }
-    return render(request, "journey/front.html", context)
-
-
-def _onward(request: HttpRequest, study: Study) -> HttpResponse:
-    if (code := request.GET.get("pair", "")).isalnum() and code.isascii():
-        return redirect("pair", study.slug, code)
-    plays = request.GET.get("to") == "play" and study.protocol.live.enabled
-    return redirect("play" if plays else "instructions", study.slug)
-
-
-def consent(request: HttpRequest, slug: str) -> HttpResponse:
-    """Nothing is stored before this form is sent. Its cookie comes first, so sending it twice makes one person."""
-    study = _visible_study(slug)
-    if not study.is_open:
-        return redirect(study)
-    if find_participant(slug, request.COOKIES):
-        return _onward(request, study)
-    words = render_to_string("journey/consent_text.html", {"study": study})
-    token = request.COOKIES.get(COOKIE, "")
-    if request.method == "POST" and token and request.POST.get("agree"):
-        defaults = {"consent_hash": digest(words)}
-        if not Participant.objects.filter(token_hash=digest(token)).exclude(study=study).exists():
-            Participant.objects.get_or_create(study=study, token_hash=digest(token), defaults=defaults)
-            return _onward(request, study)
-        token = ""
-    response = render(request, "journey/consent.html", {"study": study, "words": words})
-    if not token:
-        give_token(response, study)
-    return response
-
-
-@require_safe
-def pair(request: HttpRequest, slug: str, code: str) -> HttpResponse:
-    study = _visible_study(slug)
-    if not study.invitations.filter(code=code).exists():
-        raise Http404
-    if not (participant := find_participant(slug, request.COOKIES)):
-        return redirect(f"{reverse('consent', args=[slug])}?{urlencode({'to': 'play', 'pair': code})}")
-    if not plans.accept(participant, code):
-        return render(request, "journey/link_used.html", {"study": study}, status=409)
-    return redirect("play", slug)
 
 
 @taking_part
@@ -88,8 +22,9 @@ def instructions(request: HttpRequest, participant: Participant) -> HttpResponse
         return ask(request, participant, intake, "intake")
     if participant.ballots.exclude(started_at=None).exists():
         return redirect("judge", participant.study.slug)
-    context = {"study": participant.study, "participant": participant}
-    return render(request, "journey/instructions.html", context)
+    return render(
+        request, "journey/instructions.html", {"study": participant.study, "participant": participant}
+    )
 
 
 @taking_part
@@ -102,20 +37,45 @@ def judge(request: HttpRequest, participant: Participant) -> HttpResponse:
 def debrief(request: HttpRequest, slug: str) -> HttpResponse:
     if not (participant := find_participant(slug, request.COOKIES)):
         return redirect("front", slug)
-    study = participant.study
-    judged = totals(participant)
-    can_go_on = study.is_open or participant.preview
+    study, protocol = participant.study, participant.study.protocol
+    speak_as(study)
+    judged, can_go_on = totals(participant), may_go_on(participant)
     # Without live play, the last questions follow the last clip.
     last = Sheet(participant, "end")
-    if can_go_on and judged.clips and not study.protocol.live.enabled and last.is_due:
+    if can_go_on and judged.clips and not protocol.live.enabled and last.is_due:
         return ask(request, participant, last, "end")
+    joining.settle(participant)
+    panel_id = Recruit.objects.filter(participant=participant).values_list("panel_id", flat=True).first()
+    task = protocol.recruitment.task if protocol.has_panel else "both"
     context = {
         "study": study,
         "participant": participant,
         "totals": judged,
         "reveals": reveals(participant),
-        "can_judge": can_go_on and judged.clips < study.protocol.judging.clips,
-        "can_play": can_go_on and study.protocol.live.enabled,
+        "way_back": participant.outcome and recruits.way_back(study, participant.outcome, panel_id or ""),
+        "can_judge": can_go_on and task != "play" and not joining.has_judged_all(participant),
+        "can_play": can_go_on and task != "judge" and protocol.live.enabled,
         "has_played": participant.trials.exists() and not participant.trials.filter(revealed=False).exists(),
+        "withdrawal_code": in_groups(participant.withdrawal_code),
     }
     return render(request, "journey/debrief.html", context)
+
+
+def withdraw(request: HttpRequest, slug: str) -> HttpResponse:
+    study = visible_study(request, slug)
+    here = find_participant(slug, request.COOKIES)
+    typed = request.POST.get("code", in_groups(here.withdrawal_code) if here else "")[:100]
+    leaving = (
+        study.participants.filter(withdrawal_code=as_typed(typed)).first()
+        if request.method == "POST"
+        else None
+    )
+    if leaving is None:
+        context = {"study": study, "code": typed, "unknown": request.method == "POST"}
+        return render(request, "journey/withdraw.html", context)
+    is_here = leaving == here
+    withdrawal.withdraw(leaving)
+    response = render(request, "journey/withdrawn.html", {"study": study})
+    for cookie in (COOKIE, recruits.COOKIE) if is_here else ():
+        response.delete_cookie(cookie, path=study.get_absolute_url())
+    return response

@@ -1,24 +1,78 @@
 """Pages of results. They show what is stored, and compute nothing."""
 
+import io
+import zipfile
+
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_safe
 
+from accounts.models import User
+from humanness.pages.downloads import download
+from judging import publishing
 from judging.board import lay_out
-from judging.models import Standings
+from judging.models import Leaderboard, Standings
+from studies.models import Member, Study
 
 
-@require_safe
-def standings(request: HttpRequest, slug: str) -> HttpResponse:
+def visible_standings(slug: str, user: object) -> Standings:
     stored = get_object_or_404(
         Standings.objects.select_related("study").exclude(results=None), study__slug=slug
     )
     study = stored.study
-    if not study.protocol.standings.public:
+    is_public = study.protocol.standings.public and study.is_locked
+    if not is_public and study.role_of(user if isinstance(user, User) else None) != Member.Role.ORGANISER:
         raise Http404
-    context = {
-        "study": study,
-        "computed_at": stored.computed_at,
-        **lay_out(stored.results, study.questionnaires),
+    return stored
+
+
+def published(slug: str, number: int | None = None) -> Leaderboard:
+    """The latest, without a number."""
+    boards = Leaderboard.objects.filter(study__slug=slug).select_related("study")
+    if board := (boards if number is None else boards.filter(number=number)).last():
+        return board
+    raise Http404
+
+
+@require_safe
+def standings(request: HttpRequest, slug: str) -> HttpResponse:
+    stored = visible_standings(slug, request.user)
+    assert stored.results
+    context = {"study": stored.study, "computed_at": stored.computed_at}
+    return render(
+        request, "judging/standings.html", context | lay_out(stored.results, stored.study.questionnaires)
+    )
+
+
+@require_safe
+def leaderboard(request: HttpRequest, slug: str, number: int | None = None) -> HttpResponse:
+    if number is None and not Leaderboard.objects.filter(study__slug=slug).exists():
+        study = get_object_or_404(Study, slug=slug)
+        if study.protocol.standings.public and study.is_locked:
+            return redirect("standings", slug)
+    return HttpResponse(publishing.page(published(slug, number)))
+
+
+@require_safe
+def leaderboard_file(request: HttpRequest, slug: str, name: str, number: int | None = None) -> HttpResponse:
+    board = published(slug, number)
+    stem = f"{slug}-leaderboard-{board.number}"
+    badges = {
+        f"badges/{badge}.svg": entrant for badge, entrant in publishing.badge_names(board.results).items()
     }
-    return render(request, "judging/standings.html", context)
+    if name == "leaderboard.json":
+        response = HttpResponse(board.document, "application/json")
+    elif name == "leaderboard.csv":
+        response = download(publishing.as_csv(board.results), f"{stem}.csv")
+    elif name in badges:
+        response = HttpResponse(publishing.badge(badges[name]), "image/svg+xml; charset=utf-8")
+    elif name == "site.zip":
+        with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+            for path, text in publishing.as_folder(board).items():
+                archive.writestr(f"{stem}/{path}", text)
+        response = download(packed.getvalue(), f"{stem}.zip")
+    else:
+        raise Http404
+    response["Cache-Control"] = f"public, max-age={300 if number is None else 86400}"
+    response["Access-Control-Allow-Origin"] = "*"
+    return response

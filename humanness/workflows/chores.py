@@ -1,16 +1,21 @@
 """What every worker does about once a second. Each chore is safe to run in several workers at once."""
 
+from accounts.throttle import forget_attempts
+from clips.imports import discard_uploads
 from clips.leases import sweep
-from clips.models import Clip, Match
+from clips.models import Audition, Clip, Match, VideoImport
 from humanness.workflows.top_up import top_up
 from judging.ballots import expire_holds
 from judging.standings import refresh_due
 from live.outcomes import void_abandoned
+from studies.recruits import erase_expired_ids
 
 
 def sweep_jobs() -> None:
     sweep(Match.objects.filter(origin=Match.Origin.SCHEDULED))
-    sweep(Clip.objects.all())
+    for model in (Clip, Audition, VideoImport):
+        sweep(model.objects.all())
+    discard_uploads()
 
 
 def refresh_standings() -> None:
@@ -19,4 +24,4 @@ def refresh_standings() -> None:
             top_up(standings.study, standings.results)
 
 
-CHORES = (sweep_jobs, void_abandoned, expire_holds, refresh_standings)
+CHORES = (sweep_jobs, void_abandoned, expire_holds, refresh_standings, forget_attempts, erase_expired_ids)

@@ -1,14 +1,24 @@
-"""A study goes from draft to open to closed."""
+"""A study goes from draft, perhaps through a pilot, to open and then closed."""
 
 from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
+from accounts.models import User
+from clips.files import delete_on_commit
+from clips.models import Clip, Match
 from clips.scheduling import schedule
 from judging import standings
+from judging.exclusions import apply_rules_to_leavers, exclude_judges
+from judging.models import Ballot
 from scoring.errors import InputError
 from studies.files import StudyFile
-from studies.models import Study
+from studies.models import Member, Study
+from studies.protocol import Protocol
 from studies.roster import enter_builtin
+
+PILOT_REASON = "Took part in the pilot"
+DRAFT, PILOT, OPEN, CLOSED = Study.State.DRAFT, Study.State.PILOT, Study.State.OPEN, Study.State.CLOSED
 
 
 def _take_on(study: Study, file: StudyFile) -> Study:
@@ -22,37 +32,93 @@ def _take_on(study: Study, file: StudyFile) -> Study:
         raise InputError(f"A study named {protocol.slug} exists already. Choose another slug.") from None
     for name in protocol.bots or ():
         enter_builtin(study, name)
+    standings.refresh(study)
     return study
 
 
 @transaction.atomic
-def create_study(file: StudyFile) -> Study:
-    return _take_on(Study(), file)
+def create_study(file: StudyFile, owner: User | None = None) -> Study:
+    study = _take_on(Study(), file)
+    if owner:
+        study.members.create(user=owner, role=Member.Role.ORGANISER)
+    return study
 
 
-def _locked(study: Study, state: str, verb: str) -> Study:
+def _in_state(study: Study, states: tuple[str, ...], verb: str) -> Study:
     study = Study.objects.select_for_update().get(pk=study.pk)
-    if study.state != state:
-        now = "a draft" if study.state == Study.State.DRAFT else study.state
+    if study.state not in states:
+        now = study.state if study.is_locked else f"a {study.state}"
         raise InputError(f"The study {study.slug} is {now}, so it cannot be {verb}.")
     return study
 
 
+def _set_rehearsals_aside(study: Study) -> None:
+    exclude_judges(study, study.participants.filter(pilot=True, exclusion=""), PILOT_REASON)
+    study.participants.filter(preview=True).delete()
+
+
+def _discard(matches: QuerySet[Match]) -> None:
+    """Matches that a change of settings would make stand out."""
+    real_votes = Ballot.objects.filter(clip__match__in=matches, participant__preview=False)
+    if real_votes.exists() or matches.filter(seats__trial__isnull=False).exists():
+        raise InputError(
+            "That change would discard matches that people played or judged in the pilot. "
+            "Make it in a new study instead."
+        )
+    delete_on_commit(
+        [*matches.values_list("replay", flat=True), *matches.values_list("clips__video", flat=True)]
+    )
+    matches.delete()
+
+
+def _look(protocol: Protocol) -> object:
+    return protocol.game, protocol.matches.seconds, protocol.matches.maps, protocol.clips.model_dump()
+
+
+@transaction.atomic
+def revise_study(study: Study, file: StudyFile) -> Study:
+    """Change the settings of a study that has not opened. Its pilot so far stops counting."""
+    study = _in_state(study, (DRAFT, PILOT), "changed")
+    old, new = study.protocol, file.protocol
+    if old.game != new.game and study.entrants.exclude(build=None).exists():
+        raise InputError("The game cannot change once builds have been uploaded for it.")
+    _set_rehearsals_aside(study)
+    if _look(old) != _look(new):
+        if Clip.objects.filter(study=study, match=None).exists():
+            raise InputError("The game and [clips] cannot change once videos have been converted to them.")
+        _discard(study.matches.all())
+    dropped = study.entrants.filter(builtin__in=set(old.bots or ()) - set(new.bots or ()))
+    _discard(study.matches.filter(pk__in=dropped.values("seats__match")))
+    dropped.delete()
+    return _take_on(study, file)
+
+
+@transaction.atomic
+def start_pilot(study: Study) -> Study:
+    study = _in_state(study, (DRAFT,), "piloted")
+    study.state = PILOT
+    study.save(update_fields=["state"])
+    schedule(study, study.protocol.matches.per_pair)
+    return study
+
+
+@transaction.atomic
 def open_study(study: Study) -> Study:
-    with transaction.atomic():
-        study = _locked(study, Study.State.DRAFT, "opened")
-        study.state, study.opened_at = Study.State.OPEN, timezone.now()
-        study.protocol_hash = study.hash_protocol()
-        study.save()
-        schedule(study, study.protocol.matches.per_pair)
-        standings.refresh(study)
+    study = _in_state(study, (DRAFT, PILOT), "opened")
+    _set_rehearsals_aside(study)
+    study.state, study.opened_at, study.protocol_hash = OPEN, timezone.now(), study.hash_protocol()
+    study.save()
+    schedule(study, study.protocol.matches.per_pair)
+    standings.refresh(study)
     return study
 
 
 def close_study(study: Study) -> Study:
     with transaction.atomic():
-        study = _locked(study, Study.State.OPEN, "closed")
-        study.state, study.closed_at = Study.State.CLOSED, timezone.now()
+        study = _in_state(study, (OPEN,), "closed")
+        study.state, study.closed_at = CLOSED, timezone.now()
         study.save()
+        study.matches.filter(state=Match.State.QUEUED).delete()  # nobody would judge them
+        apply_rules_to_leavers(study)
     standings.refresh(study)
     return study

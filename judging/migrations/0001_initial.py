@@ -1,7 +1,7 @@
 import django.db.models.deletion
 from django.db import migrations, models
 
-import studies.codes
+import accounts.codes
 
 
 class Migration(migrations.Migration):
@@ -22,13 +22,17 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("code", models.CharField(default=studies.codes.new_code, max_length=20, unique=True)),
+                ("code", models.CharField(default=accounts.codes.new_code, max_length=20, unique=True)),
                 ("counts", models.BooleanField(default=True)),
                 ("held_until", models.DateTimeField(null=True)),
                 ("started_at", models.DateTimeField(null=True)),
                 ("cast_at", models.DateTimeField(null=True)),
                 ("verdict", models.CharField(blank=True, max_length=8)),
                 ("confidence", models.PositiveSmallIntegerField(null=True)),
+                ("watched", models.FloatField(null=True)),
+                ("replays", models.PositiveSmallIntegerField(null=True)),
+                ("stalls", models.PositiveSmallIntegerField(null=True)),
+                ("hidden", models.PositiveSmallIntegerField(null=True)),
                 (
                     "clip",
                     models.ForeignKey(
@@ -45,6 +49,74 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Check",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveSmallIntegerField()),
+                ("passed", models.BooleanField()),
+                (
+                    "participant",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="checks",
+                        to="studies.participant",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="ImportedRow",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("table", models.CharField(max_length=8)),
+                ("key", models.CharField(max_length=64)),
+                ("cells", models.JSONField()),
+                (
+                    "study",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="imported_rows",
+                        to="studies.study",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Leaderboard",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                ("document", models.TextField()),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "study",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="leaderboards",
+                        to="studies.study",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["study_id", "number"],
+            },
         ),
         migrations.CreateModel(
             name="Standings",
@@ -123,6 +195,18 @@ class Migration(migrations.Migration):
                 fields=("participant",),
                 name="one_clip_at_a_time",
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="check",
+            constraint=models.UniqueConstraint(fields=("participant", "number"), name="check_number"),
+        ),
+        migrations.AddConstraint(
+            model_name="importedrow",
+            constraint=models.UniqueConstraint(fields=("study", "table", "key"), name="one_imported_row"),
+        ),
+        migrations.AddConstraint(
+            model_name="leaderboard",
+            constraint=models.UniqueConstraint(fields=("study", "number"), name="leaderboard_number"),
         ),
         migrations.AddConstraint(
             model_name="tell",

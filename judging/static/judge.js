@@ -9,6 +9,8 @@ const player = new Player($("video"), $("stacked"), $("play"), $("watched"));
 const tells = $("tells") && new Tells($("tells"), player);
 const pause = (seconds) => new Promise((resolve) => setTimeout(resolve, 1000 * seconds));
 
+const { sideBySide } = JSON.parse($("state").textContent);
+
 let ballot = null; // the one on screen, with what has happened to it
 
 async function post(path, fields = new FormData(), onRetry = () => {}) {
@@ -84,7 +86,7 @@ function open(current) {
     if (mine === ballot) refresh();
   };
   for (const group of form.querySelectorAll("[data-players]")) group.hidden = +group.dataset.players !== mine.players;
-  $("screen").classList.toggle("two", mine.players === 2);
+  $("screen").classList.toggle("two", mine.players === 2 && sideBySide);
   tells?.close();
   refresh();
   player.open(mine, {
@@ -100,7 +102,7 @@ async function send() {
   const mine = ballot;
   if (mine.sending || !mine.verdict) return;
   const fields = new FormData(form);
-  fields.set("verdict", mine.verdict);
+  for (const [name, value] of Object.entries({ verdict: mine.verdict, ...player.watching })) fields.set(name, value);
   mine.sending = true;
   refresh();
   let answer;

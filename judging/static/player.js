@@ -1,6 +1,7 @@
 // Plays clips in one video element: phones grant autoplay to the element, so one tap lasts for every clip.
 
 const STALL_LIMIT = 20000; // milliseconds without a new frame, after which the clip may be reported
+const MAX_COUNT = 9999;
 
 // Where the clip on screen had got to, so that a reload carries on from there.
 const bookmark = {
@@ -39,6 +40,8 @@ export class Player {
     video.addEventListener("timeupdate", () => {
       if (!video.duration) return;
       bar.value = video.currentTime / video.duration;
+      const step = video.currentTime - (this.#saved.time ?? 0);
+      if (step > 0 && (!video.paused || video.ended)) this.#saved.counts.watched += step;
       bookmark.write(Object.assign(this.#saved, { time: video.currentTime }));
       this.#expectFrames();
     });
@@ -46,6 +49,7 @@ export class Player {
       bookmark.write(Object.assign(this.#saved, { watched: true }));
       this.#on.watched();
     });
+    video.addEventListener("waiting", () => video.currentTime && !video.seeking && this.#count("stalls"));
     video.addEventListener("emptied", () => (bar.value = 0));
     video.addEventListener("error", () => this.#fail());
     video.addEventListener("pause", () => {
@@ -54,6 +58,7 @@ export class Player {
     for (const name of ["loadeddata", "seeked"]) video.addEventListener(name, () => this.#stack());
     // A clip that runs on in a hidden tab has not been watched.
     document.addEventListener("visibilitychange", () => {
+      if (document.hidden && !video.paused) this.#count("hidden");
       if (document.hidden) video.pause();
       else if (this.#ballot && !this.#saved.watched) this.#play();
     });
@@ -68,7 +73,7 @@ export class Player {
   open(ballot, handlers) {
     this.#ballot = ballot;
     this.#on = handlers;
-    this.#saved = { code: ballot.code, ...bookmark.read(ballot.code) };
+    this.#saved = { code: ballot.code, counts: { watched: 0, replays: 0, stalls: 0, hidden: 0 }, ...bookmark.read(ballot.code) };
     this.#button.hidden = true;
     URL.revokeObjectURL(this.#blob);
     this.#blob = this.#next?.url === ballot.video ? this.#next.blob : null;
@@ -99,7 +104,12 @@ export class Player {
     this.#video.addEventListener("canplaythrough", download, { once: true, signal: next.download.signal });
   }
 
+  get watching() {
+    return this.#saved.counts;
+  }
+
   again() {
+    this.#count("replays");
     if (this.#video.error || !this.#saved.watched) this.#video.src = this.#ballot.video;
     this.#video.currentTime = 0;
     this.#play();
@@ -125,6 +135,10 @@ export class Player {
       this.#button.hidden = false;
       this.#button.focus();
     }
+  }
+
+  #count(what) {
+    this.#saved.counts[what] = Math.min(this.#saved.counts[what] + 1, MAX_COUNT);
   }
 
   #expectFrames() {

@@ -1,7 +1,7 @@
 import django.db.models.deletion
 from django.db import migrations, models
 
-import studies.codes
+import accounts.codes
 
 
 class Migration(migrations.Migration):
@@ -23,7 +23,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("pair", models.CharField(max_length=20)),
-                ("code", models.CharField(default=studies.codes.new_code, max_length=20, unique=True)),
+                ("code", models.CharField(default=accounts.codes.new_code, max_length=20, unique=True)),
                 (
                     "participant",
                     models.OneToOneField(

@@ -17,6 +17,7 @@ def new_page(browser, **options):
 
 
 def agree(page):
+    page.get_by_label("I am 18 or older").check()
     page.get_by_role("button", name="I agree").click()
 
 

@@ -13,6 +13,7 @@ clips.seconds = 2
 live.enabled = false
 standings = { public = true, batch = 3 }
 """
+ASK = 'judging.ask = ["confidence", "reason", "moment"]'
 
 
 @pytest.fixture(scope="module")
@@ -22,8 +23,7 @@ def site(tmp_path_factory):
     chase = STUDY.replace('"scripted", ', "").replace("clips.seconds = 2", "")
     site.open_study(
         "tells",
-        chase
-        + 'clips = { seconds = 2, view = "chase", players = 1 }\njudging.ask = ["confidence", "reason", "moment"]',
+        chase + 'clips = { seconds = 2, view = "chase", players = 1 }\n' + ASK,
     )
     site.start()
     yield site
@@ -114,6 +114,7 @@ def test_tells_on_one_player_in_the_chase_view(site, browser):
     page.get_by_role("slider").fill("1.5")
     verdict(page, "Next").click()
     expect(page.get_by_role("heading", name="Your verdicts")).to_be_visible()
-    told = "SELECT verdict, confidence, reason, words, moment FROM judging_tell JOIN judging_ballot b ON b.id = ballot_id"
+    told = "SELECT verdict, confidence, reason, words, moment FROM judging_tell"
+    told += " JOIN judging_ballot b ON b.id = ballot_id"
     assert site.rows(told) == [("bot", 5, "movement", "ran 2 laps", 1.5)]
     assert not page.faults

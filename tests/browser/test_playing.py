@@ -105,7 +105,7 @@ def test_live_play_to_humanness(site, browser):
     start_judging(judge, url, intake=answer_all)
     for number in (1, 2):
         expect(judge.get_by_role("heading", name=f"Clip {number} of")).to_be_visible()
-        watching = "SELECT kind FROM clips_clip c JOIN judging_ballot b ON c.id = clip_id WHERE verdict = '' ORDER BY b.id"
+        watching = "SELECT kind FROM clips_clip c, judging_ballot b WHERE c.id = clip_id AND verdict = '' ORDER BY b.id"
         is_people = site.rows(watching)[0] == ("person_person",)
         judge.get_by_role("button", name="Both are human" if is_people else "Neither is human").click()
     judge.get_by_role("link", name="See the standings").click()

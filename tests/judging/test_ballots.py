@@ -99,6 +99,7 @@ def test_a_judge_waits_for_clips_that_are_being_recorded():
     assert Judge(making.study("matches.per_pair = 1")).call("deal").json() == {
         "done": 0,
         "total": 10,
+        "sideBySide": True,
         "ballots": [],
     }
 

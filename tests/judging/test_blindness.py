@@ -28,7 +28,7 @@ def everything_seen(slug, *players):
         judge.page("debrief/"),
     ]
     seen = "\n".join(f"{dict(response.headers)}\n{response.text}" for response in responses)
-    return re.sub(r"\b[0-9A-Za-z]{20,}\b", "RANDOM", seen.replace(slug, "SLUG"))
+    return re.sub(r"\b[0-9A-Za-z]{20,}\b|(?<=>)\w{4}(-\w{4}){3}", "RANDOM", seen.replace(slug, "SLUG"))
 
 
 def test_pages_and_headers_are_the_same_for_any_players():

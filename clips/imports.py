@@ -1,0 +1,193 @@
+"""Brings videos of another game into a study: all of a list, or none of it."""
+
+import hashlib
+import random
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
+from pathlib import Path, PureWindowsPath
+from typing import Any
+
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from django.core.files.uploadedfile import UploadedFile
+from django.db import transaction
+
+from accounts.models import User
+from clips.files import delete_on_commit, store
+from clips.leases import Lease, enqueue
+from clips.models import Appearance, Clip, Job, VideoImport
+from renderer.footage.convert import convert
+from renderer.footage.listing import Source, read_video_list
+from renderer.footage.tells import visible_differences
+from scoring.errors import InputError, quote
+from studies.models import Study
+from studies.roster import enter_imported
+
+Progress = Callable[[int, int], None]  # videos done, and in all
+
+
+@dataclass(frozen=True)
+class Imported:
+    added: int
+    warnings: list[str]
+
+
+def _must_take_videos(study: Study) -> None:
+    if not study.protocol.is_external:
+        raise InputError(
+            f'Videos can be imported only into a study with game = "external", and {study.slug} is not.'
+        )
+    if study.is_closed:
+        raise InputError(f"The study {study.slug} has closed, so nobody would judge new videos.")
+
+
+def _key(source: Source) -> str:
+    try:
+        with source.path.open("rb") as file:
+            return hashlib.file_digest(
+                file, lambda: hashlib.sha256(f"{source.start:.3f}".encode())
+            ).hexdigest()
+    except OSError as error:
+        raise InputError(f"Row {source.row}: cannot read {quote(source.name)}: {error.strerror}.") from error
+
+
+def _players(clip: Clip) -> tuple[tuple[str, str], ...]:
+    return tuple((each.entrant.name, each.entrant.kind) for each in clip.appearances.all() if each.entrant)
+
+
+def _new_sources(study: Study, sources: Sequence[Source], tick: Callable[[], None]) -> dict[str, Source]:
+    known = {clip.source_key: _players(clip) for clip in study.clips.prefetch_related("appearances__entrant")}
+    new = {}
+    for source in sources:
+        tick()
+        if (key := _key(source)) not in known:
+            known[key], new[key] = tuple(source.players), source
+        elif known[key] != tuple(source.players):
+            raise InputError(
+                f"Row {source.row}: {quote(source.name)} is a video that is already listed with other players."
+            )
+    return new
+
+
+def _add(study: Study, source: Source, **fields: Any) -> None:
+    try:
+        entrants = [enter_imported(study, name, kind) for name, kind in source.players]
+    except InputError as error:
+        raise InputError(f"Row {source.row}: {error}") from error
+    clip = study.clips.create(
+        kind=Clip.kind_of([entrant.kind for entrant in entrants]),
+        players=len(entrants),
+        state=Job.State.DONE,
+        on_show=True,
+        lot=random.random(),
+        start=source.start,
+        source=source.name,
+        source_match=source.match,
+        **fields,
+    )
+    Appearance.objects.bulk_create(
+        Appearance(clip=clip, position=n, entrant=each) for n, each in enumerate(entrants, 1)
+    )
+
+
+def differences(study: Study) -> list[str]:
+    """How people's and bots' sources differ to the eye, over every import so far."""
+    clips = study.clips.filter(on_show=True).exclude(source_key="").prefetch_related("appearances__entrant")
+    entries = [([kind for _, kind in _players(clip)], clip.source_facts) for clip in clips]
+    return visible_differences(entries, study.protocol.clips.shape) if entries else []
+
+
+def import_videos(
+    study: Study,
+    sources: Sequence[Source],
+    progress: Progress,
+    finishing: Callable[[], AbstractContextManager[Any]] = transaction.atomic,
+) -> Imported:
+    """A video that the study has already, by its bytes and start, is passed over."""
+    _must_take_videos(study)
+    new = _new_sources(study, sources, lambda: progress(0, len(sources)))
+    with transaction.atomic():  # a rehearsal, so that a clash of names does not wait for the conversions
+        for key, source in new.items():
+            _add(study, source, source_key=key)
+        transaction.set_rollback(True)
+    shape = study.protocol.clips.shape
+    converted: dict[str, dict[str, Any]] = {}
+    try:
+        for key, source in new.items():
+            video = convert(source, shape, lambda: progress(len(converted), len(new)))
+            name = store("videos", ".mp4", ContentFile(video.mp4))
+            converted[key] = {"video": name, "seconds": video.seconds, "source_facts": video.facts}
+        with finishing():
+            now = Study.objects.select_for_update().get(pk=study.pk)
+            if now.protocol.clips.shape != shape or now.clips.filter(source_key__in=new).exists():
+                raise InputError(
+                    "The study changed during the import. Nothing was added: import the list again."
+                )
+            for key, source in new.items():
+                _add(study, source, source_key=key, **converted[key])
+    except BaseException:
+        for fields in converted.values():
+            default_storage.delete(fields["video"])
+        raise
+    return Imported(len(new), differences(study))
+
+
+def _base_name(name: str) -> str:
+    return PureWindowsPath(name).name.casefold()
+
+
+def queue_upload(
+    study: Study, user: User, listing: UploadedFile, videos: Sequence[UploadedFile]
+) -> VideoImport:
+    """Browsers send no folders, so an uploaded list finds its videos by their names alone."""
+    _must_take_videos(study)
+    uploads = {_base_name(file.name or ""): file for file in (listing, *videos)}
+    if len(uploads) <= len(videos):
+        raise InputError("Two of the files have the same name. Rename one, here and in the list.")
+    files = {name: store("uploads", "", file) for name, file in uploads.items()}
+    with transaction.atomic():
+        enqueue(job := study.imports.create(user=user, listing=_base_name(listing.name or ""), files=files))
+    return job
+
+
+@contextmanager
+def _fetched(job: VideoImport, lease: Lease) -> Iterator[dict[str, Path]]:
+    with tempfile.TemporaryDirectory(prefix="humanness-import-") as folder:
+        paths = {name: Path(folder, str(n)) for n, name in enumerate(job.files)}
+        for name, path in paths.items():
+            lease.renew()
+            with default_storage.open(job.files[name]) as stored, path.open("wb") as copy:
+                shutil.copyfileobj(stored, copy)
+        yield paths
+
+
+def import_uploaded(job: VideoImport, lease: Lease) -> None:
+    with _fetched(job, lease) as paths:
+        cells: dict[str, str] = {}
+
+        def locate(name: str) -> Path:
+            if cells.setdefault(_base_name(name), name) != name:
+                raise InputError(
+                    f"{quote(name)} and {quote(cells[_base_name(name)])} have the same file name."
+                )
+            if _base_name(name) not in paths:
+                raise InputError(f"{quote(name)} is not among the uploaded files.")
+            return paths[_base_name(name)]
+
+        try:
+            sources = read_video_list(paths[job.listing], locate=locate)
+        except InputError as error:
+            raise InputError(str(error).replace(str(paths[job.listing]), job.listing)) from error
+        result = import_videos(job.study, sources, lease.renew, lease.finishing)
+    VideoImport.objects.filter(pk=job.pk).update(added=result.added, warnings=result.warnings)
+
+
+def discard_uploads() -> None:
+    """The originals may show names and faces, so they go as soon as their import has ended."""
+    for job in VideoImport.objects.filter(state__in=(Job.State.DONE, Job.State.FAILED)).exclude(files={}):
+        with transaction.atomic():
+            VideoImport.objects.filter(pk=job.pk).update(files={})
+            delete_on_commit(job.files.values())

@@ -1,0 +1,88 @@
+"""Planning, the questionnaire analysis, and the report."""
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from humanness.console.access import organisers
+from humanness.pages.downloads import download
+from humanness.workflows import reporting
+from judging import records
+from judging.models import Ballot
+from scoring import planning
+from scoring.analysis_grids import analysis_grids, design_sentence
+from scoring.errors import InputError
+from scoring.votes import Votes, votes_from_rows
+from studies.models import Study
+from studies.roster import bots
+
+
+class PlanForm(forms.Form):
+    goal = forms.ChoiceField(
+        label="I want to",
+        choices=[
+            ("precision", "score each bot to within ± so many points"),
+            ("difference", "find a gap of so many points"),
+        ],
+    )
+    points = forms.FloatField(min_value=0.1, max_value=50)
+    basis = forms.ChoiceField(
+        label="Going by",
+        choices=[("defaults", "typical crowds"), ("pilot", "this study's votes so far, with its pilot")],
+    )
+    bots = forms.IntegerField(min_value=1)
+    bots_per_clip = forms.TypedChoiceField(
+        label="Bots mostly meet", coerce=int, choices=[(1, "people, or are shown alone"), (2, "each other")]
+    )
+    votes_per_match = forms.IntegerField(min_value=1, label="Votes a match")
+    clips_per_judge = forms.IntegerField(min_value=1, label="Clips a judge")
+    hourly_pay = forms.FloatField(min_value=0, label="Cost of a judge's hour, with fees")
+
+
+def _pilot_votes(study: Study) -> Votes:
+    cast = Ballot.objects.filter(clip__study=study, clip__exclusion="", participant__preview=False).exclude(
+        cast_at=None
+    )
+    ballots = cast.filter(participant__exclusion="") | cast.filter(participant__pilot=True)
+    return votes_from_rows([*records.ballot_rows(study, ballots), *records.imported_rows(study, "votes")])
+
+
+@organisers
+def plan(request: HttpRequest, study: Study) -> HttpResponse:
+    protocol, usual = study.protocol, planning.Design()
+    defaults = {
+        "goal": "precision",
+        "points": 5,
+        "basis": "defaults",
+        "bots": max(bots(study).count(), 2),
+        "bots_per_clip": 1
+        if protocol.live.enabled or protocol.is_external or protocol.clips.players == 1
+        else 2,
+        "votes_per_match": usual.votes_per_match,
+        "clips_per_judge": protocol.judging.clips,
+        "hourly_pay": usual.hourly_pay,
+    }
+    form, planned = PlanForm(defaults | request.GET.dict()), None
+    if form.is_valid():
+        given = dict(form.cleaned_data)
+        goal, pilot = {given.pop("goal"): given.pop("points") / 100}, given.pop("basis") == "pilot"
+        try:
+            design = planning.Design(clip_seconds=protocol.clips.seconds, **given)
+            planned = planning.plan(design, pilot=_pilot_votes(study) if pilot else None, **goal)
+        except InputError as error:
+            form.add_error(None, str(error))
+    return render(
+        request, "console/plan.html", {"study": study, "tab": "plan", "form": form, "plan": planned}
+    )
+
+
+@organisers
+def analysis(request: HttpRequest, study: Study) -> HttpResponse:
+    finished_only = bool(request.GET.get("finished"))
+    if request.GET.get("as") == "report":
+        return download(reporting.report_of(study, finished_only=finished_only), f"{study.slug}-report.html")
+    analysed = reporting.analysis_of(study, finished_only=finished_only)
+    context = {"study": study, "tab": "analysis", "finished_only": finished_only, "analysis": analysed}
+    if analysed:
+        context |= {"summary": design_sentence(analysed), "grids": analysis_grids(analysed)}
+    return render(request, "console/analysis.html", context)

@@ -1,0 +1,149 @@
+"""A study at a glance, and the buttons that move it on."""
+
+from typing import Any
+
+from django.db.models import Count, Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+
+from accounts.addresses import site_address
+from accounts.codes import new_code
+from bots.builtin import BUILTIN
+from clips.leases import enqueue
+from clips.models import Job, Match
+from clips.scheduling import matches_by_pair, recording, schedule
+from humanness.console.access import Action, act, members, posted_number, posted_text
+from humanness.workflows import design, lifecycle
+from humanness.workflows.reporting import votes_by_kind
+from humanness.workflows.withdrawal import withdraw
+from judging import publishing, records
+from live.models import Trial
+from live.plans import invite_pair, study_trials
+from scoring.errors import InputError
+from studies.models import Entrant, Member, Study
+from studies.roster import enter_builtin
+
+
+def _must_be_running(study: Study) -> None:
+    if study.is_closed or study.protocol.is_external:
+        raise InputError("This study plays no more matches.")
+
+
+def _pilot(request: HttpRequest, study: Study) -> str:
+    lifecycle.start_pilot(study)
+    return "The pilot has begun. Whoever takes part now is set aside when the study opens."
+
+
+def _open(request: HttpRequest, study: Study) -> str:
+    lifecycle.open_study(study)
+    return "The study is open, and its protocol is locked."
+
+
+def _close(request: HttpRequest, study: Study) -> str:
+    lifecycle.close_study(study)
+    return "The study has closed."
+
+
+def _publish(request: HttpRequest, study: Study) -> HttpResponse:
+    return redirect(publishing.publish(study, posted_text(request, "note", publishing.MAX_NOTE)))
+
+
+def _add_bot(request: HttpRequest, study: Study) -> str:
+    _must_be_running(study)
+    entrant = enter_builtin(study, request.POST.get("bot", ""))
+    if study.is_open:
+        schedule(study, study.protocol.matches.per_pair, only=entrant)
+    return f"{entrant.name} has entered."
+
+
+def _schedule(request: HttpRequest, study: Study) -> str:
+    _must_be_running(study)
+    return f"{schedule(study, posted_number(request, 'per_pair', 1, 1000))} more matches are queued."
+
+
+def _retry(request: HttpRequest, study: Study) -> str:
+    failed = [
+        *study.matches.filter(state=Job.State.FAILED, origin=Match.Origin.SCHEDULED),
+        *study.clips.filter(state=Job.State.FAILED).exclude(match__replay=""),
+    ]
+    for job in failed:
+        job.state, job.attempts = Job.State.QUEUED, 0
+        job.save(update_fields=["state", "attempts"])
+        enqueue(job)
+    return f"{len(failed)} jobs are queued again."
+
+
+def _preview(request: HttpRequest, study: Study) -> HttpResponse:
+    for earlier in study.participants.filter(user=request.user.pk):
+        withdraw(earlier)
+    return redirect(study)
+
+
+def _renew_invitation(request: HttpRequest, study: Study) -> str:
+    Study.objects.filter(pk=study.pk).update(invitation=new_code())
+    return "The earlier invitation link no longer works."
+
+
+def _pair(request: HttpRequest, study: Study) -> str:
+    invite_pair(study)
+    return "Give each of the two people one link of the new pair."
+
+
+ACTIONS: dict[str, Action] = {
+    "pilot": _pilot,
+    "open": _open,
+    "close": _close,
+    "publish": _publish,
+    "add_bot": _add_bot,
+    "schedule": _schedule,
+    "retry": _retry,
+    "preview": _preview,
+    "renew_invitation": _renew_invitation,
+    "pair": _pair,
+}
+
+
+def _activity(study: Study) -> dict[str, Any]:
+    trials = study_trials(study).filter(state=Trial.State.PLAYED)
+    failures = [
+        *study.matches.filter(state=Job.State.FAILED, origin=Match.Origin.SCHEDULED).values_list("error")[
+            :20
+        ],
+        *study.clips.filter(state=Job.State.FAILED).exclude(match__replay="").values_list("error")[:20],
+    ]
+    return {
+        "study": study,
+        "recording": recording(study),
+        "participants": records.counted_participants(study).count(),
+        "votes": (by_kind := votes_by_kind(study)),
+        "vote_count": sum(by_kind.values()),
+        "live": trials.aggregate(all=Count("pk"), with_people=Count("pk", filter=Q(partner__isnull=False))),
+        "failures": sorted({error for (error,) in failures}),
+    }
+
+
+@members
+def overview(request: HttpRequest, study: Study) -> HttpResponse:
+    if study.role_of(request.user) != Member.Role.ORGANISER:
+        return redirect("builds", study.slug)
+    if request.method == "POST":
+        return act(request, study, ACTIONS)
+    if "activity" in request.GET:
+        return render(request, "console/activity.html", _activity(study))
+    entrants = study.entrants.exclude(kind=Entrant.Kind.HUMAN).select_related("author", "audition")
+    address = site_address(request)
+    context = {
+        "tab": "overview",
+        "warnings": [] if study.is_closed else list(design.warnings(study)),
+        "entrants": entrants.annotate(matches=Count("seats")).order_by("pk"),
+        "spare_bots": sorted(set(BUILTIN.get(study.protocol.game, ())) - {each.name for each in entrants}),
+        "next_per_pair": max(
+            min(matches_by_pair(study).values(), default=0) + 1, study.protocol.matches.per_pair
+        ),
+        "address": address,
+        "join_url": f"{address}{reverse('join', args=[study.slug])}?code={study.invitation}",
+        "invitations": study.invitations.order_by("-pk")[:40],
+        "boards": study.leaderboards.defer("document"),
+    }
+    return render(request, "console/overview.html", _activity(study) | context)

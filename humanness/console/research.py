@@ -1,0 +1,110 @@
+"""A researcher's pages: joining a study, uploading builds, and each bot's own page."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.contrib.auth import login
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.crypto import constant_time_compare
+
+from accounts.addresses import site_address
+from accounts.forms import SignUpForm
+from accounts.models import User
+from accounts.throttle import Limit, network_of
+from accounts.views import show_recovery_code, signed_in
+from bots.builds import MAX_UPLOAD_BYTES
+from clips.builds import counted_builds, enter_build, why_no_uploads
+from humanness.console.access import act, members
+from judging.board import FLAGS, HEADINGS, Bar
+from judging.models import Standings
+from judging.tells import tells_of
+from scoring.errors import InputError
+from studies.models import Entrant, Member, Study
+
+SIGN_UPS = Limit("sign-ups", 100, timedelta(hours=1))
+
+
+def join(request: HttpRequest, slug: str) -> HttpResponse:
+    study = get_object_or_404(Study, slug=slug)
+    if study.role_of(request.user):
+        return redirect("builds", slug)
+    is_free = study.protocol.entries.open and study.state != Study.State.DRAFT
+    if not is_free and not constant_time_compare(request.GET.get("code", ""), study.invitation):
+        raise Http404
+    user = request.user if isinstance(request.user, User) else None
+    form = SignUpForm(request.POST or None)
+    if request.method == "POST" and not study.is_closed:
+        if user:
+            study.members.get_or_create(user=user, defaults={"role": Member.Role.RESEARCHER})
+            return redirect("builds", slug)
+        if form.is_valid() and not SIGN_UPS.take(network_of(request)):
+            form.add_error(None, "Many accounts have just been made from your network. Try again in an hour.")
+        if form.is_valid():
+            study.members.create(user=(user := form.save()), role=Member.Role.RESEARCHER)
+            login(request, user)
+            return show_recovery_code(request, user, reverse("builds", args=[slug]))
+    return render(request, "console/join.html", {"study": study, "form": form})
+
+
+def _upload(request: HttpRequest, study: Study) -> HttpResponse:
+    if not (upload := request.FILES.get("file")):
+        raise InputError("Choose a zip of your bot's folder first.")
+    return redirect(enter_build(study, signed_in(request), upload.read(MAX_UPLOAD_BYTES + 1))[0])
+
+
+@members
+def builds(request: HttpRequest, study: Study) -> HttpResponse:
+    if request.method == "POST":
+        return act(request, study, {"upload": _upload})
+    user = signed_in(request)
+    context = {
+        "study": study,
+        "tab": "builds",
+        "is_researcher": study.role_of(user) == Member.Role.RESEARCHER,
+        "entrants": study.entrants.filter(author=user).select_related("audition").order_by("-pk"),
+        "used": counted_builds(study, user).count(),
+        "refusal": why_no_uploads(study),
+        "address": site_address(request),
+        "published": study.leaderboards.exists(),
+    }
+    return render(request, "console/builds.html", context)
+
+
+def _own_scores(entrant: Entrant) -> dict[str, object]:
+    results = Standings.objects.filter(study=entrant.study_id).values_list("results", flat=True).first()
+    own: dict[str, Any] = (
+        next((each for each in results["entrants"] if each["name"] == entrant.name), {}) if results else {}
+    )
+    shares = [(HEADINGS[score], own[score]) for score in HEADINGS if own.get(score)]
+    return {
+        "own": own,
+        "scores": [
+            (title, share, Bar(share["value"], share["low"], share["high"])) for title, share in shares
+        ],
+        "flags": [FLAGS[flag] for flag in own.get("flags", ())],
+    }
+
+
+@login_required
+def bot(request: HttpRequest, code: str) -> HttpResponse:
+    """An organiser sees how every bot fares. Only its author sees what it printed, and its practice clip."""
+    entrant = get_object_or_404(Entrant.objects.exclude(kind=Entrant.Kind.HUMAN), code=code)
+    study, is_author = entrant.study, entrant.author_id == request.user.pk
+    if not is_author and study.role_of(request.user) != Member.Role.ORGANISER:
+        raise Http404
+    siblings = study.entrants.filter(author=entrant.author_id, author__isnull=False).exclude(pk=entrant.pk)
+    context = {
+        "study": study,
+        "entrant": entrant,
+        "is_author": is_author,
+        "is_researcher": study.role_of(request.user) == Member.Role.RESEARCHER,
+        "audition": entrant.audition if entrant.build_id else None,
+        "faults": entrant.seats.exclude(fault="").order_by("-pk")[:5] if is_author else (),
+        "earlier": siblings.select_related("audition").order_by("-pk"),
+        "tells": tells_of(entrant) if study.is_closed else None,
+        **_own_scores(entrant),
+    }
+    return render(request, "console/bot.html", context)

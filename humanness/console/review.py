@@ -1,0 +1,91 @@
+"""Clips that judges reported, and the judges themselves. Neither list says who is in a clip."""
+
+from django.core.paginator import Paginator
+from django.db.models import Count, F, Q, Sum
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from clips.models import Clip
+from humanness.console.access import Action, act, organisers, posted_number, posted_text
+from judging.exclusions import exclude_clip, exclude_judges
+from scoring.errors import InputError
+from studies.models import Study
+
+MAX_REASON = 500
+PAGE = 50
+
+
+def _reason(request: HttpRequest) -> str:
+    if not (reason := posted_text(request, "reason", MAX_REASON)):
+        raise InputError("Give a reason. The report lists it.")
+    return reason
+
+
+def _clip(request: HttpRequest, study: Study) -> Clip:
+    return get_object_or_404(study.clips, pk=posted_number(request, "clip", 1, 2**62))
+
+
+def _exclude_clip(request: HttpRequest, study: Study) -> str:
+    exclude_clip(_clip(request, study), _reason(request))
+    return "The clip is no longer shown, and its verdicts do not count."
+
+
+def _keep_clip(request: HttpRequest, study: Study) -> str:
+    exclude_clip(clip := _clip(request, study), "")
+    study.clips.filter(pk=clip.pk).update(
+        reports_seen=clip.ballots.filter(verdict="broken", counts=True).count()
+    )
+    return "The clip stays in the study."
+
+
+def _set_judge(request: HttpRequest, study: Study, reason: str) -> None:
+    exclude_judges(
+        study, study.participants.filter(code=posted_text(request, "judge", 50), preview=False), reason
+    )
+
+
+def _exclude_judge(request: HttpRequest, study: Study) -> str:
+    _set_judge(request, study, _reason(request))
+    return "That participant's answers no longer count. They are kept."
+
+
+def _restore_judge(request: HttpRequest, study: Study) -> str:
+    _set_judge(request, study, "")
+    return "That participant's answers count again."
+
+
+ACTIONS: dict[str, Action] = {
+    "exclude_clip": _exclude_clip,
+    "keep_clip": _keep_clip,
+    "exclude_judge": _exclude_judge,
+    "restore_judge": _restore_judge,
+}
+
+
+@organisers
+def review(request: HttpRequest, study: Study) -> HttpResponse:
+    if request.method == "POST":
+        return act(request, study, ACTIONS)
+    broken = Q(ballots__verdict="broken", ballots__counts=True)
+    clips = study.clips.exclude(video="").annotate(reports=Count("ballots", filter=broken))
+    shown = {
+        "reported": clips.filter(reports__gt=F("reports_seen"), exclusion="").order_by("-reports", "lot"),
+        "excluded": clips.exclude(exclusion="").order_by("lot"),
+        "all": clips.order_by("video"),
+    }
+    which = request.GET.get("clips", "reported")
+    judges = study.participants.filter(preview=False).order_by("-pk")
+    judges = judges.annotate(
+        verdicts=Count("ballots", filter=Q(ballots__cast_at__isnull=False)),
+        kinds=Count("ballots__verdict", filter=Q(ballots__cast_at__isnull=False), distinct=True),
+        hidden=Sum("ballots__hidden", default=0),
+        stalls=Sum("ballots__stalls", default=0),
+    )
+    context = {
+        "study": study,
+        "tab": "review",
+        "which": which if which in shown else "reported",
+        "clips": Paginator(shown.get(which, shown["reported"]), 12).get_page(request.GET.get("clip_page")),
+        "judges": Paginator(judges, PAGE).get_page(request.GET.get("page")),
+    }
+    return render(request, "console/review.html", context)

@@ -1,0 +1,16 @@
+from django.urls import path
+
+from humanness.console import analysis, data, editing, overview, research, review
+
+urlpatterns = [
+    path("", editing.studies, name="console"),
+    path("new/", editing.new, name="new_study"),
+    path("bots/<slug:code>/", research.bot, name="bot"),
+    path("s/<slug:slug>/", overview.overview, name="overview"),
+    path("s/<slug:slug>/settings/", editing.settings, name="settings"),
+    path("s/<slug:slug>/plan/", analysis.plan, name="plan"),
+    path("s/<slug:slug>/review/", review.review, name="review"),
+    path("s/<slug:slug>/analysis/", analysis.analysis, name="analysis"),
+    path("s/<slug:slug>/data/", data.data, name="data"),
+    path("s/<slug:slug>/builds/", research.builds, name="builds"),
+]

@@ -1,0 +1,10 @@
+from django.http import HttpResponse
+from django.utils.http import content_disposition_header
+
+_TYPES = {"csv": "text/csv; charset=utf-8", "html": "text/html; charset=utf-8", "zip": "application/zip"}
+
+
+def download(content: str | bytes, name: str) -> HttpResponse:
+    response = HttpResponse(content, _TYPES[name.rpartition(".")[2]])
+    response["Content-Disposition"] = str(content_disposition_header(True, name))
+    return response

@@ -1,0 +1,166 @@
+"""The way into a study: its front page, consent or declining, and the playback check."""
+
+import math
+
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.crypto import salted_hmac
+from django.utils.http import urlencode
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
+
+from accounts.throttle import network_of
+from clips.files import video_url
+from humanness.workflows import joining
+from live import plans
+from studies import recruits
+from studies.models import Participant, Study
+from studies.visitors import COOKIE, find_participant, give_token, may_go_on, member_of, speak_as
+
+SECONDS_A_VERDICT, SECONDS_BETWEEN_MATCHES = 6, 60
+
+
+def visible_study(request: HttpRequest, slug: str) -> Study:
+    """A draft is its members' alone."""
+    study = get_object_or_404(Study, slug=slug)
+    if study.state == Study.State.DRAFT and not study.role_of(request.user):
+        raise Http404
+    speak_as(study)
+    return study
+
+
+def _take_panel_link(study: Study, entry: recruits.Entry) -> HttpResponse:
+    """Move the ids from the address into cookies, where a shared link or a screenshot cannot spread them."""
+    response = redirect(study)
+    give_token(response, study, entry.token(study))
+    recruits.remember(response, study, entry)
+    return response
+
+
+@require_safe
+def front(request: HttpRequest, slug: str) -> HttpResponse:
+    study = visible_study(request, slug)
+    if entry := recruits.from_link(request, study):
+        return _take_panel_link(study, entry)
+    protocol, matches = study.protocol, plans.matches_each(study)
+    role, participant = study.role_of(request.user), find_participant(slug, request.COOKIES)
+    task = protocol.recruitment.task if protocol.has_panel else "both"
+    context = {
+        "study": study,
+        "participant": participant,
+        "role": role,
+        "is_running": study.is_open or (role and not study.is_closed),
+        "needs_link": protocol.has_panel and not (role or participant or recruits.remembered(request, study)),
+        "judges": task != "play",
+        "plays": task != "judge" and protocol.live.enabled,
+        "judge_minutes": math.ceil(
+            protocol.judging.clips * (protocol.clips.seconds + SECONDS_A_VERDICT) / 60
+        ),
+        "matches": matches,
+        "play_minutes": math.ceil((matches + 1) * (protocol.matches.seconds + SECONDS_BETWEEN_MATCHES) / 60),
+        "latest": study.leaderboards.exists(),
+    }
+    return render(request, "journey/front.html", context)
+
+
+def _onward(request: HttpRequest, study: Study) -> HttpResponse:
+    if (code := request.GET.get("pair", "")).isalnum() and code.isascii():
+        return redirect("pair", study.slug, code)
+    protocol = study.protocol
+    plays = request.GET.get("to") == "play" or (protocol.has_panel and protocol.recruitment.task == "play")
+    return redirect("play" if plays and protocol.live.enabled else "instructions", study.slug)
+
+
+def _why_not(request: HttpRequest, study: Study, version: str) -> str:
+    if not request.COOKIES.get(COOKIE):
+        return _("This study needs a cookie to remember your place. Please allow cookies, and try again.")
+    if request.POST.get("version", version) != version:
+        return _("These terms have just changed. Please read them again.")
+    if study.protocol.ethics.min_age and not request.POST.get("adult"):
+        return _("Please confirm your age, or choose not to take part.")
+    return ""
+
+
+def consent(request: HttpRequest, slug: str) -> HttpResponse:
+    """Nothing is stored before this form is sent. Its cookie comes first, so sending it twice makes one person."""
+    study = visible_study(request, slug)
+    member, entry = member_of(slug, request.COOKIES), recruits.remembered(request, study)
+    if find_participant(slug, request.COOKIES):
+        return _onward(request, study)
+    if study.is_closed or (study.protocol.has_panel and not (member or entry)):
+        return redirect(study)
+    token = entry.token(study) if entry and not entry.is_placeholder else request.COOKIES.get(COOKIE, "")
+    words, version = joining.consent_words(study)
+    error, status = "", 200
+    if request.POST.get("agree") and not (error := _why_not(request, study, version)):
+        try:
+            joining.admit(study, token, network_of(request), member, entry)
+        except joining.Crowded:
+            error, status = (
+                _("Many people have just joined from your network. Please try again in an hour."),
+                429,
+            )
+    if request.POST.get("agree") and not error:
+        response = _onward(request, study)
+    else:
+        context = {"study": study, "words": words, "version": version, "error": error, "role": member}
+        response = render(request, "journey/consent.html", context, status=status)
+    give_token(response, study, token)
+    return response
+
+
+@require_safe
+def decline(request: HttpRequest, slug: str) -> HttpResponse:
+    study = visible_study(request, slug)
+    entry = recruits.remembered(request, study)
+    way_back = recruits.way_back(study, "no_consent", entry.panel_id if entry else "")
+    has_joined = find_participant(slug, request.COOKIES)
+    return (
+        redirect("withdraw", slug)
+        if has_joined
+        else render(request, "journey/declined.html", {"study": study, "way_back": way_back})
+    )
+
+
+@require_safe
+def pair(request: HttpRequest, slug: str, code: str) -> HttpResponse:
+    study = visible_study(request, slug)
+    if not study.invitations.filter(code=code).exists():
+        raise Http404
+    if not (participant := find_participant(slug, request.COOKIES)):
+        return redirect(f"{reverse('consent', args=[slug])}?{urlencode({'to': 'play', 'pair': code})}")
+    if participant.preview or not plans.accept(participant, code):
+        return render(request, "journey/link_used.html", {"study": study}, status=409)
+    return redirect("play", slug)
+
+
+def _card(participant: Participant) -> tuple[int, str]:
+    """The number that this participant must see, and the address of its video."""
+    number = 10 + salted_hmac("playback", participant.code).digest()[0] % 90
+    name = f"videos/{salted_hmac('card', str(number)).hexdigest()}.mp4"
+    if not default_storage.exists(name):
+        from renderer.number_card import number_video  # loads the encoder, which few web processes need
+
+        name = default_storage.save(name, ContentFile(number_video(number)))
+    return number, video_url(name)
+
+
+def playback(request: HttpRequest, slug: str) -> HttpResponse:
+    study = visible_study(request, slug)
+    if not (participant := find_participant(slug, request.COOKIES)):
+        return redirect(study)
+    if not may_go_on(participant) or participant.outcome == Participant.Outcome.FINISHED:
+        return redirect("debrief", slug)
+    if request.POST.get("cannot"):
+        joining.end(participant, Participant.Outcome.UNSUITABLE_DEVICE)
+        return redirect("debrief", slug)
+    number, video = _card(participant)
+    given = request.POST.get("number", "").strip()
+    if given.isdecimal() and len(given) < 9 and int(given) == number:
+        study.participants.filter(pk=participant.pk).update(passed_playback=True, outcome="", ended_at=None)
+        return _onward(request, study)
+    context = {"study": study, "participant": participant, "video": video, "wrong": request.method == "POST"}
+    return render(request, "journey/playback.html", context)

@@ -1,0 +1,178 @@
+"""The columns of every exported table, and the codebook that explains them."""
+
+import shlex
+from collections.abc import Iterator, Sequence
+
+from studies.models import Study
+
+_JUDGE = "The participant's random code."
+_MATCH = "The match. Clips of one match share it."
+_KIND = "bot, control (a plainly robotic bot) or human."
+_VOTES = {
+    "assessment": "tpa (watched a clip) or fpa (played against).",
+    "judge": _JUDGE,
+    "match": _MATCH,
+    "clip": "The clip. Empty for fpa.",
+    "player1": "A bot's name, or person- and a participant's code.",
+    "player1_kind": _KIND,
+    "player2": "Empty where one player was judged, or the other has withdrawn.",
+    "player2_kind": _KIND,
+    "verdict": "Two players: player1, player2, both, neither. One: human, bot. Either: unsure, broken.",
+    "confidence": "1 (a guess) to 5 (certain), where asked.",
+    "cast_at": "When the verdict was stored, in UTC.",
+    "watched": "Seconds of the clip that were played, as the browser reported. So are the next three.",
+    "replays": "Times that the clip was played again.",
+    "stalls": "Times that playback waited for the network.",
+    "hidden": "Times that the tab was left during the clip.",
+}
+TABLES: dict[str, tuple[str, dict[str, str]]] = {
+    "votes.csv": ("One row a verdict that counts.", _VOTES),
+    "judgements.csv": (
+        "The same verdicts, one row a judge, clip and player. In R: "
+        "`glmer(called_human ~ player + (1 | judge) + (1 | match), family = binomial)`.",
+        {
+            **{name: _VOTES[name] for name in ("assessment", "judge", "match", "clip")},
+            "position": "1 or 2: which player of the row in votes.csv.",
+            "player": _VOTES["player1"],
+            "kind": _KIND,
+            "verdict": "human, bot, unsure or broken.",
+            "called_human": "1 if the verdict is human, else 0. A score is the mean of this column.",
+            "confidence": _VOTES["confidence"],
+            "reason": "What gave the player away: aim, movement, reactions or decisions.",
+            "words": "The same, in the judge's own words.",
+            "moment": "Seconds into the clip at which the player gave itself away.",
+        },
+    ),
+    "excluded_votes.csv": (
+        "Verdicts on clips that do not count, as in votes.csv.",
+        {**_VOTES, "excluded": "Why the judge or the clip was set aside."},
+    ),
+    "clips.csv": (
+        "One row a clip. Its video, if exported, is videos/CLIP.mp4.",
+        {
+            "clip": "The clip.",
+            "match": _MATCH,
+            "kind": "bot_bot, bot_person or person_person.",
+            "start": "Seconds into the match or the source video.",
+            "seconds": "Its length.",
+            "source": "The imported file that it was made from.",
+            "excluded": "Why it was set aside.",
+        },
+    ),
+    "seats.csv": (
+        "One row a seat of a finished match. Its replay, if exported, is replays/MATCH.replay.",
+        {
+            "match": _MATCH,
+            "origin": "scheduled or live.",
+            "map": "The map.",
+            "seed": "The seed.",
+            "seat": "Counted from 0.",
+            "player": "As in votes.csv. Empty if they withdrew.",
+            "kind": _KIND,
+            "score": "The game's own score.",
+            "failed": "yes if the bot crashed, hung or broke a limit.",
+            "latency_ms": "A person's median round trip.",
+            "dropped": "The share of frames that a person was not sent.",
+            "idle": "The share of ticks in which a person did nothing.",
+            "no_clip": "Why the match was not shown to judges.",
+        },
+    ),
+    "trials.csv": (
+        "One row a live match of one participant, as planned and as played.",
+        {
+            "judge": _JUDGE,
+            "trial": "Counted from 1.",
+            "state": "played, void (interrupted), skipped (they stopped before it), or not reached yet.",
+            "planned": "The planned opponent: a bot, or human.",
+            "planned_map": "The planned map.",
+            "opponent": "Whom they really met.",
+            "match": _MATCH,
+            "waited": "Seconds in the lobby.",
+            "human_available": "yes if anyone else was in the lobby.",
+            "paired": "yes if an organiser paired two people by invitation.",
+            "tags": "Tags made during play, as seconds:verdict.",
+        },
+    ),
+    "answers.csv": (
+        "One row an answer. A row without an item is a match that was begun and has no answers.",
+        {
+            "judge": _JUDGE,
+            "trial": "As in trials.csv. Empty at intake and at the end.",
+            "opponent": "Whom the answer is about. All people are pooled as human.",
+            "opponent_kind": _KIND,
+            "instrument": "The questionnaire.",
+            "item": "The question, as listed below.",
+            "value": "As given: reversed items are not turned round. For an ordering, the opponent's place.",
+            "finished": "yes if the participant went through every planned match.",
+        },
+    ),
+    "participants.csv": (
+        "One row a participant, the excluded too.",
+        {
+            "judge": _JUDGE,
+            "consented_at": "In UTC.",
+            "consent_version": "The words that they agreed to, as given below.",
+            "pilot": "yes if they came during the pilot.",
+            "outcome": "finished, failed_checks, unsuitable_device, or empty.",
+            "finished": "yes if they played every planned match or, having none, finished judging.",
+            "excluded": "Why their answers do not count.",
+            "checks_answered": "Instructed-response checks.",
+            "checks_failed": "Those of them that they failed.",
+            "experience": "Their answer to the instrument's experience question.",
+            "games": "Live matches played to the end.",
+            "wins": "Those of them that they won.",
+            "opponent": "The first that they met.",
+        },
+    ),
+    "outside_baseline.csv": (
+        "People's play that the study's rules or an exclusion keep out of the human baseline.",
+        {"match": _MATCH, "player": _VOTES["player1"]},
+    ),
+}
+
+
+def _lines(study: Study, options: Sequence[str]) -> Iterator[str]:
+    yield from (
+        f"# Codebook: {study.title}",
+        "",
+        f"Protocol hash: {study.protocol_hash or 'not locked yet'}",
+        "",
+    )
+    yield (
+        "Tables are UTF-8 CSV. Read ids as text. A cell that a spreadsheet would run, such as one that begins "
+        "with =, has an apostrophe put before it. study.toml is the study file."
+    )
+    yield from (
+        "",
+        "This command prints results.json:",
+        "",
+        f"    humanness score votes.csv {shlex.join(options)} --json",
+    )
+    for name, (about, columns) in TABLES.items():
+        yield from ("", f"## {name}", "", about, "", "| Column | Meaning |", "|---|---|")
+        yield from (f"| {column} | {meaning} |" for column, meaning in columns.items())
+    for instrument in study.questionnaires:
+        yield from ("", f"## Instrument {instrument.name}, version {instrument.version}", "")
+        for item in instrument.items:
+            values = (
+                [f"{n} {label}".strip() for n, label in item.points]
+                if item.kind == "likert"
+                else item.options
+            )
+            notes = [item.kind, f"asked at {item.when}", *["reversed in scales"] * item.reversed]
+            yield f"- {item.id} ({', '.join(notes)}): {item.text} {'; '.join(values)}".rstrip()
+        yield from (
+            f"- The scale {scale.id} is the mean of {', '.join(scale.items)}." for scale in instrument.scales
+        )
+    for consent in study.consents.order_by("pk"):
+        yield from (
+            "",
+            f"## Consent, version {consent.version}",
+            "",
+            *(f"> {line}" for line in consent.words.splitlines()),
+        )
+
+
+def codebook(study: Study, options: Sequence[str]) -> str:
+    """`options` are those with which `humanness score` gives the exported results."""
+    return "\n".join(_lines(study, options)) + "\n"

@@ -1,0 +1,181 @@
+"""Writes a study's data into a folder. Nothing in it names a recruiter's id."""
+
+import csv
+import json
+import shutil
+from collections.abc import Iterable, Iterator, Mapping
+from datetime import datetime
+from pathlib import Path
+from typing import IO, Any
+
+from django.db.models import QuerySet
+from django.db.models.fields.files import FieldFile
+
+from clips.models import Job, Seat
+from humanness.workflows.codebook import TABLES, codebook
+from humanness.workflows.reporting import participant_rows
+from judging import records
+from judging.builds import build_records
+from judging.forms import WATCHING
+from judging.models import Ballot, Tell
+from judging.results import method_of
+from judging.verdicts import on_one_player
+from live.debrief import opponent_name
+from live.models import Trial
+from scoring.cells import guard
+from scoring.results import score
+from scoring.votes import read_votes, votes_from_rows
+from studies.models import Entrant, Study
+
+Row = Mapping[str, Any]
+_DETAILS = ("confidence", "cast_at", *WATCHING)
+
+
+def _cell(value: Any) -> Any:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, datetime):
+        return value.isoformat(timespec="seconds")
+    return guard(value) if isinstance(value, str) else round(value, 3) if isinstance(value, float) else value
+
+
+def _write_rows(file: IO[str], columns: Iterable[str], rows: Iterable[Row]) -> int:
+    columns, writer, count = list(columns), csv.writer(file), 0
+    writer.writerow(columns)
+    for row in rows:
+        writer.writerow([_cell(row.get(column)) for column in columns])
+        count += 1
+    return count
+
+
+def _judgements(study: Study) -> Iterator[Row]:
+    own = Tell.objects.filter(ballot__clip__study=study)
+    tells = {
+        (tell["ballot__participant__code"], tell["ballot__clip__code"], tell["position"]): tell
+        for tell in own.values(
+            "ballot__participant__code", "ballot__clip__code", "position", "reason", "words", "moment"
+        )
+    }
+    for vote in records.vote_rows(study, "confidence"):
+        for column in (1, 2) if vote.get("player2") else (1,):
+            verdict = on_one_player(vote["verdict"], column)
+            yield {
+                **vote,
+                **tells.get(
+                    (vote.get("judge", ""), vote.get("clip", ""), int(vote.get(f"position{column}", 0))), {}
+                ),
+                "position": column,
+                "player": vote[f"player{column}"],
+                "kind": vote[f"player{column}_kind"],
+                "verdict": verdict,
+                "called_human": int(verdict == "human"),
+            }
+
+
+def _excluded_votes(study: Study) -> Iterator[Row]:
+    cast = Ballot.objects.filter(clip__study=study, participant__preview=False).exclude(cast_at=None)
+    ballots = cast.exclude(participant__exclusion="", clip__exclusion="").order_by("cast_at")
+    for row in records.ballot_rows(study, ballots, *_DETAILS, "participant__exclusion", "clip__exclusion"):
+        yield {**row, "excluded": row["participant__exclusion"] or row["clip__exclusion"]}
+
+
+def _clips(study: Study) -> Iterator[Row]:
+    for clip in study.clips.filter(state=Job.State.DONE).select_related("match").order_by("code").iterator():
+        match = clip.match.code if clip.match else clip.source_match or clip.code
+        yield vars(clip) | {"clip": clip.code, "match": match, "excluded": clip.exclusion}
+
+
+def _seats(study: Study) -> Iterator[Row]:
+    seats = Seat.objects.filter(match__in=_matches(study)).select_related("match", "entrant")
+    for seat in seats.iterator():
+        who = {"player": seat.entrant.name, "kind": seat.entrant.kind} if seat.entrant else {}
+        yield (
+            vars(seat.match)
+            | vars(seat)
+            | who
+            | {"match": seat.match.code, "seat": seat.index, "failed": bool(seat.fault)}
+        )
+
+
+def _matches(study: Study) -> QuerySet[Any]:
+    return study.matches.filter(state=Job.State.DONE).exclude(seats__entrant__participant__preview=True)
+
+
+def _trials(study: Study) -> Iterator[Row]:
+    trials = Trial.objects.filter(participant__study=study, participant__preview=False, number__gt=0)
+    for trial in trials.select_related("participant", "planned").prefetch_related(
+        "seat__match__seats__entrant"
+    ):
+        played = {"opponent": opponent_name(trial), "match": trial.seat.match.code} if trial.seat else {}
+        yield (
+            vars(trial)
+            | played
+            | {
+                "judge": trial.participant.code,
+                "trial": trial.number,
+                "planned": trial.planned.name if trial.planned else Entrant.PEOPLE,
+                "planned_map": trial.map,
+                "paired": bool(trial.pair),
+                "tags": " ".join(f"{seconds}:{verdict}" for seconds, verdict in trial.tags),
+            }
+        )
+
+
+def _copy(stored: FieldFile, path: Path) -> None:
+    path.parent.mkdir(exist_ok=True)
+    with stored.storage.open(str(stored.name), "rb") as source, path.open("wb") as copy:
+        shutil.copyfileobj(source, copy)
+
+
+def export(study: Study, folder: Path, *, videos: bool = False, replays: bool = False) -> None:
+    outside = sorted(records.outside_baseline(study))
+    sources: dict[str, Iterable[Row]] = {
+        "votes.csv": records.vote_rows(study, *_DETAILS),
+        "judgements.csv": _judgements(study),
+        "excluded_votes.csv": _excluded_votes(study),
+        "clips.csv": _clips(study),
+        "seats.csv": _seats(study),
+        "trials.csv": _trials(study),
+        "answers.csv": records.answer_rows(study),
+        "participants.csv": participant_rows(study),
+        "outside_baseline.csv": ({"match": match, "player": player} for match, player in outside),
+    }
+    folder.mkdir(parents=True, exist_ok=True)
+    counts = {}
+    for name, (_, columns) in TABLES.items():
+        with (folder / name).open("w", encoding="utf-8", newline="") as file:
+            counts[name] = _write_rows(file, columns, sources[name])
+
+    # Scored from the file that was just written, so that votes which arrive meanwhile cannot set the two apart.
+    votes = read_votes(folder / "votes.csv") if counts["votes.csv"] else votes_from_rows([])
+    method = method_of(study)
+    unranked = [name for name, build in build_records(study).items() if build.flags and name in votes.names]
+    results = score(votes, method, outside_baseline=outside, unranked=unranked)
+    options = [
+        f"--fpa-weight={method.fpa_weight}",
+        f"--margin={method.margin}",
+        f"--judge-weights={method.judge_weights}",
+    ]
+    options += ["--outside-baseline=outside_baseline.csv"] * bool(outside) + [
+        f"--unranked={name}" for name in unranked
+    ]
+    texts = {
+        "results.json": json.dumps(results, indent=2) + "\n",
+        "codebook.md": codebook(study, options),
+        "study.toml": study.source,
+    }
+    for name, text in texts.items():
+        (folder / name).write_text(text, encoding="utf-8")
+    for clip in study.clips.exclude(video="") if videos else ():
+        _copy(clip.video, folder / "videos" / f"{clip.code}.mp4")
+    for match in _matches(study).exclude(replay="") if replays else ():
+        _copy(match.replay, folder / "replays" / f"{match.code}.replay")
+
+
+def write_recruiter_ids(study: Study, file: IO[str]) -> None:
+    """The private file, which links participants' codes to a panel's ids."""
+    rows = (
+        vars(recruit) | {"judge": recruit.participant.code, "outcome": recruit.participant.outcome}
+        for recruit in study.recruits.select_related("participant").order_by("pk")
+    )
+    _write_rows(file, ("judge", "panel_id", "panel_study", "panel_session", "outcome", "erase_at"), rows)

@@ -1,0 +1,166 @@
+"""A study's questionnaire analysis and its report, made from its real settings."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from django.db.models import Count, Max, Q
+
+from clips.models import Clip, Seat
+from judging import records, results
+from live.debrief import opponent_name
+from live.models import Trial
+from live.plans import matches_each
+from scoring.answers import answers_from_rows
+from scoring.notes import listing
+from scoring.participants import participants_from_rows
+from studies.models import Study
+from surveys.models import Answer
+
+_ORDERS = {
+    "random": "in random order",
+    "counterbalanced": "in an order counterbalanced by a Latin square",
+    "single": "keeping one opponent throughout",
+}
+
+
+def participant_rows(study: Study) -> Iterator[dict[str, Any]]:
+    """The participant table: everyone but previews."""
+    items = [(each.name, each.experience) for each in study.questionnaires if each.experience]
+    answers = Answer.objects.filter(response__participant__study=study, response__trial=0)
+    experience = dict(
+        answers.filter(response__instrument=items[0][0], item=items[0][1]).values_list(
+            "response__participant", "value"
+        )
+        if items
+        else ()
+    )
+    trials = defaultdict(list)
+    every = Trial.objects.filter(participant__study=study, number__gt=0)
+    for trial in every.select_related("seat").prefetch_related("seat__match__seats__entrant"):
+        trials[trial.participant_id].append(trial)
+    people = study.participants.filter(preview=False).select_related("consent").order_by("pk")
+    checks = {
+        "checks_answered": Count("checks", distinct=True),
+        "checks_failed": Count("checks", filter=Q(checks__passed=False), distinct=True),
+    }
+    for person in people.annotate(**checks).iterator():
+        own = trials[person.pk]
+        played = [trial for trial in own if trial.state == Trial.State.PLAYED]
+        began = [trial for trial in own if trial.seat]
+        ended = all(trial.revealed and trial.state != Trial.State.SKIPPED for trial in own)
+        yield {
+            "judge": person.code,
+            "consented_at": person.consented_at.isoformat(timespec="seconds"),
+            "consent_version": person.consent.version if person.consent else "",
+            "pilot": "yes" if person.pilot else "no",
+            "outcome": person.outcome,
+            "finished": "yes" if (ended if own else person.outcome == "finished") else "no",
+            "excluded": person.exclusion,
+            **{name: getattr(person, name) for name in checks},
+            "experience": experience.get(person.pk, ""),
+            "games": len(played) if own else "",
+            "wins": sum(map(_won, played)) if own else "",
+            "opponent": opponent_name(began[0]) if began else "",
+        }
+
+
+def _won(trial: Trial) -> bool:
+    other = trial.opponent_seat()
+    return bool(trial.seat and other and (trial.seat.score or 0) > (other.score or 0))
+
+
+def analysis_of(study: Study, *, finished_only: bool = False) -> dict[str, Any] | None:
+    """None where nobody has answered a questionnaire."""
+    from scoring.analysis import analyse  # statsmodels takes two seconds to load, and few processes need it
+
+    answers = answers_from_rows(records.answer_rows(study), study.questionnaires)
+    if not len(answers):
+        return None
+    known = {*answers.frame["judge"], *answers.trials["judge"]}
+    rows = [
+        {name: str(cell) for name, cell in row.items()}
+        for row in participant_rows(study)
+        if row["judge"] in known
+    ]
+    return analyse(answers, participants_from_rows(rows) if rows else None, finished_only=finished_only)
+
+
+def exclusions(study: Study) -> list[tuple[str, str]]:
+    judges = study.participants.filter(preview=False).exclude(exclusion="").values_list("code", "exclusion")
+    clips = study.clips.exclude(exclusion="").values_list("code", "exclusion")
+    withdrawn = [
+        (f"Participant {code}", "Withdrew, and was erased")
+        for code in study.withdrawals.values_list("code", flat=True)
+    ]
+    return [
+        *((f"Participant {code}", why) for code, why in judges),
+        *((f"Clip {code}", why) for code, why in clips),
+        *withdrawn,
+    ]
+
+
+def votes_by_kind(study: Study) -> dict[str, int]:
+    counts = Counter(
+        dict(records.counted_ballots(study).order_by().values_list("clip__kind").annotate(Count("pk")))
+    )
+    return {kind.label: counts[kind.value] for kind in Clip.Kind}
+
+
+def protocol_sentences(study: Study) -> Iterator[str]:
+    protocol = study.protocol
+    clips, live, rules = protocol.clips, protocol.live, protocol.quality
+    if study.opened_at:
+        yield f"The protocol was locked on {study.opened_at:%Y-%m-%d}, with the SHA-256 hash {study.protocol_hash}."
+    else:
+        yield "The study has not opened, so its protocol may still change."
+    count = study.clips.exclude(video="").count()
+    if protocol.is_external:
+        yield (
+            f"{count} videos were converted to silent clips of {clips.size[0]} × {clips.size[1]} pixels, "
+            f"{clips.rate} frames a second and at most {clips.seconds} s."
+        )
+    else:
+        yield (
+            f"Matches of {protocol.game} lasted {protocol.matches.seconds} s, on {listing(protocol.matches.maps)}. "
+            f"{count} clips of {clips.seconds} s were cut where the players had most contact, by a rule blind to "
+            f"who they were, and showed {'both players, on random sides' if clips.players == 2 else 'one player'} "
+            f"in the {clips.view} view."
+        )
+    source = {"prolific": " recruited on Prolific", "other": " recruited from a panel", "none": ""}
+    kinds = listing([f"{votes} on {kind}" for kind, votes in votes_by_kind(study).items() if votes])
+    yield (
+        f"Anonymous judges{source[protocol.recruitment.panel]} saw up to {protocol.judging.clips} clips each, with "
+        f"“{protocol.judging.allocation}” allocation, and could answer only once a clip had had time to play."
+    )
+    if kinds:
+        yield f"Of their verdicts there were {kinds}."
+    if rules.checks:
+        yield f"Each had {rules.checks} instructed-response checks, and was excluded on failing {rules.checks_to_fail}."
+    if (
+        live.enabled
+        and (seats := Seat.objects.filter(match__study=study, trial__state=Trial.State.PLAYED)).exists()
+    ):
+        yield (
+            f"Players met {matches_each(study)} hidden opponents {_ORDERS[live.order]}, of whom "
+            f"{live.human_share:.0%} were meant to be people. The slowest median round trip was "
+            f"{seats.aggregate(ms=Max('latency_ms'))['ms']} ms."
+        )
+    if (baseline := protocol.scoring.baseline).max_latency_ms:
+        yield f"The baseline holds only play with a round trip of at most {baseline.max_latency_ms} ms."
+    if baseline.item:
+        yield f"The baseline holds only people who answered “{baseline.item}” with at least {baseline.at_least:g}."
+    if imported := study.imported_rows.filter(table="votes").count():
+        yield f"{imported} votes were gathered elsewhere and imported."
+
+
+def report_of(study: Study, *, finished_only: bool = False) -> str:
+    from scoring.report import report_html  # Matplotlib is slow to load too
+
+    return report_html(
+        results.compute(study, blind=not study.is_closed),
+        analysis_of(study, finished_only=finished_only),
+        title=study.title,
+        excluded=exclusions(study),
+        protocol=protocol_sentences(study),
+    )

@@ -1,0 +1,58 @@
+"""What is published of a build beside its scores, and whether it may be ranked."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+from django.db.models import Count, Q
+
+from clips.models import Appearance, Job
+from studies.models import Study
+from studies.roster import bots
+
+MAX_FAILURE_RATE = 0.05
+
+
+@dataclass(frozen=True)
+class BuildRecord:
+    hash: str
+    tried: int  # builds that its author has had judged in this study
+    failure_rate: float | None
+    flags: list[str]  # why it has no rank
+
+
+def _judged_kinds(study: Study) -> dict[int, set[str]]:
+    kinds = defaultdict(set)
+    judged = Appearance.objects.filter(entrant__in=bots(study), clip__votes__gt=0, clip__exclusion="")
+    for entrant, kind in judged.values_list("entrant", "clip__kind").distinct():
+        kinds[entrant].add(kind)
+    return kinds
+
+
+def build_records(study: Study) -> dict[str, BuildRecord]:
+    """By name. A match that we or the other bot spoiled counts neither for nor against a build."""
+    failed = Q(seats__fault__gt="")
+    completed = Q(seats__match__state=Job.State.DONE, seats__score__isnull=False)
+    builds = list(
+        bots(study)
+        .exclude(build=None)
+        .annotate(failures=Count("seats", filter=failed), played=Count("seats", filter=failed | completed))
+    )
+    kinds = _judged_kinds(study) if builds else {}
+    # The kinds in which the study really shows bots: without people's play, nobody can have a clip with a person.
+    shown = set().union(*kinds.values())
+    tried = Counter(build.author_id for build in builds)
+    records = {}
+    for build in builds:
+        rate = build.failures / build.played if build.played else None
+        needed = shown if build.plays_live else shown - {"bot_person"}
+        flags = {
+            "unreliable": (rate or 0) > MAX_FAILURE_RATE,
+            "incomplete_mix": not needed <= kinds.get(build.pk, set()),
+        }
+        records[build.name] = BuildRecord(
+            str(build.build_id),
+            tried[build.author_id],
+            rate and round(rate, 4),
+            [f for f in flags if flags[f]],
+        )
+    return records

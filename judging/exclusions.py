@@ -1,0 +1,47 @@
+"""Sets judges and clips aside, with a reason. Their data is kept, and they can be restored."""
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet
+
+from clips.models import Clip
+from judging.ballots import recount
+from judging.models import Ballot
+from judging.quality import broken_rule
+from judging.standings import mark_stale
+from studies.models import Participant, Study
+
+
+@transaction.atomic
+def exclude_judges(study: Study, judges: QuerySet[Participant], reason: str) -> None:
+    """An empty reason restores them."""
+    if judges.update(exclusion=reason):
+        recount(study)
+        mark_stale(study)
+
+
+@transaction.atomic
+def exclude_clip(clip: Clip, reason: str) -> None:
+    """An empty reason restores it."""
+    this = Clip.objects.filter(pk=clip.pk)
+    this.update(exclusion=reason, on_show=False)
+    this.filter(exclusion="").exclude(video="").update(on_show=True)
+    mark_stale(clip.study)
+
+
+def apply_rules(participant: Participant) -> None:
+    if participant.counts and (reason := broken_rule(participant)):
+        exclude_judges(participant.study, Participant.objects.filter(pk=participant.pk), reason)
+
+
+@transaction.atomic
+def apply_rules_to_leavers(study: Study) -> None:
+    """At the close, for those who never reached their last page. The rest were looked at then."""
+    rules = study.protocol.quality
+    limits = (rules.max_hidden_tabs, rules.max_stalls, rules.max_controls_called_human)
+    if rules.checks or rules.min_verdicts or any(limit is not None for limit in limits):
+        judged = Exists(Ballot.objects.filter(participant=OuterRef("pk")))
+        for participant in study.participants.filter(judged, preview=False, exclusion="").exclude(
+            outcome="finished"
+        ):
+            study.participants.filter(pk=participant.pk).update(exclusion=broken_rule(participant))
+        recount(study)

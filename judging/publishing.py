@@ -1,0 +1,138 @@
+"""Freezes a leaderboard, and writes it in each of its forms."""
+
+import csv
+import hashlib
+import io
+import json
+from importlib.resources import files
+from typing import Any
+
+from django.db import transaction
+from django.template.loader import render_to_string
+from django.utils import timezone, translation
+from django.utils.text import slugify
+
+from judging import results as computing
+from judging.board import lay_out
+from judging.models import Leaderboard
+from scoring.cells import guard
+from scoring.errors import InputError
+from scoring.grid import one_line
+from studies.models import Study
+
+Json = dict[str, Any]
+MAX_NOTE = 2000
+_SCORES = ("humanness", "tpa", "fpa")
+_FIGURES = (
+    "value",
+    "low",
+    "high",
+    "plain",
+    "rank",
+    "rank_low",
+    "rank_high",
+    "provisional",
+    "votes",
+    "judges",
+    "matches",
+)
+_ENTRANT = ("name", "kind", "passes", "build", "builds_tried", "failure_rate")
+
+
+def checksum(document: Json) -> str:
+    """SHA-256 of the document without this key, as compact ASCII JSON with its keys sorted."""
+    rest = {key: value for key, value in document.items() if key != "checksum"}
+    return hashlib.sha256(json.dumps(rest, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
+
+
+def publish(study: Study, note: str = "") -> Leaderboard:
+    if not study.is_locked:
+        raise InputError(f"The study {study.slug} has not opened, so it has no results to publish.")
+    if len(note) > MAX_NOTE:
+        raise InputError(f"The note has {len(note):,} characters, and the limit is {MAX_NOTE:,}.")
+    document = computing.compute(study, blind=not study.is_closed)
+    with transaction.atomic():
+        Study.objects.select_for_update().get(pk=study.pk)
+        document |= {
+            "number": study.leaderboards.count() + 1,
+            "title": study.title,
+            "published_at": timezone.now().isoformat(timespec="seconds"),
+            "protocol": study.protocol_hash,
+            "study_closed": study.is_closed,
+            "note": note,
+        }
+        document["checksum"] = checksum(document)
+        return study.leaderboards.create(number=document["number"], document=json.dumps(document, indent=1))
+
+
+def as_csv(results: Json) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow([*_ENTRANT, "flags", *(f"{score}_{figure}" for score in _SCORES for figure in _FIGURES)])
+    for each in [*results["entrants"], {"name": "Human baseline", "kind": "human", **results["baseline"]}]:
+        cells = [*map(each.get, _ENTRANT), " ".join(each.get("flags", ()))]
+        cells += [(each[score] or {}).get(figure) for score in _SCORES for figure in _FIGURES]
+        writer.writerow(guard(cell) if isinstance(cell, str) else cell for cell in cells)
+    return text.getvalue()
+
+
+def badge_names(results: Json) -> dict[str, Json]:
+    """Each bot under a file name. Names that come out alike are told apart by a hash."""
+    slugs = [slugify(entrant["name"]) for entrant in results["entrants"]]
+    return {
+        slug
+        if slug and slugs.count(slug) == 1
+        else f"{slug}-{hashlib.sha256(entrant['name'].encode()).hexdigest()[:8]}": entrant
+        for slug, entrant in zip(slugs, results["entrants"], strict=True)
+    }
+
+
+def badge(entrant: Json) -> str:
+    score = next((score for score in _SCORES if entrant[score]), "")
+    label = one_line(entrant["name"])
+    value = "no votes"
+    if share := entrant.get(score):
+        rank = (
+            f"rank {share['rank']}"
+            if share["rank"]
+            else "provisional"
+            if share["provisional"]
+            else "unranked"
+        )
+        name = "humanness" if score == "humanness" else score.upper()
+        value = f"{name} {share['value']:.0%} ({100 * share['low']:.0f}–{100 * share['high']:.0f}), {rank}"
+    left, right = (7 * len(text) + 16 for text in (label, value))
+    sizes = {
+        "left": left,
+        "right": right,
+        "width": left + right,
+        "label_x": left // 2,
+        "value_x": left + right // 2,
+    }
+    context = {name: str(size) for name, size in sizes.items()} | {"label": label, "value": value}
+    return render_to_string("judging/badge.svg", context | {"passes": entrant["passes"]})
+
+
+def page(board: Leaderboard, *, standalone: bool = False) -> str:
+    """Its links to its own files are relative, so that the same page works in a folder anywhere."""
+    results = board.results
+    context = lay_out(results, board.study.questionnaires) | {
+        "study": board.study,
+        "standalone": standalone,
+        "badges": badge_names(results),
+        "boards": [] if standalone else board.study.leaderboards.defer("document"),
+    }
+    with translation.override("en"):
+        return render_to_string("judging/leaderboard.html", context)
+
+
+def as_folder(board: Leaderboard) -> dict[str, str]:
+    """Every file of a static copy, by its path."""
+    results, static = board.results, files("humanness") / "static"
+    return {
+        "index.html": page(board, standalone=True),
+        "leaderboard.json": board.document,
+        "leaderboard.csv": as_csv(results),
+        **{name: (static / name).read_text(encoding="utf-8") for name in ("site.css", "icon.svg")},
+        **{f"badges/{name}.svg": badge(entrant) for name, entrant in badge_names(results).items()},
+    }

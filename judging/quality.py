@@ -1,0 +1,78 @@
+"""Where a judge's checks and control clips fall, and the rules that exclude a judge."""
+
+import random
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.db.models import Count, Sum
+from django.utils import timezone
+
+from clips.models import Appearance
+from judging.models import Check
+from judging.verdicts import VERDICTS, Verdict, on_one_player
+from studies.models import Entrant, Participant
+
+
+def _dice(participant: Participant, purpose: str) -> random.Random:
+    """The same for every request of one judge, and not to be worked out by them."""
+    return random.Random(f"{purpose} {participant.token_hash} {participant.code}")
+
+
+def control_places(participant: Participant) -> list[int]:
+    """Which of a judge's clips, counted from 0, must show a control."""
+    protocol = participant.study.protocol
+    count = min(protocol.quality.controls, protocol.judging.clips)
+    return _dice(participant, "controls").sample(range(protocol.judging.clips), count) if count else []
+
+
+@dataclass(frozen=True)
+class DueCheck:
+    number: int
+    choices: tuple[Verdict, ...]
+    wanted: Verdict
+
+
+def due_check(participant: Participant, clips_done: int) -> DueCheck | None:
+    """Each check falls after a random clip of its own stretch of the task, so that they are spread out."""
+    protocol = participant.study.protocol
+    if not (checks := protocol.quality.checks) or (number := participant.checks.count()) >= checks:
+        return None
+    dice = _dice(participant, f"check {number}")
+    if clips_done <= int((number + dice.random()) * protocol.judging.clips / checks):
+        return None
+    return DueCheck(number, VERDICTS[2], dice.choice(VERDICTS[2][:4]))
+
+
+@transaction.atomic
+def answer_check(participant: Participant, check: DueCheck, verdict: str) -> None:
+    passed = verdict == check.wanted.value
+    Check.objects.get_or_create(participant=participant, number=check.number, defaults={"passed": passed})
+    failed = participant.checks.filter(passed=False).count()
+    if failed >= participant.study.protocol.quality.checks_to_fail and not participant.outcome:
+        participant.outcome, participant.ended_at = Participant.Outcome.FAILED_CHECKS, timezone.now()
+        participant.save(update_fields=["outcome", "ended_at"])
+
+
+def broken_rule(participant: Participant) -> str:
+    """Why the study's rules exclude a judge who has ended, or nothing."""
+    rules = participant.study.protocol.quality
+    if participant.outcome == Participant.Outcome.FAILED_CHECKS:
+        return f"Failed {rules.checks_to_fail} of the instructed-response checks"
+    cast = participant.ballots.exclude(cast_at=None)
+    totals = cast.aggregate(
+        verdicts=Count("pk"), hidden=Sum("hidden", default=0), stalls=Sum("stalls", default=0)
+    )
+    controls = Appearance.objects.filter(clip__ballots__in=cast, entrant__kind=Entrant.Kind.CONTROL)
+    fooled = sum(
+        on_one_player(*each) == "human" for each in controls.values_list("clip__ballots__verdict", "position")
+    )
+    if 0 < totals["verdicts"] < rules.min_verdicts:
+        return f"Gave fewer than {rules.min_verdicts} verdicts"
+    for count, most, what in (
+        (totals["hidden"], rules.max_hidden_tabs, "Left the tab during clips"),
+        (totals["stalls"], rules.max_stalls, "Playback stalled"),
+        (fooled, rules.max_controls_called_human, "Called a control human"),
+    ):
+        if most is not None and count > most:
+            return f"{what} more than {most} times"
+    return ""

@@ -1,0 +1,94 @@
+"""People who come from a paid panel: their ids, their way back, and the erasing of those ids."""
+
+import json
+import re
+from dataclasses import asdict, dataclass
+from datetime import timedelta
+from urllib.parse import quote
+
+from django.conf import settings
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+
+from accounts.codes import digest, new_code
+from studies.models import Participant, Recruit, Study
+
+COOKIE = "humanness_entry"
+MAX_ID = 200
+
+
+@dataclass(frozen=True)
+class Entry:
+    """The ids in a panel's link. Until its bearer consents, they are kept in their browser only."""
+
+    panel_id: str
+    panel_study: str = ""
+    panel_session: str = ""
+
+    @property
+    def is_placeholder(self) -> bool:
+        """As in a link that was copied from the panel's form, such as {{%PROLIFIC_PID%}}."""
+        return bool(re.search(r"[{}%]", self.panel_id))
+
+    def token(self, study: Study) -> str:
+        """The same id gives the same cookie, and so the same participant, in any browser."""
+        if self.is_placeholder:
+            return new_code(40)
+        return salted_hmac(f"recruit {study.pk}", self.panel_id, algorithm="sha256").hexdigest()
+
+
+def from_link(request: HttpRequest, study: Study) -> Entry | None:
+    given = {name.casefold(): value.strip() for name, value in request.GET.dict().items()}
+    ids = [
+        given.get(name, "")
+        for name in (study.protocol.recruitment.id_parameter.casefold(), "study_id", "session_id")
+    ]
+    sound = all(len(each) <= MAX_ID and each.isprintable() for each in ids)
+    return Entry(*ids) if study.protocol.has_panel and ids[0] and sound else None
+
+
+def remember(response: HttpResponse, study: Study, entry: Entry) -> None:
+    response.set_signed_cookie(
+        COOKIE,
+        json.dumps(asdict(entry)),
+        salt=study.slug,
+        path=study.get_absolute_url(),
+        secure=settings.SESSION_COOKIE_SECURE,
+        httponly=True,
+        samesite="Lax",
+    )
+
+
+def remembered(request: HttpRequest, study: Study) -> Entry | None:
+    text = request.get_signed_cookie(COOKIE, None, salt=study.slug)
+    return Entry(**json.loads(text)) if text else None
+
+
+def enlist(participant: Participant, entry: Entry) -> None:
+    erase_at = timezone.now() + timedelta(days=participant.study.protocol.ethics.retention_days)
+    Recruit.objects.create(
+        participant=participant, study=participant.study, erase_at=erase_at, **asdict(entry)
+    )
+
+
+@dataclass(frozen=True)
+class WayBack:
+    code: str
+    url: str
+
+
+def way_back(study: Study, outcome: str, panel_id: str) -> WayBack | None:
+    recruitment = study.protocol.recruitment
+    code: str = getattr(recruitment.codes, outcome)
+    url = recruitment.return_url.replace("{code}", code or outcome).replace("{id}", quote(panel_id, safe=""))
+    return WayBack(code, url) if code or url else None
+
+
+def erase_expired_ids() -> None:
+    for recruit in Recruit.objects.filter(erase_at__lte=timezone.now())[:1000]:
+        with transaction.atomic():
+            # The token was made from the id, so it would still link the two.
+            Participant.objects.filter(pk=recruit.participant_id).update(token_hash=digest(new_code(40)))
+            recruit.delete()

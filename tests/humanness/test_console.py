@@ -1,0 +1,131 @@
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from humanness.console.editing import templates
+from humanness.workflows import design
+from judging import standings
+from studies.models import Study
+from tests import making
+
+pytestmark = pytest.mark.django_db
+OVERVIEW = "/console/s/test/"
+
+
+def console(study):
+    return making.signed_in(making.user("owner", study, "organiser"))
+
+
+def press(client, page, action, **fields):
+    return client.post(OVERVIEW + page, {"do": action, **fields}, follow=True).text
+
+
+@pytest.mark.parametrize("name", templates())
+def test_each_template_makes_a_study(name):
+    source = templates()[name]
+    for code in ("finished", "no_consent", "failed_checks", "unsuitable_device"):
+        source = source.replace(f'{code} = ""', f'{code} = "C-{code}"')
+    assert "Before it opens" in console(None).post("/console/new/", {"source": source}, follow=True).text
+    assert Study.objects.get().protocol.scoring.judge_weights == "attention"
+
+
+def test_a_bad_study_file_is_kept_in_the_form_and_reads_nothing_from_our_disk(tmp_path):
+    instrument = b'format = 1\nname = "own"\n[[items]]\nid = "fun"\ntext = "Fun?"'
+    (tmp_path / "own.toml").write_bytes(instrument)
+    client, source = console(None), making.study_text(f"instruments = ['{tmp_path}/own.toml'] # my words")
+    page = client.post("/console/new/", {"source": source}).text
+    assert "Attach that file too" in page
+    assert "# my words" in page
+    client.post(
+        "/console/new/", {"source": source, "instruments": SimpleUploadedFile("own.toml", instrument)}
+    )
+    assert (
+        client.post(OVERVIEW + "settings/", {"source": source.replace("A test", "Better")}).status_code == 302
+    )
+    assert (Study.objects.get().title, Study.objects.get().questionnaires[0].name) == ("Better", "own")
+
+
+def test_opening_locks_the_protocol_and_shows_its_hash():
+    client = console(making.draft())
+    page = press(client, "", "open")
+    assert Study.objects.get().hash_protocol() in page
+    changed = client.post(OVERVIEW + "settings/", {"source": making.study_text("scoring.margin = 0.3")})
+    assert "cannot be changed" in changed.text
+    assert Study.objects.get().protocol.scoring.margin == 0.1
+
+
+def test_entrants_and_matches_are_added():
+    study = making.study('bots = ["casual"]\nmatches.per_pair = 2')
+    client = console(study)
+    press(client, "", "add_bot", bot="control")
+    assert "3 more matches" in press(client, "", "schedule", per_pair="5")
+    assert study.matches.count() == 5
+    assert "unknown duel-v1 bot" in press(client, "", "add_bot", bot="nobody")
+
+
+def test_a_design_that_cannot_answer_its_question_is_warned_of():
+    weak = making.draft('bots = ["casual", "scripted"]\nlive.enabled = false\nmatches.per_pair = 4')
+    assert [each.partition(":")[0] for each in design.warnings(weak)] == [
+        "No people",
+        "No control",
+        "Too few matches",
+    ]
+    assert list(design.warnings(making.draft("matches.per_pair = 3", slug="sound"))) == []
+
+
+def test_reported_clips_are_reviewed_and_exclusions_reach_the_report():
+    study = making.study()
+    client, clip, other = (
+        console(study),
+        making.clip(study, "casual", "control"),
+        making.clip(study, "casual", "control"),
+    )
+    making.vote(clip, "broken")
+    judge = making.vote(other, "both").participant
+    making.vote(other, "player1")
+    page = client.get(OVERVIEW + "review/").text
+    assert (clip.video_url in page, other.video_url in page, "casual" in page) == (True, False, False)
+    assert "Give a reason" in press(client, "review/", "exclude_clip", clip=clip.pk)
+    press(client, "review/", "exclude_clip", clip=clip.pk, reason="Black picture")
+    press(client, "review/", "exclude_judge", judge=judge.code, reason="<i>A script</i>")
+    assert standings.refresh(study).results["crowd"]["votes"] == 1
+    assert list(study.clips.filter(on_show=True).values_list("pk", "votes")) == [(other.pk, 1)]
+    report = client.get(OVERVIEW + "analysis/?as=report").text
+    assert all(
+        text in report for text in ("Black picture", "&lt;i&gt;A script", judge.code, study.protocol_hash)
+    )
+    press(client, "review/", "restore_judge", judge=judge.code)
+    assert clip.video_url not in press(client, "review/", "keep_clip", clip=clip.pk)
+    assert standings.refresh(study).results["crowd"]["votes"] == 3
+
+
+def test_a_pilot_feeds_the_plan_and_does_not_count():
+    study = making.draft()
+    client = console(study)
+    press(client, "", "pilot")
+    making.clip(study, "casual", "control")
+    making.Judge(study).vote("player1")
+    assert (
+        "would discard"
+        in client.post(OVERVIEW + "settings/", {"source": making.study_text("clips.seconds = 9")}).text
+    )
+    press(client, "", "open")
+    assert standings.refresh(Study.objects.get()).results["crowd"]["votes"] == 0
+    plans = [client.get(OVERVIEW + f"plan/?basis={basis}").context["plan"] for basis in ("defaults", "pilot")]
+    assert [plan["share"] for plan in plans] == [0.5, 0.6]
+
+
+def test_imported_answers_are_analysed():
+    client = console(making.study(game="external"))
+    rows = [
+        f"j{n},{trial},{bot},humanness,{1 + (n * trial) % 3 + trial}"
+        for n in range(8)
+        for trial, bot in enumerate("ab", 1)
+    ]
+    table = "\n".join(["judge,trial,opponent,item,value", *rows]).encode()
+    for added in (16, 0):
+        assert f"{added} new answers" in press(
+            client, "data/", "import_answers", file=SimpleUploadedFile("a.csv", table)
+        )
+    assert "8 people gave 16 answers" in client.get(OVERVIEW + "analysis/").text
+    bad = SimpleUploadedFile("mine.csv", b"judge,clip,player1,player1_kind,verdict\nj,c,a,bot,maybe")
+    assert "mine.csv, row 2" in press(client, "data/", "import_votes", file=bad)
