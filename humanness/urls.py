@@ -37,6 +37,7 @@ urlpatterns = [
     path("healthz", home.health),
     path("account/", include("accounts.urls")),
     path("console/", include("humanness.console.urls")),
+    path("api/v1/", unknown),
     path("api/v1/", api.urls),
     path("api/v1/<path:rest>", unknown),
 ]

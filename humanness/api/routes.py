@@ -146,5 +146,5 @@ def video_import(request: HttpRequest, id: str) -> VideoImport:
 
 
 @csrf_exempt
-def unknown(request: HttpRequest, rest: str) -> HttpResponse:
+def unknown(request: HttpRequest, rest: str = "") -> HttpResponse:
     return errors.error(404, f"{errors.NOT_FOUND} The routes are listed at /api/v1/openapi.json.")

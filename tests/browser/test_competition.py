@@ -73,6 +73,6 @@ def test_sign_in_upload_judge_publish(site, browser):
     expect(organiser.get_by_role("heading", name="Leaderboard 1")).to_be_visible()
 
     judge.goto(f"{site.url}/s/cup/leaderboard/1/")
-    expect(judge.locator("#humanness tbody tr", has_text="rookie")).to_contain_text("100.0%")
+    expect(judge.locator("#humanness tr.bot", has_text="rookie")).to_contain_text("100.0%")
     assert judge.get_by_alt_text("The badge of rookie").evaluate("badge => badge.naturalWidth") > 100
     assert not [fault for page in pages for fault in page.faults]

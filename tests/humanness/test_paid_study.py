@@ -148,7 +148,8 @@ def test_a_link_with_placeholders_is_a_preview():
 
 
 def test_another_panel_gets_its_id_back():
-    panel = "recruitment = { panel = 'other', id_parameter = 'id', return_url = 'https://panel.example/?u={id}&s={code}' }\n"
+    panel = "recruitment.panel = 'other'\nrecruitment.id_parameter = 'id'\n"
+    panel += "recruitment.return_url = 'https://panel.example/?u={id}&s={code}'\n"
     judge = Judge(paid(clips=1, panel=panel), "?id=a%26b")
     judge.vote()
     assert "https://panel.example/?u=a%26b&amp;s=finished" in judge.page("debrief/").text
