@@ -26,7 +26,8 @@ def invoke(*words):
 
 
 def test_games_lists_each_game_with_its_bots():
-    duel = {"id": "duel-v1", "seats": 2, "bots": ["control", "scripted", "casual"]}
+    papers = ["mirror", "expert", "mirror-expert", "expert-mirror", "mirror-evolved"]
+    duel = {"id": "duel-v1", "seats": 2, "bots": ["control", "scripted", "casual", *papers]}
     assert duel in json.loads(invoke("games", "--json").stdout)
     assert "courtyard" in invoke("games").stdout
 
