@@ -1,0 +1,69 @@
+"""The manual stays true: its guide runs, its links lead somewhere, and it lists every key of a study file."""
+
+import json
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+from pydantic import BaseModel
+
+from benchmarks.site import Visitor, wait_for
+from studies.files import read_study_file
+from studies.protocol import Protocol
+from tests import making
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def judge_one_clip(site):
+    judge = Visitor(site, "racing")
+    code = json.loads(judge.post("judge/deal"))["ballots"][0]["code"]
+    wait_for(lambda: json.loads(judge.post(f"judge/{code}/start"))["wait"] == 0, "the clip's end")
+    judge.post(f"judge/{code}/vote", verdict="human")
+
+
+def test_the_guide(site):
+    (site.folder / "videos").mkdir()
+    for language, text in re.findall(r"```(\w+)\n(.*?)```", (ROOT / "docs/guide.md").read_text(), re.S):
+        if language == "csv":
+            (site.folder / "videos.csv").write_text(text)
+            for n, name in enumerate(re.findall(r"^videos/[^,]+", text, re.M)):
+                making.video(site.folder / name, 40 * n)
+        elif language == "toml":
+            (site.folder / "study.toml").write_text(text)
+        for command in text.splitlines() if language == "sh" else ():
+            if command == "humanness serve":
+                site.start()
+                judge_one_clip(site)
+            else:
+                site.run(*shlex.split(command)[1:])
+    published = json.loads((site.folder / "leaderboard/leaderboard.json").read_text())
+    assert (published["number"], published["crowd"]["votes"]) == (1, 1)
+    assert len(list(site.folder.glob("data/videos/*.mp4"))) == 4
+    assert "1 vote from 1 judge" in (site.folder / "report.html").read_text()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)", page.read_text()):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings]
+
+
+def test_every_key_of_a_study_file_is_listed():
+    def keys(section):
+        for name, field in section.model_fields.items():
+            yield from keys(type(field.default)) if isinstance(field.default, BaseModel) else [name]
+
+    page = (ROOT / "docs/studies.md").read_text()
+    assert [key for key in keys(Protocol) if not re.search(rf"\b{key}(`| =)", page)] == []
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("examples/*.toml")), ids=lambda path: path.name)
+def test_examples_are_sound(path):
+    assert read_study_file(path).protocol.bots
