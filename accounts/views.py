@@ -61,14 +61,15 @@ def reset_by_mail(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         address = form.cleaned_data["email"]
         if _MAILS.take(network_of(request)) and _MAILS.take(address.casefold()):
-            for user in form.get_users(address):
+            # Not the form's own list, which leaves out those who have yet to choose a password.
+            for user in User.objects.filter(email__iexact=address, is_active=True):
                 url = site_address(request) + credentials.sign_in_path(user)
                 form.send_mail(
                     "accounts/mail_subject.txt",
                     "accounts/mail.txt",
                     {"url": url, "user": user},
                     None,
-                    address,
+                    user.email,
                 )
         messages.success(request, "If an account has that address, a link is on its way to it.")
         return redirect("login")
@@ -101,7 +102,7 @@ def account(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
     keys = user.keys.filter(revoked_at=None).order_by("pk")
     context: dict[str, Any] = {"form": KeyForm(), "keys": keys}
-    if (revoked := request.POST.get("revoke", "")).isdecimal():
+    if (revoked := request.POST.get("revoke", "")).isdecimal() and len(revoked) < 19:
         keys.filter(pk=revoked).update(revoked_at=timezone.now())
         return redirect("account")
     if request.method == "POST":

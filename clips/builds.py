@@ -114,7 +114,9 @@ def audition(job: Audition, lease: Lease) -> None:
     video = lease.store("videos", ".mp4", checked.video.mp4) if checked.video else ""
     with lease.finishing(cause=storable(checked.cause), log=storable(checked.log), video=video):
         study = Study.objects.select_for_update().get(pk=entrant.study_id)
-        if checked.ok:
+        if checked.ok and study.is_closed:
+            Audition.objects.filter(pk=job.pk).update(cause="The study closed before this build was checked.")
+        elif checked.ok:
             entrant.admitted, entrant.plays_live = True, not roster_is_fixed(study)
             entrant.save(update_fields=["admitted", "plays_live"])
             if study.is_open:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
 
 from accounts.credentials import bearer
 from bots.builds import MAX_UPLOAD_BYTES
@@ -21,9 +22,8 @@ POLICY = (
 def protective_headers(get_response: View) -> View:
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
-        if response.status_code == 405 and request.path.startswith(
-            "/api/"
-        ):  # which ninja answers in plain text
+        # Ninja answers a wrong method in plain text.
+        if response.status_code == 405 and request.path.startswith("/api/"):
             allowed, response = response["Allow"], error(405, f"This route takes {response['Allow']}.")
             response["Allow"] = allowed
         response.headers.setdefault("Content-Security-Policy", POLICY)
@@ -32,6 +32,12 @@ def protective_headers(get_response: View) -> View:
         return response
 
     return middleware
+
+
+def _refuse_upload(request: HttpRequest, status: int, cause: str) -> HttpResponse:
+    if request.path.startswith("/api/"):
+        return error(status, cause)
+    return render(request, "console/refused.html", {"cause": cause}, status=status)
 
 
 def limit_uploads(get_response: View) -> View:
@@ -43,11 +49,13 @@ def limit_uploads(get_response: View) -> View:
         if size <= ANONYMOUS_BYTES:
             return get_response(request)
         if not (user := bearer(request) or request.user).is_authenticated:
-            return error(401, "Sign in, or send a valid API key, to upload.")
+            return _refuse_upload(request, 401, "Sign in, or send a valid API key, to upload.")
         organises = Member.objects.filter(user=user.pk, role=Member.Role.ORGANISER).exists()
         if size > (limit := ORGANISER_BYTES if organises else RESEARCHER_BYTES):
-            return error(
-                413, f"One upload may hold {limit // 10**6:,} MB, and this one has {size // 10**6:,}."
+            return _refuse_upload(
+                request,
+                413,
+                f"One upload may hold {limit // 10**6:,} MB, and this one has {size // 10**6:,}.",
             )
         return get_response(request)
 

@@ -36,17 +36,18 @@ class Bar:
     low: float
     high: float
 
+    @classmethod
+    def of(cls, share: Json | None) -> "Bar | None":
+        return cls(share["value"], share["low"], share["high"]) if share else None
+
     @property
     def width(self) -> float:
         return self.high - self.low
 
 
 def _score_table(results: Json, score: str) -> Json:
-    def bar(share: Json | None) -> Bar | None:
-        return Bar(share["value"], share["low"], share["high"]) if share else None
-
     rows = [
-        {"entrant": entrant, "share": share, "bar": bar(share), "flags": _flags(entrant, score)}
+        {"entrant": entrant, "share": share, "bar": Bar.of(share), "flags": _flags(entrant, score)}
         for _, entrant, share in standing(results, score)
     ]
     return {
@@ -55,7 +56,7 @@ def _score_table(results: Json, score: str) -> Json:
         "explanation": EXPLANATIONS[score],
         "rows": rows,
         "is_empty": not any(row["share"] for row in rows),
-        "baseline": bar(results["baseline"][score]),
+        "baseline": Bar.of(results["baseline"][score]),
         "differences": difference_grid(results, score),
     }
 

@@ -3,9 +3,10 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from django.db.models import Count, Q
+from django.db.models import Count, Q, QuerySet
 
 from clips.models import Appearance, Job
+from judging.models import Ballot
 from studies.models import Study
 from studies.roster import bots
 
@@ -20,16 +21,19 @@ class BuildRecord:
     flags: list[str]  # why it has no rank
 
 
-def _judged_kinds(study: Study) -> dict[int, set[str]]:
+def _judged_kinds(study: Study, ballots: QuerySet[Ballot]) -> dict[int, set[str]]:
     kinds = defaultdict(set)
-    judged = Appearance.objects.filter(entrant__in=bots(study), clip__votes__gt=0, clip__exclusion="")
+    judged = Appearance.objects.filter(entrant__in=bots(study), clip__in=ballots.values("clip"))
     for entrant, kind in judged.values_list("entrant", "clip__kind").distinct():
         kinds[entrant].add(kind)
     return kinds
 
 
-def build_records(study: Study) -> dict[str, BuildRecord]:
-    """By name. A match that we or the other bot spoiled counts neither for nor against a build."""
+def build_records(study: Study, ballots: QuerySet[Ballot]) -> dict[str, BuildRecord]:
+    """By name. A match that we or the other bot spoiled counts neither for nor against a build.
+
+    `ballots` are those in the scores. A flag that moved with a later one would say whom it was about.
+    """
     failed = Q(seats__fault__gt="")
     completed = Q(seats__match__state=Job.State.DONE, seats__score__isnull=False)
     builds = list(
@@ -37,7 +41,7 @@ def build_records(study: Study) -> dict[str, BuildRecord]:
         .exclude(build=None)
         .annotate(failures=Count("seats", filter=failed), played=Count("seats", filter=failed | completed))
     )
-    kinds = _judged_kinds(study) if builds else {}
+    kinds = _judged_kinds(study, ballots) if builds else {}
     # The kinds in which the study really shows bots: without people's play, nobody can have a clip with a person.
     shown = set().union(*kinds.values())
     tried = Counter(build.author_id for build in builds)

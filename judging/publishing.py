@@ -4,6 +4,7 @@ import csv
 import hashlib
 import io
 import json
+import unicodedata
 from importlib.resources import files
 from typing import Any
 
@@ -87,6 +88,10 @@ def badge_names(results: Json) -> dict[str, Json]:
     }
 
 
+def _badge_width(text: str) -> int:
+    return 16 + sum(12 if unicodedata.east_asian_width(letter) in "WF" else 7 for letter in text)
+
+
 def badge(entrant: Json) -> str:
     score = next((score for score in _SCORES if entrant[score]), "")
     label = one_line(entrant["name"])
@@ -101,7 +106,7 @@ def badge(entrant: Json) -> str:
         )
         name = "humanness" if score == "humanness" else score.upper()
         value = f"{name} {share['value']:.0%} ({100 * share['low']:.0f}–{100 * share['high']:.0f}), {rank}"
-    left, right = (7 * len(text) + 16 for text in (label, value))
+    left, right = _badge_width(label), _badge_width(value)
     sizes = {
         "left": left,
         "right": right,

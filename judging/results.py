@@ -7,6 +7,7 @@ from django.db.models import Count, Q, QuerySet
 
 from judging import records
 from judging.builds import build_records
+from judging.models import Ballot
 from live.models import Guess
 from scoring.answers import answers_from_rows
 from scoring.results import Method, score
@@ -28,17 +29,22 @@ def ballots_in_whole_batches(study: Study) -> int:
     return count - count % study.protocol.standings.batch
 
 
+def _scored_ballots(study: Study, blind: bool) -> QuerySet[Ballot]:
+    ballots = records.counted_ballots(study)
+    return ballots[: ballots_in_whole_batches(study)] if blind else ballots
+
+
 def votes_of(study: Study, *, blind: bool = False) -> Votes:
     """`blind` holds back the newest verdicts, whose effect on a score would say whom they were about."""
     if not blind:
         return votes_from_rows(records.vote_rows(study))
-    ballots = records.ballot_rows(study, records.counted_ballots(study)[: ballots_in_whole_batches(study)])
+    ballots = records.ballot_rows(study, _scored_ballots(study, blind))
     guesses = records.guess_rows(records.counted_guesses(study, hold_back=True))
     return votes_from_rows(chain(ballots, guesses, records.imported_rows(study, "votes")))
 
 
 def compute(study: Study, *, blind: bool = False) -> Json:
-    builds = build_records(study)
+    builds = build_records(study, _scored_ballots(study, blind))
     results = score(
         votes_of(study, blind=blind),
         method_of(study),

@@ -8,7 +8,7 @@ from django.db.models import F
 from clips.models import Appearance, Clip
 from judging.models import Tell
 from judging.records import counted_ballots
-from judging.verdicts import on_one_player
+from judging.verdicts import CALLS_HUMAN, on_one_player
 from studies.models import Entrant
 
 WORST_CLIPS = 5
@@ -43,7 +43,8 @@ def tells_of(entrant: Entrant) -> Tells:
     ballots = counted_ballots(entrant.study).filter(clip__appearances__entrant=entrant)
     verdicts = defaultdict(list)
     for clip_id, verdict in ballots.values_list("clip", "verdict"):
-        verdicts[clip_id].append(verdict)
+        if CALLS_HUMAN[verdict] is not None:  # a clip that would not play gave nobody away
+            verdicts[clip_id].append(verdict)
     own = Tell.objects.filter(
         ballot__in=ballots,
         ballot__clip__appearances__entrant=entrant,

@@ -25,7 +25,7 @@ class PlanForm(forms.Form):
             ("difference", "find a gap of so many points"),
         ],
     )
-    points = forms.FloatField(min_value=0.1, max_value=50)
+    points = forms.FloatField(min_value=0.1, max_value=40)
     basis = forms.ChoiceField(
         label="Going by",
         choices=[("defaults", "typical crowds"), ("pilot", "this study's votes so far, with its pilot")],

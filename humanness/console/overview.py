@@ -15,14 +15,15 @@ from clips.models import Job, Match
 from clips.scheduling import matches_by_pair, recording, schedule
 from humanness.console.access import Action, act, members, posted_number, posted_text
 from humanness.workflows import design, lifecycle
-from humanness.workflows.reporting import votes_by_kind
+from humanness.workflows.reporting import held_back, votes_by_kind
 from humanness.workflows.withdrawal import withdraw
 from judging import publishing, records
 from live.models import Trial
 from live.plans import invite_pair, study_trials
 from scoring.errors import InputError
+from scoring.result_grids import counted
 from studies.models import Entrant, Member, Study
-from studies.roster import enter_builtin
+from studies.roster import enter_builtin, playable
 
 
 def _must_be_running(study: Study) -> None:
@@ -46,6 +47,8 @@ def _close(request: HttpRequest, study: Study) -> str:
 
 
 def _publish(request: HttpRequest, study: Study) -> HttpResponse:
+    if (number := request.POST.get("number")) and number != str(study.leaderboards.count() + 1):
+        raise InputError("That leaderboard has been published already.")
     return redirect(publishing.publish(study, posted_text(request, "note", publishing.MAX_NOTE)))
 
 
@@ -59,7 +62,12 @@ def _add_bot(request: HttpRequest, study: Study) -> str:
 
 def _schedule(request: HttpRequest, study: Study) -> str:
     _must_be_running(study)
-    return f"{schedule(study, posted_number(request, 'per_pair', 1, 1000))} more matches are queued."
+    per_pair = posted_number(request, "per_pair", 1, 1000)
+    if playable(study).count() < 2:
+        raise InputError("A match takes two bots. Add one first.")
+    if not (added := schedule(study, per_pair)):
+        return f"Every pair has {counted(per_pair, 'match', 'matches')} already."
+    return f"Queued {counted(added, 'more match', 'more matches')}."
 
 
 def _retry(request: HttpRequest, study: Study) -> str:
@@ -71,7 +79,7 @@ def _retry(request: HttpRequest, study: Study) -> str:
         job.state, job.attempts = Job.State.QUEUED, 0
         job.save(update_fields=["state", "attempts"])
         enqueue(job)
-    return f"{len(failed)} jobs are queued again."
+    return f"Queued {counted(len(failed), 'job')} again."
 
 
 def _preview(request: HttpRequest, study: Study) -> HttpResponse:
@@ -144,6 +152,7 @@ def overview(request: HttpRequest, study: Study) -> HttpResponse:
         "address": address,
         "join_url": f"{address}{reverse('join', args=[study.slug])}?code={study.invitation}",
         "invitations": study.invitations.order_by("-pk")[:40],
+        "held_back": held_back(study),
         "boards": study.leaderboards.defer("document"),
     }
     return render(request, "console/overview.html", _activity(study) | context)

@@ -73,17 +73,22 @@ def builds(request: HttpRequest, study: Study) -> HttpResponse:
     return render(request, "console/builds.html", context)
 
 
-def _own_scores(entrant: Entrant) -> dict[str, object]:
+def _own_scores(entrant: Entrant, sees_others: bool) -> dict[str, object]:
+    """A rank and the baseline come from others' results, which may be unpublished."""
     results = Standings.objects.filter(study=entrant.study_id).values_list("results", flat=True).first()
     own: dict[str, Any] = (
         next((each for each in results["entrants"] if each["name"] == entrant.name), {}) if results else {}
     )
-    shares = [(HEADINGS[score], own[score]) for score in HEADINGS if own.get(score)]
+    baseline = results["baseline"] if results and sees_others else {}
     return {
         "own": own,
         "scores": [
-            (title, share, Bar(share["value"], share["low"], share["high"])) for title, share in shares
+            (title, own[score], Bar.of(own[score]), Bar.of(baseline.get(score)))
+            for score, title in HEADINGS.items()
+            if own.get(score)
         ],
+        "sees_others": sees_others,
+        "has_baseline": any(baseline.get(score) for score in HEADINGS),
         "flags": [FLAGS[flag] for flag in own.get("flags", ())],
     }
 
@@ -93,18 +98,19 @@ def bot(request: HttpRequest, code: str) -> HttpResponse:
     """An organiser sees how every bot fares. Only its author sees what it printed, and its practice clip."""
     entrant = get_object_or_404(Entrant.objects.exclude(kind=Entrant.Kind.HUMAN), code=code)
     study, is_author = entrant.study, entrant.author_id == request.user.pk
-    if not is_author and study.role_of(request.user) != Member.Role.ORGANISER:
+    organises = study.role_of(request.user) == Member.Role.ORGANISER
+    if not is_author and not organises:
         raise Http404
     siblings = study.entrants.filter(author=entrant.author_id, author__isnull=False).exclude(pk=entrant.pk)
     context = {
         "study": study,
         "entrant": entrant,
         "is_author": is_author,
-        "is_researcher": study.role_of(request.user) == Member.Role.RESEARCHER,
+        "is_researcher": not organises,
         "audition": entrant.audition if entrant.build_id else None,
         "faults": entrant.seats.exclude(fault="").order_by("-pk")[:5] if is_author else (),
         "earlier": siblings.select_related("audition").order_by("-pk"),
         "tells": tells_of(entrant) if study.is_closed else None,
-        **_own_scores(entrant),
+        **_own_scores(entrant, organises or (study.protocol.standings.public and study.is_locked)),
     }
     return render(request, "console/bot.html", context)

@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404, render
 
 from clips.models import Clip
 from humanness.console.access import Action, act, organisers, posted_number, posted_text
+from humanness.workflows.lifecycle import PILOT_REASON
 from judging.exclusions import exclude_clip, exclude_judges
 from scoring.errors import InputError
 from studies.models import Study
@@ -39,9 +40,12 @@ def _keep_clip(request: HttpRequest, study: Study) -> str:
 
 
 def _set_judge(request: HttpRequest, study: Study, reason: str) -> None:
-    exclude_judges(
-        study, study.participants.filter(code=posted_text(request, "judge", 50), preview=False), reason
-    )
+    judges = study.participants.filter(code=posted_text(request, "judge", 50), preview=False)
+    if not (judge := judges.first()):
+        raise InputError("There is no such participant. They may have withdrawn.")
+    if judge.pilot and (study.is_locked or judge.exclusion == PILOT_REASON):
+        raise InputError("That participant was in the pilot, whose answers never count.")
+    exclude_judges(study, judges, reason)
 
 
 def _exclude_judge(request: HttpRequest, study: Study) -> str:
@@ -85,6 +89,7 @@ def review(request: HttpRequest, study: Study) -> HttpResponse:
         "study": study,
         "tab": "review",
         "which": which if which in shown else "reported",
+        "lists": list(shown),
         "clips": Paginator(shown.get(which, shown["reported"]), 12).get_page(request.GET.get("clip_page")),
         "judges": Paginator(judges, PAGE).get_page(request.GET.get("page")),
     }

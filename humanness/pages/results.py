@@ -38,7 +38,12 @@ def published(slug: str, number: int | None = None) -> Leaderboard:
 def standings(request: HttpRequest, slug: str) -> HttpResponse:
     stored = visible_standings(slug, request.user)
     assert stored.results
-    context = {"study": stored.study, "computed_at": stored.computed_at}
+    context = {
+        "study": stored.study,
+        "computed_at": stored.computed_at,
+        "is_member": bool(stored.study.role_of(request.user)),
+        "published": stored.study.leaderboards.exists(),
+    }
     return render(
         request, "judging/standings.html", context | lay_out(stored.results, stored.study.questionnaires)
     )

@@ -38,7 +38,7 @@ def warnings(study: Study) -> Iterator[str]:
             "No control: without a plainly robotic bot, a crowd that cannot tell people from bots "
             "looks the same as one that is guessing, and no bot can pass."
         )
-    if not matches:
+    if not bots(study).filter(kind=Entrant.Kind.BOT).exists():
         yield (
             "No bots: import videos." if protocol.is_external else "No bots: add some, or invite researchers."
         )
@@ -48,6 +48,7 @@ def warnings(study: Study) -> Iterator[str]:
         yield "No human opponents: with live.human_share = 0 the baseline has no FPA, so no bot can pass."
     if not protocol.live.enabled and protocol.scoring.fpa_weight and not study.imported_rows.exists():
         yield "No first-person votes: H needs them, so import some or set scoring.fpa_weight = 0."
-    if protocol.judging.clips * protocol.clips.seconds >= 240 and protocol.quality.checks_to_fail < 2:
+    is_long = protocol.judging.clips * protocol.clips.seconds >= 240
+    if protocol.recruitment.panel == "prolific" and is_long and protocol.quality.checks_to_fail < 2:
         yield "Prolific lets a study of five minutes or more reject only those who fail two checks."
     yield from differences(study)

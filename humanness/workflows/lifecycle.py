@@ -1,10 +1,11 @@
 """A study goes from draft, perhaps through a pilot, to open and then closed."""
 
 from django.db import IntegrityError, transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from accounts.models import User
+from bots.builtin import BUILTIN
 from clips.files import delete_on_commit
 from clips.models import Clip, Match
 from clips.scheduling import schedule
@@ -87,10 +88,14 @@ def revise_study(study: Study, file: StudyFile) -> Study:
         if Clip.objects.filter(study=study, match=None).exists():
             raise InputError("The game and [clips] cannot change once videos have been converted to them.")
         _discard(study.matches.all())
-    dropped = study.entrants.filter(builtin__in=set(old.bots or ()) - set(new.bots or ()))
+    unlisted = Q(builtin__in=set(old.bots or ()) - set(new.bots or ()))
+    dropped = study.entrants.exclude(builtin="").filter(unlisted | ~Q(builtin__in=BUILTIN.get(new.game, ())))
     _discard(study.matches.filter(pk__in=dropped.values("seats__match")))
     dropped.delete()
-    return _take_on(study, file)
+    _take_on(study, file)
+    if study.state == PILOT:
+        schedule(study, new.matches.per_pair)
+    return study
 
 
 @transaction.atomic

@@ -6,14 +6,15 @@ from typing import Any
 
 from django.db.models import Count, Max, Q
 
-from clips.models import Clip, Seat
+from clips.models import Clip
 from judging import records, results
 from live.debrief import opponent_name
 from live.models import Trial
-from live.plans import matches_each
+from live.plans import matches_each, study_trials
 from scoring.answers import answers_from_rows
 from scoring.notes import listing
 from scoring.participants import participants_from_rows
+from scoring.result_grids import counted
 from studies.models import Study
 from surveys.models import Answer
 
@@ -107,6 +108,11 @@ def votes_by_kind(study: Study) -> dict[str, int]:
     return {kind.label: counts[kind.value] for kind in Clip.Kind}
 
 
+def held_back(study: Study) -> int:
+    """Verdicts on clips that wait for their batch to fill."""
+    return 0 if study.is_closed else records.counted_ballots(study).count() % study.protocol.standings.batch
+
+
 def protocol_sentences(study: Study) -> Iterator[str]:
     protocol = study.protocol
     clips, live, rules = protocol.clips, protocol.live, protocol.quality
@@ -135,17 +141,17 @@ def protocol_sentences(study: Study) -> Iterator[str]:
     )
     if kinds:
         yield f"Of their verdicts there were {kinds}."
+    if held := held_back(study):
+        yield f"As the study has not closed, the scores leave out the newest {counted(held, 'verdict')} on clips."
     if rules.checks:
         yield f"Each had {rules.checks} instructed-response checks, and was excluded on failing {rules.checks_to_fail}."
-    if (
-        live.enabled
-        and (seats := Seat.objects.filter(match__study=study, trial__state=Trial.State.PLAYED)).exists()
-    ):
+    if (played := study_trials(study).filter(state=Trial.State.PLAYED)).exists():
         yield (
             f"Players met {matches_each(study)} hidden opponents {_ORDERS[live.order]}, of whom "
-            f"{live.human_share:.0%} were meant to be people. The slowest median round trip was "
-            f"{seats.aggregate(ms=Max('latency_ms'))['ms']} ms."
+            f"{live.human_share:.0%} were meant to be people."
         )
+        if (slowest := played.aggregate(ms=Max("seat__latency_ms"))["ms"]) is not None:
+            yield f"The slowest median round trip was {slowest} ms."
     if (baseline := protocol.scoring.baseline).max_latency_ms:
         yield f"The baseline holds only play with a round trip of at most {baseline.max_latency_ms} ms."
     if baseline.item:

@@ -49,6 +49,7 @@ def test_reset_by_mail(client, settings, mailoutbox):
     settings.SENDS_MAIL = True
     ada = making.user("ada")
     ada.email = "ada@example.org"
+    ada.set_unusable_password()  # as `user add` leaves it
     ada.save()
     answers = [client.post("/account/reset/mail/", {"email": to}).url for to in (ada.email, "no@example.org")]
     assert answers[0] == answers[1]
@@ -64,5 +65,6 @@ def test_a_key_is_stored_as_a_hash_and_can_be_revoked(client):
     assert api.get("/api/v1/studies").status_code == 200
     making.signed_in(making.user("eve")).post("/account/", {"revoke": ApiKey.objects.get(name="laptop").pk})
     assert api.get("/api/v1/studies").status_code == 200
+    assert client.post("/account/", {"revoke": "9" * 5000}).status_code == 200
     client.post("/account/", {"revoke": ApiKey.objects.get(name="laptop").pk})
     assert api.get("/api/v1/studies").status_code == 401

@@ -6,7 +6,7 @@ import shutil
 
 from playwright.sync_api import expect
 
-from tests.browser.pages import new_page, start_judging
+from tests.browser.pages import PHONE, fits_its_width, new_page, start_judging
 
 STUDY = """format = 1
 slug = "cup"
@@ -44,6 +44,8 @@ def test_sign_in_upload_judge_publish(site, browser):
     press(researcher, "Make my account")
     press(researcher, "I have saved it")
     site.run("bot", "new", "rookie", "--game", "duel-v1")
+    manifest = site.folder / "rookie/bot.toml"
+    manifest.write_text(manifest.read_text().replace('"rookie"', f'"rookie{"_unbroken" * 6}"'))
     researcher.get_by_label("A zip").set_input_files(
         shutil.make_archive(site.folder / "b", "zip", site.folder, "rookie")
     )
@@ -75,4 +77,11 @@ def test_sign_in_upload_judge_publish(site, browser):
     judge.goto(f"{site.url}/s/cup/leaderboard/1/")
     expect(judge.locator("#humanness tr.bot", has_text="rookie")).to_contain_text("100.0%")
     assert judge.get_by_alt_text("The badge of rookie").evaluate("badge => badge.naturalWidth") > 100
+    researcher.goto(f"{site.url}/console/s/cup/builds/")
+    researcher.get_by_role("link", name="rookie").last.click()
+    expect(researcher.get_by_role("heading", name="What gave it away")).to_be_visible()
+    for page in (judge, researcher):
+        for size in ({"width": 900, "height": 700}, PHONE["viewport"]):
+            page.set_viewport_size(size)
+            assert fits_its_width(page), (page.url, size)
     assert not [fault for page in pages for fault in page.faults]

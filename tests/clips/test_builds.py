@@ -3,7 +3,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from clips import builds, tasks
 from clips.models import SandboxProof
+from humanness.workflows.lifecycle import close_study
 from judging import standings
+from judging.ballots import recount
 from renderer import jobs
 from renderer.check import Checked
 from renderer.supervisor import MatchFailed
@@ -91,7 +93,6 @@ def test_failures_are_published_and_above_one_in_twenty_unrank(study, ada, monke
         clip = making.clip(study, "mine", "casual")
         clip.match.seats.update(score=0)
         making.vote(clip, "player1", judges[n % 5])
-    study.clips.update(votes=1)
 
     def play_one(fault):
         def play(*_):
@@ -118,5 +119,22 @@ def test_a_build_is_ranked_once_it_has_each_kind_of_clip(study, ada):
     for players, flags in ((("casual", "person"), ["incomplete_mix"]), (("mine", "person"), [])):
         making.vote(making.clip(study, "mine", "casual"), "both")
         making.vote(making.clip(study, *players), "both")
-        study.clips.update(votes=1)
         assert results_of(study, "mine")["flags"] == flags
+
+
+def test_a_verdict_that_is_held_back_moves_no_flag():
+    study = making.study("standings.batch = 2")
+    making.build(study, making.user("ada", study))
+    for _ in range(2):
+        making.vote(making.clip(study, "casual", "control"), "both")
+    for flags in (["incomplete_mix"], []):
+        making.vote(making.clip(study, "mine", "casual"), "both")
+        recount(study)
+        assert results_of(study, "mine")["flags"] == flags
+
+
+def test_a_build_does_not_enter_a_study_that_closed_during_its_check(study, ada, monkeypatch):
+    upload(ada, making.build_zip())
+    close_study(study)
+    checked = audition(study, monkeypatch, Checked(True, "", "")).audition
+    assert (checked.verdict, "study closed" in checked.reason) == ("rejected", True)

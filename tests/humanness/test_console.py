@@ -2,7 +2,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from humanness.console.editing import templates
-from humanness.workflows import design
+from humanness.workflows import design, reporting
 from judging import standings
 from studies.models import Study
 from tests import making
@@ -58,6 +58,7 @@ def test_entrants_and_matches_are_added():
     client = console(study)
     press(client, "", "add_bot", bot="control")
     assert "3 more matches" in press(client, "", "schedule", per_pair="5")
+    assert "5 matches already" in press(client, "", "schedule", per_pair="5")
     assert study.matches.count() == 5
     assert "unknown duel-v1 bot" in press(client, "", "add_bot", bot="nobody")
 
@@ -70,6 +71,8 @@ def test_a_design_that_cannot_answer_its_question_is_warned_of():
         "Too few matches",
     ]
     assert list(design.warnings(making.draft("matches.per_pair = 3", slug="sound"))) == []
+    strict = making.draft('bots = ["control"]\njudging.clips = 20\nquality.checks_to_fail = 1', slug="bare")
+    assert [each.partition(":")[0] for each in design.warnings(strict)] == ["No bots", "Too few matches"]
 
 
 def test_reported_clips_are_reviewed_and_exclusions_reach_the_report():
@@ -109,6 +112,7 @@ def test_a_pilot_feeds_the_plan_and_does_not_count():
         in client.post(OVERVIEW + "settings/", {"source": making.study_text("clips.seconds = 9")}).text
     )
     press(client, "", "open")
+    assert "never count" in press(client, "review/", "restore_judge", judge=study.participants.get().code)
     assert standings.refresh(Study.objects.get()).results["crowd"]["votes"] == 0
     plans = [client.get(OVERVIEW + f"plan/?basis={basis}").context["plan"] for basis in ("defaults", "pilot")]
     assert [plan["share"] for plan in plans] == [0.5, 0.6]
@@ -129,3 +133,52 @@ def test_imported_answers_are_analysed():
     assert "8 people gave 16 answers" in client.get(OVERVIEW + "analysis/").text
     bad = SimpleUploadedFile("mine.csv", b"judge,clip,player1,player1_kind,verdict\nj,c,a,bot,maybe")
     assert "mine.csv, row 2" in press(client, "data/", "import_votes", file=bad)
+
+
+def test_a_pilot_records_again_after_a_change_that_discards_its_matches():
+    study = making.draft("matches.per_pair = 1")
+    client = console(study)
+    press(client, "", "pilot")
+    source = making.study_text("matches.per_pair = 1\nmatches.seconds = 30")
+    client.post(OVERVIEW + "settings/", {"source": source})
+    assert list(study.matches.values_list("seconds", flat=True)) == [30] * 3
+
+
+def test_a_bot_added_by_hand_leaves_with_its_game():
+    study = making.draft("bots = []")
+    client = console(study)
+    press(client, "", "add_bot", bot="casual")
+    client.post(OVERVIEW + "settings/", {"source": making.study_text("bots = []")})
+    assert study.entrants.count() == 1
+    client.post(OVERVIEW + "settings/", {"source": making.study_text(game="external")})
+    assert study.entrants.count() == 0
+
+
+def test_a_drafts_standings_say_so_and_lead_back_to_the_console():
+    page = console(making.draft()).get("/s/test/standings/").text
+    assert "has not opened" in page
+    assert OVERVIEW in page
+
+
+def test_verdicts_that_wait_for_their_batch_are_owned_up_to():
+    study = making.study("standings.batch = 2")
+    for _ in range(3):
+        making.vote(making.clip(study, "casual", "control"), "both")
+    making.trial(making.participant(study), "casual", "bot")
+    assert "leave out the newest 1." in console(study).get(OVERVIEW).text
+    methods = " ".join(reporting.protocol_sentences(study))
+    assert "leave out the newest 1 verdict" in methods
+    assert "None" not in methods
+
+
+def test_a_form_sent_twice_publishes_once():
+    study = making.study()
+    client = console(study)
+    assert "Leaderboard 1" in press(client, "", "publish", number=1)
+    assert "published already" in press(client, "", "publish", number=1)
+    assert study.leaderboards.count() == 1
+
+
+def test_a_judge_who_is_gone_is_not_said_to_be_excluded():
+    page = press(console(making.study()), "review/", "exclude_judge", judge="gone", reason="A script")
+    assert "no such participant" in page

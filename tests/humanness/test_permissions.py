@@ -6,6 +6,7 @@ from django.test import Client
 from django.urls import get_resolver, resolve
 
 from humanness.workflows.lifecycle import close_study
+from judging import standings
 from judging.publishing import publish
 from live.plans import invite_pair
 from tests import making
@@ -148,6 +149,7 @@ def test_judged_clips_open_to_their_author_when_the_study_closes(world):
     making.vote(good, "player1").tells.create(position=2, reason="decisions", words="about the other bot")
     for reason in ("aim", "aim", "movement"):
         making.vote(bad, "neither").tells.create(position=2, reason=reason, words="<b>snap</b>", moment=5)
+    making.vote(unplayable := making.clip(study, "mine", "casual"), "broken")
     author, page = making.signed_in(member), f"/console/bots/{names['build']}/"
     assert "/videos/" not in author.get(page).text
     close_study(study)
@@ -157,6 +159,17 @@ def test_judged_clips_open_to_their_author_when_the_study_closes(world):
     assert answer.text.count('<circle cx="25.0%" cy="50%" r="7"') == 3
     assert "&lt;b&gt;snap" in answer.text
     assert "about the other bot" not in answer.text
+    assert unplayable.video_url not in answer.text
+
+
+def test_an_author_sees_no_rank_or_baseline_while_standings_are_private(world):
+    study, (owner, member, *_), names = world
+    for _ in range(5):
+        making.vote(making.clip(study, "mine", "person"), "both")
+    standings.refresh(study)
+    for who, shown in ((owner, True), (member, False)):
+        page = making.signed_in(who).get(f"/console/bots/{names['build']}/").text
+        assert ("100.0%" in page, "rank 1" in page, 'class="band"' in page) == (True, shown, shown)
 
 
 def test_a_members_votes_are_previews(world):
@@ -173,4 +186,6 @@ def test_a_members_votes_are_previews(world):
 
 def test_a_large_upload_needs_an_account_before_it_is_read(client):
     answer = client.post("/account/sign-in/", {"file": SimpleUploadedFile("big", bytes(3_000_000))})
-    assert answer.status_code == 401
+    assert (answer.status_code, "<h1>That upload was not taken" in answer.text) == (401, True)
+    answer = client.post("/api/v1/studies/test/builds", {"file": SimpleUploadedFile("big", bytes(3_000_000))})
+    assert answer.json()["error"]["code"] == "unauthorized"

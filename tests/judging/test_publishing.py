@@ -9,7 +9,7 @@ import pytest
 from django.db import IntegrityError, transaction
 
 from judging.models import Leaderboard
-from judging.publishing import publish
+from judging.publishing import badge, publish
 from scoring.errors import InputError
 from tests import making
 
@@ -69,3 +69,9 @@ def test_the_static_copy_stands_alone_and_names_stay_text(study, client):
     assert f"{NAME}: TPA 100%" in "".join(ElementTree.fromstring(files["badges/1script.svg"]).itertext())
     rows = {row["name"]: row for row in csv.DictReader(io.StringIO(files["leaderboard.csv"]))}
     assert rows[f"'{NAME}"]["tpa_value"] == "1.0"
+
+
+def test_a_badge_has_room_for_wide_letters():
+    unscored = dict.fromkeys(("humanness", "tpa", "fpa", "passes"))
+    narrow, wide = (ElementTree.fromstring(badge(unscored | {"name": name})) for name in ("abc", "机器人"))
+    assert int(wide.get("width")) > int(narrow.get("width"))
