@@ -122,6 +122,7 @@ def import_videos(
             converted[key] = {"video": name, "seconds": video.seconds, "source_facts": video.facts}
         with finishing():
             now = Study.objects.select_for_update().get(pk=study.pk)
+            _must_take_videos(now)
             if now.protocol.clips.shape != shape or now.clips.filter(source_key__in=new).exists():
                 raise InputError(
                     "The study changed during the import. Nothing was added: import the list again."

@@ -5,12 +5,11 @@ from dataclasses import dataclass
 
 from django.db import transaction
 from django.db.models import Count, Sum
-from django.utils import timezone
 
 from clips.models import Appearance
 from judging.models import Check
 from judging.verdicts import VERDICTS, Verdict, on_one_player
-from studies.models import Entrant, Participant
+from studies.models import Entrant, Participant, Study
 
 
 def _dice(participant: Participant, purpose: str) -> random.Random:
@@ -32,13 +31,19 @@ class DueCheck:
     wanted: Verdict
 
 
+def task_length(study: Study) -> int:
+    """In clips. A study may have imported fewer than it would show."""
+    wanted = study.protocol.judging.clips
+    return study.clips.filter(on_show=True)[:wanted].count() if study.protocol.is_external else wanted
+
+
 def due_check(participant: Participant, clips_done: int) -> DueCheck | None:
     """Each check falls after a random clip of its own stretch of the task, so that they are spread out."""
     protocol = participant.study.protocol
     if not (checks := protocol.quality.checks) or (number := participant.checks.count()) >= checks:
         return None
     dice = _dice(participant, f"check {number}")
-    if clips_done <= int((number + dice.random()) * protocol.judging.clips / checks):
+    if clips_done <= int((number + dice.random()) * task_length(participant.study) / checks):
         return None
     return DueCheck(number, VERDICTS[2], dice.choice(VERDICTS[2][:4]))
 
@@ -48,8 +53,8 @@ def answer_check(participant: Participant, check: DueCheck, verdict: str) -> Non
     passed = verdict == check.wanted.value
     Check.objects.get_or_create(participant=participant, number=check.number, defaults={"passed": passed})
     failed = participant.checks.filter(passed=False).count()
-    if failed >= participant.study.protocol.quality.checks_to_fail and not participant.outcome:
-        participant.outcome, participant.ended_at = Participant.Outcome.FAILED_CHECKS, timezone.now()
+    if failed >= participant.study.protocol.quality.checks_to_fail and not participant.is_settled:
+        participant.outcome, participant.ended_at = Participant.Outcome.FAILED_CHECKS, None
         participant.save(update_fields=["outcome", "ended_at"])
 
 

@@ -128,7 +128,16 @@ def answer_rows(study: Study, *, hold_back: bool = False) -> Iterator[Row]:
 
 
 def imported_rows(study: Study, table: str) -> Iterator[Row]:
-    return study.imported_rows.filter(table=table).order_by("pk").values_list("cells", flat=True).iterator()
+    """Without those of participants who have been excluded here."""
+    excluded = set(study.participants.exclude(exclusion="").values_list("code", flat=True))
+    rows = study.imported_rows.filter(table=table).order_by("pk").values_list("cells", flat=True)
+    return (row for row in rows.iterator() if row.get("judge") not in excluded)
+
+
+def ballot_and_guess_rows(study: Study) -> Iterator[Row]:
+    """Every vote that the site gathered itself, whether or not it counts."""
+    yield from ballot_rows(study, Ballot.objects.filter(clip__study=study, cast_at__isnull=False))
+    yield from guess_rows(Guess.objects.filter(trial__participant__study=study, seat__entrant__isnull=False))
 
 
 def vote_rows(study: Study, *extra: str) -> Iterator[Row]:

@@ -132,6 +132,10 @@ def read_plays(path: str | Path) -> list[tuple[str, str]]:
     """A table of (match, player)."""
     table = read_table(path, {"match": COLUMNS["match"], "player": ()})
     table.require("match", "player")
+    for column in ("match", "player"):
+        _refuse(
+            table, np.array([not row[column] for row in table.records()], bool), column, "the cell is empty."
+        )
     return [(row["match"], row["player"]) for row in table.records()]
 
 

@@ -1,5 +1,6 @@
 """Reads a study file, and says in plain words what is wrong with one."""
 
+import re
 import tomllib
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -47,7 +48,16 @@ def parse_toml(content: bytes, name: str) -> tuple[str, dict[str, Any]]:
     try:
         return source, tomllib.loads(source)
     except (ValueError, RecursionError) as error:
-        raise InputError(f"{name} is not valid TOML: {error}.") from error
+        raise InputError(f"{name} is not valid TOML: {error}.{_pasted(source, str(error))}") from error
+
+
+def _pasted(source: str, error: str) -> str:
+    """Names what a word processor or a web page puts into a line, which looks right and is not."""
+    place = re.search(r"at line (\d+), column (\d+)", error)
+    found = source.split("\n")[int(place[1]) - 1][int(place[2]) - 1 :][:1] if place else ""
+    if found in ("“", "”", "‘", "’", "„"):
+        return ' That is a curly quotation mark: type a straight one, ".'
+    return " That is a no-break space: type an ordinary one." if found in ("\xa0", "\u202f") else ""
 
 
 def parse_study(content: bytes, name: str, own_instrument: Callable[[str], Instrument]) -> StudyFile:
@@ -112,6 +122,8 @@ def _explain(problem: ErrorDetails) -> str:
     if problem["type"] == "string_pattern_mismatch":
         wanted = _PATTERNS.get(str(problem["loc"][0]), "no control characters")
         return f"{key} is {quote(str(problem['input']))}, but must hold {wanted}."
+    if key == "format" and problem["input"] == "1":
+        return "format is a number: write format = 1, without quotation marks."
     if problem["type"] == "model_type":
         return f"{key} must be a section, written [{key}]."
     return f"{key} is {quote(str(problem['input']))}, but {problem['msg'].partition(' ')[2]}."

@@ -125,7 +125,7 @@ class Participant(models.Model):
     pilot = models.BooleanField(default=False)
     passed_playback = models.BooleanField(default=False)
     outcome = models.CharField(max_length=20, choices=Outcome, blank=True)
-    ended_at = models.DateTimeField(null=True)
+    ended_at = models.DateTimeField(null=True)  # when the exclusion rules were applied to their outcome
     exclusion = models.CharField(max_length=500, blank=True)  # why their answers do not count
 
     class Meta:
@@ -137,6 +137,11 @@ class Participant(models.Model):
     @property
     def counts(self) -> bool:
         return not self.preview and not self.exclusion
+
+    @property
+    def is_settled(self) -> bool:
+        """Someone whose device was unsuitable is not: they may yet finish, or fail, on another."""
+        return self.outcome in (self.Outcome.FINISHED, self.Outcome.FAILED_CHECKS)
 
     @cached_property
     def name(self) -> str:

@@ -1,10 +1,12 @@
 """Compares a study's participants with Prolific's own export of its submissions."""
 
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from scoring.cells import keyword
+from scoring.cells import is_missing, keyword
+from scoring.errors import InputError, quote
 from scoring.tables import Schema, read_table
 from studies.models import Recruit, Study
 
@@ -23,33 +25,50 @@ class Mismatch(NamedTuple):
 
 def _problems(study: Study, recruit: Recruit | None, status: str, code: str) -> Iterator[str]:
     submitted, said = keyword(status) in _SUBMITTED, f"is {status.lower()} on Prolific"
+    codes = study.protocol.recruitment.codes
     if recruit is None:
-        if code.upper() == study.protocol.recruitment.codes.no_consent.upper():
-            yield from [f"{said}, but declined to take part"] if submitted else []
+        if submitted and code and keyword(code) == keyword(codes.no_consent):
+            yield f"{said}, but declined to take part"
         elif submitted:
             yield f"{said}, but is not known here: they never consented, withdrew, or their id has been erased"
         return
     outcome = recruit.participant.outcome
     if submitted != (outcome == "finished"):
         yield f"{said}, but here: {outcome.replace('_', ' ') or 'did not finish'}"
-    given = getattr(study.protocol.recruitment.codes, outcome, "")
+    given = getattr(codes, outcome, "")
     if code and keyword(code) != keyword(given) and (submitted or given):
         yield f"entered the code {code}, but was given {given or 'none'}"
 
 
-def mismatches(study: Study, export: Path) -> list[Mismatch]:
+def _submissions(export: Path) -> Iterator[tuple[str, str, str]]:
+    """Each one's participant id, status and code."""
     table = read_table(export, COLUMNS)
     table.require("participant id", "status")
-    recruits = {recruit.panel_id: recruit for recruit in study.recruits.select_related("participant")}
-    rows = table.records()
+    for index, row in enumerate(table.records()):
+        for column in ("participant id", "status"):
+            if is_missing(row[column]):
+                raise table.error(
+                    index, column, f"every submission has one, and {quote(row[column])} is none."
+                )
+        code = row.get("completion code", "")
+        yield row["participant id"], row["status"], "" if is_missing(code) else code
+
+
+def mismatches(study: Study, export: Path) -> list[Mismatch]:
+    if not study.protocol.has_panel:
+        raise InputError(f"The study {study.slug} does not recruit on a panel, so it has no ids to compare.")
+    recruits = {each.panel_id.casefold(): each for each in study.recruits.select_related("participant")}
+    rows = list(_submissions(export))
     found = [
-        Mismatch(row["participant id"], problem)
-        for row in rows
-        for problem in _problems(
-            study, recruits.get(row["participant id"]), row["status"], row.get("completion code", "")
-        )
+        Mismatch(who, problem)
+        for who, status, code in rows
+        for problem in _problems(study, recruits.get(who.casefold()), status, code)
     ]
-    unlisted = sorted(recruits.keys() - {row["participant id"] for row in rows})
-    return found + [
-        Mismatch(each, "took part, but is not in the export: perhaps a preview") for each in unlisted
+    claims = Counter(who.casefold() for who, status, _ in rows if keyword(status) in _SUBMITTED)
+    found += [
+        Mismatch(who, f"has {count} submissions to be paid") for who, count in claims.items() if count > 1
     ]
+    for who in sorted(recruits.keys() - {who.casefold() for who, _, _ in rows}):
+        why = "they came during the pilot" if recruits[who].participant.pilot else "perhaps a preview"
+        found.append(Mismatch(recruits[who].panel_id, f"took part, but is not in the export: {why}"))
+    return found

@@ -13,6 +13,7 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from accounts.codes import digest, new_code
+from studies.erasure import scrub_on_commit
 from studies.models import Participant, Recruit, Study
 
 COOKIE = "humanness_entry"
@@ -73,6 +74,17 @@ def enlist(participant: Participant, entry: Entry) -> None:
     )
 
 
+def resume(study: Study, entry: Entry) -> None:
+    """Someone who comes back is known by their id, even if the site's secret has changed meanwhile.
+
+    Until they have an outcome, the submission that they came through last is the one to be paid.
+    """
+    if recruit := study.recruits.select_related("participant").filter(panel_id=entry.panel_id).first():
+        study.participants.filter(pk=recruit.participant_id).update(token_hash=digest(entry.token(study)))
+        if entry.panel_study and not recruit.participant.is_settled:
+            study.recruits.filter(pk=recruit.pk).update(**asdict(entry))
+
+
 @dataclass(frozen=True)
 class WayBack:
     code: str
@@ -86,9 +98,27 @@ def way_back(study: Study, outcome: str, panel_id: str) -> WayBack | None:
     return WayBack(code, url) if code or url else None
 
 
+def is_repeat(participant: Participant, entry: Entry | None) -> bool:
+    """Whether they ended under another of the panel's studies, such as the pilot, and would be paid twice."""
+    if not (participant.is_settled and entry and entry.panel_study):
+        return False
+    return (
+        Recruit.objects.filter(participant=participant)
+        .exclude(panel_study__in=("", entry.panel_study))
+        .exists()
+    )
+
+
+def id_of(participant: Participant) -> str:
+    return Recruit.objects.filter(participant=participant).values_list("panel_id", flat=True).first() or ""
+
+
 def erase_expired_ids() -> None:
-    for recruit in Recruit.objects.filter(erase_at__lte=timezone.now())[:1000]:
+    expired = Recruit.objects.filter(erase_at__lte=timezone.now())
+    while batch := list(expired[:200]):
         with transaction.atomic():
-            # The token was made from the id, so it would still link the two.
-            Participant.objects.filter(pk=recruit.participant_id).update(token_hash=digest(new_code(40)))
-            recruit.delete()
+            for recruit in batch:
+                # The token was made from the id, so it would still link the two.
+                Participant.objects.filter(pk=recruit.participant_id).update(token_hash=digest(new_code(40)))
+                recruit.delete()
+            scrub_on_commit()

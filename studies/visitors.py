@@ -64,9 +64,9 @@ def give_token(response: HttpResponse, study: Study, token: str | None = None) -
     )
 
 
-def send_to(request: HttpRequest, page: str, slug: str) -> HttpResponse:
+def send_to(request: HttpRequest, page: str, slug: str, query: dict[str, str] | None = None) -> HttpResponse:
     """Redirect a page, or tell a page's script where to go."""
-    url = reverse(page, args=[slug])
+    url = reverse(page, args=[slug], query=query)
     return JsonResponse({"go": url}) if request.headers.get("Accept") == "application/json" else redirect(url)
 
 
@@ -82,7 +82,8 @@ def taking_part(view: Callable[Concatenate[HttpRequest, Participant, ...], HttpR
         if not may_go_on(participant):
             return send_to(request, "debrief", slug)
         if participant.study.protocol.quality.playback_check and not participant.passed_playback:
-            return send_to(request, "playback", slug)
+            plays = request.path == reverse("play", args=[slug])
+            return send_to(request, "playback", slug, {"to": "play"} if plays else None)
         return view(request, participant, **arguments)
 
     return guarded

@@ -165,6 +165,7 @@ def export(
         _must_be_empty(folder)
         if ids:
             ids.touch(mode=0o600)
+            ids.chmod(0o600)
             with ids.open("w", encoding="utf-8", newline="") as file:
                 exporting.write_recruiter_ids(study, file)
         exporting.export(study, folder, videos=videos, replays=replays)
@@ -175,10 +176,12 @@ def export(
 def compare(slug: Slug, file: File, as_json: JsonFlag = False) -> None:
     """List the mismatches with Prolific's export. Exits 1 if there are any."""
     with site():
+        from humanness.workflows.joining import settle_recruits
         from studies.models import Study
         from studies.reconcile import mismatches
 
-        found = mismatches(Study.named(slug), file)
+        settle_recruits(study := Study.named(slug))
+        found = mismatches(study, file)
     if as_json:
         print_json([each._asdict() for each in found])
     else:

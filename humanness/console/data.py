@@ -16,6 +16,7 @@ from clips.models import Job
 from humanness.console.access import Action, act, organisers, posted_file
 from humanness.pages.downloads import download
 from humanness.workflows import export
+from humanness.workflows.joining import settle_recruits
 from judging import imports
 from scoring.errors import InputError
 from studies.models import Study
@@ -62,6 +63,7 @@ def _recruiter_ids(request: HttpRequest, study: Study) -> HttpResponse:
 
 
 def _compare(request: HttpRequest, study: Study) -> HttpResponse:
+    settle_recruits(study)
     with posted_file(request) as path:
         return _page(request, study, compared=True, mismatches=mismatches(study, path))
 

@@ -15,6 +15,7 @@ from django.views.decorators.http import require_safe
 from accounts.throttle import network_of
 from clips.files import video_url
 from humanness.workflows import joining
+from judging import quality
 from live import plans
 from studies import recruits
 from studies.models import Participant, Study
@@ -34,6 +35,7 @@ def visible_study(request: HttpRequest, slug: str) -> Study:
 
 def _take_panel_link(study: Study, entry: recruits.Entry) -> HttpResponse:
     """Move the ids from the address into cookies, where a shared link or a screenshot cannot spread them."""
+    recruits.resume(study, entry)
     response = redirect(study)
     give_token(response, study, entry.token(study))
     recruits.remember(response, study, entry)
@@ -46,6 +48,7 @@ def front(request: HttpRequest, slug: str) -> HttpResponse:
     if entry := recruits.from_link(request, study):
         return _take_panel_link(study, entry)
     protocol, matches = study.protocol, plans.matches_each(study)
+    clips = quality.task_length(study) or protocol.judging.clips
     role, participant = study.role_of(request.user), find_participant(slug, request.COOKIES)
     task = protocol.recruitment.task if protocol.has_panel else "both"
     context = {
@@ -56,9 +59,8 @@ def front(request: HttpRequest, slug: str) -> HttpResponse:
         "needs_link": protocol.has_panel and not (role or participant or recruits.remembered(request, study)),
         "judges": task != "play",
         "plays": task != "judge" and protocol.live.enabled,
-        "judge_minutes": math.ceil(
-            protocol.judging.clips * (protocol.clips.seconds + SECONDS_A_VERDICT) / 60
-        ),
+        "clips": clips,
+        "judge_minutes": math.ceil(clips * (protocol.clips.seconds + SECONDS_A_VERDICT) / 60),
         "matches": matches,
         "play_minutes": math.ceil((matches + 1) * (protocol.matches.seconds + SECONDS_BETWEEN_MATCHES) / 60),
         "latest": study.leaderboards.exists(),
@@ -155,12 +157,12 @@ def playback(request: HttpRequest, slug: str) -> HttpResponse:
     if not may_go_on(participant) or participant.outcome == Participant.Outcome.FINISHED:
         return redirect("debrief", slug)
     if request.POST.get("cannot"):
-        joining.end(participant, Participant.Outcome.UNSUITABLE_DEVICE)
+        joining.report_device(participant, suitable=False)
         return redirect("debrief", slug)
     number, video = _card(participant)
     given = request.POST.get("number", "").strip()
     if given.isdecimal() and len(given) < 9 and int(given) == number:
-        study.participants.filter(pk=participant.pk).update(passed_playback=True, outcome="", ended_at=None)
+        joining.report_device(participant, suitable=True)
         return _onward(request, study)
     context = {"study": study, "participant": participant, "video": video, "wrong": request.method == "POST"}
     return render(request, "journey/playback.html", context)

@@ -10,7 +10,7 @@ from judging import views as judging
 from judging.totals import totals
 from live.debrief import reveals
 from studies import recruits
-from studies.models import Participant, Recruit
+from studies.models import Participant
 from studies.visitors import COOKIE, find_participant, may_go_on, speak_as, taking_part
 from surveys.sheets import Sheet
 from surveys.views import ask
@@ -22,9 +22,12 @@ def instructions(request: HttpRequest, participant: Participant) -> HttpResponse
         return ask(request, participant, intake, "intake")
     if participant.ballots.exclude(started_at=None).exists():
         return redirect("judge", participant.study.slug)
-    return render(
-        request, "journey/instructions.html", {"study": participant.study, "participant": participant}
-    )
+    context = {
+        "study": participant.study,
+        "participant": participant,
+        "withdrawal_code": in_groups(participant.withdrawal_code),
+    }
+    return render(request, "journey/instructions.html", context)
 
 
 @taking_part
@@ -34,25 +37,32 @@ def judge(request: HttpRequest, participant: Participant) -> HttpResponse:
     return judging.judge(request, participant)
 
 
+def _way_back(request: HttpRequest, participant: Participant, otherwise: str = "") -> recruits.WayBack | None:
+    """`otherwise` names the code for someone without an outcome."""
+    study = participant.study
+    is_repeat = recruits.is_repeat(participant, recruits.remembered(request, study))
+    outcome = "no_consent" if is_repeat else participant.outcome or otherwise
+    return recruits.way_back(study, outcome, recruits.id_of(participant)) if outcome else None
+
+
 def debrief(request: HttpRequest, slug: str) -> HttpResponse:
     if not (participant := find_participant(slug, request.COOKIES)):
         return redirect("front", slug)
     study, protocol = participant.study, participant.study.protocol
     speak_as(study)
-    judged, can_go_on = totals(participant), may_go_on(participant)
-    # Without live play, the last questions follow the last clip.
-    last = Sheet(participant, "end")
-    if can_go_on and judged.clips and not protocol.live.enabled and last.is_due:
+    if last := joining.last_questions(participant):
         return ask(request, participant, last, "end")
     joining.settle(participant)
-    panel_id = Recruit.objects.filter(participant=participant).values_list("panel_id", flat=True).first()
+    can_go_on = may_go_on(participant)
     task = protocol.recruitment.task if protocol.has_panel else "both"
     context = {
         "study": study,
         "participant": participant,
-        "totals": judged,
+        "totals": totals(participant),
         "reveals": reveals(participant),
-        "way_back": participant.outcome and recruits.way_back(study, participant.outcome, panel_id or ""),
+        "way_back": _way_back(request, participant),
+        "is_repeat": recruits.is_repeat(participant, recruits.remembered(request, study)),
+        "can_go_on": can_go_on,
         "can_judge": can_go_on and task != "play" and not joining.has_judged_all(participant),
         "can_play": can_go_on and task != "judge" and protocol.live.enabled,
         "has_played": participant.trials.exists() and not participant.trials.filter(revealed=False).exists(),
@@ -74,8 +84,11 @@ def withdraw(request: HttpRequest, slug: str) -> HttpResponse:
         context = {"study": study, "code": typed, "unknown": request.method == "POST"}
         return render(request, "journey/withdraw.html", context)
     is_here = leaving == here
+    # Withdrawing costs nobody the code that they have earned. Whoever leaves early needs a way back too.
+    joining.settle(leaving)
+    way_back = _way_back(request, leaving, "no_consent") if is_here else None
     withdrawal.withdraw(leaving)
-    response = render(request, "journey/withdrawn.html", {"study": study})
+    response = render(request, "journey/withdrawn.html", {"study": study, "way_back": way_back})
     for cookie in (COOKIE, recruits.COOKIE) if is_here else ():
         response.delete_cookie(cookie, path=study.get_absolute_url())
     return response

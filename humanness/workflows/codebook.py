@@ -60,7 +60,8 @@ TABLES: dict[str, tuple[str, dict[str, str]]] = {
         },
     ),
     "seats.csv": (
-        "One row a seat of a finished match. Its replay, if exported, is replays/MATCH.replay.",
+        "One row a seat of a finished match. Its replay, if exported, is replays/MATCH.replay. "
+        "There is none where a player withdrew or kept their play private.",
         {
             "match": _MATCH,
             "origin": "scheduled or live.",

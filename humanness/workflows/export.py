@@ -13,6 +13,7 @@ from django.db.models.fields.files import FieldFile
 
 from clips.models import Job, Seat
 from humanness.workflows.codebook import TABLES, codebook
+from humanness.workflows.joining import settle_recruits
 from humanness.workflows.reporting import participant_rows
 from judging import records
 from judging.builds import build_records
@@ -77,12 +78,18 @@ def _excluded_votes(study: Study) -> Iterator[Row]:
     ballots = cast.exclude(participant__exclusion="", clip__exclusion="").order_by("cast_at")
     for row in records.ballot_rows(study, ballots, *_DETAILS, "participant__exclusion", "clip__exclusion"):
         yield {**row, "excluded": row["participant__exclusion"] or row["clip__exclusion"]}
+    reasons = dict(study.participants.exclude(exclusion="").values_list("code", "exclusion"))
+    for cells in study.imported_rows.filter(table="votes").order_by("pk").values_list("cells", flat=True):
+        if reason := reasons.get(cells.get("judge")):
+            yield cells | {"excluded": reason}
 
 
 def _clips(study: Study) -> Iterator[Row]:
     for clip in study.clips.filter(state=Job.State.DONE).select_related("match").order_by("code").iterator():
         match = clip.match.code if clip.match else clip.source_match or clip.code
-        yield vars(clip) | {"clip": clip.code, "match": match, "excluded": clip.exclusion}
+        # A full path would give away the folders, and often the name, of whoever imported it.
+        source = Path(clip.source).name if Path(clip.source).is_absolute() else clip.source
+        yield vars(clip) | {"clip": clip.code, "match": match, "source": source, "excluded": clip.exclusion}
 
 
 def _seats(study: Study) -> Iterator[Row]:
@@ -128,6 +135,7 @@ def _copy(stored: FieldFile, path: Path) -> None:
 
 
 def export(study: Study, folder: Path, *, videos: bool = False, replays: bool = False) -> None:
+    settle_recruits(study)
     outside = sorted(records.outside_baseline(study))
     sources: dict[str, Iterable[Row]] = {
         "votes.csv": records.vote_rows(study, *_DETAILS),
@@ -149,7 +157,8 @@ def export(study: Study, folder: Path, *, videos: bool = False, replays: bool = 
     # Scored from the file that was just written, so that votes which arrive meanwhile cannot set the two apart.
     votes = read_votes(folder / "votes.csv") if counts["votes.csv"] else votes_from_rows([])
     method = method_of(study)
-    unranked = [name for name, build in build_records(study).items() if build.flags and name in votes.names]
+    builds = build_records(study, records.counted_ballots(study))
+    unranked = [name for name, build in builds.items() if build.flags and name in votes.names]
     results = score(votes, method, outside_baseline=outside, unranked=unranked)
     options = [
         f"--fpa-weight={method.fpa_weight}",
@@ -168,12 +177,15 @@ def export(study: Study, folder: Path, *, videos: bool = False, replays: bool = 
         (folder / name).write_text(text, encoding="utf-8")
     for clip in study.clips.exclude(video="") if videos else ():
         _copy(clip.video, folder / "videos" / f"{clip.code}.mp4")
-    for match in _matches(study).exclude(replay="") if replays else ():
+    # A replay can be drawn as a video, so it stays private where a player asked that of their clips.
+    shared = _matches(study).exclude(replay="").exclude(seats__entrant__participant__shares_play=False)
+    for match in shared if replays else ():
         _copy(match.replay, folder / "replays" / f"{match.code}.replay")
 
 
 def write_recruiter_ids(study: Study, file: IO[str]) -> None:
     """The private file, which links participants' codes to a panel's ids."""
+    settle_recruits(study)
     rows = (
         vars(recruit) | {"judge": recruit.participant.code, "outcome": recruit.participant.outcome}
         for recruit in study.recruits.select_related("participant").order_by("pk")

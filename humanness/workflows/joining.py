@@ -16,6 +16,8 @@ from judging import ballots, quality
 from judging.exclusions import apply_rules
 from studies import recruits
 from studies.models import Consent, Participant, Study
+from studies.visitors import may_go_on
+from surveys.sheets import Sheet
 
 
 class Crowded(Exception):
@@ -49,11 +51,10 @@ def admit(study: Study, token: str, network: str, member: User | None, entry: re
         raise Crowded
     html, version = consent_words(study)
     preview = bool(member or (entry and entry.is_placeholder))
+    consent, _ = Consent.objects.get_or_create(study=study, version=version, defaults={"words": _plain(html)})
     participant = study.participants.create(
         token_hash=token_hash,
-        consent=Consent.objects.get_or_create(study=study, version=version, defaults={"words": _plain(html)})[
-            0
-        ],
+        consent=consent,
         preview=preview,
         user=member,
         pilot=study.state == Study.State.PILOT,
@@ -81,22 +82,57 @@ def has_played_all(participant: Participant) -> bool:
     )
 
 
-def end(participant: Participant, outcome: str) -> None:
-    participant.outcome, participant.ended_at = outcome, timezone.now() if outcome else None
-    participant.save(update_fields=["outcome", "ended_at"])
+def last_questions(participant: Participant) -> Sheet | None:
+    """Those still to be answered. Without live play, they follow the last clip."""
+    protocol = participant.study.protocol
+    if protocol.live.enabled or not may_go_on(participant) or not (sheet := Sheet(participant, "end")).is_due:
+        return None
+    # A volunteer may stop at any clip, while a paid judge who looks in early has the rest still to come.
+    stops = (
+        has_judged_all(participant)
+        if protocol.has_panel
+        else participant.ballots.exclude(cast_at=None).exists()
+    )
+    return sheet if stops else None
+
+
+def report_device(participant: Participant, *, suitable: bool) -> None:
+    this = Participant.objects.filter(pk=participant.pk)
+    unsuitable = Participant.Outcome.UNSUITABLE_DEVICE
+    if suitable:
+        this.update(passed_playback=True)
+        this.filter(outcome=unsuitable).update(outcome="")
+    else:
+        this.filter(outcome="").update(outcome=unsuitable)
+
+
+def _has_done_the_task(participant: Participant) -> bool:
+    task = participant.study.protocol.recruitment.task
+    return (
+        (task == "play" or has_judged_all(participant))
+        and (task == "judge" or has_played_all(participant))
+        and not last_questions(participant)
+    )
 
 
 @transaction.atomic
 def settle(participant: Participant) -> None:
-    """Mark someone as finished once all that earns it is stored. Only then may they be shown their code."""
-    task = participant.study.protocol.recruitment.task
-    if not participant.outcome:
-        judged, played = (
-            task == "play" or has_judged_all(participant),
-            task == "judge" or has_played_all(participant),
-        )
-        if judged and played:
-            end(participant, Participant.Outcome.FINISHED)
-            apply_rules(participant)
-    elif participant.outcome == Participant.Outcome.FAILED_CHECKS:
-        apply_rules(participant)
+    """Mark someone as finished once all that earns it is stored. Only then may they be shown their code.
+
+    The rules are applied once, so that a judge whom an organiser restores stays restored.
+    """
+    participant.refresh_from_db(fields=["outcome", "ended_at", "exclusion"])
+    if participant.ended_at or not (participant.is_settled or _has_done_the_task(participant)):
+        return
+    if not participant.is_settled:
+        participant.outcome = Participant.Outcome.FINISHED
+    participant.ended_at = timezone.now()
+    participant.save(update_fields=["outcome", "ended_at"])
+    apply_rules(participant)
+
+
+def settle_recruits(study: Study) -> None:
+    """Before anyone is paid: the last page may never have reached someone who did all the work."""
+    recruits.erase_expired_ids()
+    for participant in study.participants.filter(recruit__isnull=False, ended_at=None):
+        settle(participant)

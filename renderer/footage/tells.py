@@ -13,6 +13,7 @@ Facts = Mapping[str, Any]
 # A trait is a tell where some line through it parts the groups by this much: the share of one group that
 # lies beyond it, less the share of the other. Groups that are mixed alike give nothing away.
 _PARTED = 0.25
+_ENOUGH_FOR_SIDES = 4  # videos of a person and a bot
 # By the number of players, and of people among them.
 _NAMES = {
     (1, 1): "videos of a person",
@@ -79,7 +80,10 @@ def visible_differences(entries: Iterable[tuple[Sequence[str], Facts]], shape: S
     number anyway. A video of a person and a bot is a group of its own, since "one of each" is a verdict too.
     """
     groups: dict[tuple[int, int], list[Facts]] = {}
+    sides = []
     for kinds, facts in entries:
+        if len(kinds) == 2 and list(kinds).count("human") == 1:
+            sides.append(list(kinds).index("human") + 1)
         groups.setdefault((len(kinds), list(kinds).count("human")), []).append(facts)
     pairs = [(a, b) for a in sorted(groups) for b in sorted(groups) if a[1] / a[0] > b[1] / b[0]]
     pairs = [(a, b) for a, b in pairs if a[0] == b[0]] or pairs
@@ -101,6 +105,11 @@ def visible_differences(entries: Iterable[tuple[Sequence[str], Facts]], shape: S
                 f"Judges could tell people from bots by colour: {counts} are HDR. Record both without it."
             )
             break
+    if len(sides) >= _ENOUGH_FOR_SIDES and len(set(sides)) == 1:
+        warnings.append(
+            f"Judges could tell people from bots by side: in all {len(sides)} {_NAMES[2, 1]}, the person is "
+            f"Player {sides[0]}. Add videos with the sides the other way round."
+        )
     return warnings
 
 

@@ -37,3 +37,10 @@ def test_one_of_each_is_compared_with_two_bots():
         [(["bot", "human"], USUAL), (["bot", "bot"], USUAL | {"rate": 20})], SHAPE
     )
     assert "videos of two bots show 20 pictures a second" in warning
+
+
+def test_a_person_who_is_always_on_one_side_is_named():
+    entries = [(["bot", "human"], USUAL)] * 4
+    (warning,) = visible_differences(entries, SHAPE)
+    assert "the person is Player 2" in warning
+    assert visible_differences([*entries, (["human", "bot"], USUAL)], SHAPE) == []

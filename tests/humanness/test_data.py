@@ -3,6 +3,7 @@
 import csv
 import json
 import shlex
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -12,11 +13,13 @@ from typer.testing import CliRunner
 from clips import imports, tasks
 from humanness.cli.main import app
 from humanness.workflows.export import export
-from judging import standings
-from judging.imports import import_votes
+from humanness.workflows.withdrawal import withdraw
+from judging import records, standings
+from judging.imports import import_answers, import_votes
 from judging.publishing import publish
 from renderer.footage.listing import read_video_list
 from scoring.errors import InputError
+from scoring.votes import read_plays
 from studies import recruits
 from tests import making
 
@@ -101,6 +104,77 @@ def test_withdrawal_erases_a_person_and_keeps_the_rest(client, media, django_cap
     assert len(making.Judge(study).hand()) == 1
 
 
+def test_withdrawal_reaches_what_was_imported(tmp_path, media, django_capture_on_commit_callbacks):
+    study, path = making.study(), tmp_path / "votes.csv"
+    leaver = making.participant(study)
+    clip = making.clip(study, leaver, "casual")
+    study.clips.filter(pk=clip.pk).update(match=None)
+    rows = [
+        "judge,clip,player1,player1_kind,player2,player2_kind,verdict",
+        f"{leaver.code},a,casual,bot,,,bot",
+        f"lab,b,{leaver.name},human,,,human",
+        f"lab,c,{leaver.name},human,casual,bot,player2",
+    ]
+    path.write_text("\n".join(rows))
+    import_votes(study, path)
+    with django_capture_on_commit_callbacks(execute=True):
+        withdraw(leaver)
+    assert (import_votes(study, path).added, media("videos")) == (0, [])
+    left = [(row["clip"], row["player1"], row["verdict"]) for row in records.vote_rows(study)]
+    assert left == [("c", "casual", "human")]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_an_erased_id_is_in_none_of_the_databases_files(settings):
+    leaver = making.participant(making.study())
+    recruits.enlist(leaver, recruits.Entry("PANEL-ID-TO-ERASE"))
+
+    def is_on_disk():
+        # Read by another process: closing a file here would drop this one's locks on it.
+        files = settings.DATA_FOLDER.glob("test.sqlite3*")
+        return subprocess.run(["grep", "-q", "PANEL-ID-TO-ERASE", *files]).returncode == 0
+
+    assert is_on_disk()
+    withdraw(leaver)
+    assert not is_on_disk()
+
+
+def test_private_play_is_not_exported(tmp_path):
+    study = making.study()
+    shared, _ = (
+        making.match(study, making.participant(study, shares_play=each), "casual") for each in (True, False)
+    )
+    export(study, tmp_path / "out", replays=True)
+    assert [path.stem for path in tmp_path.glob("out/replays/*")] == [shared.code]
+
+
+def test_a_studys_own_export_adds_nothing(tmp_path):
+    study = making.study()
+    making.vote(making.clip(study, "casual", "person"), "both")
+    making.trial(making.participant(study), "casual", "bot")
+    export(study, tmp_path)
+    assert import_votes(study, tmp_path / "votes.csv").added == 0
+
+
+def test_prolific_ids_in_an_import_become_codes(tmp_path):
+    codes = "finished = 'A', no_consent = 'B', failed_checks = 'C', unsuitable_device = 'D'"
+    study = making.study(f"recruitment = {{ panel = 'prolific', codes = {{ {codes} }} }}")
+    recruits.enlist(judge := making.participant(study), recruits.Entry(known := "5f3a" * 6))
+    (path := tmp_path / "answers.csv").write_text(
+        f"judge,opponent,item,value\n{known},casual,fun,3\n{'ab' * 12},casual,fun,4"
+    )
+    assert "1 of the file's ids" in import_answers(study, path).warnings[-1]
+    assert [row["judge"] for row in records.answer_rows(study)] == [judge.code, "ab" * 12]
+    study.participants.update(exclusion="A script")
+    assert [row["judge"] for row in records.answer_rows(study)] == ["ab" * 12]
+
+
+def test_a_play_outside_the_baseline_needs_both_cells(tmp_path):
+    (path := tmp_path / "plays.csv").write_text("match,player\nm1,ada\nm2,")
+    with pytest.raises(InputError, match="is empty"):
+        read_plays(path)
+
+
 def test_votes_are_imported_whole_and_once(tmp_path):
     study, path = making.study(), tmp_path / "votes.csv"
 
@@ -139,6 +213,9 @@ def test_videos_are_imported_whole_and_once(tmp_path, media):
     assert sorted(study.clips.values_list("kind", "seconds")) == [("bot_bot", 2), ("person_person", 1)]
     with pytest.raises(InputError, match="other players"):
         load("bot.mp4,runner,bot")
+    study.clips.update(source="/home/ada/bot.mp4")
+    export(study, tmp_path / "out")
+    assert {row["source"] for row in table(tmp_path / "out/clips.csv")} == {"bot.mp4"}
     making.Judge(study).vote("human")
     assert standings.refresh(study).results["crowd"]["votes"] == 1
 

@@ -1,17 +1,22 @@
 """A participant's way through a study that recruits on a panel. No panel is contacted."""
 
+import shutil
 from datetime import timedelta
 
 import polib
 import pytest
+from django.core.management import call_command
 from django.db import DatabaseError
 from django.test import Client
 from django.utils import timezone
 
 from accounts.models import Attempt
+from humanness.workflows.joining import settle_recruits
 from humanness.workflows.lifecycle import close_study
 from judging import ballots, standings
+from judging.exclusions import exclude_judges
 from judging.models import Ballot
+from scoring.errors import InputError
 from studies.models import Participant, Recruit
 from studies.reconcile import mismatches
 from studies.recruits import erase_expired_ids
@@ -32,8 +37,8 @@ def paid(settings="", clips=2, panel=PROLIFIC):
     return study
 
 
-def link(who="5f3a"):
-    return f"?PROLIFIC_PID={who}&STUDY_ID=s1&SESSION_ID=x9"
+def link(who="5f3a", study="s1"):
+    return f"?PROLIFIC_PID={who}&STUDY_ID={study}&SESSION_ID=x9"
 
 
 def answer_check(judge, rightly):
@@ -142,6 +147,95 @@ def test_the_playback_check_comes_first():
     assert judge.participant.outcome == ""
 
 
+@pytest.mark.parametrize(("rightly", "code"), [(True, "CDONE"), (False, "CFAIL")])
+def test_someone_who_changes_device_gets_the_code_that_they_then_earn(rightly, code):
+    study = paid("quality.checks = 1\nquality.checks_to_fail = 1", clips=1)
+    assert "cc=CDEV" in Judge(study, link()).send("playback/", {"cannot": "yes"}).text
+    judge = Judge(study, link())
+    judge.vote()
+    assert f"cc={code}" in answer_check(judge, rightly).text
+    assert f"cc={code}" in judge.send("playback/", {"cannot": "yes"}).text
+
+
+def test_the_playback_check_remembers_who_came_to_play():
+    judge = Judge(making.study("quality.playback_check = true"))
+    assert judge.page("play/").redirect_chain == [("/s/test/playback/?to=play", 302)]
+
+
+def test_a_second_invitation_does_not_pay_for_the_same_work():
+    study = paid(clips=1)
+    Judge(study, link(study="pilot"))
+    judge = Judge(study, link(study="main"))
+    judge.vote()
+    assert "cc=CDONE" in judge.page("debrief/").text
+    again = Judge(study, link(study="top-up")).page("debrief/").text
+    assert ("CDONE" in again, "cc=CNO" in again, "take part twice" in again) == (False, True, True)
+    assert "cc=CDONE" in Judge(study, link(study="main")).page("debrief/").text
+
+
+def test_an_id_resumes_after_the_sites_secret_has_changed(settings):
+    first = Judge(study := paid(), link()).participant
+    settings.SECRET_KEY = "another secret"
+    assert Judge(study, link()).participant == first
+
+
+@pytest.mark.parametrize(("votes", "code"), [(1, "CNO"), (2, "CDONE")])
+def test_withdrawing_leaves_a_way_back(votes, code):
+    judge = Judge(paid(), link())
+    shown = judge.page("instructions/").context["withdrawal_code"]
+    for _ in range(votes):
+        judge.vote()
+    assert f"cc={code}" in judge.send("withdraw/", {"code": shown}).text
+    assert not Recruit.objects.exists()
+
+
+def test_whoever_did_the_work_has_finished_without_the_last_page():
+    study = paid()
+    done, half = Judge(study, link()), Judge(study, link("b"))
+    for judge in (done, done, half):
+        judge.vote()
+    settle_recruits(study)
+    assert (done.participant.outcome, half.participant.outcome) == ("finished", "")
+
+
+def test_the_last_questions_come_last_and_before_the_code(tmp_path):
+    (path := tmp_path / "last.toml").write_text(
+        'format = 1\nname = "last"\n[[items]]\nid = "why"\nkind = "text"\nwhen = "end"\ntext = "How did you tell?"'
+    )
+    judge = Judge(study := paid(f"instruments = ['{path}']"), link())
+    judge.vote()
+    assert "How did you tell?" not in judge.page("debrief/").text
+    judge.vote()
+    settle_recruits(study)
+    assert ("How did you tell?" in judge.page("debrief/").text, judge.participant.outcome) == (True, "")
+    assert "CDONE" in judge.send("debrief/", {"step": "end", "q0-why": "By its aim"}).text
+
+
+def test_a_restored_judge_stays_restored():
+    study = paid("quality.checks = 1\nquality.checks_to_fail = 1", clips=1)
+    judge = Judge(study, link())
+    judge.vote()
+    answer_check(judge, False)
+    assert "may then not be paid" in judge.participant.consent.words
+    assert judge.participant.exclusion
+    exclude_judges(study, study.participants.all(), "")
+    judge.page("debrief/")
+    close_study(study)
+    assert not judge.participant.exclusion
+
+
+def test_every_check_is_asked_where_videos_are_few():
+    study = making.study("judging.clips = 500\nquality.checks = 2", game="external")
+    for _ in range(2):
+        making.clip(study, "walker", "person")
+    judge = Judge(study)
+    assert "up to 2 short clips" in judge.page("").text
+    for _ in range(2):
+        judge.vote()
+        answer_check(judge, True)
+    assert (judge.participant.checks.count(), judge.participant.outcome) == (2, "finished")
+
+
 def test_a_link_with_placeholders_is_a_preview():
     judge = Judge(paid(), "?PROLIFIC_PID={{%PROLIFIC_PID%}}")
     assert (judge.participant.preview, Recruit.objects.count()) == (True, 0)
@@ -175,6 +269,24 @@ def test_mismatches_with_prolifics_export(tmp_path):
     found = dict(mismatches(study, export))
     assert list(found) == ["timed", "typo", "early", "stranger", "unlisted"]
     assert found["timed"] == "is timed-out on Prolific, but here: finished"
+
+
+def test_prolifics_export_is_read_as_spreadsheets_save_it(tmp_path):
+    judge = Judge(study := paid(clips=1), link())
+    judge.vote()
+    judge.page("debrief/")
+
+    def compare(*rows):
+        (export := tmp_path / "prolific.csv").write_text(
+            "\n".join(["participant_id;status;entered_code", *rows])
+        )
+        return mismatches(study, export)
+
+    assert compare("5F3A;Approved;NA") == []
+    assert compare(*["5f3a;APPROVED;CDONE"] * 2) == [("5f3a", "has 2 submissions to be paid")]
+    for row in (";APPROVED;CDONE", "5f3a;;CDONE"):
+        with pytest.raises(InputError, match="every submission has one"):
+            compare(row)
 
 
 def test_retention_erases_ids_and_keeps_votes():
@@ -215,5 +327,15 @@ def test_pages_are_translated_and_a_study_has_its_own_texts(client, settings, tm
     making.study()
     fixed = client.get("/s/fixed/consent/").text
     assert all(text in fixed for text in ("Antes de empezar", 'lang="es"', "&lt;b&gt;Hola"))
+    assert 'lang="es"' in Client(enforce_csrf_checks=True).post("/s/fixed/consent/").text
     assert "Before you start" in client.get("/s/test/consent/").text
     assert "Antes de empezar" in client.get("/s/test/consent/", headers={"Accept-Language": "es"}).text
+
+
+@pytest.mark.skipif(not shutil.which("xgettext"), reason="needs GNU gettext")
+def test_makemessages_finds_our_words_from_any_folder(settings, tmp_path, monkeypatch):
+    settings.LOCALE_PATHS = [tmp_path]
+    monkeypatch.chdir(tmp_path)
+    call_command("makemessages", locale=["es"], verbosity=0)
+    found = {entry.msgid for entry in polib.pofile(tmp_path / "es/LC_MESSAGES/django.po")}
+    assert {"Before you start", "Both are human", making.draft().protocol.warning} <= found
