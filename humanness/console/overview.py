@@ -93,6 +93,26 @@ def _renew_invitation(request: HttpRequest, study: Study) -> str:
     return "The earlier invitation link no longer works."
 
 
+def _researcher(request: HttpRequest, study: Study) -> Member:
+    """Organisers are not each other's to change, so a study always keeps one."""
+    researchers = study.members.filter(role=Member.Role.RESEARCHER)
+    if member := researchers.filter(pk=posted_number(request, "member", 1, 2**62)).first():
+        return member
+    raise InputError("That is not a researcher of this study.")
+
+
+def _promote(request: HttpRequest, study: Study) -> str:
+    member = _researcher(request, study)
+    member.role = Member.Role.ORGANISER
+    member.save()
+    return f"{member.user.username} now organises this study too."
+
+
+def _remove(request: HttpRequest, study: Study) -> str:
+    (member := _researcher(request, study)).delete()
+    return f"{member.user.username} has been removed. Replace the invitation link to keep them out."
+
+
 def _pair(request: HttpRequest, study: Study) -> str:
     invite_pair(study)
     return "Give each of the two people one link of the new pair."
@@ -109,6 +129,8 @@ ACTIONS: dict[str, Action] = {
     "preview": _preview,
     "renew_invitation": _renew_invitation,
     "pair": _pair,
+    "promote": _promote,
+    "remove": _remove,
 }
 
 
@@ -153,6 +175,7 @@ def overview(request: HttpRequest, study: Study) -> HttpResponse:
         "join_url": f"{address}{reverse('join', args=[study.slug])}?code={study.invitation}",
         "invitations": study.invitations.order_by("-pk")[:40],
         "held_back": held_back(study),
+        "members": study.members.select_related("user").order_by("role", "user__username"),
         "boards": study.leaderboards.defer("document"),
     }
     return render(request, "console/overview.html", _activity(study) | context)

@@ -182,3 +182,13 @@ def test_a_form_sent_twice_publishes_once():
 def test_a_judge_who_is_gone_is_not_said_to_be_excluded():
     page = press(console(making.study()), "review/", "exclude_judge", judge="gone", reason="A script")
     assert "no such participant" in page
+
+
+def test_researchers_are_promoted_and_removed_but_organisers_are_not():
+    study = making.study()
+    client = console(study)
+    ada, eve = (making.user(name, study) for name in ("ada", "eve"))
+    for who, action in ((ada, "promote"), (eve, "remove")):
+        press(client, "", action, member=who.memberships.get().pk)
+    assert "not a researcher" in press(client, "", "remove", member=ada.memberships.get().pk)
+    assert (study.role_of(ada), study.role_of(eve)) == ("organiser", "")
