@@ -26,17 +26,20 @@ class Hall:
         # A trial is marked as playing a moment before its room exists. Nobody may arrive in between.
         self._door = asyncio.Lock()
 
-    async def enter(self, participant: Participant, line: Line) -> int | None:
+    async def enter(self, participant: Participant, number: int | None, line: Line) -> int | None:
         """Put a socket with its trial, and return that trial's id."""
         async with self._door:
-            trial = await query(lobby.join, participant)
+            trial = await query(lobby.join, participant, number)
             if trial is None:
-                line.end({"type": "moved_on"})
-            elif room := self._rooms.get(trial.pk):
-                room.attach(trial.pk, line)
+                void = participant.trials.filter(state=Trial.State.VOID)
+                is_void = number and await query(void.filter(number=number).exists)
+                line.end({"type": "void" if is_void else "moved_on"})
             elif trial.state == Trial.State.PLAYING:
-                await query(outcomes.void_orphan, trial)
-                line.end({"type": "void"})
+                if room := self._rooms.get(trial.pk):
+                    room.attach(trial.pk, line)
+                else:
+                    await query(outcomes.void_orphan, trial)
+                    line.end({"type": "void"})
             else:
                 if earlier := self._waiting.get(trial.pk):
                     earlier.end({"type": "replaced"})

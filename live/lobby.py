@@ -1,13 +1,13 @@
-"""Finds opponents for waiting trials. Its state is in the database, so every web process shares it."""
+"""Finds opponents for waiting trials. Its state is in the database."""
 
 import random
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import Count
+from django.db.models import Count, F
 from django.utils import timezone
 
 from clips.leases import Lease, claim
@@ -45,11 +45,14 @@ class Turn:
 
 
 @transaction.atomic
-def join(participant: Participant) -> Trial | None:
-    """The participant's trial that is waiting or being played. A short absence keeps their place."""
+def join(participant: Participant, number: int | None = None) -> Trial | None:
+    """The participant's trial that is waiting or being played. A short absence keeps their place.
+
+    A page names the `number` that it shows, so that coming back to a match that is over starts no other.
+    """
     study = Study.objects.select_for_update().get(pk=participant.study_id)
     trial = current_trial(participant) if may_go_on(participant) else None
-    if trial is None or trial.state not in Trial.UNPLAYED:
+    if trial is None or trial.state not in Trial.UNPLAYED or number not in (None, trial.number):
         return None
     now = timezone.now()
     if trial.state != Trial.State.PLAYING:
@@ -70,6 +73,7 @@ def turn(trial_ids: Collection[int], room: int) -> Turn:
     by_id = {study.pk: study for study in studies.select_for_update().order_by("pk")}
     now = timezone.now()
     waiting = Trial.objects.filter(state=Trial.State.WAITING, participant__study__in=by_id)
+    queued = set(waiting.filter(due_at__lt=F("seen_at")).values_list("pk", flat=True))
     waiting.filter(pk__in=trial_ids).update(seen_at=now)
     present = {
         trial.pk: trial
@@ -83,7 +87,11 @@ def turn(trial_ids: Collection[int], room: int) -> Turn:
         if not trial.is_practice and trial.participant.counts:
             lobbies[trial.participant.study_id, trial.pair].append(trial)
     for (study_id, pair), trials in lobbies.items():
-        (_keep_in_step if pair else _pair_strangers)(by_id[study_id], trials)
+        _unpair_from_absent(trials)
+        if pair:
+            _keep_in_step(by_id[study_id], trials)
+        else:
+            _pair_strangers(by_id[study_id], trials, queued)
 
     result = Turn(gone=set(trial_ids) - set(present))
     for trial in sorted(present.values(), key=lambda trial: trial.due_at or now):
@@ -102,7 +110,7 @@ def turn(trial_ids: Collection[int], room: int) -> Turn:
     return result
 
 
-def _unpair_from_absent(study: Study, trials: list[Trial]) -> None:
+def _unpair_from_absent(trials: list[Trial]) -> None:
     partners = {trial.pk: trial.partner_id for trial in trials}
     for trial in trials:
         if trial.partner_id and partners.get(trial.partner_id) != trial.pk:
@@ -112,20 +120,22 @@ def _unpair_from_absent(study: Study, trials: list[Trial]) -> None:
         Trial.objects.filter(pk__in=unaware).update(human_available=True)
 
 
-def _pair(study: Study, first: Trial, second: Trial) -> None:
+def _pair(first: Trial, second: Trial, due_at: datetime) -> None:
     first.partner, second.partner = second, first
-    first.due_at = second.due_at = waits.start_together(study, first, second)
+    first.due_at = second.due_at = due_at
     Trial.objects.bulk_update([first, second], ["partner", "due_at"])
 
 
-def _pair_strangers(study: Study, trials: list[Trial]) -> None:
-    _unpair_from_absent(study, trials)
+def _pair_strangers(study: Study, trials: list[Trial], queued: set[int]) -> None:
+    # The opponent is settled when the wait ends. Being sent from the queue to wait again would mean "a person".
+    if queued and live_bots(study).exists():
+        trials = [trial for trial in trials if trial.pk not in queued]
     for seeker in trials:
         if seeker.planned_id is None and not seeker.partner_id:
             free = [trial for trial in trials if trial is not seeker and not trial.partner_id]
             free.sort(key=lambda trial: (trial.planned_id is not None, trial.map != seeker.map))
             if partner := next((trial for trial in free if _takes_a_person(study, trial)), None):
-                _pair(study, seeker, partner)
+                _pair(seeker, partner, waits.start_together(study, seeker, partner))
 
 
 def _takes_a_person(study: Study, trial: Trial) -> bool:
@@ -140,19 +150,29 @@ def _takes_a_person(study: Study, trial: Trial) -> bool:
 
 def _keep_in_step(study: Study, trials: list[Trial]) -> None:
     """Two people who were paired wait for each other before every match, so that waiting says nothing."""
-    _unpair_from_absent(study, trials)
     now = timezone.now()
     for trial in trials:
         assert trial.joined_at and trial.due_at
         twins = Trial.objects.filter(pair=trial.pair, number=trial.number).exclude(pk=trial.pk)
         twin = next((other for other in trials if other is not trial and other.number == trial.number), None)
-        if twin and trial.planned_id is None and not trial.partner_id:
-            _pair(study, trial, twin)
-        elif not twin and now < trial.joined_at + PARTNER_PATIENCE:
+        if twin:
+            _start_alike(study, trial, twin)
+        elif now < trial.joined_at + PARTNER_PATIENCE:
             is_ahead = twins.exclude(state__in=(Trial.State.PLANNED, Trial.State.WAITING)).exists()
             if not is_ahead:
                 trial.due_at = now + PRESENCE + waits.from_range(study)
                 trial.save(update_fields=["due_at"])
+
+
+def _start_alike(study: Study, trial: Trial, twin: Trial) -> None:
+    """One drawn wait after the later of the two came, whether they meet each other or a bot each."""
+    assert trial.joined_at and twin.joined_at
+    due_at = max(trial.joined_at, twin.joined_at) + waits.from_range(study)
+    if trial.planned_id is None and not trial.partner_id:
+        _pair(trial, twin, due_at)
+    elif trial.due_at != twin.due_at:
+        trial.due_at = twin.due_at = due_at
+        Trial.objects.bulk_update([trial, twin], ["due_at"])
 
 
 def _planned_bot(study: Study, trial: Trial) -> Entrant | None:
@@ -176,7 +196,7 @@ def _start(study: Study, trial: Trial, partner: Trial | None) -> Start | None:
         start = Start(study, trial.map, {0: trial})
     else:
         here, there = _dice.sample(range(2), 2)
-        if partner:
+        if partner and partner.partner_id == trial.pk:
             start = Start(study, trial.map, {here: trial, there: partner})
         elif bot := _planned_bot(study, trial) or _stand_in(study, trial):
             start = Start(study, trial.map, {here: trial}, {there: bot})

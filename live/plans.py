@@ -85,10 +85,14 @@ def current_trial(participant: Participant) -> Trial | None:
     return None
 
 
-def stop(participant: Participant) -> None:
-    """Give up the trials that have not begun."""
-    unbegun = (Trial.State.PLANNED, Trial.State.WAITING)
-    participant.trials.filter(state__in=unbegun).update(state=Trial.State.SKIPPED)
+@transaction.atomic
+def stop(participant: Participant) -> bool:
+    """Give up the trials that have not begun. False before the first opponent: the set can then be taken up again."""
+    Study.objects.select_for_update().get(pk=participant.study_id)
+    has_begun = participant.trials.filter(revealed=False).exclude(seat=None).exists()
+    unbegun = participant.trials.filter(state__in=(Trial.State.PLANNED, Trial.State.WAITING))
+    unbegun.update(state=Trial.State.SKIPPED if has_begun else Trial.State.PLANNED, seen_at=None)
+    return has_begun
 
 
 def reveal(participant: Participant) -> None:

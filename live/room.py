@@ -13,6 +13,7 @@ from typing import Any
 
 from arena.games import MAX_SEED
 from arena.replay import Replay
+from clips.leases import Interrupted
 from live import outcomes
 from live.database import query
 from live.line import Line
@@ -23,7 +24,7 @@ from renderer.supervisor import Child, MatchFailed
 
 log = logging.getLogger(__name__)
 
-COUNTDOWN = 5.0  # long enough to hide the start-up of any opponent
+COUNTDOWN = 5.0  # hides the start-up of the game and of the opponent
 REJOIN = 8.0  # seconds without a word from a player, after which the match is void
 PATIENCE = 20.0  # the same for the child process
 MAX_TAGS = 200
@@ -60,6 +61,7 @@ class Room:
             "seconds": self._seconds,
             "people": list(start.trials),
             "bots": bots,
+            "ready_by": self._go_at - 0.25,
         }
         return Child(job, builds)
 
@@ -158,7 +160,7 @@ class Room:
             for seat, line in self._lines.items():
                 line.end({"type": "result", "you": scores[seat], "opponent": scores[1 - seat]})
         except (Exception, asyncio.CancelledError) as error:
-            if not isinstance(error, _Void | MatchFailed | asyncio.CancelledError):
+            if not isinstance(error, _Void | MatchFailed | Interrupted | asyncio.CancelledError):
                 log.exception("A live match could not be finished")
             await query(outcomes.void, self.start, str(error) or "its server stopped")
         finally:

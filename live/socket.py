@@ -1,6 +1,7 @@
 """The play page's socket."""
 
 import asyncio
+import re
 
 from django.conf import settings
 from django.http.request import split_domain_port, validate_host
@@ -36,7 +37,8 @@ async def _listen(socket: WebSocket, line: Line, hall: Hall, trial_id: int) -> N
 
 
 async def play_socket(socket: WebSocket) -> None:
-    codec = socket.query_params.get("codec", "")
+    codec, shown = socket.query_params.get("codec", ""), socket.query_params.get("trial", "")
+    number = int(shown) if re.fullmatch(r"[0-9]{1,4}", shown) else None
     participant = None
     if _from_our_page(socket) and codec in ("h264", "jpeg"):
         participant = await query(find_participant, socket.path_params["slug"], socket.cookies)
@@ -46,7 +48,7 @@ async def play_socket(socket: WebSocket) -> None:
     await socket.accept()
     hall: Hall = socket.state.hall
     line = Line(socket, codec)
-    if (trial_id := await hall.enter(participant, line)) is None:
+    if (trial_id := await hall.enter(participant, number, line)) is None:
         await line.write()
         return
     listening = asyncio.create_task(_listen(socket, line, hall, trial_id))

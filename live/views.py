@@ -47,6 +47,7 @@ def _ask_to_share(request: HttpRequest, participant: Participant) -> HttpRespons
 def _match(request: HttpRequest, participant: Participant, trial: Trial) -> HttpResponse:
     game = get_game(participant.study.protocol.game)
     setup = {
+        "trial": trial.number,
         "practice": trial.is_practice,
         "underWay": trial.state == Trial.State.PLAYING,
         "size": game.screen_size,
@@ -98,8 +99,7 @@ def play(request: HttpRequest, participant: Participant) -> HttpResponse:
 @require_POST
 @taking_part
 def stop(request: HttpRequest, participant: Participant) -> HttpResponse:
-    plans.stop(participant)
-    return redirect("play", participant.study.slug)
+    return redirect("play" if plans.stop(participant) else "debrief", participant.study.slug)
 
 
 @require_POST

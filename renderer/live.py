@@ -2,7 +2,8 @@
 
 import threading
 import time
-from contextlib import ExitStack
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import ExitStack, closing
 from typing import Any
 
 import cv2
@@ -94,21 +95,32 @@ class Opponent:
 class Guest:
     """A build whose seat idles if it fails. A fault of ours ends the match instead, as nobody should judge it."""
 
-    def __init__(self, player: BuildPlayer) -> None:
-        self._player = player
+    def __init__(self, player: BuildPlayer, ready_by: float | None) -> None:
+        self._player, self._ready_by = player, ready_by
+        self._starter = ThreadPoolExecutor(1)
+        self._start: Future[None] = Future()
         self._fault = ""
         player.process.log = None  # it could hold the person's play
 
     def _try(self, step: str, play: Play, seat: int) -> object:
         try:
-            return {} if self._fault else getattr(self._player, step)(play, seat)
+            if self._fault or not self._start.done():
+                return {}
+            self._start.result()
+            return getattr(self._player, step)(play, seat)
         except BotFault as fault:
             self._fault = f"{fault.kind} in a live match"  # never the detail, which the bot may have worded
             self._player.process.kill()
             return {}
 
     def sit(self, play: Play, seat: int) -> None:
-        self._try("sit", play, seat)
+        """One that is slow to start joins the match late, since a longer countdown would give it away."""
+        self._start = self._starter.submit(self._player.sit, play, seat)
+        wait([self._start], self._ready_by and max(0, self._ready_by - time.monotonic()))
+
+    def close(self) -> None:
+        self._player.process.kill()
+        self._starter.shutdown()
 
     def ask(self, play: Play, seat: int) -> None:
         self._try("ask", play, seat)
@@ -120,11 +132,13 @@ class Guest:
         return {"fault": self._fault}
 
 
-def _opponent(stack: ExitStack, game: Game, seat: int, entry: Any, body: bytes) -> Opponent | Guest:
-    if not entry:
+def _opponent(stack: ExitStack, game: Game, seat: int, job: wire.Header, body: bytes) -> Opponent | Guest:
+    if not (entry := job["bots"][seat]):
         return Opponent(None)
     player = make_player(stack, game, seat, entry, body, patience=PATIENCE / game.tick_rate)
-    return Guest(player) if isinstance(player, BuildPlayer) else Opponent(player)
+    if isinstance(player, BuildPlayer):
+        return stack.enter_context(closing(Guest(player, job.get("ready_by"))))
+    return Opponent(player)
 
 
 def _listen(link: Link, people: dict[int, Person], go: threading.Event) -> None:
@@ -136,7 +150,10 @@ def _listen(link: Link, people: dict[int, Person], go: threading.Event) -> None:
 
 
 def run(link: Link, job: wire.Header, body: bytes) -> None:
-    """`job["bots"]` and `body` are from `seat_bots`. A seat that has neither bot nor person stands still."""
+    """`job["bots"]` and `body` are from `seat_bots`. A seat that has neither bot nor person stands still.
+
+    No build is waited for beyond `job["ready_by"]`, a time on the monotonic clock, which processes share.
+    """
     with ExitStack() as stack:
         _play(stack, link, job, body)
 
@@ -146,7 +163,7 @@ def _play(stack: ExitStack, link: Link, job: wire.Header, body: bytes) -> None:
     game = get_game(job["game"])
     people = {seat: Person(game) for seat in job["people"]}
     players = [
-        people.get(seat) or _opponent(stack, game, seat, bot, body) for seat, bot in enumerate(job["bots"])
+        people.get(seat) or _opponent(stack, game, seat, job, body) for seat in range(len(job["bots"]))
     ]
     setup = set_up(game, len(players), job["seed"], job["seconds"], job["map"], frozenset(people))
     go = threading.Event()

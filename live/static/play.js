@@ -18,6 +18,7 @@ const picture = new Picture($("view"), setup, {
   drawn(frame, tick) {
     send({ type: "drawn", frame });
     if (phase === "countdown" || phase === "reconnecting") enter("playing");
+    if (phase !== "playing") return;
     const left = Math.ceil(match.seconds - tick / setup.tickRate);
     $("clock").textContent = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
   },
@@ -70,6 +71,7 @@ function finish(ending) {
 
 const handlers = {
   waiting({ place }) {
+    match = null; // a practice that was cut off starts again
     $("place").textContent = place;
     enter(place ? "queue" : "waiting");
   },
@@ -101,7 +103,8 @@ function connect() {
   hangUp();
   picture.reset(codec);
   if (phase === "playing") enter("reconnecting");
-  const mine = (socket = new WebSocket(new URL(`socket?codec=${codec}`, location.href.replace(/^http/, "ws"))));
+  const address = new URL(`socket?trial=${setup.trial}&codec=${codec}`, location.href.replace(/^http/, "ws"));
+  const mine = (socket = new WebSocket(address));
   mine.openedAt = performance.now();
   mine.binaryType = "arraybuffer";
   mine.onmessage = ({ data }) => {
@@ -130,11 +133,13 @@ function join() {
 }
 
 setInterval(() => {
+  if (!socket) return;
   const now = performance.now();
   if (phase === "countdown") countDown();
-  else if (["playing", "reconnecting"].includes(phase) && now - Math.max(lastHeard, socket.openedAt) > SILENCE) retry();
-  // The server is silent during a wait, so an open socket counts as a sign of life.
-  if (socket?.readyState === WebSocket.OPEN && !["playing", "reconnecting"].includes(phase)) lastHeard = now;
+  // The server is silent until frames are due, so until then an open socket counts as a sign of life.
+  if (!match || now < match.startsAt) {
+    if (socket.readyState === WebSocket.OPEN) lastHeard = now;
+  } else if (now - Math.max(lastHeard, socket.openedAt) > SILENCE) retry();
 }, 100);
 document.addEventListener("pointerlockchange", showHint);
 $("join").addEventListener("click", () => {

@@ -54,16 +54,28 @@ def give_verdict(page, tagged):
 
 
 def turning_shows_before_the_server_answers(page):
-    return page.evaluate("""() => {
+    return page.evaluate("""async () => {
         const draw = CanvasRenderingContext2D.prototype.drawImage, lefts = [];
         CanvasRenderingContext2D.prototype.drawImage = function (...given) {
             if (given.length === 5) lefts.push(given[1]);
             draw.apply(this, given);
         };
+        const settled = () => new Promise((done) => setInterval(() => lefts.at(-1) === 0 && done(), 20));
+        await settled();  // the click that took the pointer may have turned a little
         dispatchEvent(new MouseEvent("mousemove", { movementX: 100 }));
         const atOnce = lefts.at(-1);
-        return new Promise((done) => setInterval(() => lefts.at(-1) || done(atOnce), 20));
+        await settled();
+        return atOnce;
     }""")
+
+
+def a_line_that_dies_in_the_countdown_is_made_again(page, url):
+    answers = ['{"type": "void"}', '{"type": "match", "countdown": 0.1, "seconds": 5}']
+    page.route_web_socket("**/socket?trial=0&*", lambda socket: socket.send(answers.pop()))
+    page.goto(f"{url}play/")
+    page.get_by_role("button", name="No, keep them private").click()
+    page.get_by_role("button", name="Start the practice").click()
+    expect(page.get_by_text("This match was interrupted")).to_be_visible()
 
 
 def test_live_play_to_humanness(site, browser):
@@ -72,19 +84,18 @@ def test_live_play_to_humanness(site, browser):
     url = f"{site.url}/s/live/"
     alone, first, second = pages = [new_page(browser, **SMALL) for _ in range(3)]
     second.add_init_script("delete window.VideoDecoder")
-    sockets = []
-    for page in pages:
-        page.on("websocket", lambda socket: sockets.append(socket.url.partition("=")[2]))
+    codecs = [set() for _ in pages]
+    for page, used in zip(pages, codecs, strict=True):
+        page.on("websocket", lambda socket, used=used: used.add(socket.url.rpartition("=")[2]))
         arrive(page, url)
     expect(alone.get_by_role("button", name="I am ready")).to_be_visible()
     alone.locator("#view").click()
     alone.wait_for_function("() => document.pointerLockElement")
-    assert (
-        turning_shows_before_the_server_answers(alone) == -64
-    )  # 15° to the right, with a focal length of 240
+    # 15° to the right, with a focal length of 240. Less than a pixel may be left of an earlier turn.
+    assert turning_shows_before_the_server_answers(alone) in (-64, -65)
     for page in pages:
         end_practice(page)
-    assert sockets == ["h264", "h264", "jpeg"]
+    assert codecs == [{"h264"}, {"h264"}, {"jpeg"}]
 
     alone.get_by_role("button", name="Find an opponent").click()
     fight(alone, "e")
@@ -115,4 +126,5 @@ def test_live_play_to_humanness(site, browser):
     expect(judge.locator("#humanness tbody .number b")).to_have_text(["50.0%", "58.3%"])
     expect(judge.locator("#fpa").get_by_text("Empty lobby")).to_be_visible()
     expect(judge.locator("#scales")).to_contain_text("casual")
+    a_line_that_dies_in_the_countdown_is_made_again(judge, url)
     assert not [fault for page in (*pages, judge) for fault in page.faults]

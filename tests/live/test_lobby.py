@@ -91,6 +91,38 @@ def test_a_full_server_queues_in_order():
     assert (len(result.starts), result.queue) == (1, [trials[1].pk, trials[2].pk])
 
 
+@pytest.mark.parametrize(("bots", "people"), [('["casual"]', 1), ("[]", 2)])
+def test_a_newcomer_sends_nobody_from_the_queue_back_to_waiting(bots, people):
+    """Without bots there is nothing to give away, and nobody else to play."""
+    study = making.study(f"{PEOPLE}bots = {bots}")
+    first = waiting(study)
+    turn(first, room=0)
+    (start,) = turn(first, waiting(study), room=1).starts
+    assert first in start.trials.values()
+    assert len(start.trials) == people
+
+
+@pytest.mark.parametrize("share", [0, 1])
+def test_an_invited_pair_wait_alike_for_each_other_and_for_bots(share, monkeypatch):
+    monkeypatch.setattr(waits, "from_range", lambda study: timedelta(seconds=11))
+    study = making.study(f"live.human_share = {share}")
+    links = plans.invite_pair(study)
+    early = waiting(study, links[0])
+    Trial.objects.filter(pk=early.pk).update(joined_at=timezone.now() - timedelta(minutes=1))
+    turn(early)
+    late = waiting(study, links[1])
+    turn(early, late)
+    assert early.due_at == late.due_at == late.joined_at + timedelta(seconds=11)
+
+
+def test_a_partner_who_was_excluded_while_waiting_takes_no_seat_twice():
+    study = making.study(PEOPLE)
+    first, second = waiting(study), waiting(study)
+    turn(first, second, room=0)
+    study.participants.filter(pk=second.participant_id).update(exclusion="a reason")
+    assert [len(start.trials) for start in turn(first, second).starts] == [1, 1]
+
+
 def test_an_invited_pair_wait_for_each_other_and_ignore_strangers(monkeypatch):
     study = making.study(PEOPLE)
     links = plans.invite_pair(study)

@@ -38,6 +38,12 @@ def player(site, slug):
     return visitor
 
 
+def answer_to(visitor, trial):
+    request = visitor.socket_request()
+    with connect(**request | {"uri": f"{request['uri']}&trial={trial}"}) as socket:
+        return json.loads(socket.recv(30))["type"]
+
+
 def play(visitor, codec="h264", until=lambda tick: False, confirms=lambda tick: True):
     texts, frames = [], []
     with connect(**visitor.socket_request(codec)) as socket:
@@ -124,4 +130,6 @@ def test_rejoining_slow_clients_and_dropping_out(site):
     assert against_person[0].keys() == next(text for text in texts if text["type"] == "match").keys()
     assert against_person[1:] == [{"type": "void"}]
     assert "Match 2 of 3" in stays.get("play/")
+    # A page that comes back too late is told so, and is not put into the next match.
+    assert [answer_to(leaves, trial) for trial in (1, 0, 2)] == ["void", "moved_on", "waiting"]
     assert "Who was Amber?" in rejoins.get("play/")

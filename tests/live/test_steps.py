@@ -91,6 +91,17 @@ def test_opponents_stay_hidden_until_the_last_answer(player):
 def test_only_a_practice_study_can_be_played_again(practice, trials):
     player = making.Judge(making.study(f"practice = {practice}"))
     assert "Practice round" in player.send("play/", {"share": "no"}).text
-    assert "Thank you" in player.send("play/stop").text
+    seat = making.match(player.participant.study, player.participant, "casual").seats.first()
+    Trial.objects.filter(number=1).update(state=Trial.State.VOID, seat=seat)
+    assert "Whom you played" in player.send("play/stop").text
     player.send("play/again")
     assert Trial.objects.count() == trials
+
+
+def test_stopping_before_the_first_opponent_gives_nothing_up():
+    player = making.Judge(making.study())
+    player.send("play/", {"share": "no"})
+    Trial.objects.filter(number=0).update(state=Trial.State.WAITING)
+    assert "Play a hidden opponent" in player.send("play/stop").text
+    assert set(Trial.objects.values_list("state", "revealed")) == {("planned", False)}
+    assert "Practice round" in player.page("play/").text
