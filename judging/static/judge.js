@@ -134,7 +134,9 @@ addEventListener("keydown", (event) => {
   if (!ballot || typing || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
   // By its place on the keyboard too, since some layouts need Shift for a digit.
   const digit = /^\d$/.exec(event.key) ?? /(?<=^Digit)\d$/.exec(event.code);
-  if (digit) buttons()[digit[0] - 1]?.click();
+  // The confidence scale is numbered too, and there a digit must not change the verdict.
+  const scale = event.target.closest?.("#tells:not([hidden])")?.querySelectorAll("[name=confidence]");
+  if (digit) (scale?.length ? scale : buttons())[digit[0] - 1]?.click();
   else if (event.key.toLowerCase() === "r") $("again").click();
 });
 addEventListener("pageshow", (event) => event.persisted && location.reload());

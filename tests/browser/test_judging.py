@@ -108,7 +108,9 @@ def test_tells_on_one_player_in_the_chase_view(site, browser):
     page = new_page(browser)
     start_judging(page, f"{site.url}/s/tells/")
     verdict(page, "A bot").click()
-    page.get_by_label("Certain").check()
+    expect(page.get_by_label("A guess")).to_be_focused()
+    page.keyboard.press("3")  # on the verdicts, this key is "Not sure", which would be sent at once
+    page.keyboard.press("5")
     page.get_by_role("radio", name="Movement").check()
     page.get_by_role("textbox").fill("ran 2 laps")
     page.get_by_role("slider").fill("1.5")
