@@ -15,8 +15,12 @@ from django.conf import settings
 
 from humanness.environment import SiteError
 
+_INCLUDING_LOOPBACK = ("127.0.0.1", "localhost", "::1", "0.0.0.0", "::", "")
+
 
 def listen(host: str, port: int) -> socket.socket:
+    if host not in _INCLUDING_LOOPBACK and not settings.SITE_URL:  # every request would be refused
+        raise SiteError(f"to listen on {host}, set HUMANNESS_URL to the address that visitors will use.")
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         listener = socket.create_server((host, port), family=family, backlog=2048)
@@ -30,7 +34,8 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def address(listener: socket.socket) -> str:
-    return str(settings.SITE_URL or f"http://127.0.0.1:{listener.getsockname()[1]}")
+    host = "[::1]" if listener.family == socket.AF_INET6 else "127.0.0.1"
+    return str(settings.SITE_URL or f"http://{host}:{listener.getsockname()[1]}")
 
 
 class EmbeddedWorker:
@@ -78,7 +83,8 @@ def serve(listener: socket.socket, watch: Callable[[], None] = lambda: None) -> 
     config.load()
     server = uvicorn.Server(config)
     stop = threading.Event()
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+    hang_up = [] if signal.getsignal(signal.SIGHUP) == signal.SIG_IGN else [signal.SIGHUP]  # as under nohup
+    for number in (signal.SIGINT, signal.SIGTERM, *hang_up):
         signal.signal(number, lambda *_: stop.set())
     web = threading.Thread(target=server.run, args=([listener],))
     worker = EmbeddedWorker()

@@ -1,6 +1,7 @@
 """The wheel, installed outside the checkout, as a user starts it."""
 
 import json
+import signal
 import site as python_site
 import socket
 import subprocess
@@ -11,8 +12,9 @@ from pathlib import Path
 
 import av
 import psutil
+import pytest
 
-from benchmarks.site import Site, Visitor, wait_for
+from benchmarks.site import COMMAND, Site, Visitor, wait_for
 
 ROOT = Path(__file__).parents[2]
 
@@ -74,6 +76,17 @@ def test_the_demo_records_stops_cleanly_and_keeps_everything(tmp_path):
         site.stop()
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_under_nohup_the_site_outlives_its_terminal(tmp_path):
+    site = Site(tmp_path, ("nohup", *COMMAND))
+    try:
+        site.start()
+        ignored = Path(f"/proc/{site.process.pid}/status").read_text().partition("SigIgn:")[2].split()[0]
+        assert int(ignored, 16) >> (signal.SIGHUP - 1) & 1
+    finally:
+        site.stop()
+
+
 def refusal(site, *arguments):
     done = site.run(*arguments, check=False)
     assert done.returncode == 2
@@ -85,6 +98,10 @@ def test_a_busy_port_is_named(site):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
         assert f"port {port} is in use" in refusal(site, "demo", "--port", port)
+
+
+def test_a_host_that_could_answer_nobody_is_named(site):
+    assert "set HUMANNESS_URL" in refusal(site, "serve", "--host", "127.0.0.2", "--port", 0)
 
 
 def test_an_unwritable_folder_is_named(site):
