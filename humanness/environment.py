@@ -18,6 +18,13 @@ def variable(name: str) -> str:
     return os.environ.get(f"HUMANNESS_{name}", "").strip()
 
 
+def refuse_outside_services() -> None:
+    """Otherwise a site would keep its data in the data folder while its operator believed it to be elsewhere."""
+    for name in ("DATABASE_URL", "BROKER_URL", "STORAGE_URL"):
+        if variable(name):
+            raise SiteError(f"HUMANNESS_{name} is set, but this release keeps everything in its data folder.")
+
+
 def data_folder() -> Path:
     folder = Path(variable("DATA") or user_data_path("humanness")).expanduser().absolute()
     try:

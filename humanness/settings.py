@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 
 from humanness import environment
 
+environment.refuse_outside_services()
 DATA_FOLDER = environment.data_folder()
 SITE_URL = environment.site_url()
 SECRET_KEY = environment.secret_key(DATA_FOLDER)

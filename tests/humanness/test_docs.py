@@ -41,7 +41,7 @@ def test_the_guide(site):
                 site.run(*shlex.split(command)[1:])
     published = json.loads((site.folder / "leaderboard/leaderboard.json").read_text())
     assert (published["number"], published["crowd"]["votes"]) == (1, 1)
-    assert len(list(site.folder.glob("data/videos/*.mp4"))) == 4
+    assert len(list(site.folder.glob("export/videos/*.mp4"))) == 4
     assert "1 vote from 1 judge" in (site.folder / "report.html").read_text()
 
 
