@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from datetime import timedelta
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
@@ -12,13 +11,12 @@ from judging.models import Ballot
 from judging.verdicts import on_one_player
 from live.debrief import opponent_name
 from live.models import Guess, Trial
-from live.plans import study_trials
+from live.plans import ABANDONED_AFTER, study_trials
 from studies.models import Entrant, Participant, Study
 from surveys.models import Answer
 
 Row = dict[str, str]
 Shown = list[tuple[int, str, str]]  # position, name, kind
-ABANDONED_AFTER = timedelta(hours=1)
 
 
 def counted_participants(study: Study) -> QuerySet[Participant]:

@@ -29,7 +29,7 @@ class Trial(models.Model):
 
     planned = models.ForeignKey(Entrant, models.CASCADE, null=True, related_name="+")  # None: a person
     map = models.CharField(max_length=50)
-    row = models.PositiveIntegerField(null=True)  # the participant's turn in the study's order
+    row = models.PositiveIntegerField(null=True)  # of the Latin square, in a counterbalanced order
     pair = models.CharField(max_length=20, blank=True)  # set where an organiser paired two people
 
     joined_at = models.DateTimeField(null=True)

@@ -2,9 +2,11 @@
 
 import random
 from collections import Counter
+from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Count, Max, QuerySet
+from django.db.models import Count, QuerySet
+from django.utils import timezone
 
 from accounts.codes import new_code
 from bots.sandbox import why_unavailable
@@ -14,6 +16,7 @@ from studies.models import Entrant, Participant, Study
 from studies.roster import playable
 
 DEFAULT_MATCHES = 3
+ABANDONED_AFTER = timedelta(hours=1)  # of silence in mid-set
 MAX_TRIALS = 1000  # for one participant who keeps playing a practice study
 _dice = random.SystemRandom()
 
@@ -41,6 +44,23 @@ def study_trials(study: Study) -> QuerySet[Trial]:
     )
 
 
+def _next_row(study: Study) -> int:
+    """The least used row of the square, over all its turns of the maps. Whoever has left gives theirs back."""
+    live, trials, cutoff = study.protocol.live, study_trials(study), timezone.now() - ABANDONED_AFTER
+    if live.order != "counterbalanced":
+        return 0
+    recent = Trial.objects.filter(participant__study=study, seen_at__gte=cutoff).values("participant")
+    silent = trials.filter(state__in=Trial.UNPLAYED, participant__consented_at__lt=cutoff)
+    left = silent.exclude(participant__in=recent) | trials.filter(state=Trial.State.SKIPPED)
+    used = Counter(
+        trials.filter(number=1)
+        .exclude(participant__in=left.values("participant"))
+        .values_list("row", flat=True)
+    )
+    square = orders.latin_square(len(orders.roster(_bot_ids(study), live.human_share)))
+    return min(range(len(square) * len(study.protocol.matches.maps)), key=lambda row: used[row])
+
+
 def _slots(study: Study, row: int) -> list[orders.Slot]:
     live, maps, bots = study.protocol.live, study.protocol.matches.maps, _bot_ids(study)
     if live.order == "counterbalanced":
@@ -65,8 +85,7 @@ def plan(participant: Participant) -> None:
     if partners:
         row, slots = partners[0].row or 0, [(trial.planned_id, trial.map) for trial in partners]
     else:
-        latest = study_trials(study).aggregate(row=Max("row"))["row"]
-        row = 0 if latest is None else latest + 1
+        row = _next_row(study)
         slots = _slots(study, row)
     Trial.objects.bulk_create(
         Trial(participant=participant, number=number, planned_id=opponent, map=map_name, row=row, pair=pair)

@@ -174,3 +174,14 @@ def test_the_matches_of_a_dead_server_become_void():
     trial.refresh_from_db()
     assert trial.state == "void"
     assert plans.current_trial(trial.participant).number == 2
+
+
+def test_someone_who_leaves_gives_their_row_of_the_square_back():
+    study = making.study('live.order = "counterbalanced"')
+    stays, stops, vanishes, last = (waiting(study) for _ in range(4))
+    assert [trial.row for trial in (stays, stops, vanishes, last)] == [0, 1, 2, 3]
+    stops.participant.trials.filter(number__gt=1).update(state=Trial.State.SKIPPED)
+    long_ago = timezone.now() - timedelta(hours=2)
+    study.participants.update(consented_at=long_ago)
+    vanishes.participant.trials.update(seen_at=long_ago)
+    assert [waiting(study).row for _ in range(3)] == [1, 2, 4]
