@@ -13,6 +13,7 @@ from django.utils import timezone
 from clips.models import Clip
 from judging.choice import choose_clip
 from judging.models import Ballot, Tell
+from judging.records import counted_participants
 from judging.verdicts import VERDICTS
 from studies.models import Participant, Study
 
@@ -168,7 +169,7 @@ def expire_holds() -> None:
 def recount(study: Study) -> None:
     """Set every clip's load and votes anew, after judges have been excluded, restored or erased."""
     ballots = Ballot.objects.filter(clip__study=study)
-    counting = study.participants.filter(preview=False, exclusion="")
+    counting = counted_participants(study)
     ballots.filter(counts=True).exclude(participant__in=counting).update(counts=False, held_until=None)
     ballots.filter(counts=False, participant__in=counting).update(counts=True)
 

@@ -7,6 +7,7 @@ from clips.models import Clip
 from judging.ballots import recount
 from judging.models import Ballot
 from judging.quality import broken_rule
+from judging.records import counted_participants
 from judging.standings import mark_stale
 from studies.models import Participant, Study
 
@@ -40,6 +41,6 @@ def apply_rules_to_leavers(study: Study) -> None:
     limits = (rules.max_hidden_tabs, rules.max_stalls, rules.max_controls_called_human)
     if rules.checks or rules.min_verdicts or any(limit is not None for limit in limits):
         judged = Exists(Ballot.objects.filter(participant=OuterRef("pk")))
-        for participant in study.participants.filter(judged, preview=False, exclusion="", ended_at=None):
+        for participant in counted_participants(study).filter(judged, ended_at=None):
             study.participants.filter(pk=participant.pk).update(exclusion=broken_rule(participant))
         recount(study)

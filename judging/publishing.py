@@ -13,6 +13,7 @@ from django.template.loader import render_to_string
 from django.utils import timezone, translation
 from django.utils.text import slugify
 
+from accounts.codes import digest
 from judging import results as computing
 from judging.board import lay_out
 from judging.models import Leaderboard
@@ -81,9 +82,7 @@ def badge_names(results: Json) -> dict[str, Json]:
     """Each bot under a file name. Names that come out alike are told apart by a hash."""
     slugs = [slugify(entrant["name"]) for entrant in results["entrants"]]
     return {
-        slug
-        if slug and slugs.count(slug) == 1
-        else f"{slug}-{hashlib.sha256(entrant['name'].encode()).hexdigest()[:8]}": entrant
+        slug if slug and slugs.count(slug) == 1 else f"{slug}-{digest(entrant['name'])[:8]}": entrant
         for slug, entrant in zip(slugs, results["entrants"], strict=True)
     }
 

@@ -90,13 +90,14 @@ def answer_rows(study: Study, *, hold_back: bool = False) -> Iterator[Row]:
     """With a row without an item for each match that was begun, from which completion rates are told."""
     people = counted_participants(study)
     kinds = dict(study.entrants.values_list("name", "kind")) | {Entrant.PEOPLE: "human"}
-    trials = study_trials(study).filter(participant__in=people)
+    trials = study_trials(study)
     unfinished = set(
         trials.exclude(state__in=(Trial.State.PLAYED, Trial.State.VOID)).values_list("participant")
     )
     unfinished |= set(trials.filter(revealed=False).values_list("participant"))
     answers = Answer.objects.filter(response__participant__in=people).select_related("response__participant")
-    public = set(counted_guesses(study, hold_back=True).values_list("trial__participant", "trial__number"))
+    settled = counted_guesses(study, hold_back=True).values_list("trial__participant", "trial__number")
+    public = set(settled) if hold_back else set()
 
     def row(participant: Participant, trial: int, opponent: str) -> Row:
         return {

@@ -7,12 +7,11 @@ from django.db.models import Count, Q, QuerySet
 
 from judging import records
 from judging.builds import build_records
-from judging.models import Ballot
 from live.models import Guess
 from scoring.answers import answers_from_rows
 from scoring.results import Method, score
 from scoring.scales import scale_means
-from scoring.votes import Votes, votes_from_rows
+from scoring.votes import votes_from_rows
 from studies.models import Entrant, Study
 from studies.roster import bots
 
@@ -29,24 +28,19 @@ def ballots_in_whole_batches(study: Study) -> int:
     return count - count % study.protocol.standings.batch
 
 
-def _scored_ballots(study: Study, blind: bool) -> QuerySet[Ballot]:
-    ballots = records.counted_ballots(study)
-    return ballots[: ballots_in_whole_batches(study)] if blind else ballots
-
-
-def votes_of(study: Study, *, blind: bool = False) -> Votes:
-    """`blind` holds back the newest verdicts, whose effect on a score would say whom they were about."""
-    if not blind:
-        return votes_from_rows(records.vote_rows(study))
-    ballots = records.ballot_rows(study, _scored_ballots(study, blind))
-    guesses = records.guess_rows(records.counted_guesses(study, hold_back=True))
-    return votes_from_rows(chain(ballots, guesses, records.imported_rows(study, "votes")))
-
-
 def compute(study: Study, *, blind: bool = False) -> Json:
-    builds = build_records(study, _scored_ballots(study, blind))
+    """`blind` holds back the newest verdicts, whose effect on a score would say whom they were about."""
+    ballots, guesses = records.counted_ballots(study), records.counted_guesses(study, hold_back=blind)
+    if blind:
+        ballots = ballots[: ballots_in_whole_batches(study)]
+    builds = build_records(study, ballots)
+    rows = chain(
+        records.ballot_rows(study, ballots),
+        records.guess_rows(guesses),
+        records.imported_rows(study, "votes"),
+    )
     results = score(
-        votes_of(study, blind=blind),
+        votes_from_rows(rows),
         method_of(study),
         roster=dict(bots(study).values_list("name", "kind")),
         list_people=False,
@@ -59,7 +53,7 @@ def compute(study: Study, *, blind: bool = False) -> Json:
             entrant["flags"] += build.flags
     results["study"] = study.slug
     _add_scales(results, study, blind)
-    _flag_empty_lobby(results, records.counted_guesses(study, hold_back=blind))
+    _flag_empty_lobby(results, guesses)
     return results
 
 

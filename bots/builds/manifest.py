@@ -1,6 +1,7 @@
 """`bot.toml`."""
 
 import codecs
+import json
 import re
 import tomllib
 import unicodedata
@@ -60,3 +61,9 @@ def read_manifest(content: bytes) -> tuple[str, str]:
     if game not in GAMES:
         raise BuildError(f"bot.toml names an {SetupError.unknown('game', game[:80], GAMES)}")
     return clean_name(fields["name"]), game
+
+
+def write_manifest(name: str, game_id: str) -> bytes:
+    return (
+        f'protocol = {PROTOCOL}\nname = {json.dumps(name, ensure_ascii=False)}\ngame = "{game_id}"\n'.encode()
+    )

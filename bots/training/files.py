@@ -6,9 +6,8 @@ from pathlib import Path
 import bots.duel
 from arena.duel import rules
 from bots.builds.contents import Files
-from bots.builds.manifest import MAX_NAME
+from bots.builds.manifest import MAX_NAME, write_manifest
 from bots.duel.genes import Genes
-from bots.protocol import PROTOCOL
 
 _BOT = '''"""{about}"""
 
@@ -31,9 +30,8 @@ class Bot:
 
 def _build(name: str, learnt: object, **source: str) -> Files:
     name = "".join(filter(str.isprintable, name)).strip()[-MAX_NAME:] or source["maker"]
-    manifest = f'protocol = {PROTOCOL}\nname = {json.dumps(name, ensure_ascii=False)}\ngame = "{rules.ID}"\n'
     return {
-        "bot.toml": manifest.encode(),
+        "bot.toml": write_manifest(name, rules.ID),
         "bot.py": _BOT.format(**source).encode(),
         source["data"]: f"{json.dumps(learnt, indent=1)}\n".encode(),
         **{f"duel/{path.name}": path.read_bytes() for path in Path(bots.duel.__file__).parent.glob("*.py")},

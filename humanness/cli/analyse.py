@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from humanness.cli.output import JsonFlag, err, out, print_json, refuse
+from humanness.cli.output import JsonFlag, err, out, print_json, refuse, warn
 from humanness.cli.score import ReportOption
 
 
@@ -40,8 +40,7 @@ def analyse(
     try:
         table = read_answers(answers, load_instrument(instrument) if instrument else None)
         people = read_participants(participants) if participants else None
-        for warning in table.warnings:
-            err.print(f"Warning: {warning}")
+        warn(table.warnings)
         from scoring import (
             analysis,
         )  # Only now, so that a bad file is refused without waiting for statsmodels.

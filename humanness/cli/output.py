@@ -1,6 +1,7 @@
 """How every verb talks: results on stdout, everything else on stderr."""
 
 import json
+from collections.abc import Iterable
 from typing import Annotated, Any, NoReturn
 
 import typer
@@ -15,6 +16,11 @@ JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON value and
 
 def print_json(value: Any) -> None:
     print(json.dumps(value, indent=2, allow_nan=False))
+
+
+def warn(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        err.print(f"Warning: {warning}")
 
 
 def refuse(cause: object) -> NoReturn:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from humanness.cli.output import JsonFlag, err, out, print_json, refuse
+from humanness.cli.output import JsonFlag, out, print_json, refuse, warn
 
 
 def plan(
@@ -45,8 +45,7 @@ def plan(
         planned = planning.plan(design, precision=precision, difference=difference, pilot=votes)
     except InputError as error:
         refuse(error)
-    for warning in votes.warnings if votes else ():
-        err.print(f"Warning: {warning}")
+    warn(votes.warnings if votes else ())
     if as_json:
         print_json(planned)
     else:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from humanness.cli.output import JsonFlag, err, out, print_json, refuse
+from humanness.cli.output import JsonFlag, err, out, print_json, refuse, warn
 
 ReportOption = Annotated[
     Path | None, typer.Option(metavar="FILE.html", help="Also write a report with figures and tables.")
@@ -46,8 +46,7 @@ def score(
     try:
         method = results.Method(fpa_weight, judge_weights.strip().lower(), margin)
         table = read_votes(votes)
-        for warning in table.warnings:
-            err.print(f"Warning: {warning}")
+        warn(table.warnings)
         if strangers := set(unranked or ()) - set(table.names):
             raise InputError(f"--unranked names {quote(min(strangers))}, who is not in {votes}.")
         outside = read_plays(outside_baseline) if outside_baseline else []

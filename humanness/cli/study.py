@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 from rich.progress import Progress
 
-from humanness.cli.output import JsonFlag, err, fail, out, print_json, refuse
+from humanness.cli.output import JsonFlag, err, fail, out, print_json, refuse, warn
 from humanness.cli.startup import site
 
 app = typer.Typer(
@@ -14,11 +14,6 @@ app = typer.Typer(
 )
 Slug = Annotated[str, typer.Argument(metavar="SLUG")]
 File = Annotated[Path, typer.Argument(metavar="FILE")]
-
-
-def _warn(warnings: list[str]) -> None:
-    for warning in warnings:
-        err.print(f"Warning: {warning}")
 
 
 def _must_be_empty(folder: Path) -> None:
@@ -58,7 +53,7 @@ def open_(
         from studies.models import Study
 
         study = (lifecycle.start_pilot if pilot else lifecycle.open_study)(Study.named(slug))
-        _warn(list(design.warnings(study)))
+        warn(design.warnings(study))
         where = f"{slug} at {study.get_absolute_url()}"
         print(f"Piloting {where}" if pilot else f"Opened {where} with protocol {study.protocol_hash}")
 
@@ -113,7 +108,7 @@ def import_videos(slug: Slug, file: File) -> None:
             bar.update(task, completed=done, total=total)
 
         imported = imports.import_videos(Study.named(slug), read_video_list(file), report)
-    _warn(imported.warnings)
+    warn(imported.warnings)
     print(f"Imported {imported.added} new videos.")
 
 
@@ -126,7 +121,7 @@ def import_votes(slug: Slug, file: File) -> None:
 
         imported = imports.import_votes(study := Study.named(slug), file)
         standings.refresh(study)
-    _warn(imported.warnings)
+    warn(imported.warnings)
     print(f"Imported {imported.added} new votes.")
 
 
@@ -139,7 +134,7 @@ def import_answers(slug: Slug, file: File) -> None:
 
         imported = imports.import_answers(study := Study.named(slug), file)
         standings.refresh(study)
-    _warn(imported.warnings)
+    warn(imported.warnings)
     print(f"Imported {imported.added} new answers.")
 
 
