@@ -19,14 +19,13 @@ from studies.visitors import taking_part
 def _state(participant: Participant, hand: ballots.Hand) -> dict[str, Any]:
     """All that a judge's browser learns. Nothing in it depends on who is playing."""
     study = participant.study
-    total = study.protocol.judging.clips
     if quality.due_check(participant, hand.done):
         return {"go": reverse("check", args=[study.slug])}
-    if not hand.ballots and (hand.done >= total or not recording(study).pending):
+    if not hand.ballots and (hand.done >= study.protocol.judging.clips or not recording(study).pending):
         return {"go": reverse("debrief", args=[study.slug])}
     return {
         "done": hand.done,
-        "total": total,
+        "total": max(quality.task_length(study), hand.done + len(hand.ballots)),
         "sideBySide": not study.protocol.is_external,
         "ballots": [
             {

@@ -184,3 +184,10 @@ def test_tells_are_stored_where_the_study_asks():
     assert tell.ballot.confidence == 4
     for bad in ({"moment1": 99}, {"moment1": "nan"}, {"confidence": 6}, {"reason1": "luck"}):
         assert judge.vote(**bad).status_code == 400
+
+
+def test_progress_counts_only_the_videos_that_a_study_has():
+    study = making.study("judging.clips = 20", game="external")
+    for _ in range(4):
+        making.clip(study, "walker", "person")
+    assert Judge(study).call("deal").json()["total"] == 4
