@@ -1,7 +1,8 @@
 """What every game offers. Recording, judging and live play know games through these types alone."""
 
+import hashlib
 from abc import ABC, abstractmethod
-from collections.abc import Generator, Mapping
+from collections.abc import Generator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -14,7 +15,7 @@ from arena.spaces import Record
 Action = dict[str, Any]
 Observation = dict[str, Any]
 Frame = NDArray[np.uint8]  # height × width × RGB
-View = Literal["first-person", "chase"]
+Axis = Literal["aggressiveness", "management", "exploration"]
 
 
 @dataclass(frozen=True)
@@ -27,11 +28,16 @@ class Setup:
     seats: int = 2
     people: frozenset[int] = frozenset()  # seats that get a screen instead of observations
 
+    def seed_for(self, seat: int) -> int:
+        """A hash, so that a bot cannot work out the game's dice or its opponent's from its own."""
+        return int.from_bytes(hashlib.sha256(f"{self.seed} {seat}".encode()).digest()[:4])
+
 
 class Play(ABC):
     """One match in progress. Close it, finished or not."""
 
     tick = 0
+    turn = 0  # in a game of turns: it changes when the turn clock starts again
 
     @property
     @abstractmethod
@@ -50,8 +56,8 @@ class Play(ABC):
         """No more than a person in that seat could see or know."""
 
     @abstractmethod
-    def screen(self, seat: int) -> Frame:
-        """The picture for a person's seat, of the game's `screen_size`."""
+    def controls(self, seat: int) -> "Controls":
+        """Fresh ones, for a person's seat."""
 
     @abstractmethod
     def advance(self, actions: Mapping[int, Action]) -> None:
@@ -61,6 +67,10 @@ class Play(ABC):
     def scores(self) -> list[int]:
         """By seat. The leader's is highest."""
 
+    def ignored(self, seat: int) -> list[str]:
+        """A line for each order of this seat that the rules refused so far."""
+        return []
+
     @abstractmethod
     def finish(self) -> Replay: ...
 
@@ -69,15 +79,23 @@ class Play(ABC):
 
 
 class Controls(ABC):
-    """Turns one person's key and pointer events into actions."""
+    """One person's side of a match: takes their keys and pointer, and gives their actions and their picture.
+
+    Whatever only a person has, such as a selection, lives here, so that it can reach no replay and no clip.
+    """
+
+    def __init__(self) -> None:
+        self.learnt: set[int] = set()  # which of the game's lessons have been done
 
     @abstractmethod
     def key(self, code: str, down: bool) -> None:
         """`code` is a `KeyboardEvent.code`, or `Mouse0` to `Mouse2`."""
 
-    @abstractmethod
-    def look(self, degrees: float) -> None:
-        """A sideways movement of the locked pointer."""
+    def look(self, degrees: float) -> None:  # noqa: B027
+        """A sideways movement of the locked pointer, in a game with a `field_of_view`."""
+
+    def point(self, x: int, y: int) -> None:  # noqa: B027
+        """Where the pointer is, in any other game: in the screen's pixels, and never outside it."""
 
     @abstractmethod
     def release(self) -> None:
@@ -85,36 +103,72 @@ class Controls(ABC):
 
     @abstractmethod
     def action(self) -> Action:
-        """The action for the coming tick."""
+        """The action for the coming tick. In a game of turns it is asked for until it is not empty."""
 
     @abstractmethod
+    def screen(self, phase: float = 1, clock: float | None = None) -> Frame:
+        """The picture, of the game's `screen_size`.
+
+        `phase` runs from 0 to 1 in the tick's length of time after each `advance`, for showing what it changed.
+        `clock` is the seconds that are left of the turn, in a game of turns.
+        """
+
     def looked(self) -> float:
         """The degrees of all `look` calls so far that are settled on the current screen."""
+        return 0.0
 
 
 @dataclass(frozen=True)
 class Lesson:
-    """One step of the practice round. It is done once any of `inputs` has been used."""
+    """One step of the practice round."""
 
     keys: str
     does: str
-    inputs: tuple[str, ...]  # key codes, or "look"
+    inputs: tuple[str, ...]  # the key codes that the page must send. E, Q and Enter are the page's own
+
+
+@dataclass(frozen=True)
+class Measure:
+    """One number that describes how a seat was played."""
+
+    key: str
+    label: str
+    unit: str = ""  # as it follows a number; "share" for one from 0 to 1
+    axis: Axis | None = None  # None: it is compared with people's, but enters no behaviour vector
+    inverse: bool = False  # whether less of it means more of its axis
 
 
 class Game(ABC):
     id: str
     title: str
-    warning: str  # of what may upset a participant, or empty
-    seats: tuple[int, ...]  # the numbers of players that it allows
-    tick_rate: int
-    maps: tuple[str, ...]
-    views: tuple[View, ...]
+    warning = ""  # of what may upset a participant
+    briefing: tuple[str, ...]  # a few short paragraphs, which tell a new player how to win
+    legend = ""  # tells a judge what a clip shows
+    seats: tuple[int, ...] = (2,)  # the numbers of players that it allows
+    seat_names: tuple[str, ...] = ()  # what the screen calls each seat, in a game of more than two
+    tick_rate: int  # ticks in a second of game time
+    frame_rate: int  # pictures a second, live and in clips: a multiple of `tick_rate`
+    turn_seconds = 0  # the turn clock. A game that has one waits for each move, and one tick is one move
+    lull = 0  # seconds that an attentive person may let pass between two actions, where there are no turns
+    seconds: int  # the game time that a study gives a match, unless it says otherwise
+    clip_speed: float = 1  # seconds of game time in a second of clip, likewise
+    maps: tuple[str, ...]  # each takes two players
+    views: tuple[str, ...]  # the first is the usual one
     clip_size: tuple[int, int]  # width and height of one player's view in a clip
     screen_size: tuple[int, int]  # the same in live play
-    field_of_view: float  # degrees across the screen; 0 where the pointer does not turn the view
+    field_of_view: float = 0  # degrees across the screen; 0 where the pointer does not turn the view
     lessons: tuple[Lesson, ...]
     observations: Record  # with the key `pixels`, which only a bot that asks for it gets
     actions: Record  # a build that returns anything else fails its match
+    measures: tuple[Measure, ...] = ()
+
+    @property
+    def folder(self) -> str:
+        """Its name in `arena/` and in `bots/`."""
+        return self.id.rpartition("-v")[0]
+
+    def maps_for(self, seats: int) -> tuple[str, ...]:
+        return self.maps
 
     @abstractmethod
     def start(self, setup: Setup) -> Play: ...
@@ -124,8 +178,12 @@ class Game(ABC):
         """Hold an action, from a bot or a person, to the game's limits. Whatever is illegal is dropped."""
 
     @abstractmethod
-    def controls(self) -> Controls: ...
+    def frames(self, replay: Replay, seat: int, view: str, moments: Sequence[float]) -> Generator[Frame]:
+        """One seat's picture, of `clip_size`, at each of `moments`.
+
+        A moment is a number of ticks played, above 0. They rise, and may fall within a tick.
+        """
 
     @abstractmethod
-    def frames(self, replay: Replay, seat: int, view: View, ticks: range) -> Generator[Frame]:
-        """One seat's picture after each of `ticks`, of `clip_size`."""
+    def measure(self, replay: Replay) -> list[dict[str, float | None]]:
+        """By seat, each of `measures` by its key. None where the match gave no occasion for it."""

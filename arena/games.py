@@ -1,12 +1,16 @@
-"""The games, by id."""
+"""The games, by id. Each is the `GAME` in the `game.py` of a folder here."""
 
 import random
+from importlib import import_module
+from pathlib import Path
 
 from arena.contract import Game, Setup
-from arena.duel.game import Duel
 from arena.errors import SetupError
 
-GAMES: dict[str, Game] = {game.id: game for game in (Duel(),)}
+_FOLDERS = sorted(path.parent.name for path in Path(__file__).parent.glob("*/game.py"))
+GAMES: dict[str, Game] = {
+    game.id: game for game in (import_module(f"arena.{name}.game").GAME for name in _FOLDERS)
+}
 MAX_SECONDS = 3600
 MAX_SEED = 2**31 - 1
 
@@ -27,13 +31,17 @@ def set_up(
 ) -> Setup:
     """Check what was asked for. Without a map, the seed picks one."""
     if seats not in game.seats:
-        raise SetupError(f"{game.id} takes {' or '.join(map(str, game.seats))} players, not {seats}.")
+        allowed = f"{min(game.seats)} to {max(game.seats)}" if len(game.seats) > 1 else game.seats[0]
+        raise SetupError(f"{game.id} takes {allowed} players, not {seats}.")
     if not 1 <= seconds <= MAX_SECONDS:
         raise SetupError(f"a match lasts from 1 to {MAX_SECONDS} seconds, not {seconds:g}.")
     if not 0 <= seed <= MAX_SEED:
         raise SetupError(f"a seed lies between 0 and {MAX_SEED}, not {seed}.")
+    maps = game.maps_for(seats)
     if map_name is None:
-        map_name = game.maps[int(random.Random(f"map {seed}").random() * len(game.maps))]
+        map_name = maps[int(random.Random(f"map {seed}").random() * len(maps))]
     elif map_name not in game.maps:
         raise SetupError.unknown("map", map_name, game.maps)
+    elif map_name not in maps:
+        raise SetupError(f"the map {map_name} does not take {seats} players. These do: {', '.join(maps)}.")
     return Setup(seed, map_name, round(seconds * game.tick_rate), seats, people)

@@ -1,28 +1,24 @@
-"""The bots that come with each game."""
+"""The bots that come with each game.
+
+They are the `BOTS` in the `roster.py` of its folder here. Any `VARIANTS` there play only where they are named.
+"""
+
+from importlib import import_module
 
 from arena.errors import SetupError
-from bots.duel import designs
-from bots.duel.casual import Casual
-from bots.duel.control import Control
-from bots.duel.scripted import Scripted
+from arena.games import GAMES
 from bots.protocol import BotFactory
 
 CONTROL = "control"
-BUILTIN: dict[str, dict[str, BotFactory]] = {
-    "duel-v1": {
-        CONTROL: Control,
-        "scripted": Scripted,
-        "casual": Casual,
-        "mirror": designs.mirror,
-        "expert": designs.expert,
-        "mirror-expert": designs.mirror_expert,
-        "expert-mirror": designs.expert_mirror,
-        "mirror-evolved": designs.mirror_evolved,
-    },
-}
+_ROSTERS = {game.id: import_module(f"bots.{game.folder}.roster") for game in GAMES.values()}
+BUILTIN: dict[str, dict[str, BotFactory]] = {game_id: roster.BOTS for game_id, roster in _ROSTERS.items()}
+
+
+def known_bots(game_id: str) -> dict[str, BotFactory]:
+    return BUILTIN[game_id] | getattr(_ROSTERS[game_id], "VARIANTS", {})
 
 
 def get_bot(game_id: str, name: str) -> BotFactory:
-    if name not in BUILTIN[game_id]:
-        raise SetupError.unknown(f"{game_id} bot", name, BUILTIN[game_id])
-    return BUILTIN[game_id][name]
+    if name not in (known := known_bots(game_id)):
+        raise SetupError.unknown(f"{game_id} bot", name, known if "@" in name else BUILTIN[game_id])
+    return known[name]

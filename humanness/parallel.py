@@ -16,7 +16,7 @@ ByAgent = dict[str, Any]
 class Environment(ParallelEnv):
     render_mode = None
 
-    def __init__(self, game_id: str, seconds: float, pixels: bool) -> None:
+    def __init__(self, game_id: str, seconds: float | None, pixels: bool) -> None:
         self.metadata = {"name": game_id, "render_modes": [], "is_parallelizable": True}
         self._settings = {"game": game_id, "seconds": seconds, "pixels": pixels}
         game = self._connect()

@@ -2,8 +2,9 @@
 
 import math
 from collections import deque
+from collections.abc import Callable
 
-from arena.contract import Action, Controls, Lesson
+from arena.contract import Action, Controls, Frame, Lesson
 from arena.duel import rules
 from arena.phrases import gettext_noop as _
 
@@ -16,17 +17,19 @@ KEY_TURN = 4.0  # degrees a tick
 MAX_BACKLOG = 4 * rules.MAX_TURN  # a faster flick than the rules allow is spread over ticks, up to here
 
 LESSONS = (
-    Lesson(_("Mouse or ← →"), _("Turn"), ("look", *TURN_LEFT, *TURN_RIGHT)),
+    Lesson(_("Mouse or ← →"), _("Turn"), TURN_LEFT + TURN_RIGHT),
     Lesson(_("W S"), _("Run forward and back"), FORWARD + BACK),
     Lesson(_("A D"), _("Step sideways"), LEFT + RIGHT),
     Lesson(_("Click or Space"), _("Fire"), FIRE),
     Lesson(_("1 to 6"), _("Change weapon; run over one to pick it up"), tuple(WEAPON_KEYS)),
 )
-_KNOWN = {code for lesson in LESSONS for code in lesson.inputs}
+_LESSON_OF = {code: index for index, lesson in enumerate(LESSONS) for code in lesson.inputs}
 
 
 class DuelControls(Controls):
-    def __init__(self) -> None:
+    def __init__(self, view: Callable[[], Frame]) -> None:
+        super().__init__()
+        self._view = view
         self._held: set[str] = set()
         self._tapped: set[str] = set()  # a press shorter than a tick still counts
         self._asked = 0.0
@@ -36,13 +39,15 @@ class DuelControls(Controls):
     def key(self, code: str, down: bool) -> None:
         if not down:
             self._held.discard(code)
-        elif code in _KNOWN:
+        elif code in _LESSON_OF:
+            self.learnt.add(_LESSON_OF[code])
             self._held.add(code)
             self._tapped.add(code)
 
     def look(self, degrees: float) -> None:
         if not math.isfinite(degrees):
             return
+        self.learnt.add(_LESSON_OF[TURN_LEFT[0]])
         self._asked += degrees
         self._backlog = max(-MAX_BACKLOG, min(MAX_BACKLOG, self._backlog + degrees))
 
@@ -66,6 +71,9 @@ class DuelControls(Controls):
             "fire": bool(axis(FIRE)),
             "weapon": next((name for code, name in WEAPON_KEYS.items() if code in tapped), None),
         }
+
+    def screen(self, phase: float = 1, clock: float | None = None) -> Frame:
+        return self._view()
 
     def looked(self) -> float:
         return self._settled[0]

@@ -4,6 +4,7 @@ A failed start crashes the Python process, and an engine outlives its parent. So
 `renderer.supervisor` may call this module.
 """
 
+import os
 import socket
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from arena.contract import Action
 from arena.duel import lookout, rules
 
 VERSION = f"vizdoom {vzd.__version__}"
+GAME_DATA = Path(vzd.root_path) / "freedoom2.wad"
 _SLOTS = [slot for slot, _ in rules.WEAPONS.values()]
 _BUTTONS = [
     "MOVE_FORWARD_BACKWARD_DELTA",
@@ -28,6 +30,7 @@ VARIABLES = [
     *(f"WEAPON{slot}" for slot in _SLOTS),
     *(f"AMMO{slot}" for slot in _SLOTS),
 ]
+_SELECTING = {chosen: [weapon == chosen for weapon in rules.WEAPONS] for chosen in (None, *rules.WEAPONS)}
 
 # Both players have one name and one colour, and the scoreboard, which shows names, is off.
 _ANONYMOUS = "+name Player +colorset 0 +sb_deathmatch_enable 0"
@@ -49,6 +52,11 @@ def free_port() -> int:
         return int(probe.getsockname()[1])
 
 
+def short_name(path: Path) -> str:
+    """From the scratch folder. The engine splits arguments at spaces, and cuts a command at about 128 characters."""
+    return os.path.relpath(path.resolve())
+
+
 def host_arguments(port: int, recording: str) -> str:
     return f"-host 2 -port {port} -record {recording} {_DEATHMATCH} {_NETWORK}"
 
@@ -57,17 +65,13 @@ def joiner_arguments(port: int) -> str:
     return f"-join 127.0.0.1:{port} -port {free_port()} {_NETWORK}"
 
 
-def playback_arguments() -> str:
-    return f"-host 1 -port {free_port()} -deathmatch {_CHASE}"
-
-
 def configure(wad: Path, name: str, size: tuple[int, int], seed: int, arguments: str) -> vzd.DoomGame:
     """An engine that is ready for `start`. It keeps its settings beside `wad`, under `name`."""
     Path("_vizdoom").mkdir(exist_ok=True)  # two engines that start together race to make it, and one dies
     engine = vzd.DoomGame()
-    engine.set_doom_game_path(str(Path(vzd.root_path) / "freedoom2.wad"))
-    engine.set_doom_scenario_path(str(wad))
-    engine.set_doom_config_path(str(wad.with_name(f"{name}.ini")))
+    engine.set_doom_game_path(str(GAME_DATA))
+    engine.set_doom_scenario_path(short_name(wad))
+    engine.set_doom_config_path(short_name(wad.with_name(f"{name}.ini")))
     engine.set_doom_map("MAP01")
     engine.set_mode(vzd.Mode.PLAYER)
     engine.set_seed(seed)
@@ -85,6 +89,13 @@ def configure(wad: Path, name: str, size: tuple[int, int], seed: int, arguments:
     engine.set_available_buttons([getattr(vzd.Button, button) for button in _BUTTONS])
     engine.set_available_game_variables([getattr(vzd.GameVariable, variable) for variable in VARIABLES])
     engine.add_game_args(f"{_ANONYMOUS} {_CROSSHAIR} {arguments}")
+    return engine
+
+
+def configure_playback(wad: Path, name: str, size: tuple[int, int], seed: int) -> vzd.DoomGame:
+    """Its pictures are for `arena.duel.palette.colour`."""
+    engine = configure(wad, name, size, seed, f"-host 1 -port {free_port()} -deathmatch {_CHASE}")
+    engine.set_screen_format(vzd.ScreenFormat.DOOM_256_COLORS8)
     return engine
 
 
@@ -108,5 +119,5 @@ def buttons(action: Action) -> list[float]:
         action.get("strafe", 0) * rules.STRAFE_THRUST,
         action.get("turn", 0),
         action.get("fire", False),
-        *(action.get("weapon") == weapon for weapon in rules.WEAPONS),
+        *_SELECTING[action.get("weapon")],
     ]

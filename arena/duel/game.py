@@ -4,12 +4,13 @@ The engine's modules are imported where they are used, so that a web or Celery p
 facts below, never loads the engine.
 """
 
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 
-from arena.contract import Action, Controls, Frame, Game, Play, Setup, View
+from arena.contract import Action, Frame, Game, Play, Setup
 from arena.duel import rules, spaces
-from arena.duel.controls import LESSONS, DuelControls
+from arena.duel.controls import LESSONS
 from arena.duel.maps import ARENAS
+from arena.duel.measures import MEASURES, measure
 from arena.phrases import gettext_noop
 from arena.replay import Replay
 
@@ -18,8 +19,11 @@ class Duel(Game):
     id = rules.ID
     title = "a one-against-one shooter"
     warning = gettext_noop("The game shows cartoon gun violence, with blood and flashing lights.")
-    seats = (2,)
-    tick_rate = rules.TICK_RATE
+    briefing = (
+        gettext_noop("Shoot your opponent more often than they shoot you. Whoever dies comes back at once."),
+    )
+    tick_rate = frame_rate = rules.TICK_RATE
+    seconds = 60
     maps = tuple(ARENAS)
     views = ("first-person", "chase")
     clip_size = rules.CLIP_SIZE
@@ -28,6 +32,7 @@ class Duel(Game):
     lessons = LESSONS
     observations = spaces.OBSERVATIONS
     actions = spaces.ACTIONS
+    measures = MEASURES
 
     def start(self, setup: Setup) -> Play:
         from arena.duel.play import DuelPlay
@@ -37,10 +42,13 @@ class Duel(Game):
     def clean(self, action: object) -> Action:
         return rules.clean(action)
 
-    def controls(self) -> Controls:
-        return DuelControls()
-
-    def frames(self, replay: Replay, seat: int, view: View, ticks: range) -> Generator[Frame]:
+    def frames(self, replay: Replay, seat: int, view: str, moments: Sequence[float]) -> Generator[Frame]:
         from arena.duel.playback import frames
 
-        return frames(replay, seat, view, ticks)
+        return frames(replay, seat, view, moments)
+
+    def measure(self, replay: Replay) -> list[dict[str, float | None]]:
+        return measure(replay)
+
+
+GAME = Duel()

@@ -9,8 +9,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from arena.contract import Action, Frame, Observation, Play, Setup
-from arena.duel import engine, rules, senses
+from arena.contract import Action, Controls, Frame, Observation, Play, Setup
+from arena.duel import engine, rules, senses, track
+from arena.duel.controls import DuelControls
 from arena.duel.maps import ARENAS
 from arena.duel.wad import build_wad
 from arena.replay import Replay
@@ -18,6 +19,14 @@ from arena.replay import Replay
 WARM_UP = 8  # idle ticks before the match: the engine ignores turning in the first seven
 MUZZLE_FLASH = 8  # ticks for which a shot shows on the shooter
 _IDLE = engine.buttons({})
+
+
+def whole_recording(path: Path) -> bytes:
+    """On a full disk the engine writes what fits, and says nothing. The file's header gives its true length."""
+    content = path.read_bytes()
+    if len(content) != 8 + int.from_bytes(content[4:8]):
+        raise OSError("the engine's recording is cut short, as happens on a full disk")
+    return content
 
 
 class DuelPlay(Play):
@@ -37,6 +46,7 @@ class DuelPlay(Play):
         self._actions: list[list[Action | None]] = []
         self._contact: list[int] = []
         self._checkpoints: list[list[list[float]]] = []
+        self._tracks: list[list[list[int]]] = [[], []]
         self._last_shot = [-MUZZLE_FLASH] * 2
 
     def _open(self, engine_seed: int) -> bool:
@@ -47,7 +57,7 @@ class DuelPlay(Play):
         for seat in (0, 1):
             person, hosting = seat in self._setup.people, seat == self._host
             arguments = (
-                engine.host_arguments(port, str(self._recording))
+                engine.host_arguments(port, engine.short_name(self._recording))
                 if hosting
                 else engine.joiner_arguments(port)
             )
@@ -89,11 +99,9 @@ class DuelPlay(Play):
         return (0, 1)
 
     def info(self, seat: int) -> dict[str, Any]:
-        # A hash, so that a bot cannot work out the engine's dice or its opponent's from its own.
-        seed = hashlib.sha256(f"{self._setup.seed} {seat}".encode()).digest()[:4]
         return {
             "seat": seat,
-            "seed": int.from_bytes(seed),
+            "seed": self._setup.seed_for(seat),
             "map": senses.describe_map(self._setup.map, self._arena),
             "rules": {
                 "game": rules.ID,
@@ -118,6 +126,9 @@ class DuelPlay(Play):
             observation["pixels"] = self.screen(seat)
         return observation
 
+    def controls(self, seat: int) -> Controls:
+        return DuelControls(lambda: self.screen(seat))
+
     def screen(self, seat: int) -> Frame:
         frame: Frame = self._states[seat].screen_buffer
         return frame
@@ -132,6 +143,7 @@ class DuelPlay(Play):
         self.tick += 1
         self._actions.append([actions[0], actions[1]])
         for seat, (old, new) in enumerate(zip(before, self._variables, strict=True)):
+            self._tracks[seat].append(track.note(new))
             if not old["DEAD"] and any(new[key] < old[key] for key in ("AMMO2", "AMMO3", "AMMO5", "AMMO6")):
                 self._last_shot[seat] = self.tick
         a, b = ([seat["POSITION_X"], seat["POSITION_Y"]] for seat in self._variables)
@@ -150,11 +162,12 @@ class DuelPlay(Play):
             self._engines[1 - self._host].make_action(_IDLE)
         self._stop()
         data = {
-            "recording": base64.b64encode(self._recording.read_bytes()).decode(),
+            "recording": base64.b64encode(whole_recording(self._recording)).decode(),
             "host": self._host,
             "engine_seed": self._engine_seed,
             "map_hash": hashlib.sha256(self._wad.read_bytes()).hexdigest(),
             "checkpoints": self._checkpoints,
+            "tracks": self._tracks,
         }
         setup = self._setup
         return Replay(

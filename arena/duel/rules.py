@@ -1,10 +1,8 @@
 """The numbers and names of `duel-v1`, and the limits on an action."""
 
-import math
 from typing import Any
 
-import numpy as np
-
+from arena.cleaning import bounded
 from arena.contract import Action
 
 ID = "duel-v1"
@@ -46,11 +44,9 @@ THINGS = {
 
 
 def _number(value: Any, limit: float) -> float:
-    if isinstance(value, np.generic) and value.dtype.kind in "biuf":
-        value = float(value)
-    if not isinstance(value, int | float) or (isinstance(value, float) and not math.isfinite(value)):
-        return 0.0
-    return float(max(-limit, min(limit, value)))  # clamped first: an int can be too large for a float
+    if type(value) in (int, float, bool) and -limit <= value <= limit:  # nearly every call
+        return float(value)
+    return bounded(value, -limit, limit) or 0.0
 
 
 def clean(action: object) -> Action:
@@ -59,10 +55,10 @@ def clean(action: object) -> Action:
         return {}
     weapon = action.get("weapon")
     cleaned = {
-        "forward": round(_number(action.get("forward"), 1)),
-        "strafe": round(_number(action.get("strafe"), 1)),
-        "turn": round(_number(action.get("turn"), MAX_TURN), 2),
-        "fire": _number(action.get("fire"), 1) > 0.5,
+        "forward": round(_number(action.get("forward", 0), 1)),
+        "strafe": round(_number(action.get("strafe", 0), 1)),
+        "turn": round(_number(action.get("turn", 0), MAX_TURN), 2),
+        "fire": _number(action.get("fire", 0), 1) > 0.5,
         "weapon": str(weapon) if isinstance(weapon, str) and weapon in WEAPONS else None,
     }
     return {key: value for key, value in cleaned.items() if value}

@@ -63,6 +63,11 @@ def read_manifest(content: bytes) -> tuple[str, str]:
     return clean_name(fields["name"]), game
 
 
+def fitted_name(text: str, otherwise: str) -> str:
+    """A name that a manifest allows, from a folder's. Of a long one the end is kept, which tells runs apart."""
+    return "".join(filter(str.isprintable, text))[-MAX_NAME:].strip() or otherwise
+
+
 def write_manifest(name: str, game_id: str) -> bytes:
     return (
         f'protocol = {PROTOCOL}\nname = {json.dumps(name, ensure_ascii=False)}\ngame = "{game_id}"\n'.encode()

@@ -2,7 +2,6 @@
 
 import importlib.util
 import json
-import math
 import os
 import pickle
 import random
@@ -10,7 +9,6 @@ import select
 import signal
 import subprocess
 import sys
-import time
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -21,7 +19,6 @@ from bots.sandbox.limits import LOOK_EVERY, Limits, Meter
 from bots.sandbox.log import Log, printable
 
 PACKAGES = ("numpy", "onnxruntime")
-LATE = object()  # in place of an answer that has not come yet
 
 _BOOT = "import sys; sys.path.append(sys.argv[1]); from guest.main import main; main()"
 # Isolated as by -I, which cannot be used because it would ignore the fixed hash seed. -S keeps out site-packages.
@@ -98,13 +95,12 @@ class BotProcess:
         self._meter.begin_tick()
         self._send(observation)
 
-    def answer(self, patience: float = math.inf) -> Any:
-        """The reply to the last question, or LATE once `patience` seconds have passed."""
-        give_up = time.monotonic() + patience
+    def answer(self) -> Any:
+        """The reply to the last question."""
         while True:
             # Irregular, so that a sleeper cannot arrange to be awake whenever it is looked at.
             pause = 0 if b"\n" in self._received else LOOK_EVERY * (0.5 + _dice.random())
-            self._pump(max(0, min(give_up - time.monotonic(), pause)))
+            self._pump(pause)
             self._meter.charge_cpu()
             slept = self._meter.look()
             if b"\n" in self._received:
@@ -116,8 +112,6 @@ class BotProcess:
             if status is not None and not moving:
                 raise _death(status)
             self._meter.charge_wait(slept)
-            if time.monotonic() >= give_up:
-                return LATE
         line, _, self._received = self._received.partition(b"\n")
         return self._read(line)
 

@@ -2,14 +2,13 @@
 
 from pathlib import Path
 
-from bots.builds.manifest import MAX_NAME, write_manifest
-
-STARTERS = {"duel-v1": "duel.py"}
+from arena.games import get_game
+from bots.builds.manifest import fitted_name, write_manifest
 
 
 def starter_files(game_id: str, name: str) -> dict[str, bytes]:
-    name = "".join(filter(str.isprintable, name))[:MAX_NAME].strip() or "My bot"
+    name = fitted_name(name, "My bot")
     return {
         "bot.toml": write_manifest(name, game_id),
-        "bot.py": Path(__file__).with_name(STARTERS[game_id]).read_bytes(),
+        "bot.py": Path(__file__).with_name(f"{get_game(game_id).folder}.py").read_bytes(),
     }

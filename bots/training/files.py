@@ -6,7 +6,7 @@ from pathlib import Path
 import bots.duel
 from arena.duel import rules
 from bots.builds.contents import Files
-from bots.builds.manifest import MAX_NAME, write_manifest
+from bots.builds.manifest import fitted_name, write_manifest
 from bots.duel.genes import Genes
 
 _BOT = '''"""{about}"""
@@ -29,7 +29,7 @@ class Bot:
 
 
 def _build(name: str, learnt: object, **source: str) -> Files:
-    name = "".join(filter(str.isprintable, name)).strip()[-MAX_NAME:] or source["maker"]
+    name = fitted_name(name, source["maker"])
     return {
         "bot.toml": write_manifest(name, rules.ID),
         "bot.py": _BOT.format(**source).encode(),

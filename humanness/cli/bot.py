@@ -25,10 +25,11 @@ def new(
     import shlex
 
     from arena.errors import SetupError
-    from bots.starters import STARTERS, starter_files
+    from arena.games import GAMES
+    from bots.starters import starter_files
 
-    if game not in STARTERS:
-        refuse(SetupError.unknown("game", game, STARTERS))
+    if game not in GAMES:
+        refuse(SetupError.unknown("game", game, GAMES))
     files = starter_files(game, folder.resolve().name)
     try:
         for path in (folder / name for name in files):
@@ -43,14 +44,17 @@ def new(
     word = shlex.quote(
         str(folder) if "/" in str(folder) else f"./{folder}"
     )  # a bare name might be a built-in bot's
+    seconds, speed = GAMES[game].seconds, GAMES[game].clip_speed
+    whole = f" --seconds {seconds} --speed {speed:g}" if speed > 1 else ""  # a slow game shows little in 20 s
     out.print(
-        f"  humanness bot check {word}\n  humanness match {game} {word} casual --out clip.mp4", soft_wrap=True
+        f"  humanness bot check {word}\n  humanness match {game} {word} control{whole} --out clip.mp4",
+        soft_wrap=True,
     )
 
 
 @app.command()
 def check(path: BuildPath, no_sandbox: NoSandboxFlag = False, as_json: JsonFlag = False) -> None:
-    """Run a site's checks here: a trial match against `control`, in the sandbox."""
+    """Run a site's checks here. They play a trial match against `control`, in the sandbox."""
     from renderer.check import check_build
 
     build = load_build(path)

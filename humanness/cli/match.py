@@ -37,8 +37,10 @@ def games(as_json: JsonFlag = False) -> None:
         return
     for game in GAMES.values():
         out.print(f"{game.id}: {game.title}")
-        for noun, names in ("seats", game.seats), ("bots", BUILTIN[game.id]), ("maps", game.maps):
-            out.print(f"  {noun:6} {', '.join(map(str, names))}")
+        facts = {"seats": game.seats, "bots": BUILTIN[game.id], "maps": game.maps, "views": game.views}
+        for noun, names in facts.items():
+            out.print(f"  {noun:6} {', '.join(map(str, names))}", soft_wrap=True)
+        out.print(f"  length {game.seconds} s in a study, shown at speed {game.clip_speed:g}")
 
 
 def match(
@@ -50,31 +52,42 @@ def match(
     seed: Annotated[
         int | None, typer.Option(metavar="N", help="The same seed gives the same match. Default: random.")
     ] = None,
-    seconds: Annotated[float, typer.Option(metavar="S", help="Game time.")] = 20,
+    seconds: Annotated[
+        float,
+        typer.Option(
+            metavar="S", help="Game time; in a game of turns, moves. `humanness games` lists whole lengths."
+        ),
+    ] = 20,
     map_name: Annotated[
         str | None, typer.Option("--map", metavar="NAME", help="Default: the seed picks one.")
     ] = None,
     view: Annotated[
-        str, typer.Option(metavar="first-person|chase", help="The clip's camera.")
-    ] = "first-person",
+        str | None, typer.Option(metavar="NAME", help="The clip's camera. Default: the game's first.")
+    ] = None,
+    speed: Annotated[
+        float, typer.Option(metavar="X", help="Seconds of game time in one second of the clip.")
+    ] = 1,
     clip_path: Annotated[
-        Path | None, typer.Option("--out", metavar="CLIP.mp4", help="Write the whole match as a video.")
+        Path | None,
+        typer.Option(
+            "--out", metavar="CLIP.mp4", help="Write the whole match as a video, of Players 1 and 2."
+        ),
     ] = None,
     no_sandbox: NoSandboxFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Play one match between bots, and record it if asked."""
     from arena.errors import SetupError
-    from arena.games import MAX_SEED, get_game
-    from renderer.jobs import BotFailed, ClipSpec, MatchSpec, play, play_and_draw
+    from arena.games import MAX_SECONDS, MAX_SEED, get_game
+    from renderer.jobs import BotFailed, ClipSpec, MatchSpec, check_clip, record
 
     if seed is None:
         seed = secrets.randbelow(MAX_SEED + 1)
     try:
         players = tuple(_bot(get_game(game).id, word) for word in bots)
         spec = MatchSpec(game, players, seed, seconds, map_name, unconfined=no_sandbox)
-        if view not in (views := get_game(game).views):
-            raise SetupError.unknown("view", view, views)
+        clip = ClipSpec((0, 1), MAX_SECONDS, view, speed)
+        check_clip(clip, game, len(bots))
     except SetupError as error:
         refuse(error)
     if clip_path:
@@ -82,16 +95,16 @@ def match(
     if not all(isinstance(player, str) for player in players):
         require_sandbox(no_sandbox)
     err.print(f"Playing {' against '.join(bots)} with seed {seed}.")
-    clip = ClipSpec(tuple(range(len(bots))), seconds, view) if clip_path else None
     try:
-        replay, video = retried(
-            lambda report: play_and_draw(spec, clip, report) if clip else (play(spec, report), None)
-        )
+        recording = retried(lambda report: record(spec, clip if clip_path else None, report))
     except BotFailed as failure:
         show_log(failure.log)
         fail(f"Player {failure.seat + 1}, {bots[failure.seat]}: {failure.cause}")
-    if clip_path and video:
-        _save(clip_path, video.mp4)
+    replay = recording.replay
+    for seat, log in enumerate(recording.logs):
+        show_log(log, f"Player {seat + 1}'s log")
+    if clip_path and recording.video:
+        _save(clip_path, recording.video.mp4)
     if as_json:
         played = {"game": game, "bots": bots, "seed": seed, "map": replay.map}
         print_json(played | {"scores": replay.scores, "trace": replay.trace})
@@ -105,10 +118,10 @@ def match(
 
 def _bot(game_id: str, word: str) -> "str | Build":
     """A built-in name wins over a folder of that name, which `./NAME` still reaches."""
-    from bots.builtin import BUILTIN
+    from bots.builtin import known_bots
 
     is_path = os.sep in word or word.lower().endswith(".zip") or os.path.lexists(word)
-    return load_build(word) if is_path and word not in BUILTIN[game_id] else word
+    return load_build(word) if is_path and word not in known_bots(game_id) else word
 
 
 def load_build(path: str) -> "Build":
@@ -127,9 +140,9 @@ def require_sandbox(waived: bool) -> None:
         fail(f"{reason}. To run a bot that you trust without it, add --no-sandbox.")
 
 
-def show_log(log: str) -> None:
+def show_log(log: str, heading: str = "The bot printed") -> None:
     if log:
-        err.print(f"The bot printed:\n{log.rstrip()}\n")
+        err.print(f"{heading}:\n{log.rstrip()}\n")
 
 
 def retried(work: Callable[[Callable[[str, float], None]], Result]) -> Result:

@@ -1,4 +1,4 @@
-"""`humanness train`: evolve a bot, evolve one with a person's help, or learn one from recorded play."""
+"""`humanness train`: what every trainer shares, and the duel's three."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -20,7 +20,7 @@ Generations = Annotated[int, typer.Option(metavar="N", min=1, help="Raise it to 
 
 
 @contextmanager
-def _reported(folder: Path) -> Iterator[None]:
+def reported(folder: Path) -> Iterator[None]:
     from tempfile import TemporaryFile
 
     from arena.errors import SetupError
@@ -56,11 +56,11 @@ def evolve(
     seed: Seed = 0,
     as_json: JsonFlag = False,
 ) -> None:
-    """Evolve the genes of `mirror` against `expert`. The same command resumes a run."""
+    """Evolve the duel's `mirror` against `expert`. The same command resumes a run."""
     from bots.training.checkpoint import Settings
     from humanness.cli.train_genetic import evolve_mirror
 
-    with _reported(folder):
+    with reported(folder):
         result = evolve_mirror(folder, Settings("evolve", seed, population, seconds), generations)
     _show_evolved(result, as_json)
 
@@ -75,11 +75,11 @@ def interactive(
     seed: Seed = 0,
     as_json: JsonFlag = False,
 ) -> None:
-    """Evolve `expert`, and lock the genes that look human to you. The same command resumes a run."""
+    """Evolve the duel's `expert`, and lock genes that look human. The same command resumes a run."""
     from bots.training.checkpoint import Settings
     from humanness.cli.train_genetic import evolve_expert
 
-    with _reported(folder):
+    with reported(folder):
         result = evolve_expert(
             folder, Settings("interactive", seed, population, seconds), generations, pause_every
         )
@@ -99,7 +99,7 @@ def imitate(
     source: Annotated[
         str,
         typer.Argument(
-            metavar="SOURCE", help="A study's export with replays, or the name of a built-in bot."
+            metavar="SOURCE", help="An export of duels, with replays, or one of the duel's built-in bots."
         ),
     ],
     folder: Out,
@@ -114,10 +114,10 @@ def imitate(
     seed: Seed = 0,
     as_json: JsonFlag = False,
 ) -> None:
-    """Train a feedforward and a recurrent network on recorded play."""
+    """Train two networks for the duel on recorded play."""
     from humanness.cli.train_imitation import summary, train_networks
 
-    with _reported(folder):
+    with reported(folder):
         result = train_networks(source, folder, player, matches, seed)
     if as_json:
         print_json(result)

@@ -107,7 +107,8 @@ def _seats(export: Path, player: str | None) -> tuple[str, dict[Path, set[int]]]
     for index, row in enumerate(table.records()):
         if row["player"] == player if player else row["kind"].lower() == "human":
             if row["seat"] not in ("0", "1"):
-                raise table.error(index, "seat", f"{quote(row['seat'])} is not 0 or 1.")
+                cause = f"{quote(row['seat'])} is not 0 or 1, and only {rules.ID} can be imitated."
+                raise table.error(index, "seat", cause)
             kinds.add(row["kind"].lower())
             if row["match"] in replays:
                 seats[replays[row["match"]]].add(int(row["seat"]))

@@ -2,8 +2,10 @@
 
 import math
 from contextlib import closing
+from pathlib import Path
 
 from arena.duel import rules
+from arena.duel.play import whole_recording
 from arena.games import get_game, set_up
 from bots.duel.geometry import clamp, heading, turn_between
 from bots.duel.legs import Legs
@@ -63,3 +65,15 @@ def fetch_and_linger():
             action = {"forward": forward, "strafe": strafe, "turn": clamp(turn_between(now.angle, way), 10)}
             play.advance({0: DUEL.clean(now.commit(action)), 1: {}})
     return log
+
+
+def read_recordings(*contents):
+    """For each, what is read back from a file, or the error."""
+    read = []
+    for content in contents:
+        (path := Path("match.lmp")).write_bytes(content)
+        try:
+            read.append(whole_recording(path))
+        except OSError as error:
+            read.append(str(error))
+    return read

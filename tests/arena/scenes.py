@@ -51,19 +51,47 @@ def repeat_with_people(replay, people):
     ) as play:
         for actions in replay.actions:
             play.advance({seat: actions[seat] for seat in play.acting()})
-        screens = [play.screen(seat).copy() for seat in people]
+        screens = [play.controls(seat).screen().copy() for seat in people]
         return play.finish(), screens
 
 
 def pictures(replay, seat, view, ticks, keep):
     """How many frames `ticks` gave, and those of the ticks in `keep`."""
-    frames = list(get_game(replay.game).frames(replay, seat, view, ticks))
+    frames = list(get_game(replay.game).frames(replay, seat, view, [tick + 1 for tick in ticks]))
     return len(frames), [frames[tick - ticks.start] for tick in keep]
 
 
 def playback_error(replay):
     try:
-        pictures(replay, 0, "first-person", range(replay.ticks), ())
+        pictures(replay, 0, get_game(replay.game).views[0], range(replay.ticks), ())
     except ValueError as error:
         return str(error)
     return None
+
+
+def practise(game_id, gestures):
+    """Gives what a person who makes `gestures` in a practice round has learnt, and the actions that they made."""
+    game = get_game(game_id)
+    setup = set_up(game, 2, 1, 90, game.maps[0], frozenset({0}))
+    actions = []
+    with closing(game.start(setup)) as play:
+        controls = play.controls(0)
+        assert game.clean(controls.action()) == {} and not controls.learnt
+        for name, *values in gestures:
+            if name != "wait":
+                getattr(controls, name)(*values)
+                assert controls.screen(0.5, 5).shape == (*game.screen_size[::-1], 3)
+                continue
+            for _ in range(round(values[0] * game.tick_rate)):
+                actions.append(game.clean(controls.action()))
+                if actions[-1] or not game.turn_seconds:
+                    play.advance({seat: {} if seat else actions[-1] for seat in play.acting()})
+                while 0 not in play.acting():
+                    play.advance({1: {}})
+        controls.release()
+        assert game.clean(controls.action()) == {}
+        return controls.learnt, actions, play.ignored(0)
+
+
+def measured(replay):
+    return get_game(replay.game).measure(replay)

@@ -5,6 +5,7 @@ import math
 import subprocess
 import sys
 from dataclasses import replace
+from importlib import import_module
 
 import numpy as np
 import pytest
@@ -14,11 +15,12 @@ from hypothesis import strategies as st
 from arena.errors import ReplayError, SetupError
 from arena.games import GAMES, get_game, set_up
 from arena.replay import Replay
+from arena.spaces import objection
 from bots.builtin import BUILTIN, CONTROL
 from tests.arena import scenes
 from tests.arena.apart import apart
 
-SECONDS = 5
+SECONDS = 5  # of a clip
 
 
 @pytest.fixture(scope="module", params=GAMES)
@@ -33,18 +35,21 @@ def bots(game):
 
 @pytest.fixture(scope="module")
 def match(game, bots):
-    return apart(scenes.logged_match, game.id, bots, 1, SECONDS)
+    return apart(scenes.logged_match, game.id, bots, 1, SECONDS * game.clip_speed)
 
 
 def test_a_game_has_a_version_a_control_and_sizes_that_video_allows(game):
     assert game.id.rpartition("-v")[2].isdigit()
     assert CONTROL in BUILTIN[game.id]
     assert all(side % 2 == 0 for side in (*game.clip_size, *game.screen_size))
+    assert game.frame_rate % game.tick_rate == 0
+    assert game.maps_for(2) == game.maps and all(game.maps_for(seats) for seats in game.seats)
+    assert max(game.seats) == 2 or len(set(game.seat_names)) == max(game.seats)
 
 
 def test_a_match_runs_for_its_time_and_scores_every_seat(game, bots, match):
     replay = match.replay
-    assert replay.ticks == len(replay.contact) == SECONDS * game.tick_rate
+    assert replay.ticks == len(replay.contact) == round(SECONDS * game.clip_speed * game.tick_rate)
     assert len(replay.scores) == len(bots)
     assert all(any(tick[seat] for tick in replay.actions) for seat in range(len(bots)))
 
@@ -60,8 +65,8 @@ def test_bots_are_told_plain_data_and_get_pixels_only_if_they_ask(match):
 
 
 def test_one_seed_gives_one_match_and_another_seed_another(game, bots, match):
-    again = apart(scenes.logged_match, game.id, bots, 1, SECONDS)
-    other = apart(scenes.logged_match, game.id, bots, 2, SECONDS, match.replay.map)
+    again = apart(scenes.logged_match, game.id, bots, 1, SECONDS * game.clip_speed)
+    other = apart(scenes.logged_match, game.id, bots, 2, SECONDS * game.clip_speed, match.replay.map)
     assert again.replay.trace == match.replay.trace != other.replay.trace
     assert [seat.observations for seat in again.seats] == [seat.observations for seat in match.seats]
 
@@ -125,17 +130,29 @@ def test_cleaning_survives_anything_and_is_stable(game, match):
     assert game.clean({}) == {}
 
 
-def test_every_lesson_teaches_an_input_that_does_something(game):
-    assert game.clean(game.controls().action()) == {}
-    for code in (code for lesson in game.lessons for code in lesson.inputs):
-        controls = game.controls()
-        if code == "look":
-            controls.look(5)
-        else:
-            controls.key(code, True)
-        assert game.clean(controls.action()), code
-        controls.release()
-        assert game.clean(controls.action()) == {}
+def test_the_practice_teaches_every_lesson_with_keys_that_the_page_sends(game):
+    gestures = import_module(f"tests.arena.{game.folder}_gestures").GESTURES
+    learnt, actions, ignored = apart(scenes.practise, game.id, gestures)
+    assert learnt == set(range(len(game.lessons)))
+    assert any(actions) and not ignored
+    sent = {code for lesson in game.lessons for code in lesson.inputs}
+    assert {gesture[1] for gesture in gestures if gesture[0] == "key"} <= sent
+    assert not sent & {"KeyE", "KeyQ", "Enter"}
+
+
+def test_observations_and_actions_fit_their_spaces(game, match):
+    unpictured = replace(game.observations, optional=(*game.observations.optional, "pixels"))
+    for seat in match.seats:
+        assert {objection(unpictured, seen, "it") for seen in seat.observations} == {""}
+    assert not any(objection(game.actions, action or {}) for tick in match.replay.actions for action in tick)
+
+
+def test_every_seat_is_measured_on_every_axis(game, match):
+    keys = [measure.key for measure in game.measures]
+    assert {measure.axis for measure in game.measures} >= {"aggressiveness", "management", "exploration"}
+    measured = apart(scenes.measured, match.replay)
+    assert [list(seat) for seat in measured] == [keys] * len(match.seats)
+    assert json.loads(json.dumps(measured, allow_nan=False)) == measured
 
 
 @pytest.mark.parametrize(

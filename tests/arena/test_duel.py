@@ -93,15 +93,21 @@ def test_an_action_is_held_to_what_a_keyboard_and_mouse_can_do(action, cleaned):
 
 
 def test_a_click_shorter_than_a_tick_fires_once():
-    controls = DuelControls()
+    controls = DuelControls(view=None)
     controls.key("Mouse0", True)
     controls.key("Mouse0", False)
     assert [controls.action()["fire"] for _ in range(2)] == [True, False]
 
 
 def test_a_fast_flick_is_spread_over_ticks():
-    controls = DuelControls()
+    controls = DuelControls(view=None)
     controls.look(math.nan)
     controls.look(100)
     assert [controls.action()["turn"] for _ in range(4)] == [45, 45, 10, 0]
     assert controls.looked() == 100
+
+
+def test_a_recording_that_a_full_disk_cut_short_is_refused():
+    whole = b"FORM\0\0\0\4ZDEM"
+    read, *cut = apart(duel_scenes.read_recordings, whole, whole[:-1], b"")
+    assert read == whole and ["cut short" in error for error in cut] == [True, True]

@@ -10,7 +10,6 @@ from typer.testing import CliRunner
 import bots.sandbox
 from bots.builds import read_build
 from bots.builtin import BUILTIN
-from bots.starters import STARTERS
 from humanness.cli.main import app
 from tests.sandbox.building import need_package, need_sandbox, write_bot
 
@@ -25,7 +24,7 @@ def invoke(*words):
 def test_every_games_starter_passes_the_check_and_scores(game, tmp_path):
     need_sandbox()
     folder = tmp_path / 'Zoë\'s "bot"'
-    assert game in STARTERS and invoke("bot", "new", folder, "--game", game).exit_code == 0
+    assert invoke("bot", "new", folder, "--game", game).exit_code == 0
     done = invoke("bot", "check", folder, "--json")
     result = json.loads(done.stdout)
     assert (done.exit_code, result["ok"], result["name"]) == (0, True, folder.name)

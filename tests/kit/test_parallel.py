@@ -129,3 +129,8 @@ input()
         researcher.kill()
     assert "numpy" not in before and not {"django", "celery", "vizdoom"} & set(after)
     assert len(started) >= 3 and eventually(lambda: not running(started))
+
+
+def test_a_match_lasts_as_long_as_in_a_study_unless_told():
+    with closing(humanness.parallel_env("towers-v1")) as env:
+        assert env.reset(seed=1)[1]["player_0"]["rules"]["ticks"] == GAMES["towers-v1"].seconds

@@ -21,7 +21,7 @@ def need_sandbox():
 
 def need_package(name, extra):
     if not importlib.util.find_spec(name):
-        _missing(f"{name} is not installed. Install humanness[{extra}].")
+        _missing(f"{name} is not installed. In Humanness's folder: pip install '.[{extra}]'")
 
 
 def write_bot(folder, act="return {}", top="", files=None):

@@ -9,7 +9,7 @@ import pytest
 from bots.sandbox import BotFault, SandboxError, limits
 from bots.sandbox.limits import Limits
 from bots.sandbox.log import HEAD, TAIL
-from bots.sandbox.process import LATE, BotProcess
+from bots.sandbox.process import BotProcess
 from tests.sandbox.building import need_sandbox, write_bot
 
 TIGHT = Limits(start_cpu=1, cpu_reserve=0.2, sleep_reserve=0.3, threads=8)
@@ -122,16 +122,6 @@ def test_a_bot_that_is_killed_from_outside_is_not_blamed(tmp_path):
         bot.ask({})
         with pytest.raises(SandboxError, match="killed from outside"):
             bot.answer()
-
-
-def test_a_late_answer_can_be_taken_later(tmp_path):
-    write_bot(tmp_path, "while not os.path.exists('go'): time.sleep(0.01)\nreturn 7")
-    with closing(BotProcess(tmp_path)) as bot:
-        bot.start({})
-        bot.ask({})
-        assert bot.answer(0.01) is LATE
-        (tmp_path / "go").touch()
-        assert bot.answer() == 7
 
 
 def test_log_and_cause_are_plain_text(tmp_path):

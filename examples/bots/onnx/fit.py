@@ -1,4 +1,4 @@
-"""Writes model.onnx. Run it with `humanness[train]` and `onnx` installed.
+"""Writes model.onnx. Run it with Humanness's extra `train`, and `onnx`, installed.
 
 The network is fitted to the rule `teacher` below, on what two such players meet in six one-minute duels. It has seen
 no play by people, and is no more human than that rule. It is here to show the way from `parallel_env` to a build.
