@@ -1,0 +1,1 @@
+"""`bases-v1`: the real-time strategy game of Olofsson and Andersson."""

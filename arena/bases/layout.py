@@ -1,0 +1,75 @@
+"""Where things lie in the pictures. Drawing and the pointer both go by it."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from arena.bases import rules
+from arena.bases.battle import Battle, Unit
+from arena.bases.grid import cell_at, place
+from arena.bases.rules import SIZE
+
+Point = tuple[float, float]
+Box = tuple[int, int, int, int]  # left, top, right, bottom
+
+UNIT_RADIUS, BASE_RADIUS = 1.0, 2.0  # in cells: larger than life, for small screens
+_ELBOW = 0.3  # cells by which a neighbour pushes a unit's picture aside
+_MAX_PUSH = 0.45  # so that its centre stays in its own cell
+HEADINGS = {dy * SIZE + dx: (dx, dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1) if dx or dy}
+
+
+@dataclass(frozen=True)
+class View:
+    zoom: int  # pixels a cell
+    top: int  # pixels of sea that are cut off above
+    size: tuple[int, int]
+
+    def pixel(self, x: float, y: float) -> Point:
+        return (x + 0.5) * self.zoom, (y + 0.5) * self.zoom - self.top
+
+    def centre(self, cell: int) -> Point:
+        return self.pixel(*place(cell))
+
+    def cell(self, x: int, y: int) -> int:
+        return cell_at(min(SIZE - 1, x // self.zoom), (y + self.top) // self.zoom)
+
+
+CLIP = View(8, 0, rules.CLIP_SIZE)
+SCREEN = View(10, 20, rules.SCREEN_SIZE)
+PANEL = SIZE * SCREEN.zoom  # where the map ends on a player's screen
+BUTTONS: dict[str, Box] = {rules.ATTACKER: (660, 290, 794, 410), rules.DEFENDER: (806, 290, 940, 410)}
+
+
+def inside(box: Box, x: float, y: float) -> bool:
+    return box[0] <= x <= box[2] and box[1] <= y <= box[3]
+
+
+def _spaced(cells: dict[Unit, int]) -> dict[Unit, Point]:
+    taken, spots = set(cells.values()), {}
+    for unit, cell in cells.items():
+        pushes = [heading for move, heading in HEADINGS.items() if cell - move in taken]
+        x, y = (
+            at + max(-_MAX_PUSH, min(_MAX_PUSH, _ELBOW * sum(push[axis] for push in pushes)))
+            for axis, at in enumerate(place(cell))
+        )
+        spots[unit] = (x, y)
+    return spots
+
+
+@lru_cache(4)
+def _journeys(battle: Battle, tick: int) -> list[tuple[Unit, Point, Point]]:
+    living = list(battle.at.values())
+    starts = _spaced({unit: unit.before for unit in battle.fallen + living if unit.ticks})
+    ends = _spaced({unit: unit.cell for unit in living})
+    journeys = [
+        (unit, starts.get(unit) or ends[unit], ends.get(unit) or starts[unit])
+        for unit in battle.fallen + living
+    ]
+    return sorted(journeys, key=lambda journey: journey[2][::-1])
+
+
+def spots(battle: Battle, view: View, phase: float) -> dict[Unit, Point]:
+    """Where each unit is drawn, from the top down. Those that fell in the last tick are among them."""
+    return {
+        unit: view.pixel(x + (to_x - x) * phase, y + (to_y - y) * phase)
+        for unit, (x, y), (to_x, to_y) in _journeys(battle, battle.tick)
+    }

@@ -1,0 +1,1 @@
+"""The bots of `bases-v1`, and the trainer of `genetic`."""
