@@ -1,0 +1,36 @@
+"""One seat's view in a clip. Whichever the seat, its faction is the solid gold one."""
+
+import cv2
+
+from arena.contract import Frame
+from arena.lettering import write
+from arena.planets import rules
+from arena.planets.galaxy import Galaxy
+from arena.planets.layout import CLIP, Box
+from arena.planets.scene import Look, Scene, fill, power_bar
+from arena.planets.sprites import COLOURS, GREY, WHITE, icon, stamp
+
+
+def clip_frame(galaxy: Galaxy, seat: int, phase: float) -> Frame:
+    seats = len(galaxy.factions)
+    turns = [(other - seat) % seats for other in range(seats)]
+    # Backwards, so that a lone opponent is not blue, which is the colour of the label "Player 1".
+    looks = [Look(rules.FACTIONS[turn], COLOURS[-turn], not turn) for turn in turns]
+    frame = Scene(CLIP, galaxy, looks, brief=True).draw(phase)
+    fill(frame, Box(0, 0, rules.CLIP_SIZE[0], 36), (22, 26, 46))
+    faction = galaxy.factions[seat]
+    for index, (topic, level) in enumerate(faction.levels.items()):
+        left, busy = 10 + 50 * index, topic == faction.topic
+        stamp(frame, icon(topic, 9, COLOURS[0] if busy else GREY), left + 10, 16)
+        write(frame, str(level), left + 31, 16, 18, WHITE if level else GREY, bold=True)
+        if busy:
+            fill(frame, Box(left, 30, 40, 3), (70, 76, 104))
+            fill(frame, Box(left, 30, 40 * faction.progress(topic) // 100, 3), COLOURS[0])
+    power_bar(frame, Box(220, 10, 282, 16), galaxy, looks, sorted(range(seats), key=turns.__getitem__))
+    return frame
+
+
+def thumbnail(galaxy: Galaxy, seat: int) -> Frame:
+    """A bot's `pixels`."""
+    small = cv2.resize(clip_frame(galaxy, seat, 1), rules.BOT_SIZE, interpolation=cv2.INTER_AREA)
+    return small.astype("uint8", copy=False)

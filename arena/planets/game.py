@@ -1,0 +1,45 @@
+"""`planets-v1` behind the game contract."""
+
+from arena.contract import Action, Play, Setup
+from arena.planets import playstyle, rules, spaces, tutorial
+from arena.planets.maps import DESIGNS
+from arena.planets.play import PlanetsPlay
+from arena.replay import Replay
+from arena.simulation import SimulatedGame, replayed
+
+
+class Planets(SimulatedGame):
+    id = rules.ID
+    title = "a real-time strategy game of planets and fleets"
+    briefing = tutorial.BRIEFING
+    legend = tutorial.LEGEND
+    seats = (2, 3, 4, 5, 6)
+    seat_names = rules.FACTIONS
+    tick_rate = rules.TICK_RATE
+    frame_rate = 20
+    lull = 30
+    seconds = 300
+    clip_speed = 3
+    maps = tuple(DESIGNS)
+    views = ("overhead",)
+    clip_size = rules.CLIP_SIZE
+    screen_size = rules.SCREEN_SIZE
+    lessons = tutorial.LESSONS
+    observations = spaces.OBSERVATIONS
+    actions = spaces.ACTIONS
+    measures = playstyle.MEASURES
+
+    def maps_for(self, seats: int) -> tuple[str, ...]:
+        return tuple(name for name, design in DESIGNS.items() if seats in design.homes)
+
+    def start(self, setup: Setup) -> Play:
+        return PlanetsPlay(setup)
+
+    def clean(self, action: object) -> Action:
+        return rules.clean(action)
+
+    def measure(self, replay: Replay) -> list[dict[str, float | None]]:
+        return playstyle.measure(replayed(self, replay))
+
+
+GAME = Planets()
