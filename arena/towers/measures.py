@@ -1,0 +1,111 @@
+"""Van Ham's nine submetrics of playstyle, and his responsiveness and challenge."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby
+from statistics import fmean
+
+from arena.contract import Measure
+from arena.phrases import gettext_noop as _
+from arena.towers import board
+from arena.towers.battle import Battle
+from arena.towers.board import Tile
+
+MEASURES = (
+    Measure("front_movement", _("Moves forward"), "share", "aggressiveness"),
+    Measure("fraction_attacking", _("Turns with an attacker"), "share", "aggressiveness"),
+    Measure("avg_turns_between_attacks", _("Pause between attacks"), "turns", "aggressiveness", inverse=True),
+    Measure("back_movement", _("Moves back"), "share", "management"),
+    Measure("idle_time", _("Turns without movement"), "share", "management"),
+    Measure("n_units_defending", _("Units defending"), "units", "management"),
+    Measure("side_movement", _("Moves sideways"), "share", "exploration"),
+    Measure("n_unique_visited_tiles", _("Ground covered"), "tiles", "exploration"),
+    Measure("n_units_gcp", _("Units at the gold mines"), "units", "exploration"),
+    Measure("responsiveness", _("Chances to strike a unit taken"), "share"),
+    Measure("challenge", _("Difficulty faced")),
+)
+# Each is a strategy, a centre, and how many tiles from it the zone reaches.
+ZONES = (
+    ("defend", board.TOWER, 3),
+    ("attack", board.ENEMY_TOWER, 3),
+    *(("gcp", at, 2) for at in board.MINES),
+)
+
+
+def direction(start: Tile, end: Tile) -> str:
+    angle = abs(math.degrees(math.atan2(end[1] - start[1], end[0] - start[0])))
+    return "front" if angle <= 30 else "back" if angle >= 150 else "side"
+
+
+def _share(part: float, whole: float) -> float | None:
+    return part / whole if whole else None
+
+
+class _Log:
+    """One seat's play."""
+
+    def __init__(self) -> None:
+        self.turns: list[Counter[str]] = []  # its units at the end of each, by strategy
+        self.directions: Counter[str] = Counter()
+        self.moving: set[int] = set()  # the turns in which a unit moved
+        self.visited: set[Tile] = set()
+        self.strategies: dict[int, str] = {}
+        self.chances: set[tuple[int, int]] = set()  # a turn, and a unit that could strike a unit in it
+        self.strikes = 0
+
+    def stand(self, unit: int, tile: Tile) -> None:
+        self.visited.add(tile)
+        for strategy, centre, reach in ZONES:
+            if board.apart(tile, centre) <= reach:
+                self.strategies[unit] = strategy
+
+    def figures(self, power: float) -> dict[str, float | None]:
+        turns, moves = len(self.turns), self.directions.total()
+        attacking = [count["attack"] > 0 for count in self.turns]
+        spells = [(attack, len(list(spell))) for attack, spell in groupby(attacking)]
+        pauses = [length for attack, length in spells[1:-1] if not attack]
+        return {
+            "front_movement": _share(self.directions["front"], moves),
+            "fraction_attacking": _share(sum(attacking), turns),
+            "avg_turns_between_attacks": fmean(pauses) if pauses else None,
+            "back_movement": _share(self.directions["back"], moves),
+            "idle_time": _share(turns - len(self.moving), turns),
+            "n_units_defending": _share(sum(count["defend"] for count in self.turns), turns),
+            "side_movement": _share(self.directions["side"], moves),
+            "n_unique_visited_tiles": len(self.visited),
+            "n_units_gcp": _share(sum(count["gcp"] for count in self.turns), turns),
+            "responsiveness": _share(self.strikes, len(self.chances)),
+            "challenge": _share(-power, turns),
+        }
+
+
+def measure(states: Iterator[Battle]) -> list[dict[str, float | None]]:
+    """`states` gives the battle at the start and after each move."""
+    logs, ended = (_Log(), _Log()), 0
+
+    def close_turn(seat: int) -> None:
+        log = logs[seat]
+        log.turns.append(Counter(log.strategies[unit.id] for unit in battle.sides[seat].units))
+
+    chances: set[tuple[int, int]] = set()
+    for battle in states:
+        logs[ended % 2].chances |= chances  # they count once the seat has made a move in their sight
+        if move := battle.last:
+            log = logs[move.seat]
+            log.stand(move.unit.id, move.unit.tile)
+            log.strikes += move.victim is not None
+            if len(move.path) > 1:
+                log.directions[direction(move.path[0], move.path[-1])] += 1
+                log.moving.add(ended)
+        for turn in range(ended, battle.ended):
+            close_turn(turn % 2)
+        ended = battle.ended
+        chances = {
+            (ended, unit.id)
+            for unit in battle.sides[battle.seat].units
+            if battle.options(unit)[1].keys() - {board.ENEMY_TOWER}
+        }
+    if battle.moves:
+        close_turn(battle.seat)
+    return [log.figures(battle.power(seat)) for seat, log in enumerate(logs)]
