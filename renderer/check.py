@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from arena.games import get_game
+from arena.games import MAX_SECONDS, get_game
 from bots.builds import Build
 from bots.builtin import CONTROL
 from renderer.jobs import BotFailed, ClipSpec, MatchSpec, Progress, Video, quiet, record
 
-TRIAL_SECONDS = 30
+TRIAL_SECONDS = 30  # at the speed of the game's clips
 TRIAL_SEED = 1
 
 
@@ -24,8 +24,9 @@ def check_build(
     build: Build, *, clip_seconds: float | None = None, progress: Progress = quiet, unconfined: bool = False
 ) -> Checked:
     """A fault of ours is no verdict on the build: it raises MatchFailed."""
-    controls = [CONTROL] * (min(get_game(build.game).seats) - 1)
-    seconds = max(TRIAL_SECONDS, clip_seconds or 0)
+    game = get_game(build.game)
+    controls = [CONTROL] * (min(game.seats) - 1)
+    seconds = min(MAX_SECONDS, max(TRIAL_SECONDS, clip_seconds or 0) * game.clip_speed)
     match = MatchSpec(build.game, (build, *controls), TRIAL_SEED, seconds, unconfined=unconfined)
     clip = None if clip_seconds is None else ClipSpec((0, 1), clip_seconds)
     try:

@@ -1,7 +1,6 @@
 """Puts players' views side by side, each under its label."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
 
 import cv2
 import numpy as np
@@ -13,13 +12,14 @@ LABEL_HEIGHT = 32
 # Blue and orange stay apart for colour-blind eyes. The judging page uses the same two.
 LABEL_COLOURS = ((20, 83, 173), (166, 68, 0))
 BATCH = 35  # frames that each stage takes at a time: switching between engines and encoder costs cache
+_BLACK = 16  # as luma
 
 
 def clip_size(view_size: tuple[int, int], views: int) -> tuple[int, int]:
     return view_size[0] * views, view_size[1] + LABEL_HEIGHT
 
 
-def _backdrop(view_size: tuple[int, int], views: int) -> Frame:
+def backdrop(view_size: tuple[int, int], views: int) -> Frame:
     width = view_size[0]
     image = Image.new("RGB", clip_size(view_size, views))
     pen, font = ImageDraw.Draw(image), ImageFont.load_default(22)
@@ -30,16 +30,46 @@ def _backdrop(view_size: tuple[int, int], views: int) -> Frame:
     return np.array(image)
 
 
+def _planes(frame: Frame) -> tuple[Frame, Frame, Frame]:
+    """The Y, U and V of a planar frame, which share its memory."""
+    height, width = len(frame) * 2 // 3, frame.shape[1]
+    u, v = frame[height:].reshape(2, height // 2, width // 2)
+    return frame[:height], u, v
+
+
+def _windows(frame: Frame, index: int, view_width: int) -> list[Frame]:
+    """Where a view goes in each plane."""
+    return [
+        plane[LABEL_HEIGHT // scale :, index * view_width // scale : (index + 1) * view_width // scale]
+        for plane, scale in zip(_planes(frame), (1, 2, 2), strict=True)
+    ]
+
+
 def side_by_side(views: Sequence[Iterable[Frame]], view_size: tuple[int, int]) -> Iterator[Frame]:
-    """Frames for `write_mp4`."""
-    width = view_size[0]
-    canvas = _backdrop(view_size, len(views))
-    sources = [iter(view) for view in views]
-    while batch := list(zip(*(list(islice(source, BATCH)) for source in sources), strict=True)):
-        composed = []
-        for pictures in batch:
-            for index, picture in enumerate(pictures):
-                canvas[LABEL_HEIGHT:, index * width : (index + 1) * width] = picture
-            canvas[:, width - 1 : width + 1] = 0  # a line between the views
-            composed.append(np.asarray(cv2.cvtColor(canvas, cv2.COLOR_RGB2YUV_I420), np.uint8))
-        yield from composed
+    """Frames for `write_mp4`. Their memory is used again, so a caller that keeps one must copy it."""
+    (width, height), labels = view_size, backdrop(view_size, len(views))
+    batch = [np.asarray(cv2.cvtColor(labels, cv2.COLOR_RGB2YUV_I420), np.uint8) for _ in range(BATCH)]
+    converted = np.empty((height * 3 // 2, width), np.uint8)
+    planes = _planes(converted)
+
+    def fill(source: Iterator[Frame], slots: list[list[Frame]]) -> int:
+        count = 0
+        for windows, picture in zip(slots, source, strict=False):
+            if picture.shape != (height, width, 3):
+                raise ValueError(f"a view has the shape {picture.shape}, not {(height, width, 3)}")
+            cv2.cvtColor(picture, cv2.COLOR_RGB2YUV_I420, converted)
+            for window, plane in zip(windows, planes, strict=True):
+                window[:] = plane
+            count += 1
+        return count
+
+    sources = [
+        (iter(view), [_windows(frame, index, width) for frame in batch]) for index, view in enumerate(views)
+    ]
+    while (counts := {fill(*source) for source in sources}) != {0}:
+        if len(counts) > 1:
+            raise ValueError("the views differ in length")
+        for frame in batch[: counts.pop()]:
+            if len(views) > 1:
+                frame[: len(labels), width - 1 : width + 1] = _BLACK  # a line between the views
+            yield frame

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from contextlib import closing
 from dataclasses import asdict, dataclass
 
-from arena.contract import View
 from arena.errors import SetupError
 from arena.games import MAX_SECONDS, get_game, set_up
 from arena.replay import Replay
@@ -15,6 +14,7 @@ from renderer import wire
 from renderer.seats import seat_bots as seat_bots
 from renderer.supervisor import Child, MatchFailed
 
+MIN_SPEED, MAX_SPEED = 0.25, 100
 Progress = Callable[[str, float], None]  # the stage, and the share of it that is done
 
 
@@ -53,7 +53,8 @@ class MatchSpec:
 class ClipSpec:
     seats: tuple[int, ...]  # from left to right
     seconds: float
-    view: View = "first-person"
+    view: str | None = None  # None: the game's usual one
+    speed: float | None = None  # seconds of game time in one of the clip. None: the game's usual
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ class Video:
 @dataclass(frozen=True)
 class Recording:
     replay: Replay
-    logs: list[str]  # by seat: what each build printed
+    logs: list[str]  # by seat: what a build printed, and the orders that were ignored
     video: Video | None
 
 
@@ -91,19 +92,21 @@ def _video(header: wire.Header, mp4: bytes) -> Video:
     return Video(mp4, header["start"], header["seconds"])
 
 
-def _check(clip: ClipSpec, game_id: str, seats: int) -> None:
+def check_clip(clip: ClipSpec, game_id: str, seats: int) -> None:
     game = get_game(game_id)
-    if clip.view not in game.views:
+    if clip.view is not None and clip.view not in game.views:
         raise SetupError.unknown("view", clip.view, game.views)
     if len(clip.seats) not in (1, 2) or not set(clip.seats) <= set(range(seats)):
         raise SetupError(f"a clip shows one or two of the seats 0 to {seats - 1}, not {list(clip.seats)}.")
+    if clip.speed is not None and not MIN_SPEED <= clip.speed <= MAX_SPEED:
+        raise SetupError(f"a clip's speed lies between {MIN_SPEED:g} and {MAX_SPEED}, not {clip.speed:g}.")
     if not 1 <= clip.seconds <= MAX_SECONDS:
         raise SetupError(f"a clip lasts from 1 to {MAX_SECONDS} seconds, not {clip.seconds:g}.")
 
 
 def record(match: MatchSpec, clip: ClipSpec | None, progress: Progress = quiet) -> Recording:
     if clip:
-        _check(clip, match.game, len(match.bots))
+        check_clip(clip, match.game, len(match.bots))
     entries, body = seat_bots(match.bots)
     if body and not match.unconfined and (reason := why_unavailable()):
         raise MatchFailed(f"uploaded bots cannot run here: {reason}")

@@ -1,5 +1,6 @@
 """The child's side of a live match: the usual loop, against the clock, with seats fed by sockets."""
 
+import random
 import threading
 import time
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -15,56 +16,12 @@ from bots.sandbox import BotFault
 from bots.sandbox.player import BuildPlayer
 from renderer import wire
 from renderer.child import Link
+from renderer.pacing import Pace
+from renderer.person import Person
 from renderer.seats import make_player
-from renderer.stream import Stream
+from renderer.stage import Stage
 
-MAX_CATCH_UP = 0.25  # seconds of lost time that are made up by hurrying; more is written off
-PATIENCE = 0.5  # the share of a tick for which a build is waited for while the match hurries
-
-
-class Person:
-    def __init__(self, game: Game) -> None:
-        self._game = game
-        self._lock = threading.Lock()  # events arrive on another thread
-        self._controls = game.controls()
-        self._stream = Stream(game.screen_size, game.tick_rate)
-        self._ticks = self._idle = 0
-
-    def sit(self, play: Play, seat: int) -> None:
-        pass
-
-    def act(self, play: Play, seat: int) -> object:
-        with self._lock:
-            action = self._game.clean(self._controls.action())
-        self._ticks += 1
-        self._idle += not action
-        return action
-
-    def hear(self, event: wire.Header) -> None:
-        match event["type"]:
-            case "drawn":
-                self._stream.confirm(event["frame"], time.monotonic())
-            case "connect":
-                self._controls = self._game.controls()
-                self._stream.connect(event["codec"])
-            case "disconnect":
-                self._controls = self._game.controls()
-                self._stream.disconnect()
-        with self._lock:
-            match event["type"]:
-                case "key":
-                    self._controls.key(event["code"], event["down"])
-                case "look":
-                    self._controls.look(event["by"])
-                case "release":
-                    self._controls.release()
-
-    def picture(self, play: Play, seat: int) -> bytes | None:
-        return self._stream.offer(play.screen(seat), play.tick, self._controls.looked(), time.monotonic())
-
-    def report(self) -> dict[str, Any]:
-        stream = self._stream
-        return {"latency_ms": stream.latency_ms, "dropped": stream.dropped, "idle": self._idle / self._ticks}
+PATIENCE = 0.5  # the share of a frame for which a build is waited for while the match hurries
 
 
 class Opponent:
@@ -93,21 +50,24 @@ class Opponent:
 
 
 class Guest:
-    """A build whose seat idles if it fails. A fault of ours ends the match instead, as nobody should judge it."""
+    """A build whose seat idles if it fails. A fault of ours ends the match instead, as nobody should judge it.
 
-    def __init__(self, player: BuildPlayer, ready_by: float | None) -> None:
-        self._player, self._ready_by = player, ready_by
-        self._starter = ThreadPoolExecutor(1)
-        self._start: Future[None] = Future()
+    It is tended on a thread, since a question with pixels is more than a pipe takes at once.
+    """
+
+    def __init__(self, player: BuildPlayer, patience: float, ready_by: float | None) -> None:
+        self._player, self._patience, self._ready_by = player, patience, ready_by
+        self._thread = ThreadPoolExecutor(1)
+        self._task: Future[Any] | None = None  # its start, or the answer that it owes
+        self._turn: int | None = None  # in which it was asked
+        self._due = 0.0
         self._fault = ""
         player.process.log = None  # it could hold the person's play
 
-    def _try(self, step: str, play: Play, seat: int) -> object:
+    def _take(self, task: Future[Any]) -> object:
+        self._task = None
         try:
-            if self._fault or not self._start.done():
-                return {}
-            self._start.result()
-            return getattr(self._player, step)(play, seat)
+            return task.result()
         except BotFault as fault:
             self._fault = f"{fault.kind} in a live match"  # never the detail, which the bot may have worded
             self._player.process.kill()
@@ -115,18 +75,30 @@ class Guest:
 
     def sit(self, play: Play, seat: int) -> None:
         """One that is slow to start joins the match late, since a longer countdown would give it away."""
-        self._start = self._starter.submit(self._player.sit, play, seat)
-        wait([self._start], self._ready_by and max(0, self._ready_by - time.monotonic()))
+        self._task = self._thread.submit(self._player.sit, play, seat)
+        wait([self._task], self._ready_by and max(0, self._ready_by - time.monotonic()))
 
     def close(self) -> None:
         self._player.process.kill()
-        self._starter.shutdown()
+        self._thread.shutdown()
 
     def ask(self, play: Play, seat: int) -> None:
-        self._try("ask", play, seat)
+        if self._task and self._task.done() and self._turn != play.turn:
+            self._take(self._task)  # its start, or a move for a turn that has run out
+        if not self._task and not self._fault:
+            self._player.ask(play, seat)
+            self._turn, self._due = play.turn, time.monotonic() + self._patience
+            self._task = self._thread.submit(self._player.act, play, seat)
+
+    def is_thinking(self, play: Play, seat: int) -> bool:
+        self.ask(play, seat)
+        return self._task is not None and not (self._turn == play.turn and self._task.done())
 
     def act(self, play: Play, seat: int) -> object:
-        return self._try("act", play, seat)
+        self.ask(play, seat)
+        if task := self._task:
+            wait([task], max(0, self._due - time.monotonic()))
+        return self._take(task) if task and task.done() and self._turn == play.turn else {}
 
     def report(self) -> dict[str, Any]:
         return {"fault": self._fault}
@@ -135,9 +107,9 @@ class Guest:
 def _opponent(stack: ExitStack, game: Game, seat: int, job: wire.Header, body: bytes) -> Opponent | Guest:
     if not (entry := job["bots"][seat]):
         return Opponent(None)
-    player = make_player(stack, game, seat, entry, body, patience=PATIENCE / game.tick_rate)
+    player = make_player(stack, game, seat, entry, body)
     if isinstance(player, BuildPlayer):
-        return stack.enter_context(closing(Guest(player, job.get("ready_by"))))
+        return stack.enter_context(closing(Guest(player, PATIENCE / game.frame_rate, job.get("ready_by"))))
     return Opponent(player)
 
 
@@ -153,6 +125,7 @@ def run(link: Link, job: wire.Header, body: bytes) -> None:
     """`job["bots"]` and `body` are from `seat_bots`. A seat that has neither bot nor person stands still.
 
     No build is waited for beyond `job["ready_by"]`, a time on the monotonic clock, which processes share.
+    In a game of turns, bots take their time as a person did in `job["pauses"]`.
     """
     with ExitStack() as stack:
         _play(stack, link, job, body)
@@ -168,24 +141,19 @@ def _play(stack: ExitStack, link: Link, job: wire.Header, body: bytes) -> None:
     setup = set_up(game, len(players), job["seed"], job["seconds"], job["map"], frozenset(people))
     go = threading.Event()
     threading.Thread(target=_listen, args=(link, people, go), daemon=True).start()
-    due = 0.0
+    dice = random.Random()
+    paces = {seat: Pace(job.get("pauses", ()), dice) for seat, entry in enumerate(job["bots"]) if entry}
+    stage = Stage(link, game, people, paces)
 
     def between(play: Play) -> None:
-        nonlocal due
         if play.tick == 0:
             link.send({"type": "ready"})
             go.wait()
-            due = time.monotonic()
-        for seat in play.acting():
-            if isinstance(player := players[seat], Guest):
-                player.ask(play, seat)  # it thinks while the picture is encoded and the clock is waited for
-        for seat, person in people.items():
-            if picture := person.picture(play, seat):
-                link.send({"type": "frame", "seat": seat}, picture)
-        if play.tick % game.tick_rate == 0:
-            link.send({"type": "progress"})
-        due = max(due + 1 / game.tick_rate, time.monotonic() - MAX_CATCH_UP)
-        time.sleep(max(0, due - time.monotonic()))
+        guests = {seat: each for seat in play.acting() if isinstance(each := players[seat], Guest)}
+        for seat, guest in guests.items():
+            guest.ask(play, seat)  # it thinks while the picture is encoded and the clock is waited for
+        stage.wait(play, lambda: any(guest.is_thinking(play, seat) for seat, guest in guests.items()))
 
     replay = run_match(game, setup, players, between)
-    link.send({"type": "replay", "seats": [player.report() for player in players]}, replay.to_bytes())
+    seats, pauses = [player.report() for player in players], [[n, each.pauses] for n, each in people.items()]
+    link.send({"type": "replay", "seats": seats, "pauses": pauses}, replay.to_bytes())

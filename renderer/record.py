@@ -1,9 +1,11 @@
 """The child's side of `renderer.jobs`: plays a match between bots, draws a clip from a replay, or both."""
 
+import mmap
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
 from pathlib import Path
+from typing import cast
 
 from arena.contract import Frame, Play
 from arena.games import get_game, set_up
@@ -14,7 +16,7 @@ from bots.sandbox import BotFault
 from bots.sandbox.player import BuildPlayer
 from renderer import wire
 from renderer.child import Link
-from renderer.cut import cut
+from renderer.cut import cut, moments
 from renderer.seats import make_player
 
 REPORT_EVERY = 1.0  # seconds, at the longest: slow bots must not look like a game that hangs
@@ -26,6 +28,7 @@ class Seat:
     def __init__(self, link: Link, player: BotPlayer | BuildPlayer) -> None:
         self._link = link
         self._player = player
+        self._ignored: list[str] = []
         self.failure = ""
 
     def _watch(
@@ -47,11 +50,13 @@ class Seat:
             self._player.ask(play, seat)
 
     def act(self, play: Play, seat: int) -> object:
+        self._ignored = play.ignored(seat)
         return self._watch(self._player.act, play, seat)
 
     def log(self) -> str:
         log = self._player.process.log if isinstance(self._player, BuildPlayer) else None
-        return log.text() if log else ""
+        printed = log.text() if log else ""
+        return "\n".join([printed.rstrip("\n"), *self._ignored]).lstrip("\n") if self._ignored else printed
 
 
 def run(link: Link, job: wire.Header, body: bytes) -> None:
@@ -71,7 +76,7 @@ def _play(link: Link, match: wire.Header, body: bytes) -> Replay | None:
         nonlocal reported
         for seat in play.acting():
             seats[seat].ask(play, seat)
-        if play.tick % game.tick_rate == 0 or time.monotonic() > reported + REPORT_EVERY:
+        if play.tick % max(1, setup.ticks // 20) == 0 or time.monotonic() > reported + REPORT_EVERY:
             link.send({"type": "progress", "stage": "Playing", "share": play.tick / setup.ticks})
             reported = time.monotonic()
 
@@ -98,21 +103,24 @@ def _draw(link: Link, replay: Replay, clip: wire.Header) -> None:
 
     cv2.setNumThreads(1)
     game = get_game(replay.game)
-    ticks = cut(replay.contact, round(clip["seconds"] * game.tick_rate), game.tick_rate)
+    pace = (clip["speed"] or game.clip_speed) * game.tick_rate  # ticks in a second of the clip
+    ticks = cut(replay.contact, max(1, round(clip["seconds"] * pace)), game.tick_rate)
+    shown, view = moments(ticks, pace / game.frame_rate), clip["view"] or game.views[0]
 
     def reported(frames: Iterator[Frame]) -> Iterator[Frame]:
         for index, frame in enumerate(frames):
-            if index % game.tick_rate == 0:
-                link.send({"type": "progress", "stage": "Drawing", "share": index / len(ticks)})
+            if index % game.frame_rate == 0:
+                link.send({"type": "progress", "stage": "Drawing", "share": index / len(shown)})
             yield frame
 
     path = Path("clip.mp4")
     with ExitStack() as stack:
         views = [
-            stack.enter_context(closing(game.frames(replay, seat, clip["view"], ticks)))
-            for seat in clip["seats"]
+            stack.enter_context(closing(game.frames(replay, seat, view, shown))) for seat in clip["seats"]
         ]
         frames = reported(side_by_side(views, game.clip_size))
-        write_mp4(path, frames, clip_size(game.clip_size, len(views)), game.tick_rate)
-    video = {"start": ticks.start / game.tick_rate, "seconds": len(ticks) / game.tick_rate}
-    link.send({"type": "video", **video}, path.read_bytes())
+        write_mp4(path, frames, clip_size(game.clip_size, len(views)), game.frame_rate)
+    video = {"start": ticks.start / game.tick_rate, "seconds": len(shown) / game.frame_rate}
+    # Mapped, because the message is one copy of the video already.
+    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as mp4:
+        link.send({"type": "video", **video}, cast(bytes, mp4))

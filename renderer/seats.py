@@ -1,6 +1,5 @@
 """How a job names the bot in each seat, and how the child gets it back."""
 
-import math
 from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
@@ -35,7 +34,6 @@ def make_player(
     body: bytes,
     *,
     unconfined: bool = False,
-    patience: float = math.inf,
 ) -> BotPlayer | BuildPlayer:
     """A build is unpacked in the child's scratch folder, and its process ends with `stack`."""
     if isinstance(entry, str):
@@ -44,6 +42,6 @@ def make_player(
         raise SetupError(f"the build in seat {seat} plays {entry['game']}, not {game.id}.")
     folder = Path.cwd() / f"build{seat}"
     extract(body[entry["start"] : entry["end"]], folder)
-    player = BuildPlayer(game, folder, unconfined=unconfined, patience=patience)
+    player = BuildPlayer(game, folder, unconfined=unconfined)
     stack.callback(player.process.close)
     return player

@@ -2,6 +2,7 @@
 
 import math
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -15,6 +16,7 @@ from renderer import wire
 from renderer.group import kill_group, remove_folder
 
 PATIENCE = 45.0  # seconds of silence that count as a hang; a working child reports each game second
+SCRATCH_BYTES = 32 * 2**20  # a match needs a few megabytes
 _PASSED_ON = ("PATH", "HOME", "LANG", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH")
 
 
@@ -22,10 +24,25 @@ class MatchFailed(Exception):
     """The child crashed, hung or reported an error."""
 
 
+class NoRoom(MatchFailed):
+    """The disk that holds scratch folders is full, so any match would fail."""
+
+
+def _require_room() -> None:
+    try:
+        folder = tempfile.gettempdir()  # which raises if it can write nowhere
+        free = shutil.disk_usage(folder).free
+    except OSError as error:
+        raise NoRoom(f"there is no folder for temporary files: {error}") from error
+    if free < SCRATCH_BYTES:
+        raise NoRoom(f"the disk of {folder} is full")
+
+
 class Child:
     """A child in a process group and a scratch folder of its own, both of which end with `close`."""
 
     def __init__(self, job: wire.Header, body: bytes = b"") -> None:
+        _require_room()
         self.folder = Path(tempfile.mkdtemp(prefix="humanness-"))
         self._log = self.folder / "log"
         self._hung = False
@@ -82,10 +99,13 @@ class Child:
         patience = patience or PATIENCE
         while message := self._read(patience):
             if message[0]["type"] == "done":
+                _require_room()  # on a full disk, an engine cuts its recording short without a word
                 return
             if message[0]["type"] == "error":
+                _require_room()
                 raise MatchFailed(message[0]["cause"])
             yield message
+        _require_room()
         if self._hung:
             raise MatchFailed(f"the game hung: no sign of life for {patience:g} seconds")
         raise MatchFailed(f"the game crashed: {self._cause_of_death()}")

@@ -26,10 +26,11 @@ class Session:
     def __init__(self) -> None:
         self._play: Play | None = None
 
-    def describe(self, game: str, seconds: float, pixels: bool) -> dict[str, Any]:
+    def describe(self, game: str, seconds: float | None, pixels: bool) -> dict[str, Any]:
         self._game: Game = get_game(game)
-        self._seats, self._seconds, self._pixels = range(min(self._game.seats)), seconds, pixels
-        set_up(self._game, len(self._seats), 0, seconds)
+        self._seats, self._pixels = range(min(self._game.seats)), pixels
+        self._seconds = self._game.seconds if seconds is None else seconds
+        set_up(self._game, len(self._seats), 0, self._seconds)
         whole = self._game.observations
         seen = Record(
             {key: part for key, part in whole.fields.items() if pixels or key != "pixels"}, whole.optional

@@ -24,7 +24,7 @@ def death_under_two_names():
     other = base64.b64encode(recording.replace(b"Name\\Player", b"Name\\WWWWWW")).decode()
     renamed = replace(match.replay, data=match.replay.data | {"recording": other})
     first, second = (
-        list(get_game(rules.ID).frames(replay, seat, "first-person", ticks))
+        list(get_game(rules.ID).frames(replay, seat, "first-person", [tick + 1 for tick in ticks]))
         for replay in (match.replay, renamed)
     )
     return len(set(dead) & set(ticks)), sum(

@@ -2,21 +2,24 @@
 
 import io
 import struct
+import tempfile
 from dataclasses import replace
 from itertools import cycle, islice
 
 import av
+import cv2
 import numpy as np
 import pytest
 
 from arena.duel import rules
 from arena.errors import SetupError
 from renderer import jobs
-from renderer.compose import LABEL_COLOURS, LABEL_HEIGHT, clip_size
+from renderer.compose import BATCH, LABEL_COLOURS, LABEL_HEIGHT, backdrop, clip_size, side_by_side
 from renderer.cut import cut
 from renderer.encode import write_mp4
 from renderer.supervisor import MatchFailed
 from tests.arena.apart import apart
+from tests.renderer.colours import coloured_both_ways
 from tests.renderer.scenes import death_under_two_names
 
 WIDTH, HEIGHT = rules.CLIP_SIZE
@@ -123,6 +126,58 @@ def test_no_frame_shows_a_name_even_while_dead():
     assert deaths > 0 and differing == 0
 
 
+def test_playback_has_the_colours_that_the_engine_would_give():
+    colours, differing = apart(coloured_both_ways)
+    assert colours > 50 and differing == 0
+
+
+def test_a_faster_clip_shows_later_moments_of_the_same_match(recording):
+    replay, _ = recording
+    usual, fast = (
+        pictures(jobs.draw(replay.to_bytes(), jobs.ClipSpec((0,), 12 / speed, speed=speed))).astype(np.int16)
+        for speed in (3, 6)
+    )
+    assert len(usual) == 2 * len(fast) == 4 * rules.TICK_RATE
+    assert difference(fast, usual[1::2]) < 6 < difference(fast, usual[: len(fast)])
+
+
+@pytest.mark.parametrize("count", [1, BATCH, 2 * BATCH + 3])
+@pytest.mark.parametrize("seats", [1, 2])
+def test_composing_gives_each_view_in_its_place_and_order(seats, count):
+    size = width, height = 70, 38
+    sources = np.random.default_rng(0).integers(0, 256, (seats, count, height, width, 3), np.uint8)
+    composed = [frame.copy() for frame in side_by_side(sources, size)]
+    canvas = backdrop(size, seats)
+    for frame, shown in zip(composed, sources.swapaxes(0, 1), strict=True):
+        canvas[LABEL_HEIGHT:] = np.hstack(shown)
+        expected = cv2.cvtColor(canvas, cv2.COLOR_RGB2YUV_I420)
+        if seats == 2:
+            expected[: len(canvas), width - 1 : width + 1] = 16
+        assert np.array_equal(frame, expected)
+
+
+def test_views_of_unequal_length_or_the_wrong_size_are_refused():
+    picture = np.zeros((8, 16, 3), np.uint8)
+    with pytest.raises(ValueError, match="differ in length"):
+        list(side_by_side([[picture] * BATCH, [picture] * (BATCH + 1)], (16, 8)))
+    with pytest.raises(ValueError, match="has the shape"):
+        list(side_by_side([[picture]], (16, 10)))
+
+
+def test_the_encoder_is_done_with_a_frame_before_it_takes_the_next(tmp_path):
+    frame, shades = np.full((48, 32), 128, np.uint8), range(20, 220, 5)
+
+    def reused():
+        for shade in shades:
+            frame[:32] = shade
+            yield frame
+
+    write_mp4(tmp_path / "clip.mp4", reused(), (32, 32), 20)
+    with av.open(tmp_path / "clip.mp4") as container:
+        seen = [picture.to_ndarray()[:32].mean() for picture in container.decode(video=0)]
+    assert seen == pytest.approx(shades, abs=2)
+
+
 def test_20_seconds_of_noise_stay_under_4_mb(tmp_path):
     size = clip_size(rules.CLIP_SIZE, 2)
     noise = np.random.default_rng(0).integers(0, 256, (20, size[1] * 3 // 2, size[0]), np.uint8)
@@ -144,3 +199,10 @@ def test_a_replay_that_plays_back_differently_gives_no_clip(recording):
 def test_an_impossible_clip_is_refused_before_playing(clip):
     with pytest.raises(SetupError):
         jobs.play_and_draw(MATCH, clip)
+
+
+def test_the_folder_for_temporary_files_may_have_a_long_name_with_spaces(tmp_path, monkeypatch):
+    (folder := tmp_path / ("a long name " * 15).strip()).mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(folder))
+    match = jobs.MatchSpec("duel-v1", ("casual", "casual"), 1, 2)
+    assert jobs.play_and_draw(match, jobs.ClipSpec((0,), 1))[1].seconds == 1

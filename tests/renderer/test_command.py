@@ -76,9 +76,9 @@ def test_a_failed_match_is_tried_three_times_with_one_seed(tmp_path, monkeypatch
         seeds.append(match.seed)
         if len(seeds) <= failures:
             raise MatchFailed("the game crashed")
-        return REPLAY, jobs.Video(b"new", 0, 20)
+        return jobs.Recording(REPLAY, ["", ""], jobs.Video(b"new", 0, 20))
 
-    monkeypatch.setattr(jobs, "play_and_draw", flaky)
+    monkeypatch.setattr(jobs, "record", flaky)
     (clip := tmp_path / "clip.mp4").write_bytes(b"old")
     result = invoke(*MATCH, "--out", clip)
     assert result.exit_code == status and seeds == [seeds[0]] * 3

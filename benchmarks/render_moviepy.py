@@ -1,0 +1,24 @@
+"""The usual way: `python -I render_moviepy.py RATE` hands `frames.rgb` to MoviePy at its defaults.
+
+It imports nothing of the project's, because it runs in another environment.
+"""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+if __name__ == "__main__":
+    from moviepy import VideoClip
+
+    rate, canvas, path = int(sys.argv[1]), np.load("backdrop.npy"), Path("frames.rgb")
+    with path.open("rb") as file:
+
+        def frame_at(seconds: float) -> Any:
+            file.seek(round(seconds * rate) * canvas.nbytes)
+            file.readinto(canvas.data)
+            return canvas
+
+        clip = VideoClip(frame_at, duration=path.stat().st_size // canvas.nbytes / rate)
+        clip.write_videofile("clip.mp4", fps=rate, logger=None)
