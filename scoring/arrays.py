@@ -27,6 +27,13 @@ def figure(value: float) -> float | None:
     return float(f"{value:.12g}") + 0.0 if math.isfinite(value) else None
 
 
+def holm(p: list[float]) -> Floats:
+    """The smallest of m counts m times, the next m − 1 times: 0.01, 0.04, 0.03 give 0.03, 0.06, 0.06."""
+    order = np.argsort(p)
+    raised = np.maximum.accumulate(np.array(p)[order] * np.arange(len(p), 0, -1))
+    return np.minimum(raised, 1)[np.argsort(order)]
+
+
 @dataclass(frozen=True)
 class Cells:
     """The pairs (group, member) that occur, sorted, and the pair of each row."""

@@ -15,6 +15,7 @@ from matplotlib.figure import Figure
 from scoring.analysis_grids import EVERYONE, own_items
 from scoring.grid import one_line
 from scoring.result_grids import score_title, standing
+from scoring.sketch import Picture
 
 Json = dict[str, Any]
 _WIDTH, _ROW = 6.5, 0.26
@@ -42,13 +43,6 @@ _STYLE: Any = {
     "text.usetex": False,
 }
 _STYLE_LOCK = threading.Lock()  # Matplotlib's settings belong to the whole process.
-
-
-@dataclass(frozen=True)
-class Picture:
-    title: str
-    caption: str
-    svg: str
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ import pandas as pd
 from scipy import stats
 from statsmodels.regression.mixed_linear_model import MixedLM
 
-from scoring.arrays import Floats, Ints, figure, sums
+from scoring.arrays import Floats, Ints, figure, holm, sums
 from scoring.errors import DoesNotFit
 
 Json = dict[str, Any]
@@ -47,7 +47,7 @@ def mixed_model(scores: pd.Series, opponents: Sequence[str]) -> Json:
         differences.append(
             {"first": names[a], "second": names[b], **coefficient(means[a] - means[b], error, df)}
         )
-    for difference, p in zip(differences, _holm([each["p"] for each in differences]), strict=True):
+    for difference, p in zip(differences, holm([each["p"] for each in differences]), strict=True):
         difference["p_holm"] = figure(p)
     contrast = np.column_stack([-np.ones(k - 1), np.eye(k - 1)])
     f = contrast @ means @ np.linalg.solve(contrast @ covariance @ contrast.T, contrast @ means) / (k - 1)
@@ -73,13 +73,6 @@ def coefficient(estimate: float, error: float, df: float) -> Json:
         "high": figure(estimate + reach),
         "p": figure(2 * stats.t.sf(abs(estimate) / error, df)) if error > 0 else None,
     }
-
-
-def _holm(p: list[float]) -> Floats:
-    """The smallest of m counts m times, the next m − 1 times: 0.01, 0.04, 0.03 give 0.03, 0.06, 0.06."""
-    order = np.argsort(p)
-    raised = np.maximum.accumulate(np.array(p)[order] * np.arange(len(p), 0, -1))
-    return np.minimum(raised, 1)[np.argsort(order)]
 
 
 def _fit(y: Floats, x: Floats, person: Ints) -> tuple[Floats, float, float]:

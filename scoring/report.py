@@ -1,5 +1,6 @@
 """The report: one HTML file that holds its figures, tables and downloads, and asks for nothing else."""
 
+import math
 import re
 from base64 import b64encode
 from collections.abc import Iterable, Sequence
@@ -7,23 +8,29 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
+from scoring import playstyle_figures, playstyle_grids
 from scoring.analysis_grids import analysis_grids, design_sentence
 from scoring.errors import InputError
 from scoring.explain import EXPLANATIONS, TITLES
-from scoring.figures import Picture, analysis_figures, score_figure
+from scoring.figures import analysis_figures, score_figure
 from scoring.grid import Grid, one_line
 from scoring.methods import analysis_methods, scoring_methods
 from scoring.notes import listing
+from scoring.picks import pick_grid
+from scoring.playstyle import Comparison, relate
 from scoring.result_grids import counted, crowd_sentence, difference_grid, score_grid, shown_scores
+from scoring.sketch import Picture
 
 Json = dict[str, Any]
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
+_BOTS_A_TABLE = 4
 
 
 def report_html(
     results: Json | None = None,
     analysis: Json | None = None,
     *,
+    playstyle: Comparison | None = None,
     title: str = "Humanness report",
     excluded: Iterable[tuple[str, str]] = (),
     protocol: Iterable[str] = (),
@@ -34,8 +41,13 @@ def report_html(
     page.add("h1", title)
     if results:
         _scores(page, results)
+    if results and results.get("picks", {}).get("options"):
+        page.add("h2", "Picking the human")
+        page.table(pick_grid(results["picks"]))
     if analysis:
         _questionnaires(page, analysis)
+    if playstyle:
+        _playstyle(page, playstyle, results)
 
     gone = dict.fromkeys(
         [*map(tuple, excluded), *((e["who"], e["reason"]) for e in (analysis or {}).get("excluded", []))]
@@ -52,6 +64,7 @@ def report_html(
     methods = [*protocol]
     methods += scoring_methods(results) if results else []
     methods += analysis_methods(analysis) if analysis else []
+    methods += playstyle_grids.playstyle_methods(playstyle) if playstyle else []
     if gone:
         people = counted(len({who for who, _ in gone}), "participant")
         methods.append(f"We excluded {people}, for the reasons listed above.")
@@ -114,6 +127,25 @@ def _questionnaires(page: "_Page", analysis: Json) -> None:
     page.bullets("What was left out, and why", analysis["notes"])
 
 
+def _playstyle(page: "_Page", comparison: Comparison, results: Json | None) -> None:
+    page.add("h2", "Playstyle")
+    bots = sorted(comparison.bots, key=lambda bot: bot.style.distance if bot.style else math.inf)
+    if not (bots or comparison.people):
+        page.add("p", "No match has been measured." if comparison.measures else playstyle_grids.NO_REPLAYS)
+        return
+    page.add("p", f"{playstyle_grids.people_sentence(comparison)} Playstyle enters no score.")
+    groups = [bots[first : first + _BOTS_A_TABLE] for first in range(0, len(bots) or 1, _BOTS_A_TABLE)]
+    if comparison.style:
+        relation = relate(comparison, results)
+        page.add("p", playstyle_grids.relation_sentence(relation))
+        page.figures([playstyle_figures.ternary(comparison, bots), playstyle_figures.relation(relation)])
+        for group in groups:
+            page.table(playstyle_grids.style_grid(comparison, group))
+        page.figures(playstyle_figures.differences(comparison, bot) for bot in bots)
+    for group in groups:
+        page.table(playstyle_grids.measure_grid(comparison, group))
+
+
 def _glossary(page: "_Page", results: Json) -> None:
     unused = {"none", "attention", "reliability"} - {results["method"]["judge_weights"]}
     if not any("bloc" in each["flags"] for each in results["entrants"]):
@@ -156,6 +188,13 @@ class _Page:
             f"<figure>{inline}<figcaption><b>Figure {self._figures}. {_text(picture.title)}.</b> "
             f"{_text(picture.caption)} {link}</figcaption></figure>"
         )
+
+    def figures(self, pictures: Iterable[Picture | None]) -> None:
+        """Narrow ones, side by side where there is room."""
+        self._parts.append('<div class="sketches">')
+        for picture in filter(None, pictures):
+            self.figure(picture)
+        self._parts.append("</div>")
 
     def table(self, grid: Grid) -> None:
         self._tables += 1

@@ -56,7 +56,7 @@ def plan(request: HttpRequest, study: Study) -> HttpResponse:
         "basis": "defaults",
         "bots": max(bots(study).count(), 2),
         "bots_per_clip": 1
-        if protocol.live.enabled or protocol.is_external or protocol.clips.players == 1
+        if protocol.live.gives_fpa or protocol.is_external or protocol.clips.players == 1
         else 2,
         "votes_per_match": usual.votes_per_match,
         "clips_per_judge": protocol.judging.clips,

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db.models import Count, Q
+from django.db.models import Count, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -11,13 +11,14 @@ from accounts.addresses import site_address
 from accounts.codes import new_code
 from bots.builtin import BUILTIN
 from clips.leases import enqueue
-from clips.models import Job, Match
+from clips.models import Job, Match, Measurement
 from clips.scheduling import matches_by_pair, recording, schedule
 from humanness.console.access import Action, act, members, posted_number, posted_text
 from humanness.workflows import design, lifecycle
 from humanness.workflows.reporting import held_back, votes_by_kind
 from humanness.workflows.withdrawal import withdraw
 from judging import publishing, records
+from judging.picks import counted_picks
 from live.models import Trial
 from live.plans import invite_pair, study_trials
 from scoring.errors import InputError
@@ -70,11 +71,18 @@ def _schedule(request: HttpRequest, study: Study) -> str:
     return f"Queued {counted(added, 'more match', 'more matches')}."
 
 
-def _retry(request: HttpRequest, study: Study) -> str:
-    failed = [
-        *study.matches.filter(state=Job.State.FAILED, origin=Match.Origin.SCHEDULED),
-        *study.clips.filter(state=Job.State.FAILED).exclude(match__replay=""),
+def _failed_jobs(study: Study) -> list[QuerySet[Any]]:
+    """Those that could be tried again."""
+    jobs: list[QuerySet[Any]] = [
+        study.matches.filter(origin=Match.Origin.SCHEDULED),
+        study.clips.exclude(match__replay=""),
+        Measurement.objects.filter(match__study=study).exclude(match__replay=""),
     ]
+    return [each.filter(state=Job.State.FAILED) for each in jobs]
+
+
+def _retry(request: HttpRequest, study: Study) -> str:
+    failed = [job for jobs in _failed_jobs(study) for job in jobs]
     for job in failed:
         job.state, job.attempts = Job.State.QUEUED, 0
         job.save(update_fields=["state", "attempts"])
@@ -135,13 +143,8 @@ ACTIONS: dict[str, Action] = {
 
 
 def _activity(study: Study) -> dict[str, Any]:
-    trials = study_trials(study).filter(state=Trial.State.PLAYED)
-    failures = [
-        *study.matches.filter(state=Job.State.FAILED, origin=Match.Origin.SCHEDULED).values_list("error")[
-            :20
-        ],
-        *study.clips.filter(state=Job.State.FAILED).exclude(match__replay="").values_list("error")[:20],
-    ]
+    trials = (study_trials(study) | study_trials(study, picks=True)).filter(state=Trial.State.PLAYED)
+    failures = [row for jobs in _failed_jobs(study) for row in jobs.values_list("error")[:20]]
     return {
         "study": study,
         "recording": recording(study),
@@ -149,6 +152,7 @@ def _activity(study: Study) -> dict[str, Any]:
         "votes": (by_kind := votes_by_kind(study)),
         "vote_count": sum(by_kind.values()),
         "live": trials.aggregate(all=Count("pk"), with_people=Count("pk", filter=Q(partner__isnull=False))),
+        "picks": counted_picks(study).count(),
         "failures": sorted({error for (error,) in failures}),
     }
 

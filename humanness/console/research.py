@@ -18,6 +18,7 @@ from accounts.views import show_recovery_code, signed_in
 from bots.builds import MAX_UPLOAD_BYTES
 from clips.builds import counted_builds, enter_build, why_no_uploads
 from humanness.console.access import act, members
+from humanness.console.playstyle import playstyle_of
 from judging.board import FLAGS, HEADINGS, Bar
 from judging.models import Standings
 from judging.tells import tells_of
@@ -73,9 +74,8 @@ def builds(request: HttpRequest, study: Study) -> HttpResponse:
     return render(request, "console/builds.html", context)
 
 
-def _own_scores(entrant: Entrant, sees_others: bool) -> dict[str, object]:
+def _own_scores(entrant: Entrant, results: dict[str, Any] | None, sees_others: bool) -> dict[str, object]:
     """A rank and the baseline come from others' results, which may be unpublished."""
-    results = Standings.objects.filter(study=entrant.study_id).values_list("results", flat=True).first()
     own: dict[str, Any] = (
         next((each for each in results["entrants"] if each["name"] == entrant.name), {}) if results else {}
     )
@@ -102,6 +102,8 @@ def bot(request: HttpRequest, code: str) -> HttpResponse:
     if not is_author and not organises:
         raise Http404
     siblings = study.entrants.filter(author=entrant.author_id, author__isnull=False).exclude(pk=entrant.pk)
+    results = Standings.objects.filter(study=study).values_list("results", flat=True).first()
+    sees_others = organises or (study.protocol.standings.public and study.is_locked)
     context = {
         "study": study,
         "entrant": entrant,
@@ -111,6 +113,8 @@ def bot(request: HttpRequest, code: str) -> HttpResponse:
         "faults": entrant.seats.exclude(fault="").order_by("-pk")[:5] if is_author else (),
         "earlier": siblings.select_related("audition").order_by("-pk"),
         "tells": tells_of(entrant) if study.is_closed else None,
-        **_own_scores(entrant, organises or (study.protocol.standings.public and study.is_locked)),
+        **_own_scores(entrant, results, sees_others),
     }
+    if entrant.admitted:
+        context["playstyle"] = playstyle_of(entrant, results if sees_others else None, blind=not organises)
     return render(request, "console/bot.html", context)

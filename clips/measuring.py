@@ -1,0 +1,51 @@
+"""The job that measures how a finished match was played."""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from typing import TypeVar
+
+from arena.games import get_game
+from arena.replay import Replay
+from clips.leases import Lease, enqueue
+from clips.models import Job, Match, Measurement, Playstyle
+
+Result = TypeVar("Result")
+
+
+def order_measurement(match: Match) -> None:
+    """Play among more than two is another game, and is not compared. No judge waits, so clips come first."""
+    if match.seats.count() == 2:
+        enqueue(Measurement.objects.create(match=match, queue=Job.Queue.MATCHES))
+
+
+def measure(job: Measurement, lease: Lease) -> None:
+    match, measured = job.match, []
+    if match.replay:  # a withdrawal may have erased it since
+        with match.replay.open("rb") as file:
+            replay = Replay.from_bytes(file.read())
+        measured = _renewing(lease, lambda: get_game(match.game).measure(replay))
+    with lease.finishing():
+        # A withdrawal writes to its seats before it deletes, so it comes wholly before this or after.
+        seats = list(match.seats.select_for_update())
+        if measured and all(seat.entrant_id for seat in seats):
+            Playstyle.objects.bulk_create(
+                Playstyle(seat=seat, entrant_id=seat.entrant_id, measures=measured[seat.index])
+                for seat in seats
+            )
+
+
+def _renewing(lease: Lease, work: Callable[[], Result]) -> Result:
+    """A game may play its whole replay again, without a word. On a busy machine that can outlast a lease."""
+    future: Future[Result] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except Exception as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()  # an executor's thread would hold up a worker's exit
+    while not wait([future], timeout=1).done:
+        lease.renew()
+    return future.result()

@@ -1,0 +1,34 @@
+"""The playstyle on a bot's page."""
+
+from typing import Any
+
+from judging.playstyle import comparison_of
+from scoring import playstyle_figures as figures
+from scoring import playstyle_grids as grids
+from scoring.playstyle import relate
+from scoring.shares import ENOUGH
+from studies.models import Entrant
+
+Json = dict[str, Any]
+
+
+def playstyle_of(entrant: Entrant, results: Json | None, *, blind: bool) -> Json:
+    """`results` is None for a reader who may not see other bots' scores."""
+    if entrant.study.protocol.is_external:
+        return {"absence": grids.NO_REPLAYS}
+    comparison = comparison_of(entrant.study, blind=blind)
+    if not (bot := next((each for each in comparison.bots if each.name == entrant.name), None)):
+        return {"absence": "None of its matches has been measured yet. Each is, soon after it is played."}
+    shown: Json = {
+        "summary": grids.bot_sentences(comparison, bot),
+        "measures": grids.measure_grid(comparison, [bot]),
+        "batch": ENOUGH if blind else None,
+    }
+    if comparison.style:
+        pictures = [figures.ternary(comparison, [bot]), figures.differences(comparison, bot)]
+        if results:
+            relation = relate(comparison, results)
+            pictures.append(figures.relation(relation, bot.name))
+            shown["relation"] = grids.relation_sentence(relation)
+        shown |= {"pictures": list(filter(None, pictures)), "vectors": grids.style_grid(comparison, [bot])}
+    return shown
