@@ -1,4 +1,7 @@
-"""The sockets and matches of this web process."""
+"""The sockets and matches of this web process.
+
+A match runs in the process that started it. A player whose socket is at another is relayed there.
+"""
 
 import asyncio
 import logging
@@ -10,6 +13,7 @@ from live import lobby, outcomes
 from live.database import query
 from live.line import Line
 from live.models import Trial
+from live.relay import Relay
 from live.room import Room
 from studies.models import Participant
 
@@ -22,7 +26,9 @@ class Hall:
         self._waiting: dict[int, Line] = {}  # by trial
         self._rooms: dict[int, Room] = {}
         self._told: dict[int, int] = {}  # the place in the queue that each was last given
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._tasks: set[asyncio.Task[None]] = set()  # one for each room
+        self._relays: dict[Line, tuple[Relay, asyncio.Task[None]]] = {}
+        self._address = ""
         # A trial is marked as playing a moment before its room exists. Nobody may arrive in between.
         self._door = asyncio.Lock()
 
@@ -37,25 +43,52 @@ class Hall:
             elif trial.state == Trial.State.PLAYING:
                 if room := self._rooms.get(trial.pk):
                     room.attach(trial.pk, line)
+                elif line.is_relayed or not trial.host:
+                    log.warning(
+                        "A player was sent to this web process for a match that it does not run. Unless it has "
+                        "just restarted, give each process its own HUMANNESS_PEER_URL."
+                    )
+                    await self._give_up(trial, line)
                 else:
-                    await query(outcomes.void_orphan, trial)
-                    line.end({"type": "void"})
+                    self._relay(trial, line)
             else:
+                self._address = settings.PEER_URL or line.reached_at
                 if earlier := self._waiting.get(trial.pk):
                     earlier.end({"type": "replaced"})
                 self._waiting[trial.pk] = line
                 self._told.pop(trial.pk, None)
         return trial.pk if trial else None
 
+    async def _give_up(self, trial: Trial, line: Line) -> None:
+        await query(outcomes.void_orphan, trial)
+        line.end({"type": "void"})
+
+    def _relay(self, trial: Trial, line: Line) -> None:
+        async def carry() -> None:
+            try:
+                await relay.run(self._give_up)
+            except Exception:
+                log.exception("A player could not be relayed")
+            finally:
+                del self._relays[line]
+                line.close()
+
+        relay = Relay(trial, line)
+        self._relays[line] = relay, asyncio.create_task(carry())
+
     def leave(self, trial_id: int, line: Line) -> None:
-        if self._waiting.get(trial_id) is line:
+        if line in self._relays:
+            self._relays[line][0].close()
+        elif self._waiting.get(trial_id) is line:
             del self._waiting[trial_id]
             self._told.pop(trial_id, None)
         elif room := self._rooms.get(trial_id):
             room.detach(trial_id, line)
 
     def hear(self, trial_id: int, line: Line, message: dict[str, Any]) -> None:
-        if room := self._rooms.get(trial_id):
+        if line in self._relays:
+            self._relays[line][0].hear(message)
+        elif room := self._rooms.get(trial_id):
             room.hear(trial_id, line, message)
 
     async def _host(self, room: Room) -> None:
@@ -69,7 +102,12 @@ class Hall:
                     del self._rooms[trial.pk]
 
     async def _turn(self) -> None:
-        turn = await query(lobby.turn, set(self._waiting), settings.LIVE_MATCHES - len(self._tasks))
+        turn = await query(
+            lobby.turn, set(self._waiting), settings.LIVE_MATCHES - len(self._tasks), self._address
+        )
+        for trial in turn.elsewhere:
+            if line := self._waiting.pop(trial.pk, None):
+                self._relay(trial, line)
         for start in turn.starts:
             room = Room(start)
             for trial in start.trials.values():
@@ -99,6 +137,7 @@ class Hall:
                 except Exception:
                     log.exception("The lobby missed a turn")
         finally:
-            for task in self._tasks:
+            tasks = [*self._tasks, *(task for _, task in self._relays.values())]
+            for task in tasks:
                 task.cancel()
-            await asyncio.gather(*self._tasks, return_exceptions=True)
+            await asyncio.gather(*tasks, return_exceptions=True)

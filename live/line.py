@@ -12,11 +12,18 @@ POLICY_VIOLATION = 1008
 
 
 class Line:
-    def __init__(self, socket: WebSocket, codec: str) -> None:
-        self.codec = codec
+    def __init__(self, socket: WebSocket, codec: str, is_relayed: bool = False) -> None:
+        self.codec, self.path = codec, socket.scope["path"]
+        self.is_relayed = is_relayed  # another web process holds the browser's own socket
         self._socket = socket
         self._queue: asyncio.Queue[bytes | dict[str, Any] | int] = asyncio.Queue()
         self._closing = False
+
+    @property
+    def reached_at(self) -> str:
+        """Our end of the connection: where the proxy in front finds this web process."""
+        host, port = self._socket.scope["server"]
+        return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
     def send(self, message: bytes | dict[str, Any]) -> None:
         if self._queue.qsize() >= MAX_QUEUED:

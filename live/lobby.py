@@ -7,15 +7,16 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import Count, F
+from django.db.models import F, Q
 from django.utils import timezone
 
 from clips.leases import Lease, claim
 from clips.models import Match
 from clips.scheduling import new_match
-from live import waits
+from live import lineup, waits
 from live.models import Trial
 from live.plans import current_trial, live_bots
+from renderer.pacing import Pause
 from studies.models import Entrant, Participant, Study
 from studies.roster import enter_person
 from studies.visitors import may_go_on
@@ -35,13 +36,15 @@ class Start:
     bots: dict[int, Entrant] = field(default_factory=dict)  # with their builds fetched
     match: Match | None = None
     lease: Lease | None = None
+    pauses: list[Pause] = field(default_factory=list)  # for the bots to take, in a game of turns
 
 
 @dataclass
 class Turn:
     starts: list[Start] = field(default_factory=list)
     queue: list[int] = field(default_factory=list)  # trials that wait only for room on the server, in order
-    gone: set[int] = field(default_factory=set)  # trials that wait no more, and did not start here
+    elsewhere: list[Trial] = field(default_factory=list)  # begun by the web process of their partner
+    gone: set[int] = field(default_factory=set)  # trials that wait no more, for any other reason
 
 
 @transaction.atomic
@@ -50,7 +53,7 @@ def join(participant: Participant, number: int | None = None) -> Trial | None:
 
     A page names the `number` that it shows, so that coming back to a match that is over starts no other.
     """
-    study = Study.objects.select_for_update().get(pk=participant.study_id)
+    study = Study.objects.select_for_update(no_key=True).get(pk=participant.study_id)
     trial = current_trial(participant) if may_go_on(participant) else None
     if trial is None or trial.state not in Trial.UNPLAYED or number not in (None, trial.number):
         return None
@@ -59,7 +62,7 @@ def join(participant: Participant, number: int | None = None) -> Trial | None:
         if not trial.seen_at or trial.seen_at < now - PRESENCE:
             trial.joined_at, trial.partner, trial.human_available = now, None, False
             # The wait for a person is drawn too. If it were fixed, reaching its end would mean "a bot".
-            wait = waits.for_bot(study) if trial.planned_id else waits.from_range(study)
+            wait = waits.for_bot(study, picks=trial.is_pick) if trial.planned_id else waits.from_range(study)
             trial.due_at = now if trial.is_practice else now + wait
         trial.state, trial.seen_at = Trial.State.WAITING, now
         trial.save()
@@ -67,10 +70,10 @@ def join(participant: Participant, number: int | None = None) -> Trial | None:
 
 
 @transaction.atomic
-def turn(trial_ids: Collection[int], room: int) -> Turn:
-    """Pair whoever can be paired, and start up to `room` of the given trials whose wait is over."""
+def turn(trial_ids: Collection[int], room: int, host: str = "") -> Turn:
+    """Pair whoever can be paired, and start at `host` up to `room` of the given trials whose wait is over."""
     studies = Study.objects.filter(pk__in=Trial.objects.filter(pk__in=trial_ids).values("participant__study"))
-    by_id = {study.pk: study for study in studies.select_for_update().order_by("pk")}
+    by_id = {study.pk: study for study in studies.select_for_update(no_key=True).order_by("pk")}
     now = timezone.now()
     waiting = Trial.objects.filter(state=Trial.State.WAITING, participant__study__in=by_id)
     queued = set(waiting.filter(due_at__lt=F("seen_at")).values_list("pk", flat=True))
@@ -82,18 +85,22 @@ def turn(trial_ids: Collection[int], room: int) -> Turn:
         .order_by("joined_at")
         if by_id[trial.participant.study_id].is_open or trial.participant.preview
     }
-    lobbies: dict[tuple[int, str], list[Trial]] = defaultdict(list)
+    lobbies: dict[tuple[int, str, int], list[Trial]] = defaultdict(list)
     for trial in present.values():
         if not trial.is_practice and trial.participant.counts:
-            lobbies[trial.participant.study_id, trial.pair].append(trial)
-    for (study_id, pair), trials in lobbies.items():
+            lobbies[trial.participant.study_id, trial.pair, 0 if trial.pair else trial.opponents].append(
+                trial
+            )
+    for (study_id, pair, _), trials in lobbies.items():
         _unpair_from_absent(trials)
         if pair:
             _keep_in_step(by_id[study_id], trials)
         else:
             _pair_strangers(by_id[study_id], trials, queued)
 
-    result = Turn(gone=set(trial_ids) - set(present))
+    absent = set(trial_ids) - set(present)
+    elsewhere = list(Trial.objects.filter(pk__in=absent, state=Trial.State.PLAYING)) if absent else []
+    result = Turn(elsewhere=elsewhere, gone=absent - {trial.pk for trial in elsewhere})
     for trial in sorted(present.values(), key=lambda trial: trial.due_at or now):
         if (
             trial.pk in trial_ids
@@ -104,7 +111,7 @@ def turn(trial_ids: Collection[int], room: int) -> Turn:
             if len(result.starts) >= room:
                 result.queue.append(trial.pk)
             elif start := _start(
-                by_id[trial.participant.study_id], trial, present.get(trial.partner_id or 0)
+                by_id[trial.participant.study_id], trial, present.get(trial.partner_id or 0), host
             ):
                 result.starts.append(start)
     return result
@@ -142,7 +149,7 @@ def _takes_a_person(study: Study, trial: Trial) -> bool:
     """In a random order, a match planned against a person is brought forward when someone is there."""
     if trial.planned_id is not None and study.protocol.live.order == "random":
         to_come = Trial.objects.filter(participant=trial.participant_id, state=Trial.State.PLANNED)
-        if later := to_come.filter(planned=None).first():
+        if later := to_come.filter(planned=None, opponents=trial.opponents).first():
             later.planned_id, trial.planned_id = trial.planned_id, None
             Trial.objects.bulk_update([later, trial], ["planned"])
     return trial.planned_id is None
@@ -157,11 +164,18 @@ def _keep_in_step(study: Study, trials: list[Trial]) -> None:
         twin = next((other for other in trials if other is not trial and other.number == trial.number), None)
         if twin:
             _start_alike(study, trial, twin)
-        elif now < trial.joined_at + PARTNER_PATIENCE:
+        elif now < trial.joined_at + PARTNER_PATIENCE or _partner_is_on_the_way(trial):
             is_ahead = twins.exclude(state__in=(Trial.State.PLANNED, Trial.State.WAITING)).exists()
             if not is_ahead:
                 trial.due_at = now + PRESENCE + waits.from_range(study)
                 trial.save(update_fields=["due_at"])
+
+
+def _partner_is_on_the_way(trial: Trial) -> bool:
+    """Whether they are in an earlier match, or just out of one. Two matches can differ in length by any amount."""
+    theirs = Trial.objects.filter(pair=trial.pair).exclude(participant=trial.participant_id)
+    lately = Q(state=Trial.State.PLAYING) | Q(seen_at__gt=timezone.now() - PARTNER_PATIENCE)
+    return theirs.filter(lately, number__lt=trial.number).exists()
 
 
 def _start_alike(study: Study, trial: Trial, twin: Trial) -> None:
@@ -175,39 +189,28 @@ def _start_alike(study: Study, trial: Trial, twin: Trial) -> None:
         Trial.objects.bulk_update([trial, twin], ["due_at"])
 
 
-def _planned_bot(study: Study, trial: Trial) -> Entrant | None:
-    return live_bots(study).filter(pk=trial.planned_id or 0).first()
-
-
-def _stand_in(study: Study, trial: Trial) -> Entrant | None:
-    """The bot for a match to which no person came: one that this participant has met least, then the least met."""
-    met = Entrant.objects.filter(seats__match__seats__trial__participant=trial.participant_id)
-    mine = list(met.values_list("pk", flat=True))
-    bots = live_bots(study).annotate(verdicts=Count("seats__guesses"))
-    if study.protocol.live.order == "single":  # keep to one opponent
-        return min(bots, key=lambda bot: (-mine.count(bot.pk), bot.verdicts, _dice.random()), default=None)
-    mine += trial.participant.trials.filter(state=Trial.State.PLANNED).values_list("planned", flat=True)
-    return min(bots, key=lambda bot: (mine.count(bot.pk), bot.verdicts, _dice.random()), default=None)
-
-
-def _start(study: Study, trial: Trial, partner: Trial | None) -> Start | None:
+def _start(study: Study, trial: Trial, partner: Trial | None, host: str) -> Start | None:
     """None in a study without bots, where the wait goes on until a person comes."""
     if trial.is_practice:
         start = Start(study, trial.map, {0: trial})
     else:
-        here, there = _dice.sample(range(2), 2)
-        if partner and partner.partner_id == trial.pk:
-            start = Start(study, trial.map, {here: trial, there: partner})
-        elif bot := _planned_bot(study, trial) or _stand_in(study, trial):
-            start = Start(study, trial.map, {here: trial}, {there: bot})
-        else:
+        people = [trial, partner] if partner and partner.partner_id == trial.pk else [trial]
+        seats = _dice.sample(range(trial.opponents + 1), trial.opponents + 1)
+        bots = lineup.bots_for(study, trial, len(seats) - len(people))
+        if len(people) + len(bots) < len(seats):
             return None
+        start = Start(
+            study, trial.map, {seats.pop(): each for each in people}, dict(zip(seats, bots, strict=True))
+        )
         seated = start.bots | {seat: enter_person(each.participant) for seat, each in start.trials.items()}
-        start.match = new_match(study, [seated[0], seated[1]], trial.map, Match.Origin.LIVE)
+        start.match = new_match(
+            study, [seated[seat] for seat in sorted(seated)], trial.map, Match.Origin.LIVE
+        )
         start.lease = claim(Match, start.match.pk)
+        start.pauses = waits.for_moves(study, trial)
     for index, each in start.trials.items():
         assert each.joined_at and each.due_at
         each.state, each.waited = Trial.State.PLAYING, (each.due_at - each.joined_at).total_seconds()
-        each.seat = start.match.seats.get(index=index) if start.match else None
-        each.save(update_fields=["state", "waited", "seat"])
+        each.seat, each.host = start.match.seats.get(index=index) if start.match else None, host
+        each.save(update_fields=["state", "waited", "seat", "host"])
     return start

@@ -25,6 +25,12 @@ class _Look(_Message):
     by: float = Field(ge=-3600, le=3600)
 
 
+class _Point(_Message):
+    type: Literal["point"]
+    x: int = Field(ge=0, le=10_000)
+    y: int = Field(ge=0, le=10_000)
+
+
 class _Drawn(_Message):
     type: Literal["drawn"]
     frame: int = Field(ge=0, lt=2**32)
@@ -40,7 +46,7 @@ class _Plain(_Message):
 
 
 _ANY: TypeAdapter[_Message] = TypeAdapter(
-    Annotated[_Key | _Look | _Drawn | _Tag | _Plain, Field(discriminator="type")]
+    Annotated[_Key | _Look | _Point | _Drawn | _Tag | _Plain, Field(discriminator="type")]
 )
 
 

@@ -28,6 +28,9 @@ class Trial(models.Model):
     state = models.CharField(max_length=8, choices=State, default=State.PLANNED, db_index=True)
 
     planned = models.ForeignKey(Entrant, models.CASCADE, null=True, related_name="+")  # None: a person
+    opponents = models.PositiveSmallIntegerField(
+        default=1
+    )  # with several, `planned` says only if a person is wanted
     map = models.CharField(max_length=50)
     row = models.PositiveIntegerField(null=True)  # of the Latin square, in a counterbalanced order
     pair = models.CharField(max_length=20, blank=True)  # set where an organiser paired two people
@@ -40,6 +43,10 @@ class Trial(models.Model):
     human_available = models.BooleanField(default=False)  # whether anyone else was in the lobby
 
     seat = models.OneToOneField(Seat, models.SET_NULL, null=True, related_name="trial")
+    host = models.CharField(
+        max_length=200, blank=True
+    )  # where other web processes reach the one that runs it
+    pauses = models.JSONField(default=list)  # in a game of turns: see `renderer.pacing.Pause`
     tags = models.JSONField(default=list)  # [seconds into the match, "human" or "bot"]
     revealed = models.BooleanField(default=False)
 
@@ -57,9 +64,16 @@ class Trial(models.Model):
         lap, place = divmod(self.number - 1, len(CODE_NAMES))
         return CODE_NAMES[place] + (f" {lap + 1}" if lap else "")
 
+    @property
+    def is_pick(self) -> bool:
+        return self.opponents > 1
+
+    def opponent_seats(self) -> list[Seat]:
+        return [seat for seat in self.seat.match.seats.all() if seat.pk != self.seat_id] if self.seat else []
+
     def opponent_seat(self) -> Seat | None:
-        seats = self.seat.match.seats.all() if self.seat else []
-        return next((seat for seat in seats if seat.pk != self.seat_id), None)
+        """In a match against one."""
+        return next(iter(self.opponent_seats()), None)
 
 
 class Guess(models.Model):
@@ -74,6 +88,15 @@ class Guess(models.Model):
     class Meta:
         verbose_name_plural = "guesses"
         constraints = [models.UniqueConstraint(fields=["trial", "seat"], name="one_guess")]
+
+
+class Pick(models.Model):
+    """Which of several opponents a player took for the human. It is no vote, and never enters H."""
+
+    trial = models.OneToOneField(Trial, models.CASCADE, related_name="pick")
+    seat = models.ForeignKey(Seat, models.CASCADE, related_name="picks")
+    confidence = models.PositiveSmallIntegerField()
+    created_at = models.DateTimeField(auto_now_add=True)
 
 
 class Invitation(models.Model):

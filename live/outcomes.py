@@ -5,41 +5,52 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from arena.replay import Replay
+from clips.leases import Interrupted
 from clips.models import Job, Match
 from clips.recording import keep
 from live.lobby import Start
 from live.models import Trial
-from studies.models import Participant
+from studies.models import Study
 
-PRACTICE_SECONDS = 90
-MAX_IDLE = 0.5  # of ticks
+PRACTICE_SECONDS = 90  # of game time
+LONGEST_PRACTICE = 150  # by the clock, since a game of turns waits
+MAX_IDLE = 0.5  # of ticks, or of turns
 MAX_DROPPED = 0.2  # of frames
+WITHDREW = "a player withdrew"
 Report = Mapping[int, Mapping[str, Any]]  # by seat, the fields of its row that the match measured
 
 
-def _why_no_clip(start: Start, report: Report) -> str:
-    people = [report[seat] for seat in start.trials]
-    ids = [trial.participant_id for trial in start.trials.values()]
-    players = list(Participant.objects.filter(pk__in=ids))
-    slowest = start.study.protocol.live.max_latency_ms
-    causes = {
-        "a player's answers do not count": not all(player.counts for player in players),
-        "a player did not agree to be shown": sum(bool(player.shares_play) for player in players) < len(ids),
-        "a bot failed": any(seat.get("fault") for seat in report.values()),
-        "a player was lagging": any(
-            seat["dropped"] > MAX_DROPPED or (seat["latency_ms"] or 0) > slowest for seat in people
-        ),
-        "a player was idle": any(seat["idle"] > MAX_IDLE for seat in people),
+def flaws(study: Study) -> dict[str, Q]:
+    """What in one seat spoils a match, for clips and playstyle alike: play against the frozen says little."""
+    return {
+        WITHDREW: Q(entrant=None),
+        "a player's answers do not count": Q(entrant__participant__exclusion__gt="")
+        | Q(entrant__participant__preview=True),
+        "a bot failed": Q(fault__gt=""),
+        "a player was lagging": Q(dropped__gt=MAX_DROPPED)
+        | Q(latency_ms__gt=study.protocol.live.max_latency_ms),
+        "a player was idle": Q(idle__gt=MAX_IDLE),
     }
-    return next((cause for cause, applies in causes.items() if applies), "")
+
+
+def _why_no_clip(study: Study, match: Match) -> str:
+    unshared = Q(entrant__participant__isnull=False) & ~Q(entrant__participant__shares_play=True)
+    causes = {
+        "it had more than two players": Q(index__gte=2),
+        "a player did not agree to be shown": unshared,
+        **flaws(study),
+    }
+    return next((cause for cause, applies in causes.items() if match.seats.filter(applies).exists()), "")
 
 
 def _end(start: Start, state: str) -> None:
     for trial in start.trials.values():
-        Trial.objects.filter(pk=trial.pk, state=Trial.State.PLAYING).update(state=state, tags=trial.tags)
+        playing = Trial.objects.filter(pk=trial.pk, state=Trial.State.PLAYING)
+        playing.update(state=state, tags=trial.tags, pauses=trial.pauses, seen_at=timezone.now())
 
 
 @transaction.atomic
@@ -47,9 +58,13 @@ def played(start: Start, replay: Replay | None = None, report: Report | None = N
     """Of a practice round nothing is kept but that it was played."""
     if start.match and start.lease:
         assert replay and report
+        # The match before its seats, as in a withdrawal, or the two could deadlock.
+        Match.objects.select_for_update(no_key=True).filter(pk=start.match.pk).first()
+        if start.match.seats.filter(entrant=None).exists():  # as it began, so that the withdrawal missed it
+            raise Interrupted(WITHDREW)
         for index, measures in report.items():
             start.match.seats.filter(index=index).update(**measures)
-        keep(start.match, start.lease, replay, _why_no_clip(start, report))
+        keep(start.match, start.lease, replay, _why_no_clip(start.study, start.match))
     _end(start, Trial.State.PLAYED)
 
 
@@ -69,10 +84,11 @@ def void_abandoned() -> None:
     running.filter(due__lt=now).update(state=Job.State.FAILED, error="its server stopped", due=None)
     playing = Trial.objects.filter(state=Trial.State.PLAYING)
     playing.filter(seat__match__state=Job.State.FAILED).update(state=Trial.State.VOID)
-    stale = now - timedelta(seconds=2 * PRACTICE_SECONDS)
+    stale = now - timedelta(seconds=LONGEST_PRACTICE + 30)
     playing.filter(number=0, seen_at__lt=stale).update(state=Trial.State.PLANNED)
 
 
+@transaction.atomic
 def void_orphan(trial: Trial) -> None:
     """End at once a match that its player has come back to, and that no server is hosting."""
     if trial.seat:

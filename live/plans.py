@@ -4,12 +4,14 @@ import random
 from collections import Counter
 from datetime import timedelta
 
+from django.conf import settings
 from django.db import transaction
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
 from accounts.codes import new_code
 from bots.sandbox import why_unavailable
+from clips.models import Match
 from live import orders
 from live.models import Invitation, Trial
 from studies.models import Entrant, Participant, Study
@@ -22,9 +24,11 @@ _dice = random.SystemRandom()
 
 
 def live_bots(study: Study) -> QuerySet[Entrant]:
-    """A live match runs on the web server, so builds take part only if that has a sandbox too."""
+    """A live match runs on the web server, so builds take part only if that may run them, and has a sandbox."""
     bots = playable(study).filter(plays_live=True).select_related("build")
-    return bots.filter(build=None) if bots.exclude(build=None).exists() and why_unavailable() else bots
+    if not settings.LIVE_BUILDS or (bots.exclude(build=None).exists() and why_unavailable()):
+        return bots.filter(build=None)
+    return bots
 
 
 def _bot_ids(study: Study) -> list[int]:
@@ -32,16 +36,30 @@ def _bot_ids(study: Study) -> list[int]:
 
 
 def matches_each(study: Study) -> int:
+    """Against one opponent. Any against several follow them."""
     live = study.protocol.live
     if live.matches is None and live.order == "counterbalanced":
         return len(orders.roster(_bot_ids(study), live.human_share))
-    return live.matches or DEFAULT_MATCHES
+    return DEFAULT_MATCHES if live.matches is None else live.matches
 
 
-def study_trials(study: Study) -> QuerySet[Trial]:
-    return Trial.objects.filter(
-        participant__study=study, participant__preview=False, participant__exclusion="", number__gt=0
+def study_trials(study: Study, *, picks: bool = False) -> QuerySet[Trial]:
+    """Those that count: against one opponent or, with `picks`, against several."""
+    counted = Trial.objects.filter(
+        participant__study=study, participant__preview=False, participant__exclusion=""
     )
+    return counted.filter(Q(opponents__gt=1) if picks else Q(opponents=1), number__gt=0)
+
+
+def pick_matches(study: Study) -> QuerySet[Match]:
+    return study.matches.filter(seats__index=2)
+
+
+def settled(study: Study) -> Q:
+    """Of verdicts and picks: those whose player is not in mid-set, and could not read opponents off the standings."""
+    cutoff = timezone.now() - ABANDONED_AFTER
+    about = Trial.objects.filter(participant__study=study, seen_at__gte=cutoff).values("participant")
+    return Q(trial__revealed=True) | (Q(created_at__lt=cutoff) & ~Q(trial__participant__in=about))
 
 
 def _next_row(study: Study) -> int:
@@ -70,10 +88,19 @@ def _slots(study: Study, row: int) -> list[orders.Slot]:
     return order(bots, maps, matches_each(study), live.human_share, used, _dice)
 
 
+def _pick_slots(study: Study) -> list[orders.Slot]:
+    """None without bots: two people are too few, and would wait for ever."""
+    live = study.protocol.live
+    if not live.pick.matches or not (bots := _bot_ids(study)):
+        return []
+    maps = study.protocol.pick_maps
+    return orders.in_random_order(bots, maps, live.pick.matches, live.human_share, Counter(), _dice)
+
+
 @transaction.atomic
 def plan(participant: Participant) -> None:
     """Plan a set of trials, unless one is under way. Two people who were paired get the same set."""
-    study = Study.objects.select_for_update().get(pk=participant.study_id)
+    study = Study.objects.select_for_update(no_key=True).get(pk=participant.study_id)
     last = participant.trials.last()
     if last and (not last.revealed or last.number >= MAX_TRIALS):
         return
@@ -83,21 +110,32 @@ def plan(participant: Participant) -> None:
     pair = invitation.pair if invitation else ""
     partners = list(Trial.objects.filter(pair=pair)) if pair else []
     if partners:
-        row, slots = partners[0].row or 0, [(trial.planned_id, trial.map) for trial in partners]
+        row, slots = (
+            partners[0].row or 0,
+            [(trial.planned_id, trial.map, trial.opponents) for trial in partners],
+        )
     else:
         row = _next_row(study)
-        slots = _slots(study, row)
+        slots = [(*slot, 1) for slot in _slots(study, row)]
+        slots += [(*slot, study.protocol.live.pick.opponents) for slot in _pick_slots(study)]
     Trial.objects.bulk_create(
-        Trial(participant=participant, number=number, planned_id=opponent, map=map_name, row=row, pair=pair)
-        for number, (opponent, map_name) in enumerate(slots, last.number + 1 if last else 1)
+        Trial(
+            participant=participant,
+            number=number,
+            planned_id=bot,
+            opponents=count,
+            map=name,
+            row=row,
+            pair=pair,
+        )
+        for number, (bot, name, count) in enumerate(slots, last.number + 1 if last else 1)
     )
 
 
 def current_trial(participant: Participant) -> Trial | None:
     """The first trial that is still to be played, or to be given a verdict."""
-    for trial in (
-        participant.trials.filter(revealed=False).annotate(verdicts=Count("guesses")).order_by("number")
-    ):
+    unrevealed = participant.trials.filter(revealed=False).order_by("number")
+    for trial in unrevealed.annotate(verdicts=Count("guesses") + Count("pick")):
         owes_verdict = trial.state == Trial.State.PLAYED and not trial.is_practice and not trial.verdicts
         if trial.state in Trial.UNPLAYED or owes_verdict:
             return trial
@@ -107,7 +145,7 @@ def current_trial(participant: Participant) -> Trial | None:
 @transaction.atomic
 def stop(participant: Participant) -> bool:
     """Give up the trials that have not begun. False before the first opponent: the set can then be taken up again."""
-    Study.objects.select_for_update().get(pk=participant.study_id)
+    Study.objects.select_for_update(no_key=True).get(pk=participant.study_id)
     has_begun = participant.trials.filter(revealed=False).exclude(seat=None).exists()
     unbegun = participant.trials.filter(state__in=(Trial.State.PLANNED, Trial.State.WAITING))
     unbegun.update(state=Trial.State.SKIPPED if has_begun else Trial.State.PLANNED, seen_at=None)

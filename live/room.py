@@ -25,6 +25,9 @@ from renderer.supervisor import Child, MatchFailed
 log = logging.getLogger(__name__)
 
 COUNTDOWN = 5.0  # hides the start-up of the game and of the opponent
+# Of that, so long passes before anyone is told. A partner at another web process has joined by then, and so does not
+# get a shorter countdown than a player whose opponent is a bot.
+UNANNOUNCED = 1.0
 REJOIN = 8.0  # seconds without a word from a player, after which the match is void
 PATIENCE = 20.0  # the same for the child process
 MAX_TAGS = 200
@@ -39,10 +42,12 @@ class Room:
         self.start = start
         self._seconds = start.match.seconds if start.match else outcomes.PRACTICE_SECONDS
         self._seats = {trial.pk: seat for seat, trial in start.trials.items()}
+        self._places = range(next(iter(start.trials.values())).opponents + 1)
         self._lines: dict[int, Line] = {}
         self._go_at = time.monotonic() + COUNTDOWN
         self._heard = dict.fromkeys(start.trials, self._go_at)
-        self._ready = self._going = self._enough = False
+        self._out: list[int] = []  # seats that only watch, so that nobody else's match hangs on them
+        self._announced = self._ready = self._going = self._enough = False
         self._ending: tuple[wire.Header, bytes] | Exception | None = None
         # One thread starts the child and writes to it, in order. A full pipe must not stop the event loop.
         self._writer = ThreadPoolExecutor(1, "live-input")
@@ -51,7 +56,7 @@ class Room:
     def _start_child(self) -> Child:
         start = self.start
         bots, builds = seat_bots(
-            [start.bots[seat].bot() if seat in start.bots else None for seat in range(2)]
+            [start.bots[seat].bot() if seat in start.bots else None for seat in self._places]
         )
         job = {
             "job": "live",
@@ -61,6 +66,7 @@ class Room:
             "seconds": self._seconds,
             "people": list(start.trials),
             "bots": bots,
+            "pauses": start.pauses,
             "ready_by": self._go_at - 0.25,
         }
         return Child(job, builds)
@@ -74,6 +80,10 @@ class Room:
         if earlier := self._lines.get(seat):
             earlier.end({"type": "replaced"})
         self._lines[seat] = line
+        if self._announced:
+            self._announce(seat, line)
+
+    def _announce(self, seat: int, line: Line) -> None:
         tags = self.start.trials[seat].tags
         line.send(
             {
@@ -103,15 +113,19 @@ class Room:
         else:
             self._tell_child(message | {"seat": seat})
 
-    def _show(self, seat: int, frame: bytes) -> None:
+    def _show(self, seat: int, message: bytes | dict[str, Any]) -> None:
         if line := self._lines.get(seat):
-            line.send(frame)
+            line.send(message)
 
     def _read_child(self, loop: asyncio.AbstractEventLoop) -> None:
         try:
             for header, body in self._child.result().messages(PATIENCE):
                 if header["type"] == "frame":
                     loop.call_soon_threadsafe(self._show, header["seat"], body)
+                elif header["type"] == "learnt" and not self.start.match:
+                    loop.call_soon_threadsafe(self._show, header.pop("seat"), header)
+                elif header["type"] == "out":
+                    self._out = header["seats"]
                 elif header["type"] == "ready":
                     self._ready = True
                 elif header["type"] == "replay":
@@ -124,11 +138,18 @@ class Room:
         """The child's last message, or None for a practice that was ended early."""
         while self._ending is None and not self._enough:
             now = time.monotonic()
+            if not self._announced and now >= self._go_at - COUNTDOWN + UNANNOUNCED:
+                self._announced = True
+                for seat, line in self._lines.items():
+                    self._announce(seat, line)
+            if not self.start.match and now > self._go_at + outcomes.LONGEST_PRACTICE:
+                break
             if self._ready and not self._going and now >= self._go_at:
                 self._going, self._go_at = True, now
                 self._heard = dict.fromkeys(self._heard, now)
                 self._tell_child({"type": "go"})
-            if self._going and now - min(self._heard.values()) > REJOIN:
+            silent = {seat for seat, heard in self._heard.items() if now - heard > REJOIN}
+            if self._going and silent.difference(self._out):
                 raise _Void("a player's connection was lost")
             await asyncio.sleep(0.05)
         if isinstance(self._ending, Exception):
@@ -140,6 +161,9 @@ class Room:
             await asyncio.sleep(2)
             try:
                 await query(self.start.lease.renew)
+            except Interrupted as error:  # a player withdrew, say. Nobody should play on for nothing
+                self._ending = self._ending or error
+                return
             except Exception as error:
                 log.warning("Could not renew the lease of a live match: %r", error)
 
@@ -148,6 +172,8 @@ class Room:
             outcomes.played(self.start)
             return [0, 0]
         replay = Replay.from_bytes(ending[1])
+        for seat, pauses in ending[0]["pauses"] if self.start.match else ():
+            self.start.trials[seat].pauses = pauses
         outcomes.played(self.start, replay, dict(enumerate(ending[0]["seats"])))
         return replay.scores
 
@@ -158,7 +184,8 @@ class Room:
         try:
             scores = await query(self._store, await self._play())
             for seat, line in self._lines.items():
-                line.end({"type": "result", "you": scores[seat], "opponent": scores[1 - seat]})
+                best = max(score for other, score in enumerate(scores) if other != seat)
+                line.end({"type": "result", "you": scores[seat], "opponent": best})
         except (Exception, asyncio.CancelledError) as error:
             if not isinstance(error, _Void | MatchFailed | Interrupted | asyncio.CancelledError):
                 log.exception("A live match could not be finished")

@@ -11,6 +11,8 @@ from live.database import query
 from live.hall import Hall
 from live.line import POLICY_VIOLATION, Line
 from live.messages import Reader
+from live.relay import TICKET, ticket_holder
+from studies.models import Participant
 from studies.visitors import find_participant
 
 
@@ -36,18 +38,27 @@ async def _listen(socket: WebSocket, line: Line, hall: Hall, trial_id: int) -> N
     line.close()
 
 
-async def play_socket(socket: WebSocket) -> None:
-    codec, shown = socket.query_params.get("codec", ""), socket.query_params.get("trial", "")
+async def _caller(socket: WebSocket) -> tuple[Participant | None, int | None]:
+    """Who is calling, and the number of the trial that their page shows."""
+    if TICKET in socket.headers:
+        participant, number = ticket_holder(socket.headers[TICKET]) or (0, None)
+        return await query(Participant.objects.filter(pk=participant).first), number
+    if not _from_our_page(socket):
+        return None, None
+    shown = socket.query_params.get("trial", "")
     number = int(shown) if re.fullmatch(r"[0-9]{1,4}", shown) else None
-    participant = None
-    if _from_our_page(socket) and codec in ("h264", "jpeg"):
-        participant = await query(find_participant, socket.path_params["slug"], socket.cookies)
-    if participant is None:
+    return await query(find_participant, socket.path_params["slug"], socket.cookies), number
+
+
+async def play_socket(socket: WebSocket) -> None:
+    codec = socket.query_params.get("codec", "")
+    participant, number = await _caller(socket)
+    if participant is None or codec not in ("h264", "jpeg"):
         await socket.close(POLICY_VIOLATION)
         return
     await socket.accept()
     hall: Hall = socket.state.hall
-    line = Line(socket, codec)
+    line = Line(socket, codec, is_relayed=TICKET in socket.headers)
     if (trial_id := await hall.enter(participant, number, line)) is None:
         await line.write()
         return

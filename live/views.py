@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 
 from arena.games import get_game
 from live import debrief, plans
-from live.models import Guess, Trial
+from live.models import Guess, Pick, Trial
 from studies.models import Participant
 from studies.visitors import taking_part
 from surveys.sheets import Sheet
@@ -25,6 +25,11 @@ class GuessForm(forms.Form):
     confidence = forms.IntegerField(min_value=1, max_value=5)
 
 
+class PickForm(forms.Form):
+    seat = forms.IntegerField()
+    confidence = forms.IntegerField(min_value=1, max_value=5)
+
+
 def _context(participant: Participant, trial: Trial) -> dict[str, object]:
     numbers = list(participant.trials.filter(revealed=False, number__gt=0).values_list("number", flat=True))
     return {
@@ -32,6 +37,7 @@ def _context(participant: Participant, trial: Trial) -> dict[str, object]:
         "participant": participant,
         "practice": trial.is_practice,
         "code_name": trial.code_name,
+        "several": trial.opponents if trial.is_pick else 0,
         "place": sum(number <= trial.number for number in numbers),
         "total": len(numbers),
     }
@@ -53,9 +59,11 @@ def _match(request: HttpRequest, participant: Participant, trial: Trial) -> Http
         "size": game.screen_size,
         "tickRate": game.tick_rate,
         "fieldOfView": game.field_of_view,
+        "hasClock": not game.turn_seconds,
+        "tags": not trial.is_pick,
         "lessons": [asdict(lesson) for lesson in game.lessons],
     }
-    return render(request, "live/play.html", _context(participant, trial) | {"setup": setup})
+    return render(request, "live/play.html", _context(participant, trial) | {"setup": setup, "game": game})
 
 
 def _verdict(request: HttpRequest, participant: Participant, trial: Trial) -> HttpResponse:
@@ -76,6 +84,19 @@ def _verdict(request: HttpRequest, participant: Participant, trial: Trial) -> Ht
     return render(request, "live/verdict.html", _context(participant, trial) | context)
 
 
+def _pick(request: HttpRequest, participant: Participant, trial: Trial) -> HttpResponse:
+    step, form = f"pick-{trial.number}", PickForm()
+    seats = {seat.index: seat for seat in trial.opponent_seats()}
+    if request.POST.get("step") == step:
+        form = PickForm(request.POST)
+        if form.is_valid() and (seat := seats.get(form.cleaned_data["seat"])):
+            Pick.objects.get_or_create(trial=trial, defaults=form.cleaned_data | {"seat": seat})
+            return redirect(request.path)
+    choices = [(str(index), debrief.seat_name(seat), seat.score) for index, seat in seats.items()]
+    context = {"form": form, "step": step, "choices": choices}
+    return render(request, "live/pick.html", _context(participant, trial) | context)
+
+
 @taking_part
 def play(request: HttpRequest, participant: Participant) -> HttpResponse:
     study = participant.study
@@ -88,9 +109,11 @@ def play(request: HttpRequest, participant: Participant) -> HttpResponse:
     if not participant.trials.exists():
         plans.plan(participant)
     if trial := plans.current_trial(participant):
-        return (_verdict if trial.state == Trial.State.PLAYED else _match)(request, participant, trial)
-    opponents = debrief.code_names(participant)
-    if opponents and (last := Sheet(participant, "end", opponents=opponents)).is_due:
+        step = _match if trial.state != Trial.State.PLAYED else _pick if trial.is_pick else _verdict
+        return step(request, participant, trial)
+    played = participant.trials.filter(state=Trial.State.PLAYED, revealed=False, number__gt=0)
+    last = Sheet(participant, "end", opponents=debrief.code_names(participant))
+    if played.exists() and last.is_due:
         return ask(request, participant, last, "end")
     plans.reveal(participant)
     return redirect("debrief", study.slug)

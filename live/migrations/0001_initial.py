@@ -69,6 +69,7 @@ class Migration(migrations.Migration):
                         max_length=8,
                     ),
                 ),
+                ("opponents", models.PositiveSmallIntegerField(default=1)),
                 ("map", models.CharField(max_length=50)),
                 ("row", models.PositiveIntegerField(null=True)),
                 ("pair", models.CharField(blank=True, max_length=20)),
@@ -77,6 +78,8 @@ class Migration(migrations.Migration):
                 ("due_at", models.DateTimeField(null=True)),
                 ("waited", models.FloatField(null=True)),
                 ("human_available", models.BooleanField(default=False)),
+                ("host", models.CharField(blank=True, max_length=200)),
+                ("pauses", models.JSONField(default=list)),
                 ("tags", models.JSONField(default=list)),
                 ("revealed", models.BooleanField(default=False)),
                 (
@@ -118,6 +121,31 @@ class Migration(migrations.Migration):
             options={
                 "ordering": ["participant_id", "number"],
             },
+        ),
+        migrations.CreateModel(
+            name="Pick",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("confidence", models.PositiveSmallIntegerField()),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "seat",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="picks", to="clips.seat"
+                    ),
+                ),
+                (
+                    "trial",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="pick", to="live.trial"
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Guess",

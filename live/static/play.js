@@ -18,7 +18,7 @@ const picture = new Picture($("view"), setup, {
   drawn(frame, tick) {
     send({ type: "drawn", frame });
     if (phase === "countdown" || phase === "reconnecting") enter("playing");
-    if (phase !== "playing") return;
+    if (phase !== "playing" || !setup.hasClock) return;
     const left = Math.ceil(match.seconds - tick / setup.tickRate);
     $("clock").textContent = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
   },
@@ -27,17 +27,13 @@ const picture = new Picture($("view"), setup, {
     connect();
   },
 });
-const input = new Input($("screen"), $("sensitivity"), setup, {
+const input = new Input($("screen"), $("view"), $("sensitivity"), setup, {
   send,
   turned: (degrees) => picture.turn(degrees),
   tagged(verdict) {
     send({ type: "tag", verdict });
     showTag(verdict);
     if (setup.practice) $("tag-lesson").classList.add("done");
-  },
-  used(code) {
-    const lesson = setup.lessons.findIndex((each) => each.inputs.includes(code));
-    if (setup.practice) $("lessons").children[lesson]?.classList.add("done");
   },
 });
 
@@ -59,7 +55,7 @@ function enter(next) {
   if (onward) {
     document.exitPointerLock?.();
     // Not at once: the player may still be pressing a key that would work the button.
-    setTimeout(() => onward.focus(), next === "ready" ? 0 : 1000);
+    setTimeout(() => onward.focus({ preventScroll: next === "ready" }), next === "ready" ? 0 : 1000);
   }
 }
 
@@ -80,6 +76,9 @@ const handlers = {
     showTag(message.tag);
     if (phase !== "reconnecting" || message.countdown) enter("countdown");
     countDown();
+  },
+  learnt({ lessons }) {
+    for (const lesson of lessons) $("lessons").children[lesson].classList.add("done");
   },
   result({ you, opponent }) {
     if (!setup.practice) [$("you").textContent, $("opponent").textContent] = [you, opponent];

@@ -1,10 +1,12 @@
 """One browser plays a bot, two play each other, and another judges. Their input is scripted, and thrown away."""
 
+import pytest
 from playwright.sync_api import expect
 
 from benchmarks.site import wait_for
 from tests.browser.pages import agree, new_page, start_judging
 
+pytestmark = pytest.mark.real_time
 # A generous limit on latency: three browsers and their engines share this machine.
 STUDY = """game = "duel-v1"
 bots = ["casual"]

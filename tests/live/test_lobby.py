@@ -1,10 +1,19 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
 from datetime import timedelta
+from functools import partial
 
 import pytest
+from django.db import connection
 from django.utils import timezone
 
 from arena.replay import Replay
+from clips.leases import Interrupted
 from clips.models import Clip, Match
+from humanness.workflows import design
+from humanness.workflows.reporting import protocol_sentences
+from humanness.workflows.withdrawal import withdraw
 from live import lobby, outcomes, plans, waits
 from live.models import Trial
 from studies.roster import enter_builtin
@@ -82,6 +91,9 @@ def test_waits_for_bots_copy_real_waits_once_there_are_enough():
         trial = player.trials.create(number=count + 1, waited=31 + count % 2, joined_at=timezone.now())
         Trial.objects.filter(pk=trial.pk).update(partner=trial)
     assert {waits.for_bot(study).total_seconds() for _ in range(40)} == {31, 32}
+    assert waits.for_bot(study, picks=True).total_seconds() <= 9
+    player.trials.update(opponents=3)
+    assert waits.for_bot(study).total_seconds() <= 9 < waits.for_bot(study, picks=True).total_seconds()
 
 
 def test_a_full_server_queues_in_order():
@@ -185,3 +197,93 @@ def test_someone_who_leaves_gives_their_row_of_the_square_back():
     study.participants.update(consented_at=long_ago)
     vanishes.participant.trials.update(seen_at=long_ago)
     assert [waiting(study).row for _ in range(3)] == [1, 2, 4]
+
+
+def test_an_invited_pair_stay_in_step_however_long_one_of_their_matches_lasts():
+    study = making.study(AT_ONCE + "live.human_share = 0")
+    quick, slow = (waiting(study, link) for link in plans.invite_pair(study))
+    starts = {next(iter(start.trials.values())): start for start in turn(quick, slow).starts}
+    outcomes.played(starts[quick], REPLAY, {quick.seat.index: GOOD})
+    Trial.objects.filter(pk=quick.pk).update(revealed=True)
+    second, long_ago = lobby.join(quick.participant), timezone.now() - 2 * lobby.PARTNER_PATIENCE
+    Trial.objects.filter(pk=second.pk).update(joined_at=long_ago)
+    Trial.objects.filter(pk=slow.pk).update(seen_at=long_ago)
+    assert turn(second).starts == []
+    outcomes.played(starts[slow], REPLAY, {slow.seat.index: GOOD})
+    Trial.objects.filter(pk=second.pk).update(due_at=long_ago)
+    assert turn(second).starts == []
+    Trial.objects.filter(pk=slow.pk).update(seen_at=long_ago)
+    Trial.objects.filter(pk=second.pk).update(due_at=long_ago)
+    assert len(turn(second).starts) == 1
+
+
+def test_the_front_page_times_a_game_of_turns_by_its_players(client):
+    study = making.study('bots = ["control"]\nlive.matches = 1', game="towers-v1")
+    assert "Up to about 33 min" in client.get("/s/test/").text
+    for _ in range(waits.FEWEST_MATCHES):
+        making.trial(making.participant(study), "control", pauses=[(True, 3)] * 100)
+    assert "Up to about 13 min" in client.get("/s/test/").text
+    assert "1800 moves, with 30 s for a turn" in (said := " ".join(protocol_sentences(study)))
+    assert "at 2 moves a second" in said
+
+
+@pytest.mark.parametrize(("speed", "seconds", "warned"), [(4, 60, True), (3, 60, False), (0.5, 15, False)])
+def test_an_organiser_is_told_of_a_speed_at_which_no_match_fills_a_clip(speed, seconds, warned):
+    study = making.draft(f"clips.speed = {speed}\nmatches.seconds = {seconds}")
+    assert any(each.startswith("Short clips") for each in design.warnings(study)) == warned
+
+
+def test_the_report_does_not_say_that_nobody_met_a_person_where_two_did():
+    study = making.study(AT_ONCE + "live.human_share = 0\nbots = []")
+    assert "No opponent was a person" in " ".join(protocol_sentences(study))
+    turn(waiting(study), waiting(study))
+    assert "No opponent was a person" not in " ".join(protocol_sentences(study))
+
+
+def test_no_replay_is_kept_of_someone_who_withdrew_just_as_their_match_began():
+    trial = waiting(making.study(PEOPLE))
+    (start,) = turn(trial).starts
+    trial.participant.delete()
+    with pytest.raises(Interrupted):
+        outcomes.played(start, REPLAY, {trial.seat.index: GOOD})
+    assert not Match.objects.get().replay
+
+
+def at_once(*calls):
+    barrier = threading.Barrier(len(calls))
+
+    def run(call):
+        with closing(connection):
+            barrier.wait()
+            return call()
+
+    with ThreadPoolExecutor(len(calls)) as pool:
+        return list(pool.map(run, calls))
+
+
+@pytest.mark.django_db(transaction=True)
+def test_two_web_processes_start_a_match_once_and_it_can_end_during_a_withdrawal():
+    study = making.study(PEOPLE)
+    for _ in range(5):
+        pair = waiting(study), waiting(study)
+        later = timezone.now() + timedelta(minutes=1)  # so that a slow machine takes neither for absent
+        Trial.objects.filter(state=Trial.State.WAITING).update(seen_at=later, due_at=later)
+        turns = at_once(*(partial(lobby.turn, {trial.pk}, 1, f"host {trial.pk}") for trial in pair))
+        [start], [relayed] = (
+            [x for each in turns for x in getattr(each, key)] for key in ("starts", "elsewhere")
+        )
+        assert [trial.host for trial in start.trials.values()] == [relayed.host] * 2
+
+        def end(start=start):
+            with suppress(Interrupted):
+                outcomes.played(start, REPLAY, {0: GOOD, 1: GOOD})
+
+        at_once(end, partial(withdraw, pair[0].participant))
+    assert list(Match.objects.values_list("replay", flat=True)) == [""] * 5
+
+
+def test_builds_can_be_kept_off_the_web_machines(settings):
+    study = making.study()
+    making.build(study, making.user("author", study))
+    settings.LIVE_BUILDS = False
+    assert [bot.name for bot in plans.live_bots(study)] == ["control", "scripted", "casual"]

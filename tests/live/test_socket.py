@@ -13,6 +13,7 @@ from benchmarks.site import Site, Visitor
 from live.messages import BURST
 from renderer.stream import HEADER
 
+pytestmark = pytest.mark.real_time
 STUDY = """game = "duel-v1"
 bots = ["casual"]
 clips.seconds = 1

@@ -1,0 +1,77 @@
+"""Carries a player's socket on to the web process that runs their match."""
+
+import asyncio
+import json
+import logging
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import Any
+from urllib.parse import urlencode
+
+from django.core import signing
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.exceptions import ConnectionClosed, WebSocketException
+
+from live.line import Line
+from live.models import Trial
+
+log = logging.getLogger(__name__)
+TICKET = "X-Humanness-Ticket"
+TICKET_SECONDS = 60  # with room for clocks that differ
+PATIENCE = 5.0
+_signer = signing.TimestampSigner(salt="live.relay")
+
+
+def ticket_holder(ticket: str) -> tuple[int, int] | None:
+    """The participant and the number of the trial for which another of our web processes speaks."""
+    try:
+        participant, number = _signer.unsign_object(ticket, max_age=TICKET_SECONDS)
+    except signing.BadSignature:
+        return None
+    return participant, number
+
+
+class Relay:
+    def __init__(self, trial: Trial, line: Line) -> None:
+        self._trial, self._line = trial, line
+        self._heard: asyncio.Queue[dict[str, Any] | None] = asyncio.Queue()
+
+    def hear(self, message: dict[str, Any]) -> None:
+        self._heard.put_nowait(message)
+
+    def close(self) -> None:
+        self._heard.put_nowait(None)
+
+    async def _send(self, host: ClientConnection) -> None:
+        with suppress(ConnectionClosed):
+            while message := await self._heard.get():
+                await host.send(json.dumps(message, separators=(",", ":")))
+        await host.close()
+
+    async def run(self, give_up: Callable[[Trial, Line], Awaitable[None]]) -> None:
+        """`give_up` is called if the host does not answer."""
+        trial, line = self._trial, self._line
+        try:
+            host = await connect(
+                f"ws{trial.host.removeprefix('http')}{line.path}?{urlencode({'codec': line.codec})}",
+                additional_headers={TICKET: _signer.sign_object([trial.participant_id, trial.number])},
+                compression=None,
+                open_timeout=PATIENCE,
+                proxy=None,
+            )
+        except (OSError, WebSocketException) as error:
+            log.warning(
+                "The web process that runs a live match does not answer (%s). If it is up, check its "
+                "HUMANNESS_PEER_URL and HUMANNESS_SECRET_KEY.",
+                type(error).__name__,
+            )
+            await give_up(trial, line)
+            return
+        sending = asyncio.create_task(self._send(host))
+        try:
+            with suppress(ConnectionClosed):
+                async for message in host:
+                    line.send(message if isinstance(message, bytes) else json.loads(message))
+        finally:
+            sending.cancel()
+            await host.close()
