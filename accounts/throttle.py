@@ -4,7 +4,7 @@ import ipaddress
 from dataclasses import dataclass
 from datetime import timedelta
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
@@ -39,6 +39,9 @@ class Limit:
     @transaction.atomic
     def take(self, who: str) -> bool:
         """Count one more use, or return False if the limit has been reached."""
+        if connection.vendor == "postgresql":  # where requests that come together would all count the same
+            with connection.cursor() as cursor:
+                cursor.execute("SELECT pg_advisory_xact_lock(%s)", [int(self._key(who)[:15], 16)])
         if self._attempts(who).count() >= self.count:
             return False
         Attempt.objects.create(key=self._key(who), expires_at=timezone.now() + self.window)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from scoring import picks
 from scoring.explain import EXPLANATIONS, TITLES
 from scoring.instruments import Instrument
 from scoring.result_grids import crowd_sentence, difference_grid, standing
@@ -85,6 +86,17 @@ def _scale_tables(results: Json, instruments: list[Instrument]) -> list[Json]:
     return tables
 
 
+def _pick_table(results: Json) -> Json | None:
+    if not (picked := results.get("picks")):
+        return None
+    return {
+        "explanation": picks.EXPLANATION,
+        "counts": picks.picks_sentence(picked),
+        "rows": [{"option": option, "bar": Bar.of(option)} for option in picked["options"]],
+        "grid": picks.pick_grid(picked),
+    }
+
+
 def lay_out(results: Json, instruments: list[Instrument]) -> Json:
     method = results["method"]
     scores = ["humanness", "tpa", "fpa"] if method["weights"]["fpa"] else ["humanness"]
@@ -98,6 +110,7 @@ def lay_out(results: Json, instruments: list[Instrument]) -> Json:
     return {
         "results": results,
         "tables": sorted(tables, key=lambda table: table["is_empty"]),
+        "picks": _pick_table(results),
         "scale_tables": _scale_tables(results, instruments),
         "has_baseline": any(results["baseline"][score] for score in HEADINGS),
         "is_weighted": method["judge_weights"] != "none",

@@ -1,16 +1,34 @@
 """Which clip a judge gets next."""
 
+import json
 import random
 from collections.abc import Collection, Iterator, Mapping
 
-from django.db.models import QuerySet
-
-from clips.models import Clip, Seat
-from judging.models import Standings
+from clips.models import Clip
 from judging.quality import control_places
 from studies.models import Entrant, Participant
+from studies.sql import Columns, Sql
+
+CLIP = Columns(Clip, "c", ("id", "match", "kind", "players", "video", "seconds", "on_show"))
+MATCH = "COALESCE(c.match_id, -c.id)"  # as `match_of`
+
+_PLAYED = """
+    SELECT s.match_id FROM clips_seat s JOIN studies_entrant e ON e.id = s.entrant_id WHERE e.participant_id = %s"""
+_SHOWS_BOT = "AND EXISTS (SELECT 1 FROM clips_appearance a WHERE a.clip_id = c.id AND a.entrant_id = %s)"
+_SHOWS_KIND = """
+    AND EXISTS (
+        SELECT 1 FROM clips_appearance a JOIN studies_entrant e ON e.id = a.entrant_id
+        WHERE a.clip_id = c.id AND e.kind = %s
+    )"""
+# Deals that run at once cannot see each other's loads. Each draws among this many equals, so that they part ways.
+_EQUALS = 16
 
 _dice = random.SystemRandom()
+
+
+def match_of(clip: Clip) -> int:
+    """An imported clip has no match, and stands for one of its own."""
+    return clip.match_id or -clip.pk
 
 
 def _in_weighted_order(weights: Mapping[str, float]) -> Iterator[str]:
@@ -21,39 +39,41 @@ def _in_weighted_order(weights: Mapping[str, float]) -> Iterator[str]:
         yield key
 
 
-def _least_loaded(clips: QuerySet[Clip]) -> Clip | None:
-    return clips.order_by("load", "lot").first()
+def _favoured_bot(sql: Sql, participant: Participant) -> int | None:
+    if participant.study.protocol.judging.allocation == "even":
+        return None
+    stored = sql.rows("SELECT allocation FROM judging_standings WHERE study_id = %s", participant.study_id)
+    return next(map(int, _in_weighted_order(json.loads(stored[0][0]) if stored else {})), None)
 
 
-def choose_clip(participant: Participant, seen: Collection[Clip]) -> Clip | None:
+def choose_clip(participant: Participant, seen: Collection[int], sql: Sql | None = None) -> Clip | None:
     """Draw a kind by the study's mix, then take that kind's clip with the fewest ballots.
 
-    A kind that has nothing left for this judge passes its turn. Nobody gets a second clip of one match, or a
-    match that they played in. Under adaptive allocation a bot is drawn too, and its clips come first.
+    `seen` has the match of each of the judge's ballots. Nobody gets a second clip of one match, or a match that
+    they played in. A kind that has nothing left for this judge passes its turn. Under adaptive allocation a bot
+    is drawn too, and its clips come first.
     """
-    study = participant.study
-    settings = study.protocol.judging
-    played = Seat.objects.filter(entrant__participant=participant).values_list("match", flat=True)
-    clips = (
-        Clip.objects.filter(study=study, on_show=True)
-        .exclude(pk__in=[clip.pk for clip in seen])
-        .exclude(match__in=[*played, *(clip.match_id for clip in seen if clip.match_id)])
-    )
-    kinds = list(_in_weighted_order(settings.mix.model_dump()))
+    sql = sql or Sql()
+
+    def least_loaded(kind: str, condition: str = "", *values: object) -> Clip | None:
+        rows = sql.rows(
+            f"""SELECT {CLIP}, c.load FROM clips_clip c WHERE c.study_id = %s AND c.kind = %s AND c.on_show
+            AND {MATCH} NOT IN ({_PLAYED}) AND {MATCH} NOT IN (0{", %s" * len(seen)}) {condition}
+            ORDER BY c.load, c.lot LIMIT {_EQUALS if sql.locks_rows else 1}""",
+            *(participant.study_id, kind, participant.pk, *seen, *values),
+        )
+        least = [row for row in rows if row[-1] == rows[0][-1]]
+        return CLIP.instance(random.choice(least)) if least else None
+
+    mix, people_only = dict(participant.study.protocol.judging.mix), Clip.Kind.PERSON_PERSON
     if len(seen) in control_places(participant):
-        for kind in kinds:
-            if clip := _least_loaded(
-                clips.filter(kind=kind, appearances__entrant__kind=Entrant.Kind.CONTROL)
-            ):
+        for kind in _in_weighted_order(mix):
+            if kind != people_only and (clip := least_loaded(kind, _SHOWS_KIND, Entrant.Kind.CONTROL.value)):
                 return clip
-    favoured = None
-    if settings.allocation != "even":
-        shares = Standings.objects.filter(study=study).values_list("allocation", flat=True).first()
-        favoured = next(_in_weighted_order(shares or {}), None)
-    for kind in kinds:
-        of_kind = clips.filter(kind=kind)
-        if favoured and (clip := _least_loaded(of_kind.filter(appearances__entrant=int(favoured)))):
+    favoured = _favoured_bot(sql, participant)
+    for kind in _in_weighted_order(mix):
+        if favoured and kind != people_only and (clip := least_loaded(kind, _SHOWS_BOT, favoured)):
             return clip
-        if clip := _least_loaded(of_kind):
+        if clip := least_loaded(kind):
             return clip
     return None

@@ -4,19 +4,22 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
 from clips.models import Clip
-from judging.ballots import recount
+from judging.ballots import recount, set_counting
 from judging.models import Ballot
 from judging.quality import broken_rule
 from judging.records import counted_participants
 from judging.standings import mark_stale
+from judging.tallies import lock
 from studies.models import Participant, Study
 
 
 @transaction.atomic
 def exclude_judges(study: Study, judges: QuerySet[Participant], reason: str) -> None:
     """An empty reason restores them."""
-    if judges.update(exclusion=reason):
-        recount(study)
+    # By id, since `judges` may select by the very field that changes.
+    chosen = Participant.objects.filter(pk__in=lock(Participant.objects.filter(pk__in=judges)))
+    if chosen.update(exclusion=reason):
+        set_counting(chosen.filter(preview=False), not reason)
         mark_stale(study)
 
 
@@ -37,6 +40,8 @@ def apply_rules(participant: Participant) -> None:
 @transaction.atomic
 def apply_rules_to_leavers(study: Study) -> None:
     """At the close, for those who never reached their last page. The rest were looked at then."""
+    # A vote that is under way comes wholly before the close, and so into its standings, or is refused.
+    lock(study.participants.all())
     rules = study.protocol.quality
     limits = (rules.max_hidden_tabs, rules.max_stalls, rules.max_controls_called_human)
     if rules.checks or rules.min_verdicts or any(limit is not None for limit in limits):

@@ -1,5 +1,6 @@
 """A vote, as the judging page posts it."""
 
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from django import forms
@@ -9,40 +10,42 @@ from judging.models import Tell
 
 WATCHING = ("watched", "replays", "stalls", "hidden")
 MAX_COUNT = 9999
+_POSITIONS = (1, 2)
+
+# Fields without a form, which would copy each of them for every vote.
+_COUNT = forms.IntegerField(min_value=0, max_value=MAX_COUNT, required=False)
+_SECONDS = forms.FloatField(min_value=0, required=False)
+_ALWAYS: dict[str, forms.Field] = {
+    "verdict": forms.CharField(max_length=8),
+    "watched": _SECONDS,
+    **dict.fromkeys(("replays", "stalls", "hidden"), _COUNT),
+}
+_ASKED: dict[str, dict[str, forms.Field]] = {
+    "confidence": {"confidence": forms.IntegerField(min_value=1, max_value=5, required=False)},
+    "reason": {f"reason{n}": forms.ChoiceField(choices=Tell.Reason, required=False) for n in _POSITIONS}
+    | {f"words{n}": forms.CharField(max_length=Tell.MAX_WORDS, required=False) for n in _POSITIONS},
+    "moment": {f"moment{n}": _SECONDS for n in _POSITIONS},
+}
 
 
-class VoteForm(forms.Form):
-    """Has fields for only what the study asks."""
-
-    verdict = forms.CharField(max_length=8)
-    watched = forms.FloatField(min_value=0, required=False)
-    replays = forms.IntegerField(min_value=0, max_value=MAX_COUNT, required=False)
-    stalls = forms.IntegerField(min_value=0, max_value=MAX_COUNT, required=False)
-    hidden = forms.IntegerField(min_value=0, max_value=MAX_COUNT, required=False)
-
-    def __init__(self, data: Any, ask: list[Any]) -> None:
-        super().__init__(data)
-        if "confidence" in ask:
-            self.fields["confidence"] = forms.IntegerField(min_value=1, max_value=5, required=False)
-        for position in (1, 2):
-            if "reason" in ask:
-                self.fields[f"reason{position}"] = forms.ChoiceField(choices=Tell.Reason, required=False)
-                self.fields[f"words{position}"] = forms.CharField(max_length=Tell.MAX_WORDS, required=False)
-            if "moment" in ask:
-                self.fields[f"moment{position}"] = forms.FloatField(min_value=0, required=False)
-
-    def vote(self) -> Vote:
-        if not self.is_valid():
-            raise ValueError(" ".join(f"{name}: {errors[0]}" for name, errors in self.errors.items()))
-        given = self.cleaned_data
-        tells = [
-            Tell(
-                position=n,
-                reason=given.get(f"reason{n}", ""),
-                words=given.get(f"words{n}", ""),
-                moment=given.get(f"moment{n}"),
-            )
-            for n in (1, 2)
-        ]
-        told = [tell for tell in tells if tell.reason or tell.words or tell.moment is not None]
-        return Vote(given["verdict"], given.get("confidence"), told, {name: given[name] for name in WATCHING})
+def read_vote(posted: Mapping[str, Any], ask: Collection[str]) -> Vote:
+    """It takes only what the study asks."""
+    given, errors = {}, []
+    for fields in (_ALWAYS, *(_ASKED[question] for question in ask)):
+        for name, field in fields.items():
+            try:
+                given[name] = field.clean(posted.get(name))
+            except forms.ValidationError as error:
+                errors.append(f"{name}: {error.messages[0]}")
+    if errors:
+        raise ValueError(" ".join(errors))
+    tells = []
+    for n in _POSITIONS:
+        reason, words, moment = (
+            given.get(f"reason{n}", ""),
+            given.get(f"words{n}", ""),
+            given.get(f"moment{n}"),
+        )
+        if reason or words or moment is not None:
+            tells.append(Tell(position=n, reason=reason, words=words, moment=moment))
+    return Vote(given["verdict"], {name: given.get(name) for name in ("confidence", *WATCHING)}, tells)

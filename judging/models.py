@@ -12,7 +12,7 @@ from studies.models import Participant, Study
 class Ballot(models.Model):
     """One clip for one participant: reserved, then started, then cast."""
 
-    code = models.CharField(max_length=20, unique=True, default=new_code)
+    code = models.CharField(max_length=20, default=new_code)  # only looked for among one judge's ballots
     participant = models.ForeignKey(Participant, models.CASCADE, related_name="ballots", db_index=False)
     clip = models.ForeignKey(Clip, models.CASCADE, related_name="ballots")
     counts = models.BooleanField(default=True)  # false for a preview or an excluded judge: it takes no place

@@ -10,6 +10,7 @@ from clips.models import Appearance
 from judging.models import Check
 from judging.verdicts import VERDICTS, Verdict, on_one_player
 from studies.models import Entrant, Participant, Study
+from studies.sql import Sql
 
 
 def _dice(participant: Participant, purpose: str) -> random.Random:
@@ -34,13 +35,18 @@ class DueCheck:
 def task_length(study: Study) -> int:
     """In clips. A study may have imported fewer than it would show."""
     wanted = study.protocol.judging.clips
-    return study.clips.filter(on_show=True)[:wanted].count() if study.protocol.is_external else wanted
+    if not study.protocol.is_external:
+        return wanted
+    shown = "SELECT 1 FROM clips_clip WHERE study_id = %s AND on_show LIMIT %s"
+    return int(Sql().rows(f"SELECT COUNT(*) FROM ({shown}) AS shown", study.pk, wanted)[0][0])
 
 
 def due_check(participant: Participant, clips_done: int) -> DueCheck | None:
     """Each check falls after a random clip of its own stretch of the task, so that they are spread out."""
-    protocol = participant.study.protocol
-    if not (checks := protocol.quality.checks) or (number := participant.checks.count()) >= checks:
+    if not (checks := participant.study.protocol.quality.checks):
+        return None
+    [(number,)] = Sql().rows("SELECT COUNT(*) FROM judging_check WHERE participant_id = %s", participant.pk)
+    if number >= checks:
         return None
     dice = _dice(participant, f"check {number}")
     if clips_done <= int((number + dice.random()) * task_length(participant.study) / checks):

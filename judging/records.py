@@ -2,16 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 
 from django.db.models import Q, QuerySet
-from django.utils import timezone
 
 from clips.models import Appearance, Seat
 from judging.models import Ballot
 from judging.verdicts import on_one_player
 from live.debrief import opponent_name
 from live.models import Guess, Trial
-from live.plans import ABANDONED_AFTER, study_trials
+from live.plans import settled, study_trials
 from studies.models import Entrant, Participant, Study
 from surveys.models import Answer
 
@@ -24,9 +24,12 @@ def counted_participants(study: Study) -> QuerySet[Participant]:
 
 
 def counted_ballots(study: Study) -> QuerySet[Ballot]:
-    return Ballot.objects.filter(
-        clip__study=study, clip__exclusion="", counts=True, cast_at__isnull=False, participant__exclusion=""
-    ).order_by("cast_at", "pk")
+    # By judge, whose ballots lie together on the disk. A clip's are scattered.
+    own = Ballot.objects.filter(participant__study=study, participant__exclusion="")
+    counted = own.filter(counts=True, cast_at__isnull=False).exclude(
+        clip__in=study.clips.exclude(exclusion="")
+    )
+    return counted.order_by("cast_at", "pk")
 
 
 def counted_guesses(study: Study, *, hold_back: bool = False) -> QuerySet[Guess]:
@@ -35,7 +38,7 @@ def counted_guesses(study: Study, *, hold_back: bool = False) -> QuerySet[Guess]
         trial__participant__in=counted_participants(study), seat__entrant__isnull=False
     )
     if hold_back:
-        guesses = guesses.filter(Q(trial__revealed=True) | Q(created_at__lt=timezone.now() - ABANDONED_AFTER))
+        guesses = guesses.filter(settled(study))
     return guesses.order_by("pk")
 
 
@@ -60,17 +63,19 @@ def _players(shown: Shown, verdict: str) -> Row:
 def ballot_rows(study: Study, ballots: QuerySet[Ballot], *extra: str) -> Iterator[Row]:
     """`extra` names more fields of a ballot to put in its row."""
     shown = _shown_by_clip(study)
-    fields = ("clip", "clip__code", "clip__match__code", "clip__source_match", "participant__code", "verdict")
-    for ballot in ballots.values(*fields, *extra).iterator():
-        if players := shown.get(ballot["clip"]):
-            yield {
-                "assessment": "tpa",
-                "judge": ballot["participant__code"],
-                "match": ballot["clip__match__code"] or ballot["clip__source_match"] or ballot["clip__code"],
-                "clip": ballot["clip__code"],
-                **_players(players, ballot["verdict"]),
-                **{name: ballot[name] for name in extra},
-            }
+    named = study.clips.values_list("pk", "code", "match__code", "source_match")
+    names = {pk: {"match": match or source or code, "clip": code} for pk, code, match, source in named}
+
+    @cache
+    def said(clip: int, verdict: str) -> Row:
+        return names[clip] | _players(shown[clip], verdict)
+
+    for clip, verdict, judge, *more in ballots.values_list(
+        "clip", "verdict", "participant__code", *extra
+    ).iterator():
+        if clip in shown and clip in names:
+            row = {"assessment": "tpa", "judge": judge, **said(clip, verdict)}
+            yield row | dict(zip(extra, more, strict=True)) if extra else row
 
 
 def guess_rows(guesses: QuerySet[Guess], *extra: str) -> Iterator[Row]:
@@ -96,8 +101,8 @@ def answer_rows(study: Study, *, hold_back: bool = False) -> Iterator[Row]:
     )
     unfinished |= set(trials.filter(revealed=False).values_list("participant"))
     answers = Answer.objects.filter(response__participant__in=people).select_related("response__participant")
-    settled = counted_guesses(study, hold_back=True).values_list("trial__participant", "trial__number")
-    public = set(settled) if hold_back else set()
+    shown = counted_guesses(study, hold_back=True).values_list("trial__participant", "trial__number")
+    public = set(shown) if hold_back else set()
 
     def row(participant: Participant, trial: int, opponent: str) -> Row:
         return {

@@ -7,6 +7,7 @@ from django.db.models import Count, Q, QuerySet
 
 from judging import records
 from judging.builds import build_records
+from judging.picks import pick_results
 from live.models import Guess
 from scoring.answers import answers_from_rows
 from scoring.results import Method, score
@@ -54,6 +55,8 @@ def compute(study: Study, *, blind: bool = False) -> Json:
     results["study"] = study.slug
     _add_scales(results, study, blind)
     _flag_empty_lobby(results, guesses)
+    if study.protocol.live.pick.matches:
+        results["picks"] = pick_results(study, hold_back=blind)
     return results
 
 

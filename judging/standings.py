@@ -3,27 +3,31 @@
 import time
 from datetime import timedelta
 
-from django.db.models import Q
+from django.db.models import Q, Sum
 from django.utils import timezone
 
+from accounts.codes import new_code
 from clips.models import Job, Seat
 from judging import records, results
 from judging.models import Standings
+from judging.picks import counted_picks
 from scoring.allocation import ballot_shares
 from studies.models import Study
 from studies.roster import bots
 
-LONGEST_JOB = timedelta(minutes=10)
+LONGEST_JOB = timedelta(minutes=3)  # after this, another worker takes over from one that was killed
 REST_FACTOR = 10  # looking and computing take at most a tenth of a worker's time
 
 
-def _basis(study: Study) -> str:
+def basis_of(study: Study) -> str:
     """Changes when the standings would. Other changes, such as an exclusion, call `mark_stale`."""
+    votes = study.clips.filter(exclusion="").aggregate(sum=Sum("votes", default=0))["sum"]
     guesses = records.counted_guesses(study, hold_back=True).count()
+    picks = counted_picks(study, hold_back=True).count()
     played = Seat.objects.filter(
         entrant__study=study, entrant__build__isnull=False, match__state=Job.State.DONE
     )
-    counts = (results.ballots_in_whole_batches(study), guesses, bots(study).count(), played.count())
+    counts = (votes // study.protocol.standings.batch, guesses, picks, bots(study).count(), played.count())
     return " ".join(map(str, (study.state, *counts)))
 
 
@@ -41,31 +45,36 @@ def mark_stale(study: Study) -> None:
 def refresh(study: Study) -> Standings:
     standings = Standings.objects.get_or_create(study=study)[0]
     this = Standings.objects.filter(pk=standings.pk)
-    # The basis is noted first, so that a change during the work leaves the result marked as stale.
-    this.update(basis=_basis(study))
-    try:
-        standings.results = results.compute(study, blind=not study.is_closed)
-        standings.allocation = _allocation(study, standings.results)
-        standings.computed_at = timezone.now()
-        standings.save(update_fields=["results", "allocation", "computed_at"])
-    except BaseException:
-        mark_stale(study)
-        raise
+    # They stay stale if this process dies, or if anything marks them so during the work.
+    mark = f"computing {new_code()}"
+    this.update(basis=mark)
+    began, basis = timezone.now(), basis_of(study)
+    standings.results = results.compute(study, blind=not study.is_closed)
+    standings.allocation, standings.computed_at = _allocation(study, standings.results), began
+    # A slow refresh must not undo one that began later, as at the close.
+    this.exclude(computed_at__gt=began).update(
+        results=standings.results, allocation=standings.allocation, computed_at=began
+    )
+    this.filter(basis=mark).update(basis=basis)
     return standings
 
 
 def refresh_due() -> list[Standings]:
-    """Returns those that it recomputed."""
-    now, fresh = timezone.now(), []
-    rested = Standings.objects.filter(Q(rest_until=None) | Q(rest_until__lte=now))
-    for standings in rested.exclude(basis__startswith=Study.State.CLOSED).select_related("study"):
-        if not rested.filter(pk=standings.pk).update(rest_until=now + LONGEST_JOB):
+    """Returns those that it recomputed. One worker takes a study's turn, and then all of them let it rest."""
+    fresh = []
+    rested = Standings.objects.filter(Q(rest_until=None) | Q(rest_until__lte=timezone.now()))
+    running = rested.exclude(basis__startswith=Study.State.CLOSED)
+    for standings in running.select_related("study").defer("results"):
+        if not rested.filter(pk=standings.pk).update(rest_until=timezone.now() + LONGEST_JOB):
             continue
-        began = time.thread_time()
+        cpu, clock = time.thread_time(), time.monotonic()
         try:
-            if standings.basis != _basis(standings.study):
+            if standings.basis != basis_of(standings.study):
                 fresh.append(refresh(standings.study))
         finally:
-            rest = timedelta(seconds=REST_FACTOR * (time.thread_time() - began))
-            Standings.objects.filter(pk=standings.pk).update(rest_until=timezone.now() + rest)
+            # The clock covers a database server's work, which is not in this thread's CPU time.
+            rest = max(REST_FACTOR * (time.thread_time() - cpu), time.monotonic() - clock)
+            Standings.objects.filter(pk=standings.pk).update(
+                rest_until=timezone.now() + timedelta(seconds=rest)
+            )
     return fresh

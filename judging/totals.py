@@ -1,7 +1,9 @@
 """A judge's totals, for the debrief."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 
+from clips.models import Appearance
 from judging.verdicts import CALLS_HUMAN
 from studies.models import Entrant, Participant
 
@@ -23,15 +25,16 @@ class Totals:
 
 
 def totals(participant: Participant) -> Totals:
-    ballots = participant.ballots.exclude(cast_at=None).order_by("cast_at")
-    cast = list(ballots.prefetch_related("clip__appearances__entrant"))
+    cast = dict(participant.ballots.exclude(cast_at=None).order_by("cast_at").values_list("clip", "verdict"))
+    shown = defaultdict(list)
+    for clip, position, kind in Appearance.objects.filter(clip__in=cast).values_list(
+        "clip", "position", "entrant__kind"
+    ):
+        shown[clip].append((position, kind in (None, Entrant.Kind.HUMAN)))  # only a person can withdraw
     calls = [
-        [
-            (shown.position in humans, shown.entrant is None or shown.entrant.kind == Entrant.Kind.HUMAN)
-            for shown in ballot.clip.appearances.all()
-        ]
-        for ballot in cast
-        if (humans := CALLS_HUMAN[ballot.verdict]) is not None
+        [(position in humans, is_human) for position, is_human in shown[clip]]
+        for clip, verdict in cast.items()
+        if (humans := CALLS_HUMAN[verdict]) is not None
     ]
     marked_clips = len(calls) - len(calls) % BLOCK if not participant.study.is_closed else len(calls)
     marked = [said == truth for clip in calls[:marked_clips] for said, truth in clip]

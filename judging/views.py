@@ -1,6 +1,8 @@
 """The judging page, and the three calls that its script makes."""
 
-from typing import Any
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, Concatenate
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
@@ -9,21 +11,22 @@ from django.views.decorators.http import require_POST
 
 from clips.scheduling import recording
 from judging import ballots, quality
-from judging.forms import VoteForm
+from judging.desk import Over
+from judging.forms import read_vote
 from judging.models import Tell
 from judging.verdicts import CALLS_HUMAN, VERDICTS
 from studies.models import Participant
-from studies.visitors import taking_part
+from studies.visitors import send_to, taking_part
 
 
 def _state(participant: Participant, hand: ballots.Hand) -> dict[str, Any]:
     """All that a judge's browser learns. Nothing in it depends on who is playing."""
     study = participant.study
-    if quality.due_check(participant, hand.done):
+    if hand.check_is_due:
         return {"go": reverse("check", args=[study.slug])}
     if not hand.ballots and (hand.done >= study.protocol.judging.clips or not recording(study).pending):
         return {"go": reverse("debrief", args=[study.slug])}
-    return {
+    state: dict[str, Any] = {
         "done": hand.done,
         "total": max(quality.task_length(study), hand.done + len(hand.ballots)),
         "sideBySide": not study.protocol.is_external,
@@ -37,10 +40,16 @@ def _state(participant: Participant, hand: ballots.Hand) -> dict[str, Any]:
             for ballot in hand.ballots
         ],
     }
+    if hand.wait is not None:
+        state["ballots"][0]["wait"] = hand.wait
+    return state
 
 
 def judge(request: HttpRequest, participant: Participant) -> HttpResponse:
-    state = _state(participant, ballots.deal(participant))
+    try:
+        state = _state(participant, ballots.deal(participant))
+    except Over:
+        return redirect("debrief", participant.study.slug)
     if "go" in state:
         return redirect(state["go"])
     context = {
@@ -55,33 +64,39 @@ def judge(request: HttpRequest, participant: Participant) -> HttpResponse:
     return render(request, "judging/judge.html", context)
 
 
-@require_POST
-@taking_part
-def deal(request: HttpRequest, participant: Participant) -> HttpResponse:
-    return JsonResponse(_state(participant, ballots.deal(participant)))
+def _call(answer: Callable[Concatenate[HttpRequest, Participant, ...], dict[str, Any]]) -> Any:
+    """A view for the page's script, which gets a refusal as JSON too."""
+
+    @wraps(answer)
+    def view(request: HttpRequest, participant: Participant, **arguments: str) -> HttpResponse:
+        try:
+            return JsonResponse(answer(request, participant, **arguments))
+        except Over:
+            return send_to(request, "debrief", participant.study.slug)
+        except ballots.TooEarly as refusal:
+            return JsonResponse({"error": str(refusal), "wait": refusal.wait}, status=409)
+        except ballots.Refused as refusal:
+            return JsonResponse({"error": str(refusal)}, status=409)
+        except ValueError as error:
+            return JsonResponse({"error": str(error)}, status=400)
+
+    return require_POST(taking_part(view))
 
 
-@require_POST
-@taking_part
-def start(request: HttpRequest, participant: Participant, code: str) -> HttpResponse:
-    try:
-        return JsonResponse({"wait": ballots.seconds_to_wait(ballots.start(participant, code))})
-    except ballots.Refused as refusal:
-        return JsonResponse({"error": str(refusal)}, status=409)
+@_call
+def deal(request: HttpRequest, participant: Participant) -> dict[str, Any]:
+    return _state(participant, ballots.deal(participant))
 
 
-@require_POST
-@taking_part
-def vote(request: HttpRequest, participant: Participant, code: str) -> HttpResponse:
-    try:
-        given = VoteForm(request.POST, participant.study.protocol.judging.ask).vote()
-        return JsonResponse(_state(participant, ballots.cast(participant, code, given)))
-    except ballots.TooEarly as refusal:
-        return JsonResponse({"error": str(refusal), "wait": refusal.wait}, status=409)
-    except ballots.Refused as refusal:
-        return JsonResponse({"error": str(refusal)}, status=409)
-    except ValueError as error:
-        return JsonResponse({"error": str(error)}, status=400)
+@_call
+def start(request: HttpRequest, participant: Participant, code: str) -> dict[str, Any]:
+    return {"wait": ballots.start(participant, code)}
+
+
+@_call
+def vote(request: HttpRequest, participant: Participant, code: str) -> dict[str, Any]:
+    given = read_vote(request.POST, participant.study.protocol.judging.ask)
+    return _state(participant, ballots.cast(participant, code, given, request.POST.get("next", "")))
 
 
 @taking_part

@@ -7,8 +7,9 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstr
 
 from arena.errors import SetupError
 from arena.games import GAMES, MAX_SECONDS
-from bots.builtin import BUILTIN
+from bots.builtin import BUILTIN, known_bots
 from renderer.footage.shape import Region, Shape
+from renderer.jobs import MAX_SPEED, MIN_SPEED
 
 EXTERNAL = "external"
 
@@ -38,7 +39,8 @@ class Matches(Section):
 
 class Clips(Section):
     seconds: int = Field(20, ge=1, le=300)
-    view: Annotated[Literal["first-person", "chase"], Keyword] = "first-person"
+    view: Name = ""  # the game's usual one
+    speed: float = Field(1, ge=MIN_SPEED, le=MAX_SPEED)  # the game's usual one, too
     players: int = Field(2, ge=1, le=2)
     # For imported videos:
     size: tuple[Annotated[int, Field(ge=64, le=1920)], Annotated[int, Field(ge=64, le=1920)]] = (960, 540)
@@ -77,17 +79,31 @@ class Judging(Section):
     ask: list[Annotated[Literal["confidence", "reason", "moment"], Keyword]] = []
 
 
+class Pick(Section):
+    """Matches against several opponents at once, after which the player picks the one that was human."""
+
+    matches: int = Field(0, ge=0, le=100)
+    opponents: int = Field(3, ge=2)
+
+
 class Live(Section):
     enabled: bool = True
     order: Annotated[Literal["random", "counterbalanced", "single"], Keyword] = "random"
-    matches: int | None = Field(None, ge=1, le=100)  # 3, or the whole roster if it is counterbalanced
+    matches: int | None = Field(None, ge=0, le=100)  # 3, or the whole roster if it is counterbalanced
+    pick: Pick = Pick()
     human_share: Share = 0.5
     min_wait: float = Field(3, ge=0, le=600)
     max_wait: float = Field(20, ge=0, le=600)
     max_latency_ms: int = Field(250, ge=1, le=10_000)
 
+    @property
+    def gives_fpa(self) -> bool:
+        return self.enabled and self.matches != 0
+
     @model_validator(mode="after")
-    def _waits_in_order(self) -> Self:
+    def _can_be_played(self) -> Self:
+        if self.enabled and self.matches == 0 and not self.pick.matches:
+            raise ValueError("matches = 0 leaves nothing to play. Set enabled = false, or pick.matches")
         if self.min_wait > self.max_wait:
             raise ValueError(f"min_wait ({self.min_wait:g}) is above max_wait ({self.max_wait:g})")
         return self
@@ -216,9 +232,13 @@ class Protocol(Section):
                 or (self.live.enabled and "enabled" in self.live.model_fields_set)
             ):
                 raise ValueError("a study of imported videos has no built-in bots, maps or live play")
+            if self.clips.speed != 1:
+                raise ValueError("imported videos keep their own speed, so clips.speed must be 1")
             self.bots, self.live.enabled = [], False
         else:
             self._fit_game()
+        if self.live.pick.matches and not self.live.enabled:
+            raise ValueError("live.pick.matches needs live play")
         if self.recruitment.task != "judge" and not self.live.enabled:
             raise ValueError(f'recruitment.task = "{self.recruitment.task}" needs live play')
         if self.quality.playback_check is None:
@@ -226,7 +246,7 @@ class Protocol(Section):
         if self.matches.max_per_pair is None:
             self.matches.max_per_pair = 5 * self.matches.per_pair
         if self.scoring.fpa_weight is None:
-            self.scoring.fpa_weight = 0.5 if self.live.enabled else 0.0
+            self.scoring.fpa_weight = 0.5 if self.live.gives_fpa else 0.0
         return self
 
     @property
@@ -243,6 +263,24 @@ class Protocol(Section):
             return "" if self.is_external else GAMES[self.game].warning
         return self.ethics.warning
 
+    @property
+    def legend(self) -> str:
+        return "" if self.is_external else GAMES[self.game].legend
+
+    @property
+    def pick_maps(self) -> list[str]:
+        roomy = GAMES[self.game].maps_for(self.live.pick.opponents + 1)
+        return [name for name in self.matches.maps if name in roomy]
+
+    def _fit_picks(self) -> None:
+        game, seats = GAMES[self.game], self.live.pick.opponents + 1
+        if seats not in game.seats:
+            raise ValueError(f"live.pick needs {seats} seats, and {game.id} has at most {max(game.seats)}")
+        if not self.pick_maps:
+            raise ValueError(
+                f"live.pick needs a map for {seats} players in matches.maps: {', '.join(game.maps_for(seats))}"
+            )
+
     def _fit_game(self) -> None:
         if self.game not in GAMES:
             raise SetupError.unknown("game", self.game, [*GAMES, EXTERNAL])
@@ -251,15 +289,22 @@ class Protocol(Section):
             raise ValueError("clips.crop and clips.masks are for imported videos only")
         self.bots = list(dict.fromkeys(BUILTIN[game.id] if self.bots is None else self.bots))
         self.matches.maps = list(dict.fromkeys(self.matches.maps or game.maps))
+        self.clips.view = self.clips.view or game.views[0]
+        if "speed" not in self.clips.model_fields_set:
+            self.clips.speed = game.clip_speed
+        if "seconds" not in self.matches.model_fields_set:
+            self.matches.seconds = game.seconds
         for noun, names, known in (
-            ("bot", self.bots, BUILTIN[game.id]),
+            ("bot", self.bots, known_bots(game.id)),
             ("map", self.matches.maps, game.maps),
             ("view", [self.clips.view], game.views),
         ):
             for name in names:
                 if name not in known:
                     raise SetupError.unknown(f"{game.id} {noun}", name, known)
-        if self.matches.seconds <= self.clips.seconds:
+        if self.live.pick.matches:
+            self._fit_picks()
+        if self.matches.seconds <= self.clips.seconds * min(1, self.clips.speed):
             raise ValueError(
                 f"matches.seconds ({self.matches.seconds}) must be above clips.seconds ({self.clips.seconds}), "
                 "so that a clip can be cut where the players meet"

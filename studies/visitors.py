@@ -16,9 +16,15 @@ from django.utils import translation
 from accounts.codes import digest
 from accounts.models import User
 from studies.models import Participant, Study
+from studies.sql import Columns, Sql
 
 COOKIE = "humanness_participant"
 COOKIE_DAYS = 365
+
+_PARTICIPANT, _STUDY = Columns(Participant, "p"), Columns(Study, "s")
+_BY_TOKEN = f"""
+    SELECT {_PARTICIPANT}, {_STUDY} FROM studies_participant p JOIN studies_study s ON s.id = p.study_id
+    WHERE p.token_hash = %s"""
 
 
 def member_of(slug: str, cookies: Mapping[str, str]) -> User | None:
@@ -33,11 +39,13 @@ def member_of(slug: str, cookies: Mapping[str, str]) -> User | None:
 
 def find_participant(slug: str, cookies: Mapping[str, str]) -> Participant | None:
     """A study's own members are never anything but their preview, whatever other cookie they hold."""
-    participants = Participant.objects.select_related("study")
     if user := member_of(slug, cookies):
-        return participants.filter(study__slug=slug, user=user).first()
-    found = participants.filter(token_hash=digest(cookies[COOKIE]))[:1] if cookies.get(COOKIE) else []
-    return next((participant for participant in found if participant.study.slug == slug), None)
+        return Participant.objects.select_related("study").filter(study__slug=slug, user=user).first()
+    if not cookies.get(COOKIE) or not (rows := Sql().rows(_BY_TOKEN, digest(cookies[COOKIE]))):
+        return None
+    participant = _PARTICIPANT.instance(rows[0])
+    participant.study = _STUDY.instance(rows[0][len(_PARTICIPANT) :])
+    return participant if participant.study.slug == slug else None
 
 
 def speak_as(study: Study) -> None:

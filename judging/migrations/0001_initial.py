@@ -22,7 +22,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("code", models.CharField(default=accounts.codes.new_code, max_length=20, unique=True)),
+                ("code", models.CharField(default=accounts.codes.new_code, max_length=20)),
                 ("counts", models.BooleanField(default=True)),
                 ("held_until", models.DateTimeField(null=True)),
                 ("started_at", models.DateTimeField(null=True)),

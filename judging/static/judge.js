@@ -54,7 +54,8 @@ function refresh() {
 async function startClock(mine) {
   if (mine.started) return;
   mine.started = true;
-  const answer = await post(`${mine.code}/start`);
+  // It has a wait already if the last vote started its clock.
+  const answer = mine.wait === undefined ? await post(`${mine.code}/start`) : mine;
   if (mine !== ballot) return;
   if (answer.wait === undefined) return show(answer.go ? answer : await post("deal"), true);
   await pause(answer.wait);
@@ -76,7 +77,7 @@ async function show(state, afresh = false) {
     return show(await post("deal"));
   }
   if (afresh || current.code !== ballot?.code) open(current);
-  if (next) player.preload(next.video);
+  if (next) player.preload(next);
 }
 
 function open(current) {
@@ -102,7 +103,8 @@ async function send() {
   const mine = ballot;
   if (mine.sending || !mine.verdict) return;
   const fields = new FormData(form);
-  for (const [name, value] of Object.entries({ verdict: mine.verdict, ...player.watching })) fields.set(name, value);
+  const more = { verdict: mine.verdict, next: player.ready, ...player.watching };
+  for (const [name, value] of Object.entries(more)) fields.set(name, value);
   mine.sending = true;
   refresh();
   let answer;

@@ -76,7 +76,7 @@ export class Player {
     this.#saved = { code: ballot.code, counts: { watched: 0, replays: 0, stalls: 0, hidden: 0 }, ...bookmark.read(ballot.code) };
     this.#button.hidden = true;
     URL.revokeObjectURL(this.#blob);
-    this.#blob = this.#next?.url === ballot.video ? this.#next.blob : null;
+    this.#blob = this.#next?.code === ballot.code ? this.#next.blob : null;
     this.#next?.download.abort();
     this.#next = null;
     this.#video.src = this.#blob ?? ballot.video;
@@ -90,9 +90,10 @@ export class Player {
   }
 
   // Fetched whole, because phones ignore `preload`. It waits until the clip on screen has the data it needs.
-  preload(url) {
-    if (this.#next?.url === url) return;
-    const next = (this.#next = { url, blob: null, download: new AbortController() });
+  // It is known by its ballot, since a signed link may differ from one answer to the next.
+  preload({ code, video: url }) {
+    if (this.#next?.code === code) return;
+    const next = (this.#next = { code, blob: null, download: new AbortController() });
     const download = async () => {
       try {
         const response = await fetch(url, { signal: next.download.signal, priority: "low" });
@@ -102,6 +103,11 @@ export class Player {
       }
     };
     this.#video.addEventListener("canplaythrough", download, { once: true, signal: next.download.signal });
+  }
+
+  // The code of the next ballot, if its clip would play at once.
+  get ready() {
+    return this.#next?.blob && !document.hidden ? this.#next.code : "";
   }
 
   get watching() {

@@ -10,7 +10,10 @@ from django.utils import timezone
 from clips.models import Clip
 from humanness.workflows.lifecycle import close_study
 from judging import ballots, choice
+from judging.desk import Over
+from judging.exclusions import exclude_judges
 from judging.models import Ballot, Standings, Tell
+from studies.models import Participant
 from tests import making
 from tests.making import Judge
 
@@ -47,6 +50,35 @@ def test_the_preloaded_clip_cannot_be_timed_alongside():
     assert judge.call(f"{judge.hand()[1]}/start").status_code == 409
 
 
+def test_a_vote_can_start_the_next_clock_which_runs_in_full():
+    judge = Judge(with_clips(4))
+    coming = judge.hand()[1]
+    now, later = judge.vote(next=coming).json()["ballots"]
+    assert (now["code"], round(now["wait"]), "wait" in later) == (coming, 20, False)
+    assert judge.call(f"{coming}/vote", verdict="both").status_code == 409
+    assert list(Ballot.objects.filter(cast_at=None).exclude(started_at=None)) == [
+        Ballot.objects.get(code=coming)
+    ]
+
+
+def test_a_repeated_vote_leaves_the_next_clock_running():
+    judge = Judge(with_clips(4))
+    first, coming = judge.hand()
+    judge.vote(next=coming)
+    judge.watch(seconds=12)
+    assert 0 < judge.call(f"{first}/vote", verdict="both", next=coming).json()["ballots"][0]["wait"] < 8
+
+
+@pytest.mark.parametrize("hindrance", ["not asked", "refused", "lapsed", "check"])
+def test_no_clock_starts_for_a_clip_that_will_not_play_at_once(hindrance):
+    judge = Judge(with_clips(4, "judging.clips = 2\nquality.checks = 2" if hindrance == "check" else ""))
+    code, coming = judge.watch(seconds=1 if hindrance == "refused" else 20), judge.hand()[1]
+    if hindrance == "lapsed":
+        let_holds_lapse()
+    judge.call(f"{code}/vote", verdict="both", next="" if hindrance == "not asked" else coming)
+    assert Ballot.objects.exclude(started_at=None).get().code == code
+
+
 def test_a_reload_keeps_the_clip_and_its_clock():
     judge = Judge(with_clips(5))
     hand = judge.hand()
@@ -77,6 +109,75 @@ def test_tabs_that_vote_at_once_leave_one_vote():
 
     assert list(ThreadPoolExecutor(6).map(cast, range(6))) == [1] * 6
     assert Ballot.objects.count() == sum(Clip.objects.values_list("load", flat=True)) == 3
+
+
+def tallies():
+    return list(Clip.objects.order_by("pk").values_list("load", "votes"))
+
+
+@pytest.mark.django_db(transaction=True)
+def test_judges_sweeps_and_exclusions_at_once_keep_true_tallies():
+    """Few clips, so that on PostgreSQL transactions keep meeting at the same rows."""
+    study = with_clips(4)
+    Clip.objects.update(seconds=0)
+
+    def judge(participant):
+        this = Participant.objects.filter(pk=participant.pk)
+        try:
+            while hand := ballots.deal(participant).ballots:
+                ballots.start(participant, hand[0].code)
+                if participant.pk % 3 == 0:
+                    participant.ballots.exclude(held_until=None).update(held_until=study.created_at)
+                ballots.expire_holds()
+                if participant.pk % 4 == 0:
+                    exclude_judges(study, this, "" if participant.exclusion else "a script")
+                ballots.cast(participant, hand[0].code, ballots.Vote("both"))
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(6) as threads:
+        list(threads.map(judge, [making.participant(study) for _ in range(24)]))
+    assert tallies() == [(24, 24)] * 4  # whoever was excluded has been restored
+    assert Ballot.objects.filter(counts=True, verdict="both").count() == Ballot.objects.count() == 96
+
+
+def test_an_exclusion_gives_up_the_judges_places_and_a_restoral_takes_back_their_votes():
+    study = with_clips(3)
+    for judge in (Judge(study), Judge(study)):
+        judge.vote()
+    this = study.participants.filter(pk=judge.participant.pk)
+    for reason, load, votes in (("a script", 3, 1), ("", 4, 2)):
+        exclude_judges(study, this, reason)
+        assert [sum(each) for each in zip(*tallies(), strict=True)] == [load, votes]
+
+
+def test_a_sweep_takes_every_lapsed_hold_and_no_other(monkeypatch):
+    monkeypatch.setattr(ballots, "_SWEEP", 2)
+    study = with_clips(3)
+    for _ in range(5):
+        ballots.deal(making.participant(study))
+    Ballot.objects.update(held_until=study.created_at)
+    ballots.deal(making.participant(study))
+    ballots.expire_holds()
+    assert sum(load for load, _ in tallies()) == Ballot.objects.exclude(held_until=None).count() == 2
+
+
+@pytest.mark.parametrize("end", [lambda judge: close_study(judge.study), lambda judge: judge.delete()])
+def test_a_vote_that_is_under_way_at_the_close_or_a_withdrawal_is_not_stored(end):
+    judge = Judge(with_clips(2))
+    code, participant = judge.watch(), judge.participant
+    end(judge.participant)
+    with pytest.raises(Over):
+        ballots.cast(participant, code, ballots.Vote("both"))
+    assert not Ballot.objects.exclude(cast_at=None).exists()
+
+
+def test_imported_clips_are_dealt_once_each():
+    study = with_clips(3)
+    Clip.objects.update(match=None)
+    judge = Judge(study)
+    assert ["go" in judge.vote().json() for _ in range(3)] == [False, False, True]
+    assert tallies() == [(1, 1)] * 3
 
 
 def test_nobody_gets_a_clip_twice_and_the_end_leads_to_the_debrief():

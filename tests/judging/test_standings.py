@@ -1,9 +1,14 @@
+import time
+from datetime import timedelta
+
 import pytest
+from django.utils import timezone
 
 from clips.models import Match
 from humanness.workflows.chores import refresh_standings
 from humanness.workflows.lifecycle import close_study
-from judging import standings
+from judging import results, standings
+from judging.ballots import recount
 from judging.models import Standings
 from judging.totals import totals
 from surveys.models import Answer, Response
@@ -18,6 +23,7 @@ def by_name(study):
 
 
 def chore(study):
+    recount(study)  # made-up votes are in no tally
     Standings.objects.update(rest_until=None)
     refresh_standings()
     return Standings.objects.get(study=study).results
@@ -48,6 +54,56 @@ def test_standings_move_in_whole_batches_until_the_study_closes():
     assert counted == [0, 0, 3, 3, 3, 6, 6]
     close_study(study)
     assert chore(study)["crowd"]["votes"] == 7
+
+
+def while_computing(monkeypatch, meanwhile):
+    """`meanwhile` happens once, when a refresh has read the votes and has not yet stored its results."""
+    compute, waiting = results.compute, [meanwhile]
+
+    def interrupted(*arguments, **options):
+        computed = compute(*arguments, **options)
+        while waiting:
+            waiting.pop()()
+        return computed
+
+    monkeypatch.setattr(results, "compute", interrupted)
+
+
+def test_one_worker_computes_and_then_all_rest(monkeypatch):
+    study, others = making.study(), []
+    standings.mark_stale(study)
+    while_computing(monkeypatch, lambda: others.append(standings.refresh_due()))
+    seconds = iter(range(0, 600, 30))
+    monkeypatch.setattr(time, "thread_time", lambda: next(seconds))
+    assert (len(standings.refresh_due()), others) == (1, [[]])
+    assert Standings.objects.get().rest_until > timezone.now() + timedelta(seconds=240)
+    standings.mark_stale(study)
+    assert standings.refresh_due() == []
+
+
+def test_a_refresh_that_dies_is_done_again(monkeypatch):
+    study = making.study()
+    making.vote(making.clip(study, "casual", "control"), "player1")
+    while_computing(monkeypatch, lambda: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        chore(study)
+    assert chore(study)["crowd"]["votes"] == 1
+
+
+def test_a_slow_refresh_does_not_undo_the_final_one(monkeypatch):
+    study = making.study("standings.batch = 2")
+    clip = making.clip(study, "casual", "control")
+    for _ in range(3):
+        making.vote(clip, "player1")
+    while_computing(monkeypatch, lambda: close_study(study))
+    assert chore(study)["crowd"]["votes"] == 3
+
+
+def test_a_change_during_a_refresh_brings_another(monkeypatch):
+    study = making.study()
+    while_computing(monkeypatch, lambda: standings.mark_stale(study))
+    standings.refresh(study)
+    assert len(standings.refresh_due()) == 1
 
 
 def test_a_guess_is_held_back_until_its_player_is_debriefed():

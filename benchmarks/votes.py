@@ -1,0 +1,203 @@
+"""500 scripted judges vote at once, on SQLite and on PostgreSQL, in a small study and in a large one.
+
+Each of the four sites is a real `humanness serve`. They take turns, a round at a time, and each round of votes
+follows a round of the yardstick on the same site, so that a busy machine weighs on all alike. A cost is the CPU
+time of the web process and of every process of PostgreSQL, divided by the number of judges.
+"""
+
+import asyncio
+import json
+import subprocess
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from statistics import mean, median
+from typing import Any
+
+import psutil
+
+from benchmarks.services import Postgres
+from benchmarks.site import Site
+from benchmarks.votes_crowd import Judge
+from benchmarks.votes_seed import CLIPS_EACH, SLUG
+
+JUDGES, READERS = 500, 100
+SIZES = {"small": (10_000, 100), "large": (1_000_000, 10_000)}  # votes and clips stored
+# A judge's first clip is started by a call of its own, and the others by the vote before them, unless their video
+# is late. The last two votes deal no ballot, so they are left out of the costs.
+USUAL_ROUNDS, LATE_ROUNDS = 6, 2
+_ENVIRONMENT = {
+    "DJANGO_SETTINGS_MODULE": "benchmarks.votes_settings",
+    "PYTHONPATH": str(Path(__file__).parents[1]),
+    "OMP_NUM_THREADS": "1",
+}
+
+
+def _cpu(process: subprocess.Popen[bytes] | None) -> float:
+    """Seconds, with its children's, whether they are running or have ended."""
+    if process is None:
+        return 0.0
+    total, parent = 0.0, psutil.Process(process.pid)
+    for each in (parent, *parent.children()):
+        with suppress(psutil.NoSuchProcess):
+            total += sum(each.cpu_times()[:4])
+    return total
+
+
+class Crowd:
+    """One site, its judges, and what they have cost."""
+
+    def __init__(self, folder: Path, postgres: Postgres | None, votes: int, clips: int) -> None:
+        database = {"HUMANNESS_DATABASE_URL": postgres.new_url()} if postgres else {}
+        self.site = Site(folder, environment=_ENVIRONMENT | database)
+        self._database, self._size = postgres.process if postgres else None, (votes, clips)
+        self._judges: list[Judge] = []
+        self._web: dict[str, list[float]] = defaultdict(list)  # milliseconds a judge, by what was done
+        self._server: dict[str, list[float]] = defaultdict(list)
+        self._slowest: dict[str, float] = defaultdict(float)
+        self._chores: dict[str, float] = {}
+
+    def _helper(self, *arguments: int) -> subprocess.Popen[bytes]:
+        command = [sys.executable, "-m", "benchmarks.votes_seed", *map(str, arguments)]
+        return subprocess.Popen(command, env=self.site.environment, stdout=subprocess.PIPE)
+
+    def seed(self) -> subprocess.Popen[bytes]:
+        return self._helper(*self._size)
+
+    async def measure(
+        self, what: str, act: Callable[[Judge], Awaitable[object]], most: int | None = None
+    ) -> None:
+        """Connections are made beforehand: their cost would swell the yardstick's as much as a vote's."""
+        judges = self._judges[:most]
+        for judge in judges:
+            await judge.connect()
+        await judges[-1].ask("/healthz")  # so the server has accepted them all
+        web, server = _cpu(self.site.process), _cpu(self._database)
+        await asyncio.gather(*map(act, judges))
+        self._web[what].append(1000 * (_cpu(self.site.process) - web) / len(judges))
+        self._server[what].append(1000 * (_cpu(self._database) - server) / len(judges))
+        for judge in judges:
+            judge.close()
+            self._slowest[what] = max(self._slowest[what], *judge.waits)
+            judge.waits.clear()
+
+    async def join(self, judges: int) -> None:
+        self._judges = [Judge(self.site.url, SLUG, seed) for seed in range(judges)]
+        await self.measure("join", Judge.join)
+        await self.measure("warm_up", lambda judge: judge.ask("/bare", {}), READERS)
+
+    async def round(self, number: int) -> None:
+        await self.measure("bare", lambda judge: judge.ask("/bare", {}))
+        what = "vote" if number < USUAL_ROUNDS else "late_vote"
+        await self.measure(what, lambda judge: judge.vote(next_is_loaded=number + 1 < USUAL_ROUNDS))
+
+    async def finish(self) -> None:
+        """The last votes are cast while another process computes the standings."""
+        with self._helper() as chores:
+            assert chores.stdout
+            chores.stdout.readline()
+            for _ in range(CLIPS_EACH - USUAL_ROUNDS - LATE_ROUNDS):
+                await self.measure("during_refresh", lambda judge: judge.vote(next_is_loaded=True))
+            self._chores = json.loads(chores.stdout.read())
+        await self.read("debrief", "debrief/")
+
+    async def read(self, what: str, page: str, most: int = READERS) -> None:
+        await self.measure(what, lambda judge: judge.ask(judge.base + page), most)
+
+    def cost(self, what: str) -> float:
+        return mean(self._web[what]) + mean(self._server[what])
+
+    def page_cost(self, what: str) -> float:
+        """Its rounds are short, so that one pause to collect garbage would sway their mean."""
+        return median(map(sum, zip(self._web[what], self._server[what], strict=True)))
+
+    def check(self) -> int:
+        """That every acknowledged vote is stored and tallied once, and no other. Returns how many."""
+        rows, seeded = self.site.rows, self._size[0]
+        given = sorted(vote for judge in self._judges for vote in judge.votes.items())
+        stored = sorted(rows("SELECT code, verdict FROM judging_ballot WHERE id > ?", seeded))
+        [tallies] = rows("SELECT SUM(votes), SUM(load) FROM clips_clip")
+        if stored != given or len(given) != CLIPS_EACH * len(self._judges):
+            raise RuntimeError(f"{len(given)} votes were acknowledged, and the {len(stored)} stored differ")
+        if tallies != (seeded + len(given),) * 2:
+            raise RuntimeError(f"the clips' tallies are {tallies}, for {seeded + len(given)} votes")
+        if " ERROR " in self.site.log:
+            raise RuntimeError(self.site.log)
+        return len(given)
+
+    def figures(self) -> dict[str, Any]:
+        costs = ("bare", "vote", "late_vote", "join", "debrief", "standings", "leaderboard")
+        spreads = self.site.rows("SELECT MAX(votes) - MIN(votes) FROM clips_clip GROUP BY kind")
+        return {
+            "ratio": round(self.cost("vote") / self.cost("bare"), 2),
+            "late_ratio": round(self.cost("late_vote") / self.cost("bare"), 2),
+            "web_ms": {what: round(mean(self._web[what]), 2) for what in costs},
+            "postgresql_ms": {what: round(mean(self._server[what]), 2) for what in costs if self._database},
+            "slowest_answer_s": {what: round(self._slowest[what], 1) for what in ("vote", "during_refresh")},
+            "widest_gap_in_a_kind": max(spreads)[0],
+            "chores_s": self._chores,
+        }
+
+
+async def play(crowds: Sequence[Crowd], judges: int) -> None:
+    def in_turn(number: int) -> Sequence[Crowd]:
+        return crowds[::-1] if number % 2 else crowds
+
+    for crowd in crowds:
+        await crowd.join(judges)
+    for number in range(USUAL_ROUNDS + LATE_ROUNDS):
+        for crowd in in_turn(number):
+            await crowd.round(number)
+    for crowd in crowds:
+        await crowd.finish()
+    for what, page in (("standings", "standings/"), ("leaderboard", "leaderboard/1/")):
+        for crowd in crowds:
+            await crowd.read("warm_up", page, 8)
+        for number in range(7):
+            for crowd in in_turn(number):
+                await crowd.read(what, page, READERS // 4)
+
+
+def run(judges: int = JUDGES, sizes: dict[str, tuple[int, int]] = SIZES) -> dict[str, Any]:
+    if not Postgres.available():
+        sys.exit(Postgres.HINT)
+    began = time.monotonic()
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        databases = {"sqlite": None, "postgresql": stack.enter_context(Postgres(folder))}
+        crowds = {
+            (database, size): Crowd(folder / f"{database}-{size}", server, *stored)
+            for database, server in databases.items()
+            for size, stored in sizes.items()
+        }
+        seeding = [stack.enter_context(crowd.seed()) for crowd in crowds.values()]
+        if any(process.wait() for process in seeding):
+            raise RuntimeError("a site could not be filled")
+        for crowd in crowds.values():
+            stack.callback(crowd.site.stop)
+            crowd.site.launch("serve", 0, "--no-worker")
+        for crowd in crowds.values():
+            crowd.site.wait_until_ready()
+        asyncio.run(play(list(crowds.values()), judges))
+        stored = sum(crowd.check() for crowd in crowds.values())
+        figures = {"_".join(key): crowd.figures() for key, crowd in crowds.items()}
+
+    def growth(what: str, cost: Callable[[Crowd, str], float]) -> float:
+        factors = (cost(crowds[db, "large"], what) / cost(crowds[db, "small"], what) for db in databases)
+        return round(max(factors), 2)
+
+    return {
+        "ratio": max(each["ratio"] for each in figures.values()),
+        "late_ratio": max(each["late_ratio"] for each in figures.values()),
+        "growth": growth("vote", Crowd.cost),
+        "leaderboard_growth": growth("leaderboard", Crowd.page_cost),
+        "standings_growth": growth("standings", Crowd.page_cost),
+        "judges": judges,
+        "votes_stored": stored,
+        "seconds": round(time.monotonic() - began),
+        **figures,
+    }

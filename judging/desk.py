@@ -1,0 +1,117 @@
+"""Reads and writes one judge's ballots, within one transaction. `judging.ballots` has the rules."""
+
+import secrets
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from clips.models import Clip
+from judging.choice import CLIP, MATCH, match_of
+from judging.tallies import Tally
+from studies.models import Participant, Study
+from studies.sql import Sql, aware
+
+# A hold covers the clip on screen and the one after it, with time to think. Then the place goes to another.
+THINKING_TIME = timedelta(seconds=90)
+DETAILS = ("confidence", "watched", "replays", "stalls", "hidden")
+
+_JUDGE = "SELECT exclusion FROM studies_participant WHERE id = %s"
+_BALLOTS = f"""
+    SELECT (SELECT state FROM studies_study WHERE id = %s),
+    b.id, b.code, b.counts, b.held_until IS NOT NULL, b.started_at, b.cast_at IS NOT NULL, {MATCH}, {CLIP}
+    FROM judging_ballot b JOIN clips_clip c ON c.id = b.clip_id
+    WHERE b.participant_id = %s ORDER BY b.id"""
+_ADD = """
+    INSERT INTO judging_ballot (code, participant_id, clip_id, counts, held_until, verdict)
+    VALUES (%s, %s, %s, %s, %s, '') RETURNING id"""
+_FILL = f"""
+    UPDATE judging_ballot SET held_until = NULL, cast_at = %s, verdict = %s,
+    {", ".join(f"{name} = %s" for name in DETAILS)} WHERE id = %s"""
+
+
+class Over(Exception):
+    """The study has closed, or the judge has withdrawn, since the request began."""
+
+
+@dataclass
+class OpenBallot:
+    pk: int
+    code: str
+    counts: bool
+    is_held: bool
+    started_at: datetime | None
+    clip: Clip
+
+
+class Desk:
+    def __init__(self, participant: Participant) -> None:
+        self.sql, self.participant, self.tally = Sql(), participant, Tally()
+        lock = " FOR NO KEY UPDATE" if self.sql.locks_rows else ""
+        if not (found := self.sql.rows(_JUDGE + lock, participant.pk)):
+            raise Over
+        participant.exclusion = found[0][0]
+        self.open: list[OpenBallot] = []
+        self.cast: dict[str, int] = {}  # each one's match, by its code
+        # A statement of its own: one that had waited for the lock would not see what was done meanwhile.
+        rows = self.sql.rows(_BALLOTS, participant.study_id, participant.pk)
+        if rows and rows[0][0] == Study.State.CLOSED:
+            raise Over
+        for _, pk, code, counts, is_held, started_at, is_cast, match, *clip in rows:
+            if is_cast:
+                self.cast[code] = match
+            else:
+                self.open.append(
+                    OpenBallot(pk, code, counts, is_held, aware(started_at), CLIP.instance(clip))
+                )
+
+    @property
+    def seen(self) -> list[int]:
+        return [*self.cast.values(), *(match_of(ballot.clip) for ballot in self.open)]
+
+    def _hold(self, ballot: OpenBallot) -> datetime | None:
+        if not ballot.counts:
+            return None
+        if not ballot.is_held:
+            ballot.is_held = True
+            self.tally.load[ballot.clip.pk] += 1
+        return timezone.now() + THINKING_TIME + timedelta(seconds=2 * ballot.clip.seconds)
+
+    def add(self, clip: Clip) -> None:
+        ballot = OpenBallot(0, secrets.token_hex(10), self.participant.counts, False, None, clip)
+        values = (ballot.code, self.participant.pk, clip.pk, ballot.counts, self._hold(ballot))
+        [(ballot.pk,)] = self.sql.rows(_ADD, *values)
+        self.open.append(ballot)
+
+    def discard(self, ballot: OpenBallot) -> None:
+        self.sql.run("DELETE FROM judging_ballot WHERE id = %s", ballot.pk)
+        if ballot.is_held:
+            self.tally.load[ballot.clip.pk] -= 1
+        self.open.remove(ballot)
+
+    def start(self, ballot: OpenBallot) -> None:
+        """A clock that is running runs on. The hold begins anew."""
+        ballot.started_at = ballot.started_at or timezone.now()
+        statement = "UPDATE judging_ballot SET started_at = %s, held_until = %s WHERE id = %s"
+        self.sql.run(statement, ballot.started_at, self._hold(ballot), ballot.pk)
+
+    def fill(self, ballot: OpenBallot, verdict: str, details: Mapping[str, float | None]) -> None:
+        self.sql.run(_FILL, timezone.now(), verdict, *map(details.get, DETAILS), ballot.pk)
+        if ballot.counts:
+            self.tally.votes[ballot.clip.pk] += 1
+            if not ballot.is_held:
+                self.tally.load[ballot.clip.pk] += 1
+        self.open.remove(ballot)
+        self.cast[ballot.code] = match_of(ballot.clip)
+
+
+@contextmanager
+def desk_of(participant: Participant) -> Iterator[Desk]:
+    """It locks the participant's row, so that two tabs take turns. All is committed when the block ends."""
+    with transaction.atomic():
+        desk = Desk(participant)
+        yield desk
+        desk.tally.store(desk.sql)
