@@ -1,0 +1,1 @@
+"""Running a site: its logs, metrics, health, backups and restores."""
