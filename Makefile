@@ -1,13 +1,21 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# By file, since a file's tests share servers that are costly to start.
+PYTEST := $(BIN)/pytest -n 2 --dist loadfile
 
-.PHONY: demo test lint pins
+.PHONY: demo test soak lint pins
 
 demo: .venv/.installed
 	@$(BIN)/humanness demo $(if $(PORT),--port $(PORT))
 
 test: lint
-	$(BIN)/pytest
+	$(PYTEST) -m "not real_time"
+	$(BIN)/pytest -m real_time
+	TEST_DATABASE=postgresql $(PYTEST)
+
+# Short duels through four workers, on PostgreSQL, Redis and S3. `make soak MATCHES=20` for fewer than 200.
+soak: .venv/.installed-dev
+	$(BIN)/python -m benchmarks.soak $(MATCHES)
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .
@@ -29,6 +37,6 @@ pins:
 	@$(BIN)/pip install --quiet --no-deps -e .
 	@touch $@
 
-.venv/.installed-dev: .venv/.installed requirements-dev.txt
-	$(BIN)/pip install --quiet -r requirements-dev.txt
+.venv/.installed-dev: .venv/.installed requirements-dev.txt requirements-train.txt
+	$(BIN)/pip install --quiet -r requirements-dev.txt -r requirements-train.txt
 	@touch $@

@@ -4,9 +4,21 @@ import importlib
 import json
 import sys
 
-NAMES = ("coverage", "live", "render", "round_robin", "sandbox", "score")
+NAMES = (
+    "bases_pool",
+    "coverage",
+    "games",
+    "live",
+    "render",
+    "round_robin",
+    "sandbox",
+    "score",
+    "towers_balance",
+    "votes",
+    "win_rates",
+)
 
-if len(sys.argv) != 2 or sys.argv[1] not in NAMES:
+if len(sys.argv) < 2 or sys.argv[1] not in NAMES:
     print(f"usage: python -m benchmarks {{{','.join(NAMES)}}}", file=sys.stderr)
     sys.exit(2)
-print(json.dumps(importlib.import_module(f"benchmarks.{sys.argv[1]}").run()))
+print(json.dumps(importlib.import_module(f"benchmarks.{sys.argv[1]}").run(*sys.argv[2:])))

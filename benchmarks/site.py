@@ -16,6 +16,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
+import psycopg
 from playwright.sync_api import Browser, sync_playwright
 
 COMMAND = (sys.executable, "-m", "humanness")
@@ -53,7 +54,9 @@ class Site:
         inherited = {
             name: value for name, value in os.environ.items() if not name.startswith(("HUMANNESS", "DJANGO"))
         }
-        self.environment = {**inherited, "HUMANNESS_DATA": str(self.data), **(environment or {})}
+        own = {"HUMANNESS_DATA": str(self.data), "AWS_EC2_METADATA_DISABLED": "true"}
+        self.environment = {**inherited, **own, **(environment or {})}
+        folder.mkdir(parents=True, exist_ok=True)
         self.process: subprocess.Popen[bytes] | None = None
         self._log = folder / "site.log"
 
@@ -71,24 +74,32 @@ class Site:
         self.run("study", "create", file)
         self.run("study", "open", slug)
 
-    def start(self, verb: str = "serve", port: int = 0) -> None:
+    def start(self, verb: str = "serve", port: int = 0, *options: object) -> None:
+        """Start `serve`, `demo`, or `worker`, which has no port, and wait until it is ready."""
+        self.launch(verb, port, *options)
+        self.wait_until_ready()
+
+    def launch(self, verb: str = "serve", port: int = 0, *options: object) -> None:
+        listening = () if verb == "worker" else ("--port", port)
         with self._log.open("wb") as log:
             self.process = subprocess.Popen(
-                [*self._command, verb, "--port", str(port)],
+                [*self._command, verb, *map(str, (*listening, *options))],
                 env=self.environment,
                 cwd=self.folder,
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
             )
-        self.url = wait_for(self._printed_address, "the site's address")
-        urllib.request.urlopen(f"{self.url}/healthz", timeout=60).close()
 
-    def _printed_address(self) -> str | None:
+    def wait_until_ready(self) -> None:
+        if address := wait_for(self._greeting, "the process to start")[1]:
+            self.url = address
+            urllib.request.urlopen(f"{self.url}/healthz", timeout=60).close()
+
+    def _greeting(self) -> re.Match[str] | None:
         if self.process and self.process.poll() is not None:
             raise RuntimeError(f"the site ended: {self.log}")
-        found = re.search(r"Humanness is at (https?://[^/]+)/", self.log)
-        return found and found[1]
+        return re.search(r"Humanness is at (https?://[^/]+)/|The worker is waiting", self.log)
 
     @property
     def log(self) -> str:
@@ -104,6 +115,11 @@ class Site:
             self.process.kill()
 
     def rows(self, sql: str, *values: object) -> list[tuple[Any, ...]]:
+        """Run one statement, with `?` for each value, on whichever database the site has."""
+        if url := self.environment.get("HUMANNESS_DATABASE_URL"):
+            with psycopg.connect(url, autocommit=True) as server:
+                cursor = server.execute(sql.replace("%", "%%").replace("?", "%s"), values)
+                return cursor.fetchall() if cursor.description else []
         with closing(sqlite3.connect(self.data / "humanness.sqlite3", timeout=20)) as database, database:
             return database.execute(sql, values).fetchall()
 

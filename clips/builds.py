@@ -1,5 +1,6 @@
 """A build's way into a study: upload, trial match, admission."""
 
+import logging
 import socket
 from datetime import timedelta
 from itertools import count
@@ -14,6 +15,7 @@ from accounts.throttle import Limit
 from bots import builds
 from bots.builtin import BUILTIN
 from bots.sandbox import why_unavailable
+from clips.files import StorageError
 from clips.leases import Lease, enqueue
 from clips.models import Audition, Job, SandboxProof
 from clips.recording import storable
@@ -22,6 +24,8 @@ from renderer.check import check_build
 from scoring.errors import InputError
 from studies.models import Build, Entrant, Study
 from studies.roster import roster_is_fixed
+
+log = logging.getLogger(__name__)
 
 UPLOADS = Limit("uploads", 120, timedelta(hours=1))
 
@@ -63,7 +67,11 @@ def _free_name(study: Study, name: str) -> str:
 def _stored(build: builds.Build) -> Build:
     if known := Build.objects.filter(hash=build.hash).first():
         return known
-    name = default_storage.save(f"builds/{build.hash}.zip", ContentFile(build.archive))
+    try:
+        name = default_storage.save(f"builds/{build.hash}.zip", ContentFile(build.archive))
+    except StorageError as error:
+        log.warning("Could not store a build: %s", error)
+        raise UploadRefused("The site cannot store files just now. Try again in a few minutes.") from error
     return Build.objects.get_or_create(
         hash=build.hash, defaults={"name": build.name, "game": build.game, "file": name}
     )[0]
@@ -82,7 +90,7 @@ def enter_build(study: Study, author: User, upload: bytes) -> tuple[Entrant, boo
     if build.game != study.protocol.game:
         raise InputError(f"The build plays {build.game}, and this study is of {study.protocol.game}.")
     with transaction.atomic():
-        Study.objects.select_for_update().get(pk=study.pk)
+        Study.objects.select_for_update(no_key=True).get(pk=study.pk)
         entrant = study.entrants.filter(build=build.hash).first()
         if entrant and entrant.author != author:
             raise UploadRefused(
@@ -113,7 +121,7 @@ def audition(job: Audition, lease: Lease) -> None:
     )
     video = lease.store("videos", ".mp4", checked.video.mp4) if checked.video else ""
     with lease.finishing(cause=storable(checked.cause), log=storable(checked.log), video=video):
-        study = Study.objects.select_for_update().get(pk=entrant.study_id)
+        study = Study.objects.select_for_update(no_key=True).get(pk=entrant.study_id)
         if checked.ok and study.is_closed:
             Audition.objects.filter(pk=job.pk).update(cause="The study closed before this build was checked.")
         elif checked.ok:

@@ -1,11 +1,12 @@
 """Brings videos of another game into a study: all of a list, or none of it."""
 
 import hashlib
+import logging
 import random
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 from typing import Any
@@ -13,11 +14,11 @@ from typing import Any
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import UploadedFile
-from django.db import transaction
+from django.db import DatabaseError, InterfaceError, transaction
 
 from accounts.models import User
-from clips.files import delete_on_commit, store
-from clips.leases import Lease, enqueue
+from clips.files import StorageError, delete, delete_on_commit, store
+from clips.leases import Lease, enqueue, reconnect
 from clips.models import Appearance, Clip, Job, VideoImport
 from renderer.footage.convert import convert
 from renderer.footage.listing import Source, read_video_list
@@ -25,6 +26,8 @@ from renderer.footage.tells import visible_differences
 from scoring.errors import InputError, quote
 from studies.models import Study
 from studies.roster import enter_imported
+
+log = logging.getLogger(__name__)
 
 Progress = Callable[[int, int], None]  # videos done, and in all
 
@@ -105,8 +108,12 @@ def import_videos(
     sources: Sequence[Source],
     progress: Progress,
     finishing: Callable[[], AbstractContextManager[Any]] = transaction.atomic,
+    note: Callable[[Imported], object] = lambda result: None,
 ) -> Imported:
-    """A video that the study has already, by its bytes and start, is passed over."""
+    """A video that the study has already, by its bytes and start, is passed over.
+
+    `note` is given the result within the transaction that adds the clips.
+    """
     _must_take_videos(study)
     new = _new_sources(study, sources, lambda: progress(0, len(sources)))
     with transaction.atomic():  # a rehearsal, so that a clash of names does not wait for the conversions
@@ -121,7 +128,7 @@ def import_videos(
             name = store("videos", ".mp4", ContentFile(video.mp4))
             converted[key] = {"video": name, "seconds": video.seconds, "source_facts": video.facts}
         with finishing():
-            now = Study.objects.select_for_update().get(pk=study.pk)
+            now = Study.objects.select_for_update(no_key=True).get(pk=study.pk)
             _must_take_videos(now)
             if now.protocol.clips.shape != shape or now.clips.filter(source_key__in=new).exists():
                 raise InputError(
@@ -129,11 +136,20 @@ def import_videos(
                 )
             for key, source in new.items():
                 _add(study, source, source_key=key, **converted[key])
+            note(result := Imported(len(new), differences(study)))
     except BaseException:
-        for fields in converted.values():
-            default_storage.delete(fields["video"])
+        # A commit whose answer was lost may have been made, so files go only if no clip is known to have them.
+        names = {fields["video"] for fields in converted.values()}
+        with suppress(DatabaseError, InterfaceError):
+            reconnect()
+            with transaction.atomic():
+                Study.objects.select_for_update(no_key=True).get(
+                    pk=study.pk
+                )  # waits for a commit that is under way
+                names -= set(study.clips.values_list("video", flat=True))
+            delete(names)
         raise
-    return Imported(len(new), differences(study))
+    return result
 
 
 def _base_name(name: str) -> str:
@@ -148,7 +164,14 @@ def queue_upload(
     uploads = {_base_name(file.name or ""): file for file in (listing, *videos)}
     if len(uploads) <= len(videos):
         raise InputError("Two of the files have the same name. Rename one, here and in the list.")
-    files = {name: store("uploads", "", file) for name, file in uploads.items()}
+    files: dict[str, str] = {}
+    try:
+        for name, file in uploads.items():
+            files[name] = store("uploads", "", file)
+    except StorageError as error:
+        log.warning("Could not store an upload: %s", error)
+        delete(files.values())
+        raise InputError("The site cannot store files just now. Try again in a few minutes.") from error
     with transaction.atomic():
         enqueue(job := study.imports.create(user=user, listing=_base_name(listing.name or ""), files=files))
     return job
@@ -182,8 +205,11 @@ def import_uploaded(job: VideoImport, lease: Lease) -> None:
             sources = read_video_list(paths[job.listing], locate=locate)
         except InputError as error:
             raise InputError(str(error).replace(str(paths[job.listing]), job.listing)) from error
-        result = import_videos(job.study, sources, lease.renew, lease.finishing)
-    VideoImport.objects.filter(pk=job.pk).update(added=result.added, warnings=result.warnings)
+
+        def note(result: Imported) -> None:
+            VideoImport.objects.filter(pk=job.pk).update(added=result.added, warnings=result.warnings)
+
+        import_videos(job.study, sources, lease.renew, lease.finishing, note)
 
 
 def discard_uploads() -> None:

@@ -1,4 +1,4 @@
-"""Runs each job once, whatever happens to workers and messages.
+"""Runs each job once, whatever happens to workers, messages, the database and the storage.
 
 A broker can lose a message or repeat it, so the row is the truth. A worker claims it with a token and a lease,
 and only that token can finish it. `sweep` sends again what was lost.
@@ -8,33 +8,39 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from celery import current_app
 from django.core.files.base import ContentFile
-from django.core.files.storage import default_storage
-from django.db import close_old_connections, transaction
+from django.db import InterfaceError, OperationalError, close_old_connections, connection, transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from accounts.codes import new_code
-from clips.files import store
+from clips.files import StorageError, delete, store
 from clips.models import Job
-from renderer.supervisor import PATIENCE
+from renderer.supervisor import PATIENCE, NoRoom
 from scoring.errors import InputError
 
 log = logging.getLogger(__name__)
+Result = TypeVar("Result")
 
 MAX_ATTEMPTS = 3
 LEASE = timedelta(seconds=PATIENCE + 15)  # a hang is noticed by its supervisor first
 RESEND_AFTER = timedelta(seconds=30)
-RESEND_AT_ONCE = 20
+RESEND_AT_ONCE = 200
+OUTAGE_PATIENCE = 600.0  # seconds that one attempt waits for the database, the storage or room on a disk
 _RENEW_EVERY = 5.0
+_LONGEST_PAUSE = 10.0
+_BROKER_REST = 5.0
+DATABASE_AWAY = (OperationalError, InterfaceError)  # also a full disk, a deadlock and a busy SQLite
+_OUTAGES = (*DATABASE_AWAY, StorageError, NoRoom)
 
 stopping = threading.Event()  # set when the worker shuts down
+_broker_rests_until = 0.0
 
 
 class Interrupted(Exception):
@@ -49,12 +55,34 @@ def _in(span: timedelta) -> datetime:
     return timezone.now() + span
 
 
-def _send(model: type[Job], pk: int) -> None:
+def reconnect() -> None:
+    """Drop this thread's connection if it has broken."""
+    if not connection.in_atomic_block:
+        close_old_connections()
+
+
+def _ask_broker(call: Callable[[], Result]) -> Result | None:
+    """None if it fails. It is then left alone for a while, or a study of 200 jobs would wait for it 200 times."""
+    global _broker_rests_until
+    if time.monotonic() < _broker_rests_until:
+        return None
     try:
-        for queue in _rows(model).filter(pk=pk).values_list("queue", flat=True):
-            current_app.send_task(model.TASK, (pk,), queue=queue, retry=False)
+        return call()
     except Exception as error:
-        log.warning("Could not queue %s %s, which will be sent again: %s", model.__name__, pk, error)
+        _broker_rests_until = time.monotonic() + _BROKER_REST
+        log.warning("The broker cannot be used, so jobs will be queued later: %s", error)
+        return None
+
+
+def _send(model: type[Job], pk: int) -> None:
+    with suppress(*DATABASE_AWAY):
+        for queue in _rows(model).filter(pk=pk).values_list("queue", flat=True):
+            _ask_broker(partial(current_app.send_task, model.TASK, (pk,), queue=queue, retry=False))
+
+
+def _messages_waiting(queue: str) -> int:
+    with current_app.connection_for_write() as broker:
+        return int(broker.ensure_connection(max_retries=0).default_channel.queue_declare(queue).message_count)
 
 
 def enqueue(job: Job) -> None:
@@ -63,10 +91,13 @@ def enqueue(job: Job) -> None:
 
 
 class Lease:
-    def __init__(self, model: type[Job], pk: int, token: str) -> None:
+    def __init__(self, model: type[Job], pk: int, token: str, patience: float = 0) -> None:
         self._model, self._pk = model, pk
-        self._mine = _rows(model).filter(pk=pk, token=token, state=Job.State.RUNNING)
+        self._row = _rows(model).filter(pk=pk, token=token)
+        self._mine = self._row.filter(state=Job.State.RUNNING)
         self._renewed = time.monotonic()
+        self._patience = patience
+        self._pause = 0.25
         self._files: list[str] = []
 
     def renew(self, *_: object) -> None:
@@ -75,24 +106,55 @@ class Lease:
             raise Interrupted
         if time.monotonic() - self._renewed > _RENEW_EVERY:
             self._renewed = time.monotonic()
-            if not self._mine.update(due=_in(LEASE)):
-                raise Interrupted
+            with suppress(*DATABASE_AWAY):  # the work needs no database until it is done
+                reconnect()
+                if not self._mine.update(due=_in(LEASE)):
+                    raise Interrupted
+
+    def persist(self, step: Callable[[], Result]) -> Result:
+        """Repeat a step that an outage cuts short, for as long as this lease's patience lasts."""
+        while True:
+            began = time.monotonic()
+            try:
+                return step()
+            except _OUTAGES as error:
+                if self._patience <= 0:
+                    raise
+                log.warning("%s %s is waiting: %s", self._model.__name__, self._pk, error)
+            stopping.wait(min(self._pause, self._patience))
+            self._pause = min(2 * self._pause, _LONGEST_PAUSE)
+            self._patience -= time.monotonic() - began
+            reconnect()
+            self.renew()
+
+    def afresh(self) -> Any:
+        """The job's row, to start the work or to start it again."""
+        if not self._mine.update(due=_in(LEASE)):
+            raise Interrupted
+        self._discard()
+        return _rows(self._model).get(pk=self._pk)
 
     def store(self, folder: str, suffix: str, content: bytes) -> str:
         """Save a file under a random name. It is removed again unless the job finishes."""
-        self._files.append(store(folder, suffix, ContentFile(content)))
+        self._files.append(self.persist(lambda: store(folder, suffix, ContentFile(content))))
         return self._files[-1]
 
     @contextmanager
     def finishing(self, **fields: Any) -> Iterator[None]:
         """Mark the job done, in one transaction with whatever the block writes."""
+        self.persist(self._reach_database)  # the last moment at which waiting saves the work
         with transaction.atomic():
             if not self._mine.update(state=Job.State.DONE, error="", due=None, **fields):
                 raise Interrupted
             yield
         self._files.clear()
 
+    def _reach_database(self) -> None:
+        reconnect()
+        self._mine.update(due=_in(LEASE))
+
     def fail(self, cause: str, *, retry: bool = True) -> None:
+        cause = cause.replace("\x00", "").encode(errors="replace").decode()
         if retry and self._requeue(self._mine.filter(attempts__lt=MAX_ATTEMPTS), error=cause):
             log.warning("%s %s will be tried again: %s", self._model.__name__, self._pk, cause)
         elif self._mine.update(state=Job.State.FAILED, error=cause, due=None):
@@ -110,41 +172,52 @@ class Lease:
         return bool(changed)
 
     def _discard(self) -> None:
-        while self._files:
-            default_storage.delete(self._files.pop())
+        # A commit whose answer was lost may have been made, and then the row needs its files.
+        if self._files and not self._row.filter(state=Job.State.DONE).exists():
+            delete(self._files)
+        self._files.clear()
 
 
-def claim(model: type[Job], pk: int) -> Lease | None:
+def claim(model: type[Job], pk: int, patience: float = 0) -> Lease | None:
     token = new_code()
     queued = _rows(model).filter(pk=pk, state=Job.State.QUEUED)
     won = queued.update(state=Job.State.RUNNING, token=token, due=_in(LEASE), attempts=F("attempts") + 1)
-    return Lease(model, pk, token) if won else None
+    return Lease(model, pk, token, patience) if won else None
 
 
-def run_job(model: type[Job], pk: int, work: Callable[[Any, Lease], None]) -> None:
-    if not transaction.get_connection().in_atomic_block:
-        close_old_connections()
-    if not (lease := claim(model, pk)):
-        return
+def _attempt(lease: Lease, work: Callable[[Any, Lease], None]) -> None:
     try:
-        work(_rows(model).get(pk=pk), lease)
+        lease.persist(lambda: work(lease.afresh(), lease))
     except Interrupted:
         lease.release()
     except InputError as error:
         lease.fail(str(error), retry=False)
     except Exception as error:
+        reconnect()
         lease.fail(str(error) or type(error).__name__)
+
+
+def run_job(model: type[Job], pk: int, work: Callable[[Any, Lease], None]) -> None:
+    try:
+        reconnect()
+        if lease := claim(model, pk, OUTAGE_PATIENCE):
+            _attempt(lease, work)
+    except DATABASE_AWAY as error:
+        log.warning("%s %s is left for the sweep, without a database: %s", model.__name__, pk, error)
+        stopping.wait(1)  # or every message in the queue would go the same way at once
 
 
 def sweep(rows: QuerySet[Any]) -> None:
     """Take back the jobs of workers that died, and send again those whose message was lost."""
-    model, now = rows.model, timezone.now()
-    running = rows.filter(state=Job.State.RUNNING)
-    for pk, token in running.filter(due__lt=now).values_list("pk", "token"):
+    model, overdue = rows.model, rows.filter(due__lt=timezone.now())
+    for pk, token in overdue.filter(state=Job.State.RUNNING).values_list("pk", "token"):
         Lease(model, pk, token).fail("its worker stopped answering")
-    # While jobs run, an old one is most likely waiting its turn, and a second message would only pile up.
-    for queue in set(Job.Queue.values) - set(running.values_list("queue", flat=True)):
-        for job in rows.filter(state=Job.State.QUEUED, queue=queue, due__lt=now).order_by("due")[
-            :RESEND_AT_ONCE
-        ]:
-            enqueue(job)
+    waiting = overdue.filter(state=Job.State.QUEUED)
+    for queue in waiting.values_list("queue", flat=True).distinct():
+        # While the queue holds messages, an old job is most likely among them, and more would only pile up.
+        if _ask_broker(partial(_messages_waiting, queue)) == 0:
+            for pk in (
+                waiting.filter(queue=queue).order_by("due").values_list("pk", flat=True)[:RESEND_AT_ONCE]
+            ):
+                if waiting.filter(pk=pk).update(due=_in(RESEND_AFTER)):  # unless another sweep came first
+                    transaction.on_commit(partial(_send, model, pk))

@@ -74,6 +74,23 @@ class Seat(models.Model):
         constraints = [models.UniqueConstraint(fields=["match", "index"], name="seat_index")]
 
 
+class Measurement(Job):
+    """The measuring of a finished match's playstyle."""
+
+    TASK = "clips.measure_match"
+
+    match = models.OneToOneField(Match, models.CASCADE, related_name="measurement")
+
+
+class Playstyle(models.Model):
+    """How one seat was played."""
+
+    seat = models.OneToOneField(Seat, models.CASCADE, related_name="playstyle")
+    # The seat's own. A seat outlives a person who withdraws, and their measures must not.
+    entrant = models.ForeignKey(Entrant, models.CASCADE, related_name="playstyles")
+    measures = models.JSONField()  # by the game's keys
+
+
 class Clip(Job):
     """One video."""
 

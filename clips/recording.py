@@ -2,6 +2,7 @@
 
 from arena.replay import Replay
 from clips.leases import Lease
+from clips.measuring import order_measurement
 from clips.models import Clip, Match
 from clips.scheduling import order_clips
 from renderer import jobs
@@ -34,6 +35,7 @@ def keep(match: Match, lease: Lease, replay: Replay, no_clip: str = "") -> None:
             match.seats.filter(index=index).update(score=score)
         if not no_clip:
             order_clips(match)
+        order_measurement(match)
 
 
 def draw(clip: Clip, lease: Lease) -> None:
@@ -42,7 +44,9 @@ def draw(clip: Clip, lease: Lease) -> None:
     seats = tuple(clip.appearances.values_list("seat__index", flat=True))
     with clip.match.replay.open("rb") as file:
         replay = file.read()
-    video = jobs.draw(replay, jobs.ClipSpec(seats, settings.seconds, settings.view), lease.renew)
+    video = jobs.draw(
+        replay, jobs.ClipSpec(seats, settings.seconds, settings.view, settings.speed), lease.renew
+    )
     name = lease.store("videos", ".mp4", video.mp4)
     with lease.finishing(video=name, start=video.start, seconds=video.seconds):
         Clip.objects.filter(pk=clip.pk, exclusion="").update(on_show=True)

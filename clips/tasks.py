@@ -1,8 +1,8 @@
 from celery import shared_task
 
-from clips import builds, imports, recording
+from clips import builds, imports, measuring, recording
 from clips.leases import run_job
-from clips.models import Audition, Clip, Match, VideoImport
+from clips.models import Audition, Clip, Match, Measurement, VideoImport
 
 
 @shared_task(name=Match.TASK)
@@ -13,6 +13,11 @@ def play_match(pk: int) -> None:
 @shared_task(name=Clip.TASK)
 def draw_clip(pk: int) -> None:
     run_job(Clip, pk, recording.draw)
+
+
+@shared_task(name=Measurement.TASK)
+def measure_match(pk: int) -> None:
+    run_job(Measurement, pk, measuring.measure)
 
 
 @shared_task(name=Audition.TASK)

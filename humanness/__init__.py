@@ -8,15 +8,18 @@ if TYPE_CHECKING:
 __all__ = ["parallel_env"]
 
 
-def parallel_env(game_id: str, *, seconds: float = 60, pixels: bool = False) -> "ParallelEnv":
+def parallel_env(game_id: str, *, seconds: float | None = None, pixels: bool = False) -> "ParallelEnv":
     """A PettingZoo parallel environment whose observations and actions are those of `Bot.act`.
 
-    A match lasts `seconds` of game time. With `pixels`, each observation also holds the player's screen.
+    A match lasts `seconds` of game time, or as long as in a study. With `pixels`, each observation also holds the
+    player's screen.
     """
     try:
         from humanness.parallel import Environment
     except ModuleNotFoundError as error:
         if error.name not in ("gymnasium", "pettingzoo"):
             raise
-        raise ModuleNotFoundError("parallel_env needs PettingZoo: install humanness[train].") from error
+        raise ModuleNotFoundError(
+            "parallel_env needs PettingZoo. In Humanness's folder: pip install '.[train]'"
+        ) from error
     return Environment(game_id, seconds, pixels)

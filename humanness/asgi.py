@@ -17,7 +17,9 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "humanness.settings")
 _django: Any = get_wsgi_application()
 
 # These use the models, which need Django to be set up.
-from humanness.videos import video  # noqa: E402
+from humanness.upkeep.metrics import watched  # noqa: E402
+from humanness.videos import renewed_video, video  # noqa: E402
+from humanness.whole_bodies import with_whole_bodies  # noqa: E402
 from live.hall import Hall  # noqa: E402
 from live.socket import play_socket  # noqa: E402
 
@@ -39,12 +41,14 @@ async def _lifespan(app: Starlette) -> AsyncIterator[dict[str, Any]]:
 
 
 _pages: Any = WSGIMiddleware(_django, workers=4)
-application = Starlette(
+_routed = Starlette(
     routes=[
         Route("/videos/{name}", video),
+        Route("/s/{slug}/videos/{name}", renewed_video),
         WebSocketRoute("/s/{slug}/play/socket", play_socket),
         Mount("/static", _Static(packages=[(app, "static") for app in ("humanness", "judging", "live")])),
-        Mount("", _pages),
+        Mount("", with_whole_bodies(_pages)),
     ],
     lifespan=_lifespan,
 )
+application = watched(_routed)

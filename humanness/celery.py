@@ -6,23 +6,15 @@ from celery import Celery
 from django.conf import settings
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "humanness.settings")
+os.environ.setdefault("CELERY_SKIP_CHECKS", "1")  # they would load every page of the site into each worker
 
 QUEUES = ("clips", "matches", "builds")  # as in `clips.models.Job`, which cannot be imported this early
 
-_folder = settings.DATA_FOLDER / "queue"
-_folder.mkdir(exist_ok=True)
-
 app = Celery("humanness", include=["clips.tasks"])
 app.conf.update(
-    broker_url="filesystem://localhost",
-    broker_transport="humanness.file_queue:Transport",
-    broker_transport_options={
-        "data_folder_in": str(_folder),
-        "data_folder_out": str(_folder),
-        "control_folder": str(_folder),
-        "polling_interval": 0.1,
-    },
+    **settings.BROKER,
     broker_connection_retry_on_startup=True,
+    broker_connection_max_retries=None,
     task_queues={name: {} for name in QUEUES},
     task_default_queue=QUEUES[0],
     task_acks_late=True,

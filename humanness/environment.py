@@ -18,13 +18,6 @@ def variable(name: str) -> str:
     return os.environ.get(f"HUMANNESS_{name}", "").strip()
 
 
-def refuse_outside_services() -> None:
-    """Otherwise a site would keep its data in the data folder while its operator believed it to be elsewhere."""
-    for name in ("DATABASE_URL", "BROKER_URL", "STORAGE_URL"):
-        if variable(name):
-            raise SiteError(f"HUMANNESS_{name} is set, but this release keeps everything in its data folder.")
-
-
 def data_folder() -> Path:
     folder = Path(variable("DATA") or user_data_path("humanness")).expanduser().absolute()
     try:
@@ -40,6 +33,11 @@ def data_folder() -> Path:
 def secret_key(folder: Path) -> str:
     if key := variable("SECRET_KEY"):
         return key
+    if variable("DATABASE_URL") and variable("STORAGE_URL"):
+        raise SiteError(
+            "set HUMANNESS_SECRET_KEY, to the same value for every process: a site whose database and files are "
+            "elsewhere cannot keep its key in one machine's data folder. To make one: openssl rand -hex 32"
+        )
     path = folder / "secret"
     if not path.exists():
         # Linked into place, so that processes which start together all read the same, whole key.
@@ -50,16 +48,24 @@ def secret_key(folder: Path) -> str:
     return path.read_text().strip()
 
 
-def site_url() -> str:
-    """The address that visitors use, or "" for a site on loopback."""
-    url = variable("URL").rstrip("/")
+def switch(name: str) -> bool:
+    """On unless it is turned off. A word that could mean either is refused."""
+    word = variable(name).lower()
+    if word not in ("", "yes", "true", "1", "no", "false", "0"):
+        raise SiteError(f"HUMANNESS_{name} must be yes or no, not {word!r}.")
+    return word not in ("no", "false", "0")
+
+
+def site_url(name: str = "URL") -> str:
+    """An address of the site, or "" if none is given."""
+    url = variable(name).rstrip("/")
     try:
         parts = urlsplit(url)
         sound = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and not parts.path
     except ValueError:
         sound = False
     if url and not sound:
-        raise SiteError(f"HUMANNESS_URL must look like https://example.org, without a path, not {url!r}.")
+        raise SiteError(f"HUMANNESS_{name} must look like https://example.org, without a path, not {url!r}.")
     return url
 
 

@@ -14,6 +14,7 @@ import uvicorn
 from django.conf import settings
 
 from humanness.environment import SiteError
+from humanness.storage import keep_tidy
 
 _INCLUDING_LOOPBACK = ("127.0.0.1", "localhost", "::1", "0.0.0.0", "::", "")
 
@@ -68,7 +69,9 @@ class EmbeddedWorker:
         self._process.wait()
 
 
-def serve(listener: socket.socket, watch: Callable[[], None] = lambda: None) -> None:
+def serve(
+    listener: socket.socket, watch: Callable[[], None] = lambda: None, with_worker: bool = True
+) -> None:
     """Serve until SIGINT, SIGTERM or SIGHUP, calling `watch` twice a second."""
     config = uvicorn.Config(
         "humanness.asgi:application",
@@ -87,13 +90,16 @@ def serve(listener: socket.socket, watch: Callable[[], None] = lambda: None) -> 
     for number in (signal.SIGINT, signal.SIGTERM, *hang_up):
         signal.signal(number, lambda *_: stop.set())
     web = threading.Thread(target=server.run, args=([listener],))
-    worker = EmbeddedWorker()
+    worker = EmbeddedWorker() if with_worker else None
+    keep_tidy()
     web.start()
     try:
         while web.is_alive() and not stop.wait(0.5):
-            worker.keep_alive()
+            if worker:
+                worker.keep_alive()
             watch()
     finally:
         server.should_exit = True
-        worker.stop()
+        if worker:
+            worker.stop()
         web.join()

@@ -3,9 +3,9 @@
 import os
 from urllib.parse import urlsplit
 
-from humanness import environment
+from humanness import environment, services
+from humanness.upkeep import logs
 
-environment.refuse_outside_services()
 DATA_FOLDER = environment.data_folder()
 SITE_URL = environment.site_url()
 SECRET_KEY = environment.secret_key(DATA_FOLDER)
@@ -16,7 +16,14 @@ if SITE_URL:
     _host = urlsplit(SITE_URL).hostname or ""
     ALLOWED_HOSTS.append(f"[{_host}]" if ":" in _host else _host)
     CSRF_TRUSTED_ORIGINS = [SITE_URL]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SITE_URL.startswith("https:")
+if SITE_URL.startswith("https:"):  # a proxy in front ends TLS, and says so in X-Forwarded-Proto
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_HOST = urlsplit(SITE_URL).netloc
+    SECURE_REDIRECT_EXEMPT = [r"^healthz$", r"^metrics$"]  # asked from behind the proxy
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    # These ask to bind every subdomain to HTTPS, and for good, which only the domain's owner may decide.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 # Browsers share cookies between the ports of one host, so the usual names would clash with other sites there.
 SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = "humanness_session", "humanness_csrf"
 CSRF_FAILURE_VIEW = "humanness.pages.errors.stale_form"
@@ -63,19 +70,8 @@ TEMPLATES = [
     }
 ]
 
-# Without WAL, immediate transactions and a long timeout, concurrent writes to SQLite fail.
-DATABASES = {
-    "default": {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": DATA_FOLDER / "humanness.sqlite3",
-        "CONN_MAX_AGE": None,
-        "OPTIONS": {
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA secure_delete=ON",
-            "transaction_mode": "IMMEDIATE",
-            "timeout": 20,
-        },
-    }
-}
+DATABASES = {"default": services.database(DATA_FOLDER)}
+BROKER = services.broker(DATA_FOLDER)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_USER_MODEL = "accounts.User"
@@ -94,7 +90,7 @@ DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000
 MEDIA_ROOT = DATA_FOLDER / "files"
 STATIC_URL = "/static/"
 STORAGES = {
-    "default": {"BACKEND": "humanness.storage.WholeFileStorage"},
+    "default": services.storage(),
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 
@@ -107,15 +103,7 @@ USE_TZ = True
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 LIVE_MATCHES = 2 * CORES  # at once; later visitors queue
+LIVE_BUILDS = environment.switch("LIVE_BUILDS")
+PEER_URL = environment.site_url("PEER_URL")
 
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {
-        "django": {"handlers": [], "level": "ERROR"},
-        "django.security.DisallowedHost": {"level": "CRITICAL"},
-    },
-}
+LOGGING = logs.LOGGING

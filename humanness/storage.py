@@ -1,11 +1,22 @@
-"""Files in the data folder."""
+"""Files in the data folder, and the clearing up of what a failure left behind."""
 
 import os
+import shutil
 import tempfile
+import threading
+import time
+from contextlib import suppress
 from pathlib import Path
 
+from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import FileSystemStorage
+
+from clips.files import StorageError, finish_deleting
+from humanness.whole_files import DRAFT, whole_file
+
+ABANDONED_AFTER = 24 * 3600  # seconds
+_DELETE_EVERY = 10
 
 
 class WholeFileStorage(FileSystemStorage):
@@ -13,14 +24,36 @@ class WholeFileStorage(FileSystemStorage):
 
     def _save(self, name: str, content: "File[bytes]") -> str:
         path = Path(self.path(name))
-        path.parent.mkdir(parents=True, exist_ok=True)
-        handle, draft = tempfile.mkstemp(dir=path.parent, prefix=".draft-")
         try:
-            with os.fdopen(handle, "wb") as file:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with whole_file(path) as file:
                 file.writelines(content.chunks())
-                file.flush()
-                os.fsync(handle)
-            Path(draft).replace(path)
-        finally:
-            Path(draft).unlink(missing_ok=True)
+        except OSError as error:
+            raise StorageError(f"cannot write to {self.location}: {error.strerror}") from error
         return name
+
+
+def remove_abandoned() -> None:
+    """Half-written files, and copies of uploaded videos, of processes that were killed."""
+    drafts = Path(settings.MEDIA_ROOT).glob(f"*/{DRAFT}*")
+    for path in (*drafts, *Path(tempfile.gettempdir()).glob("humanness-import-*")):
+        with suppress(OSError):
+            if time.time() - path.lstat().st_mtime > ABANDONED_AFTER:
+                (shutil.rmtree if path.is_dir() else os.unlink)(path)
+
+
+def _keep_tidy() -> None:
+    looked = 0.0
+    while True:
+        with suppress(OSError):  # the storage is still away
+            finish_deleting()
+        if time.time() - looked > 3600:
+            looked = time.time()
+            with suppress(OSError):
+                remove_abandoned()
+        time.sleep(_DELETE_EVERY)
+
+
+def keep_tidy() -> None:
+    """Every web process and worker does this for its own machine."""
+    threading.Thread(target=_keep_tidy, daemon=True).start()

@@ -5,29 +5,52 @@ import os
 import signal
 import sys
 import threading
+import time
 import warnings
+from contextlib import suppress
 from typing import Any
 
 from celery.exceptions import SecurityWarning
 from celery.signals import worker_shutting_down
-from django.db import close_old_connections
+from django.db import close_old_connections, connection
 
 from clips.builds import prove_sandbox
-from clips.leases import stopping
+from clips.leases import DATABASE_AWAY, LEASE, stopping
 from clips.models import Job
 from humanness.celery import QUEUES, app
+from humanness.environment import SiteError
+from humanness.storage import keep_tidy
 from humanness.workflows.chores import CHORES
 
 log = logging.getLogger(__name__)
 CHORE_INTERVAL = 1.0
 
 
+def _wait_for_database() -> None:
+    began = time.monotonic()
+    while not stopping.wait(CHORE_INTERVAL):
+        with suppress(*DATABASE_AWAY):
+            close_old_connections()
+            connection.ensure_connection()
+            break
+    # Leases have run out meanwhile. Their holders get time to renew them, before a sweep takes them back.
+    if time.monotonic() - began > LEASE.total_seconds() / 2:
+        stopping.wait(LEASE.total_seconds() / 3)
+
+
 def _do_chores() -> None:
+    failing: set[object] = set()  # so that an outage is logged once, and not each second
     while not stopping.wait(CHORE_INTERVAL):
         for chore in CHORES:
             try:
                 close_old_connections()
                 chore()
+                failing.discard(chore)
+            except DATABASE_AWAY as error:
+                if not failing:
+                    log.warning("Chores are waiting for the database: %s", error)
+                failing.add(chore)
+                _wait_for_database()
             except Exception:
                 log.exception("%s failed, and will be tried again", chore.__name__)
 
@@ -41,19 +64,29 @@ def _give_back_jobs(**_: Any) -> None:
     stopping.set()
 
 
-def run_worker(jobs: int, embedded: bool) -> int:
+def usable_queues(names: str) -> list[str]:
+    """Those of a list with commas that this machine can take."""
+    queues = list(dict.fromkeys(name.strip() for name in names.split(",")))
+    if unknown := [name for name in queues if name not in QUEUES]:
+        raise SiteError(f"there is no queue {unknown[0]!r}. The queues are {', '.join(QUEUES)}.")
+    if Job.Queue.BUILDS in queues and (fault := prove_sandbox()):
+        queues.remove(Job.Queue.BUILDS)
+        if not queues:
+            raise SiteError(f"this machine cannot run uploaded bots: {fault}")
+        log.warning("This worker will not run uploaded bots: %s", fault)
+    return queues
+
+
+def run_worker(jobs: int, queues: list[str], embedded: bool) -> int:
     """Work until stopped. An embedded worker also stops when its standard input ends, with its parent."""
     os.nice(10)  # people playing live come first
     # Celery warns root of pickled messages, and ours are JSON.
     warnings.filterwarnings("ignore", category=SecurityWarning)
     worker_shutting_down.connect(_give_back_jobs)
     threading.Thread(target=_do_chores, daemon=True).start()
+    keep_tidy()
     if embedded:
         threading.Thread(target=_follow_parent, daemon=True).start()
-    queues = list(QUEUES)
-    if fault := prove_sandbox():
-        log.warning("This worker will not run uploaded bots: %s", fault)
-        queues.remove(Job.Queue.BUILDS)
     worker = app.Worker(
         queues=queues,
         concurrency=jobs,
@@ -63,4 +96,4 @@ def run_worker(jobs: int, embedded: bool) -> int:
         without_heartbeat=True,
     )
     worker.start()
-    return int(worker.exitcode or 0)
+    return 0 if stopping.is_set() else int(worker.exitcode or 0)  # Celery counts Ctrl-C as a failure

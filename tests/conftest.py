@@ -1,10 +1,42 @@
 import os
+from urllib.parse import urlsplit
 
 import pytest
+from django.conf import settings
 
+from benchmarks.services import S3, Postgres, Redis
 from benchmarks.site import Site, chromium, find_chromium
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
+ON_POSTGRESQL = os.environ.get("TEST_DATABASE") == "postgresql"
+
+
+def pytest_collection_modifyitems(config, items):
+    """With TEST_DATABASE=postgresql, only the tests that use Django's database are run."""
+
+    def uses_database(item):
+        return item.get_closest_marker("django_db") or {"db", "transactional_db"} & set(item.fixturenames)
+
+    if ON_POSTGRESQL:
+        kept = [item for item in items if uses_database(item) and not item.get_closest_marker("sqlite_only")]
+        config.hook.pytest_deselected(items=[item for item in items if item not in kept])
+        items[:] = kept
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(tmp_path_factory):
+    """Each of xdist's processes has a data folder, or a server, of its own."""
+    if not ON_POSTGRESQL:
+        yield
+        return
+    need(Postgres.available(), Postgres.HINT)
+    with Postgres(tmp_path_factory.mktemp("server"), "fsync=off") as server:
+        url = urlsplit(server.new_url())
+        settings.DATABASES["default"].update(
+            USER=url.username, PASSWORD=url.password, PORT=url.port, NAME=url.path[1:]
+        )
+        yield
 
 
 def need(found, how_to_get):
@@ -22,6 +54,27 @@ def browser():
     )
     with chromium() as running:
         yield running
+
+
+def _running(kind, tmp_path_factory):
+    need(kind.available(), kind.HINT)
+    with kind(tmp_path_factory.mktemp("server")) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def postgres(tmp_path_factory):
+    yield from _running(Postgres, tmp_path_factory)
+
+
+@pytest.fixture(scope="session")
+def redis_server(tmp_path_factory):
+    yield from _running(Redis, tmp_path_factory)
+
+
+@pytest.fixture(scope="session")
+def s3(tmp_path_factory):
+    yield from _running(S3, tmp_path_factory)
 
 
 @pytest.fixture

@@ -30,7 +30,7 @@ def analyse(
     report: ReportOption = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Analyse questionnaire answers: means, scales and the tests that fit."""
+    """Analyse questionnaire answers: means, scales and tests."""
     from scoring.answers import read_answers
     from scoring.errors import InputError
     from scoring.instruments import load_instrument

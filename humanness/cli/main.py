@@ -2,11 +2,13 @@
 
 import typer
 
-from humanness.cli import bot, site, study, train, user
+from humanness.cli import bot, site, study, train, upkeep, user
 from humanness.cli.analyse import analyse
 from humanness.cli.match import games, match
 from humanness.cli.plan import plan
 from humanness.cli.score import score
+from humanness.cli.train_bases import genetic
+from humanness.cli.train_towers import hrl
 
 app = typer.Typer(
     help="Does this game bot pass for a person?",
@@ -25,11 +27,16 @@ def _verbs() -> None:
 app.command()(site.demo)
 app.command()(site.serve)
 app.command()(site.worker)
+app.command()(upkeep.doctor)
+app.command()(upkeep.backup)
+app.command()(upkeep.restore)
 app.add_typer(study.app, name="study")
 app.add_typer(user.app, name="user")
 app.command()(games)
 app.command()(match)
 app.add_typer(bot.app, name="bot")
+train.app.command()(genetic)
+train.app.command()(hrl)
 app.add_typer(train.app, name="train")
 app.command()(score)
 app.command()(analyse)

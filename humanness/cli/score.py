@@ -33,7 +33,9 @@ def score(
             metavar="TABLE", help="People's play to leave out of the baseline, by match and player."
         ),
     ] = None,
-    unranked: Annotated[list[str] | None, typer.Option(metavar="NAME", help="A bot to give no rank.")] = None,
+    unranked: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="A bot to give no rank. May be repeated.")
+    ] = None,
     report: ReportOption = None,
     as_json: JsonFlag = False,
 ) -> None:

@@ -4,11 +4,17 @@ from typing import Annotated
 
 import typer
 
+from humanness import services
 from humanness.cli.output import err
 from humanness.cli.startup import site
 
 Port = Annotated[int, typer.Option(min=0, max=65535, help="The port to listen on; 0 takes a free one.")]
 Host = Annotated[str, typer.Option(help="The address to listen on. Beyond loopback, set HUMANNESS_URL too.")]
+
+
+def _require_services() -> None:
+    services.require_broker()
+    services.require_storage()
 
 
 def demo(port: Port = 8000, host: Host = "127.0.0.1") -> None:
@@ -21,6 +27,7 @@ def demo(port: Port = 8000, host: Host = "127.0.0.1") -> None:
         from humanness.cli.recording import RecordingProgress
         from humanness.workflows.demo import ensure_demo
 
+        _require_services()
         listener = server.listen(host, port)
         study, organiser = ensure_demo()
         url = server.address(listener)
@@ -31,26 +38,37 @@ def demo(port: Port = 8000, host: Host = "127.0.0.1") -> None:
             server.serve(listener, progress.update)
 
 
-def serve(port: Port = 8000, host: Host = "127.0.0.1") -> None:
+def serve(
+    port: Port = 8000,
+    host: Host = "127.0.0.1",
+    no_worker: Annotated[bool, typer.Option("--no-worker", help="Leave the jobs to other workers.")] = False,
+) -> None:
     """Start the site, with a worker of its own."""
     with site():
         from humanness import server
 
+        _require_services()
         listener = server.listen(host, port)
         print(f"Humanness is at {server.address(listener)}/", flush=True)
-        server.serve(listener)
+        server.serve(listener, with_worker=not no_worker)
 
 
 def worker(
     jobs: Annotated[int | None, typer.Option(min=1, help="Jobs at once. By default, one a core.")] = None,
+    queues: Annotated[
+        str, typer.Option(help="The jobs to take, with commas between. Only builds runs uploaded code.")
+    ] = "clips,matches,builds",
     embedded: Annotated[bool, typer.Option("--embedded", hidden=True)] = False,
 ) -> None:
-    """Start a Celery worker, which records matches and keeps standings fresh."""
+    """Start a Celery worker. It records matches and keeps standings fresh."""
     with site():
         from django.conf import settings
 
-        from humanness.worker import run_worker
+        from humanness.worker import run_worker, usable_queues
 
         if not embedded:
+            _require_services()
+        taken = usable_queues(queues)
+        if not embedded:
             err.print("The worker is waiting for jobs. Ctrl-C stops it.")
-        raise typer.Exit(run_worker(jobs or min(settings.CORES, 8), embedded))
+        raise typer.Exit(run_worker(jobs or min(settings.CORES, 8), taken, embedded))

@@ -5,31 +5,61 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from humanness.cli.output import refuse
-from humanness.environment import SiteError
+from humanness.cli.output import fail, refuse
+from humanness.environment import SiteError, variable
 from scoring.errors import InputError
+
+_MIGRATING = 0x68756D616E  # the number of PostgreSQL's lock
+
+
+def _migrate() -> None:
+    """One process at a time, since many may start together."""
+    from django.conf import settings
+    from django.core.management import call_command
+    from django.db import connection
+
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_lock(%s)", [_MIGRATING])
+        try:
+            call_command("migrate", verbosity=0)
+        finally:
+            connection.close()  # which gives the lock up
+    else:
+        with (settings.DATA_FOLDER / "migrate.lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            call_command("migrate", verbosity=0)
+
+
+def _database_fault(error: Exception) -> str:
+    from django.conf import settings
+
+    which = "that HUMANNESS_DATABASE_URL names" if variable("DATABASE_URL") else f"of {settings.DATA_FOLDER}"
+    return f"the database {which}: {' '.join(str(error).split())}"
 
 
 @contextmanager
 def site() -> Iterator[None]:
     """Set Django up on a migrated database, and turn what the user can mend into a short message."""
     import django
-    from django.conf import settings
-    from django.core.management import call_command
-    from django.db import DatabaseError
+    from django.db import DatabaseError, OperationalError
+
+    from clips.files import StorageError
 
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "humanness.settings")
     try:
         django.setup()
         try:
-            with (settings.DATA_FOLDER / "migrate.lock").open("w") as lock:
-                fcntl.flock(lock, fcntl.LOCK_EX)
-                call_command("migrate", verbosity=0)
+            _migrate()
         except (DatabaseError, OSError) as error:
-            raise SiteError(f"cannot open the database of {settings.DATA_FOLDER}: {error}") from error
+            raise SiteError(f"cannot open {_database_fault(error)}") from error
         yield
     except (SiteError, InputError) as error:
         refuse(error)
+    except OperationalError as error:
+        fail(f"cannot use {_database_fault(error)}")
+    except StorageError as error:
+        fail(f"cannot use the site's storage: {error}")
     except OSError as error:
         if not error.filename:
             raise

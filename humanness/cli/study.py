@@ -12,8 +12,9 @@ from humanness.cli.startup import site
 app = typer.Typer(
     help="Run a study, and move its data in and out.", no_args_is_help=True, rich_markup_mode=None
 )
-Slug = Annotated[str, typer.Argument(metavar="SLUG")]
-File = Annotated[Path, typer.Argument(metavar="FILE")]
+Slug = Annotated[str, typer.Argument(metavar="SLUG", help="The `slug` in the study's file.")]
+File = Annotated[Path, typer.Argument(metavar="FILE", help="A table: CSV, TSV or xlsx.")]
+Listing = Annotated[Path, typer.Argument(metavar="LIST", help="A table of the videos, and who is in each.")]
 
 
 def _must_be_empty(folder: Path) -> None:
@@ -25,7 +26,7 @@ def _must_be_empty(folder: Path) -> None:
 
 @app.command()
 def create(
-    file: Annotated[Path, typer.Argument(metavar="FILE.toml")],
+    file: Annotated[Path, typer.Argument(metavar="FILE.toml", help="A study file.")],
     owner: Annotated[
         str | None, typer.Option(metavar="NAME", help="The user who runs it in the console.")
     ] = None,
@@ -47,7 +48,7 @@ def open_(
         bool, typer.Option("--pilot", help="Let people in for a trial that will not count.")
     ] = False,
 ) -> None:
-    """Lock the protocol, schedule the matches, and let participants in."""
+    """Lock the settings, schedule matches, and let people in."""
     with site():
         from humanness.workflows import design, lifecycle
         from studies.models import Study
@@ -93,7 +94,7 @@ def publish(
 
 
 @app.command()
-def import_videos(slug: Slug, file: File) -> None:
+def import_videos(slug: Slug, file: Listing) -> None:
     """Convert the videos of a list into clips."""
     with site(), Progress(console=err, transient=True, disable=not err.is_terminal) as bar:
         from clips import imports
@@ -141,15 +142,15 @@ def import_answers(slug: Slug, file: File) -> None:
 @app.command()
 def export(
     slug: Slug,
-    folder: Annotated[Path, typer.Argument(metavar="DIR")],
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
     videos: Annotated[bool, typer.Option("--videos", help="Add the clips.")] = False,
     replays: Annotated[bool, typer.Option("--replays", help="Add the replays.")] = False,
     ids: Annotated[
         Path | None,
-        typer.Option("--recruiter-ids", metavar="FILE", help="Write the private ids, outside DIR."),
+        typer.Option("--recruiter-ids", metavar="FILE", help="Write the panel's ids, outside DIR."),
     ] = None,
 ) -> None:
-    """Write the tables, the results and a codebook into a new folder."""
+    """Write the tables, the results and a codebook."""
     with site():
         from humanness.workflows import export as exporting
         from studies.models import Study

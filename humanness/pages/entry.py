@@ -16,7 +16,8 @@ from accounts.throttle import network_of
 from clips.files import video_url
 from humanness.workflows import joining
 from judging import quality
-from live import plans
+from live import plans, waits
+from live.outcomes import PRACTICE_SECONDS
 from studies import recruits
 from studies.models import Participant, Study
 from studies.visitors import COOKIE, find_participant, give_token, may_go_on, member_of, speak_as
@@ -47,7 +48,7 @@ def front(request: HttpRequest, slug: str) -> HttpResponse:
     study = visible_study(request, slug)
     if entry := recruits.from_link(request, study):
         return _take_panel_link(study, entry)
-    protocol, matches = study.protocol, plans.matches_each(study)
+    protocol, matches = study.protocol, plans.matches_each(study) + study.protocol.live.pick.matches
     clips = quality.task_length(study) or protocol.judging.clips
     role, participant = study.role_of(request.user), find_participant(slug, request.COOKIES)
     task = protocol.recruitment.task if protocol.has_panel else "both"
@@ -62,7 +63,9 @@ def front(request: HttpRequest, slug: str) -> HttpResponse:
         "clips": clips,
         "judge_minutes": math.ceil(clips * (protocol.clips.seconds + SECONDS_A_VERDICT) / 60),
         "matches": matches,
-        "play_minutes": math.ceil((matches + 1) * (protocol.matches.seconds + SECONDS_BETWEEN_MATCHES) / 60),
+        "play_minutes": math.ceil(
+            (PRACTICE_SECONDS + matches * (waits.longest_match(study) + SECONDS_BETWEEN_MATCHES)) / 60
+        ),
         "latest": study.leaderboards.exists(),
     }
     return render(request, "journey/front.html", context)

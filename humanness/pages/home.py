@@ -1,6 +1,6 @@
 """The site's own pages."""
 
-from django.db import DatabaseError
+from django.db import DatabaseError, InterfaceError
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
@@ -21,8 +21,9 @@ def home(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def health(request: HttpRequest) -> HttpResponse:
+    """Only the database counts: votes are taken without the broker, so its loss must not take this process out."""
     try:
         Study.objects.exists()
-    except DatabaseError:
+    except (DatabaseError, InterfaceError):
         return JsonResponse({"ok": False, "cause": "the database does not answer"}, status=503)
     return JsonResponse({"ok": True})

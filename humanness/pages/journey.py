@@ -53,13 +53,14 @@ def debrief(request: HttpRequest, slug: str) -> HttpResponse:
     if last := joining.last_questions(participant):
         return ask(request, participant, last, "end")
     joining.settle(participant)
-    can_go_on = may_go_on(participant)
+    can_go_on, met = may_go_on(participant), reveals(participant)
     task = protocol.recruitment.task if protocol.has_panel else "both"
     context = {
         "study": study,
         "participant": participant,
         "totals": totals(participant),
-        "reveals": reveals(participant),
+        "reveals": met,
+        "met_only_bots": met and all(each.bot for each in met),
         "way_back": _way_back(request, participant),
         "is_repeat": recruits.is_repeat(participant, recruits.remembered(request, study)),
         "can_go_on": can_go_on,

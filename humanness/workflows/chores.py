@@ -3,7 +3,7 @@
 from accounts.throttle import forget_attempts
 from clips.imports import discard_uploads
 from clips.leases import sweep
-from clips.models import Audition, Clip, Match, VideoImport
+from clips.models import Audition, Clip, Match, Measurement, VideoImport
 from humanness.workflows.top_up import top_up
 from judging.ballots import expire_holds
 from judging.standings import refresh_due
@@ -13,7 +13,7 @@ from studies.recruits import erase_expired_ids
 
 def sweep_jobs() -> None:
     sweep(Match.objects.filter(origin=Match.Origin.SCHEDULED))
-    for model in (Clip, Audition, VideoImport):
+    for model in (Clip, Measurement, Audition, VideoImport):
         sweep(model.objects.all())
     discard_uploads()
 

@@ -3,7 +3,11 @@
 import shlex
 from collections.abc import Iterator, Sequence
 
+from arena.contract import Measure
+from judging.playstyle import measures_of
 from studies.models import Study
+
+Tables = dict[str, tuple[str, dict[str, str]]]  # by file: what it holds, and what each column means
 
 _JUDGE = "The participant's random code."
 _MATCH = "The match. Clips of one match share it."
@@ -25,7 +29,7 @@ _VOTES = {
     "stalls": "Times that playback waited for the network.",
     "hidden": "Times that the tab was left during the clip.",
 }
-TABLES: dict[str, tuple[str, dict[str, str]]] = {
+_TABLES: Tables = {
     "votes.csv": ("One row a verdict that counts.", _VOTES),
     "judgements.csv": (
         "The same verdicts, one row a judge, clip and player. In R: "
@@ -74,8 +78,18 @@ TABLES: dict[str, tuple[str, dict[str, str]]] = {
             "failed": "yes if the bot crashed, hung or broke a limit.",
             "latency_ms": "A person's median round trip.",
             "dropped": "The share of frames that a person was not sent.",
-            "idle": "The share of ticks in which a person did nothing.",
+            "idle": "The share of the match, or of their turns, in which a person was idle.",
             "no_clip": "Why the match was not shown to judges.",
+        },
+    ),
+    "playstyle.csv": (
+        "One row a measured seat of a match between two. A measure is empty where there was no occasion for it.",
+        {
+            "match": _MATCH,
+            "seat": "As in seats.csv.",
+            "player": _VOTES["player1"],
+            "kind": _KIND,
+            "left_out": "Why the seat does not count in the comparison of bots with people.",
         },
     ),
     "trials.csv": (
@@ -84,14 +98,27 @@ TABLES: dict[str, tuple[str, dict[str, str]]] = {
             "judge": _JUDGE,
             "trial": "Counted from 1.",
             "state": "played, void (interrupted), skipped (they stopped before it), or not reached yet.",
-            "planned": "The planned opponent: a bot, or human.",
+            "planned": "The planned opponent: a bot, or human. Of several: human if one was to be, else bots.",
             "planned_map": "The planned map.",
-            "opponent": "Whom they really met.",
+            "opponent": "Whom they really met. Several are joined by +.",
             "match": _MATCH,
             "waited": "Seconds in the lobby.",
             "human_available": "yes if anyone else was in the lobby.",
             "paired": "yes if an organiser paired two people by invitation.",
             "tags": "Tags made during play, as seconds:verdict.",
+        },
+    ),
+    "picks.csv": (
+        "One row an opponent in a match against several, after which the player picked one as the human.",
+        {
+            "judge": _JUDGE,
+            "trial": "As in trials.csv.",
+            "match": _MATCH,
+            "seat": "As in seats.csv.",
+            "player": "A bot's name, or human.",
+            "kind": _KIND,
+            "picked": "1 for the one that was picked, else 0.",
+            "confidence": "In the pick: 1 (a guess) to 5 (certain).",
         },
     ),
     "answers.csv": (
@@ -104,7 +131,7 @@ TABLES: dict[str, tuple[str, dict[str, str]]] = {
             "instrument": "The questionnaire.",
             "item": "The question, as listed below.",
             "value": "As given: reversed items are not turned round. For an ordering, the opponent's place.",
-            "finished": "yes if the participant went through every planned match.",
+            "finished": "yes if the participant went through every planned match against one opponent.",
         },
     ),
     "participants.csv": (
@@ -120,7 +147,7 @@ TABLES: dict[str, tuple[str, dict[str, str]]] = {
             "checks_answered": "Instructed-response checks.",
             "checks_failed": "Those of them that they failed.",
             "experience": "Their answer to the instrument's experience question.",
-            "games": "Live matches played to the end.",
+            "games": "Live matches against one opponent, played to the end.",
             "wins": "Those of them that they won.",
             "opponent": "The first that they met.",
         },
@@ -130,6 +157,19 @@ TABLES: dict[str, tuple[str, dict[str, str]]] = {
         {"match": _MATCH, "player": _VOTES["player1"]},
     ),
 }
+
+
+def tables(study: Study) -> Tables:
+    """With a column for each of the game's own measures."""
+    about, columns = _TABLES["playstyle.csv"]
+    measures = {measure.key: _meaning(measure) for measure in measures_of(study)}
+    return _TABLES | {"playstyle.csv": (about, columns | measures)}
+
+
+def _meaning(measure: Measure) -> str:
+    unit = "a share, from 0 to 1" if measure.unit == "share" else measure.unit
+    axis = f" {'Less' if measure.inverse else 'More'} means more {measure.axis}." if measure.axis else ""
+    return f"{measure.label}{f' ({unit})' if unit else ''}.{axis}"
 
 
 def _lines(study: Study, options: Sequence[str]) -> Iterator[str]:
@@ -149,7 +189,7 @@ def _lines(study: Study, options: Sequence[str]) -> Iterator[str]:
         "",
         f"    humanness score votes.csv {shlex.join(options)} --json",
     )
-    for name, (about, columns) in TABLES.items():
+    for name, (about, columns) in tables(study).items():
         yield from ("", f"## {name}", "", about, "", "| Column | Meaning |", "|---|---|")
         yield from (f"| {column} | {meaning} |" for column, meaning in columns.items())
     for instrument in study.questionnaires:

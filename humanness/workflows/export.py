@@ -12,13 +12,15 @@ from django.db.models import QuerySet
 from django.db.models.fields.files import FieldFile
 
 from clips.models import Job, Seat
-from humanness.workflows.codebook import TABLES, codebook
+from humanness.workflows.codebook import codebook, tables
 from humanness.workflows.joining import settle_recruits
 from humanness.workflows.reporting import participant_rows
 from judging import records
 from judging.builds import build_records
 from judging.forms import WATCHING
 from judging.models import Ballot, Tell
+from judging.picks import pick_rows
+from judging.playstyle import measured_seats
 from judging.results import method_of
 from judging.verdicts import on_one_player
 from live.debrief import opponent_name
@@ -104,8 +106,17 @@ def _seats(study: Study) -> Iterator[Row]:
         )
 
 
+def _playstyles(study: Study) -> Iterator[Row]:
+    for match, seat, (player, kind, values), left_out in measured_seats(study):
+        yield {**values, "match": match, "seat": seat, "player": player, "kind": kind, "left_out": left_out}
+
+
 def _matches(study: Study) -> QuerySet[Any]:
     return study.matches.filter(state=Job.State.DONE).exclude(seats__entrant__participant__preview=True)
+
+
+def _planned(trial: Trial) -> str:
+    return Entrant.PEOPLE if not trial.planned else "bots" if trial.is_pick else trial.planned.name
 
 
 def _trials(study: Study) -> Iterator[Row]:
@@ -120,7 +131,7 @@ def _trials(study: Study) -> Iterator[Row]:
             | {
                 "judge": trial.participant.code,
                 "trial": trial.number,
-                "planned": trial.planned.name if trial.planned else Entrant.PEOPLE,
+                "planned": _planned(trial),
                 "planned_map": trial.map,
                 "paired": bool(trial.pair),
                 "tags": " ".join(f"{seconds}:{verdict}" for seconds, verdict in trial.tags),
@@ -143,14 +154,16 @@ def export(study: Study, folder: Path, *, videos: bool = False, replays: bool = 
         "excluded_votes.csv": _excluded_votes(study),
         "clips.csv": _clips(study),
         "seats.csv": _seats(study),
+        "playstyle.csv": _playstyles(study),
         "trials.csv": _trials(study),
+        "picks.csv": pick_rows(study),
         "answers.csv": records.answer_rows(study),
         "participants.csv": participant_rows(study),
         "outside_baseline.csv": ({"match": match, "player": player} for match, player in outside),
     }
     folder.mkdir(parents=True, exist_ok=True)
     counts = {}
-    for name, (_, columns) in TABLES.items():
+    for name, (_, columns) in tables(study).items():
         with (folder / name).open("w", encoding="utf-8", newline="") as file:
             counts[name] = _write_rows(file, columns, sources[name])
 

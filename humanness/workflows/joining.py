@@ -1,6 +1,7 @@
 """From consent to a participant, and from the last answer to an outcome."""
 
 from datetime import timedelta
+from functools import lru_cache
 from html import unescape
 
 from django.db import transaction
@@ -14,6 +15,7 @@ from accounts.throttle import Limit
 from clips.scheduling import recording
 from judging import ballots, quality
 from judging.exclusions import apply_rules
+from judging.tallies import lock
 from studies import recruits
 from studies.models import Consent, Participant, Study
 from studies.visitors import may_go_on
@@ -30,6 +32,7 @@ def consent_words(study: Study) -> tuple[str, str]:
     return html, digest(_plain(html))[:12]
 
 
+@lru_cache(maxsize=64)
 def _plain(html: str) -> str:
     return "\n".join(
         filter(None, map(str.strip, unescape(strip_tags(html.replace("<br>", "\n"))).splitlines()))
@@ -39,17 +42,19 @@ def _plain(html: str) -> str:
 @transaction.atomic
 def admit(study: Study, token: str, network: str, member: User | None, entry: recruits.Entry | None) -> None:
     """Store someone who has just consented. The same token or member again changes nothing."""
-    Study.objects.select_for_update().get(pk=study.pk)
+    html, version = consent_words(study)
+    study = Study.objects.select_for_update(no_key=True).get(pk=study.pk)  # its pilot may just have ended
     token_hash = digest(new_code(40) if member else token)
-    if (
-        Participant.objects.filter(token_hash=token_hash).exists()
-        or study.participants.filter(user=member, user__isnull=False).exists()
-    ):
+    same = (
+        study.participants.filter(user=member)
+        if member
+        else Participant.objects.filter(token_hash=token_hash)
+    )
+    if same.exists():
         return
     limit = Limit(f"joining {study.pk}", study.protocol.recruitment.new_per_address, timedelta(hours=1))
     if not member and not limit.take(network):
         raise Crowded
-    html, version = consent_words(study)
     preview = bool(member or (entry and entry.is_placeholder))
     consent, _ = Consent.objects.get_or_create(study=study, version=version, defaults={"words": _plain(html)})
     participant = study.participants.create(
@@ -121,6 +126,8 @@ def settle(participant: Participant) -> None:
 
     The rules are applied once, so that a judge whom an organiser restores stays restored.
     """
+    if not lock(Participant.objects.filter(pk=participant.pk)):  # they have just withdrawn
+        return
     participant.refresh_from_db(fields=["outcome", "ended_at", "exclusion"])
     if participant.ended_at or not (participant.is_settled or _has_done_the_task(participant)):
         return

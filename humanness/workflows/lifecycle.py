@@ -5,7 +5,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from accounts.models import User
-from bots.builtin import BUILTIN
+from bots.builtin import known_bots
 from clips.files import delete_on_commit
 from clips.models import Clip, Match
 from clips.scheduling import schedule
@@ -46,7 +46,7 @@ def create_study(file: StudyFile, owner: User | None = None) -> Study:
 
 
 def _in_state(study: Study, states: tuple[str, ...], verb: str) -> Study:
-    study = Study.objects.select_for_update().get(pk=study.pk)
+    study = Study.objects.select_for_update(no_key=True).get(pk=study.pk)
     if study.state not in states:
         now = study.state if study.is_locked else f"a {study.state}"
         raise InputError(f"The study {study.slug} is {now}, so it cannot be {verb}.")
@@ -89,7 +89,9 @@ def revise_study(study: Study, file: StudyFile) -> Study:
             raise InputError("The game and [clips] cannot change once videos have been converted to them.")
         _discard(study.matches.all())
     unlisted = Q(builtin__in=set(old.bots or ()) - set(new.bots or ()))
-    dropped = study.entrants.exclude(builtin="").filter(unlisted | ~Q(builtin__in=BUILTIN.get(new.game, ())))
+    dropped = study.entrants.exclude(builtin="").filter(
+        unlisted | ~Q(builtin__in=() if new.is_external else known_bots(new.game))
+    )
     _discard(study.matches.filter(pk__in=dropped.values("seats__match")))
     dropped.delete()
     _take_on(study, file)

@@ -6,8 +6,10 @@ from typing import Any
 
 from django.db.models import Count, Max, Q
 
+from arena.games import get_game
 from clips.models import Clip
 from judging import records, results
+from judging.playstyle import comparison_of
 from live.debrief import opponent_name
 from live.models import Trial
 from live.plans import matches_each, study_trials
@@ -47,8 +49,8 @@ def participant_rows(study: Study) -> Iterator[dict[str, Any]]:
     }
     for person in people.annotate(**checks).iterator():
         own = trials[person.pk]
-        played = [trial for trial in own if trial.state == Trial.State.PLAYED]
-        began = [trial for trial in own if trial.seat]
+        began = [trial for trial in own if trial.seat and not trial.is_pick]
+        played = [trial for trial in own if trial.state == Trial.State.PLAYED and not trial.is_pick]
         ended = all(trial.revealed and trial.state != Trial.State.SKIPPED for trial in own)
         yield {
             "judge": person.code,
@@ -127,11 +129,18 @@ def protocol_sentences(study: Study) -> Iterator[str]:
             f"{clips.rate} frames a second and at most {clips.seconds} s."
         )
     else:
+        game = get_game(protocol.game)
+        length, speed = f"{protocol.matches.seconds} s of game time", f"{clips.speed:g} times real speed"
+        if game.turn_seconds:
+            length = (
+                f"{protocol.matches.seconds * game.tick_rate} moves, with {game.turn_seconds} s for a turn"
+            )
+            speed = f"{clips.speed * game.tick_rate:g} moves a second"
         yield (
-            f"Matches of {protocol.game} lasted {protocol.matches.seconds} s, on {listing(protocol.matches.maps)}. "
-            f"{count} clips of {clips.seconds} s were cut where the players had most contact, by a rule blind to "
+            f"Matches of {protocol.game} lasted up to {length}, on {listing(protocol.matches.maps)}. "
+            f"{count} clips of up to {clips.seconds} s were cut where the players had most contact, by a rule blind to "
             f"who they were, and showed {'both players, on random sides' if clips.players == 2 else 'one player'} "
-            f"in the {clips.view} view."
+            f"in the {clips.view} view{f', at {speed}' if game.turn_seconds or clips.speed != 1 else ''}."
         )
     source = {"prolific": " recruited on Prolific", "other": " recruited from a panel", "none": ""}
     kinds = listing([f"{votes} on {kind}" for kind, votes in votes_by_kind(study).items() if votes])
@@ -152,6 +161,15 @@ def protocol_sentences(study: Study) -> Iterator[str]:
         )
         if (slowest := played.aggregate(ms=Max("seat__latency_ms"))["ms"]) is not None:
             yield f"The slowest median round trip was {slowest} ms."
+    if live.pick.matches:
+        yield (
+            f"In {counted(live.pick.matches, 'match', 'matches')} each, players met {live.pick.opponents} opponents "
+            "at once, on shuffled seats, and picked one as the human. Picks were tested against blind picking with "
+            "an exact test, Holm-adjusted, in which the picks of two people in one match were one draw."
+        )
+    together = Trial.objects.filter(participant__study=study, partner__isnull=False).exclude(seat=None)
+    if live.enabled and not live.human_share and not together.exists():  # people meet where there is no bot
+        yield "No opponent was a person. Players learnt that in their debrief."
     if (baseline := protocol.scoring.baseline).max_latency_ms:
         yield f"The baseline holds only play with a round trip of at most {baseline.max_latency_ms} ms."
     if baseline.item:
@@ -166,6 +184,7 @@ def report_of(study: Study, *, finished_only: bool = False) -> str:
     return report_html(
         results.compute(study, blind=not study.is_closed),
         analysis_of(study, finished_only=finished_only),
+        playstyle=comparison_of(study),
         title=study.title,
         excluded=exclusions(study),
         protocol=protocol_sentences(study),

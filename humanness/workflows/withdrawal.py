@@ -1,39 +1,105 @@
-"""Erases a participant."""
+"""Erases a participant, and sees to it that no restore brings them back."""
 
+import json
+from collections.abc import Iterable
+from datetime import datetime
+from typing import NamedTuple
+
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import Q
 
 from clips.files import delete_on_commit
 from clips.models import Appearance, Clip, Job, Match, Seat
-from judging.ballots import recount
+from judging.exclusions import exclude_judges
 from judging.imports import erase_person
-from judging.standings import mark_stale
+from judging.tallies import lock
+from live.outcomes import WITHDREW
+from scoring.errors import InputError
 from studies.erasure import scrub_on_commit
-from studies.models import Participant
+from studies.models import Participant, Study, Withdrawal
 
-REASON = "a player withdrew"
+NOTES = "withdrawals"  # a folder among the stored files
+
+
+class Withdrawn(NamedTuple):
+    slug: str
+    code: str
+    at: str
 
 
 @transaction.atomic
 def withdraw(participant: Participant) -> None:
     """Their votes, answers, replays and videos go. Match rows stay, and so do verdicts on the other player."""
-    study = participant.study
+    study, this = participant.study, Participant.objects.filter(pk=participant.pk)
+    lock(Study.objects.filter(pk=study.pk))  # so that the lobby seats them in no further match
+    if not lock(this):
+        return
     seats = Seat.objects.filter(entrant__participant=participant)
-    ids = list(seats.values_list("match", flat=True))
+    ids = lock(Match.objects.filter(pk__in=seats.values("match")))
     # An imported video has no match, and shows them if its list gave their name.
     shown = list(Appearance.objects.filter(entrant__participant=participant).values_list("clip", flat=True))
     matches, clips = Match.objects.filter(pk__in=ids), Clip.objects.filter(Q(match__in=ids) | Q(pk__in=shown))
+    # Those that they judged and those that show them at one go, to keep to the order of `judging.tallies`.
+    lock(clips | Clip.objects.filter(pk__in=list(participant.ballots.values_list("clip", flat=True))))
+    # This takes their ballots out of the clips' tallies, and marks the standings as stale.
+    exclude_judges(study, this, WITHDREW)
     # A job that is under way can no longer finish, and so throws away what it has made.
     for jobs in (matches, clips):
-        jobs.exclude(state=Job.State.DONE).update(state=Job.State.FAILED, error=REASON, due=None)
+        jobs.exclude(state=Job.State.DONE).update(state=Job.State.FAILED, error=WITHDREW, due=None)
     delete_on_commit([*matches.values_list("replay", flat=True), *clips.values_list("video", flat=True)])
-    matches.update(replay="", no_clip=REASON)
+    matches.update(replay="", no_clip=WITHDREW)
     clips.update(video="", on_show=False, source="")
     seats.update(latency_ms=None, dropped=None, idle=None)
     if not participant.preview:
-        study.withdrawals.create(code=participant.code)
+        earlier = study.withdrawals.filter(code=participant.code).first()  # where a restore repeats this
+        row = earlier or study.withdrawals.create(code=participant.code)
+        withdrawn = Withdrawn(study.slug, row.code, row.created_at.isoformat())
+        transaction.on_commit(lambda: note(withdrawn), robust=True)
     erase_person(participant)
     participant.delete()
-    recount(study)
-    mark_stale(study)
     scrub_on_commit()
+
+
+def note(withdrawn: Withdrawn) -> None:
+    """Among the stored files too, since a backup is most often restored because the database was lost."""
+    if not default_storage.exists(name := f"{NOTES}/{withdrawn.code}"):
+        default_storage.save(name, ContentFile(json.dumps(withdrawn).encode()))
+
+
+def _read_note(name: str) -> Withdrawn:
+    with default_storage.open(name) as file:
+        try:
+            return Withdrawn(*json.load(file))
+        except (ValueError, TypeError) as error:
+            raise InputError(f"the stored file {name}, which records a withdrawal, is damaged.") from error
+
+
+def noted() -> list[Withdrawn]:
+    try:
+        names = default_storage.listdir(NOTES)[1]
+    except FileNotFoundError:
+        return []
+    return [_read_note(f"{NOTES}/{name}") for name in names if not name.startswith(".")]  # no drafts
+
+
+def recorded() -> list[Withdrawn]:
+    rows = Withdrawal.objects.values_list("study__slug", "code", "created_at")
+    return [Withdrawn(slug, code, at.isoformat()) for slug, code, at in rows]
+
+
+def repeat(withdrawals: Iterable[Withdrawn]) -> int:
+    """Make these withdrawals in a database that is older than they are. Returns how many people it erased."""
+    studies, erased = Study.objects.in_bulk(field_name="slug"), 0
+    for slug, code, at in withdrawals:
+        # By their code alone, since a pilot's slug may have changed.
+        participant = Participant.objects.filter(study__in=studies.values(), code=code).first()
+        if study := participant.study if participant else studies.get(slug):
+            if not (rows := study.withdrawals.filter(code=code)).exists():
+                study.withdrawals.create(code=code)
+            rows.update(created_at=datetime.fromisoformat(at))
+        if participant:
+            withdraw(participant)
+            erased += 1
+    return erased

@@ -1,14 +1,20 @@
 from collections import Counter
+from contextlib import contextmanager
 from datetime import timedelta
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
+from django.core.files.storage import default_storage
+from django.db import OperationalError
 from django.utils import timezone
 
 from arena.replay import Replay
 from clips import leases, tasks
+from clips.files import StorageError
 from clips.models import Clip, Match
 from clips.scheduling import order_clips, recording, schedule
+from humanness.celery import app
 from humanness.workflows.chores import sweep_jobs
 from renderer import jobs
 from renderer.supervisor import MatchFailed
@@ -29,6 +35,20 @@ def sent(monkeypatch):
     messages = []
     monkeypatch.setattr(leases.transaction, "on_commit", lambda send: messages.append(send.args))
     return messages
+
+
+@pytest.fixture
+def empty_queue(queued):
+    with app.connection_for_write() as broker:
+        broker.default_channel.queue_purge(queued.queue)
+
+
+@pytest.fixture
+def replays(monkeypatch, settings, tmp_path):
+    """Matches are played at once, and this lists the files that they leave."""
+    settings.MEDIA_ROOT = tmp_path
+    monkeypatch.setattr(jobs, "play", lambda *_: REPLAY)
+    return lambda: [f"replays/{path.name}" for path in tmp_path.glob("replays/*")]
 
 
 def overdue(job):
@@ -106,10 +126,67 @@ def test_a_stopping_worker_hands_its_job_back(queued, monkeypatch):
     assert (queued.state, queued.attempts) == ("queued", 0)
 
 
-def test_a_lost_message_is_sent_again(queued, sent):
+def test_a_lost_message_is_sent_again(queued, sent, empty_queue):
     sweep_jobs()
     assert sent == []
     overdue(queued)
     sweep_jobs()
     sweep_jobs()
     assert sent == [(Match, queued.pk)]
+
+
+def test_messages_do_not_pile_up_behind_a_long_queue(queued, sent, empty_queue):
+    app.send_task(Match.TASK, (queued.pk,), queue=queued.queue)
+    overdue(queued)
+    sweep_jobs()
+    assert sent == []
+
+
+def test_a_lost_message_is_sent_again_while_other_jobs_run(queued, empty_queue, monkeypatch):
+    schedule(queued.study, 2)
+    assert leases.claim(Match, Match.objects.latest("pk").pk)
+    monkeypatch.setattr(leases.transaction, "on_commit", lambda send: send())
+    overdue(queued)
+    sweep_jobs()
+    assert leases._messages_waiting(queued.queue) == 1
+
+
+def test_storage_that_stays_away_fails_the_job_with_its_reason(queued, replays, monkeypatch):
+    def refuse(*_):
+        raise StorageError("the bucket is full")
+
+    monkeypatch.setattr(default_storage, "save", refuse)
+    monkeypatch.setattr(leases, "OUTAGE_PATIENCE", 0.01)
+    for _ in range(4):
+        tasks.play_match(queued.pk)
+    queued.refresh_from_db()
+    assert (queued.state, queued.attempts, queued.error) == ("failed", 3, "the bucket is full")
+
+
+@pytest.mark.parametrize("was_made", [True, False])
+def test_a_commit_without_an_answer_leaves_one_result_and_its_file(queued, replays, monkeypatch, was_made):
+    atomic, cut = leases.transaction.atomic, []
+
+    @contextmanager
+    def cut_once():
+        with atomic():
+            yield
+            if not cut and not was_made:
+                cut.append(True)
+                raise OperationalError("the connection was lost")
+        if not cut:
+            cut.append(True)
+            raise OperationalError("the connection was lost")
+
+    monkeypatch.setattr(leases, "transaction", SimpleNamespace(atomic=cut_once, on_commit=lambda send: None))
+    tasks.play_match(queued.pk)
+    queued.refresh_from_db()
+    assert cut
+    assert (queued.state, queued.attempts, Clip.objects.count()) == ("done", 1, 1)
+    assert replays() == [queued.replay.name]
+
+
+def test_a_cause_that_no_database_could_hold_is_kept(queued):
+    leases.claim(Match, queued.pk).fail("a\x00b\udc80", retry=False)
+    queued.refresh_from_db()
+    assert queued.error == "ab?"

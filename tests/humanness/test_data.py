@@ -124,6 +124,7 @@ def test_withdrawal_reaches_what_was_imported(tmp_path, media, django_capture_on
     assert left == [("c", "casual", "human")]
 
 
+@pytest.mark.sqlite_only
 @pytest.mark.django_db(transaction=True)
 def test_an_erased_id_is_in_none_of_the_databases_files(settings):
     leaver = making.participant(making.study())

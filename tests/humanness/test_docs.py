@@ -1,4 +1,4 @@
-"""The manual stays true: its guide runs, its links lead somewhere, and it lists every key of a study file."""
+"""The manual stays true: its guide runs, its links lead somewhere, and it lists every verb, option and study key."""
 
 import json
 import re
@@ -6,9 +6,11 @@ import shlex
 from pathlib import Path
 
 import pytest
+import typer.main
 from pydantic import BaseModel
 
 from benchmarks.site import Visitor, wait_for
+from humanness.cli.main import app
 from studies.files import read_study_file
 from studies.protocol import Protocol
 from tests import making
@@ -53,6 +55,35 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(), re.M)
             assert anchor in [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings]
+
+
+def verbs(command, words=()):
+    if not hasattr(command, "commands"):
+        yield " ".join(words), command
+    for name, each in getattr(command, "commands", {}).items():
+        yield from verbs(each, (*words, name))
+
+
+VERBS = dict(verbs(typer.main.get_command(app)))
+
+
+def options(command):
+    shown = [each for each in command.params if not getattr(each, "hidden", False)]
+    return {name for each in shown for name in each.opts if name.startswith("--")}
+
+
+def test_every_verb_and_option_is_listed():
+    reference, manual = (ROOT / "docs/reference.md").read_text(), "".join(map(Path.read_text, PAGES))
+    assert [verb for verb in VERBS if not re.search(rf"`{verb}[ `]", reference)] == []
+    assert set().union(*map(options, VERBS.values())) - set(re.findall(r"--[a-z-]+", manual)) == set()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_commands_are_as_shown(page):
+    text = page.read_text()
+    for verb, rest in re.findall(rf"\bhumanness ({'|'.join(VERBS)})\b([^`#\n]*)", text):
+        assert set(re.findall(r"--[a-z-]+", rest)) <= options(VERBS[verb]), verb + rest
+    assert not re.search(r"humanness\[|install '?humanness", text), "it is on no package index"
 
 
 def test_every_key_of_a_study_file_is_listed():

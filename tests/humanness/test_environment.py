@@ -9,13 +9,20 @@ from humanness import environment
         ("URL", "example.org", environment.site_url),
         ("URL", "https://example.org/path", environment.site_url),
         ("MAIL_URL", "smtp://example.org", environment.mail_settings),
-        ("DATABASE_URL", "postgres://example.org/site", environment.refuse_outside_services),
+        ("PEER_URL", "web:8000", lambda: environment.site_url("PEER_URL")),
+        ("LIVE_BUILDS", "never", lambda: environment.switch("LIVE_BUILDS")),
     ],
 )
 def test_a_setting_that_cannot_work_is_named(monkeypatch, name, value, read):
     monkeypatch.setenv(f"HUMANNESS_{name}", value)
     with pytest.raises(environment.SiteError, match=f"HUMANNESS_{name}"):
         read()
+
+
+@pytest.mark.parametrize(("word", "on"), [("", True), ("yes", True), (" No ", False), ("0", False)])
+def test_a_switch_is_on_unless_turned_off(monkeypatch, word, on):
+    monkeypatch.setenv("HUMANNESS_LIVE_BUILDS", word)
+    assert environment.switch("LIVE_BUILDS") is on
 
 
 def test_mail_settings(monkeypatch):

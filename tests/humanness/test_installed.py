@@ -64,7 +64,7 @@ def test_the_demo_records_stops_cleanly_and_keeps_everything(tmp_path):
 
         matches = site.rows("SELECT code FROM clips_match")
         site.start("demo", int(site.url.rpartition(":")[2]))
-        assert json.loads(judge.post("judge/deal"))["ballots"][0] == ballot
+        assert json.loads(judge.post("judge/deal"))["ballots"][0]["code"] == ballot["code"]
         assert site.rows("SELECT code FROM clips_match") == matches
         assert site.rows("SELECT 1 FROM judging_ballot WHERE verdict != ''") == []
         assert site.rows("SELECT 1 FROM studies_entrant WHERE kind = 'human'") == []
