@@ -139,6 +139,22 @@ def read_plays(path: str | Path) -> list[tuple[str, str]]:
     return [(row["match"], row["player"]) for row in table.records()]
 
 
+def stray_plays(votes: Votes, plays: Iterable[tuple[str, str]]) -> list[str]:
+    """A warning, if any of these (match, player) is not a person's play that has a vote."""
+    people = votes.judgements.take(votes.of_kind("human"))
+    judged = {
+        (votes.match_ids[match], votes.names[player])
+        for match, player in set(zip(people.match.tolist(), people.player.tolist(), strict=True))
+    }
+    if not (strays := [play for play in plays if play not in judged]):
+        return []
+    match, player = map(quote, strays[0])
+    return [
+        f"Rows of play to leave out of the baseline that fit no vote on a person, and so change nothing: {len(strays)}. "
+        f"The first is {player} in the match {match}."
+    ]
+
+
 def read_players(table: Table) -> tuple[list[str], list[str], Ints]:
     """Check the four player columns. Gives names, their kinds, and two codes a row (-1 for nobody)."""
     names, players = _shared_codes(table["player1"], table["player2"])

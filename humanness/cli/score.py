@@ -43,7 +43,7 @@ def score(
     from scoring import results
     from scoring.errors import InputError, quote
     from scoring.terminal import results_text
-    from scoring.votes import read_plays, read_votes
+    from scoring.votes import read_plays, read_votes, stray_plays
 
     try:
         method = results.Method(fpa_weight, judge_weights.strip().lower(), margin)
@@ -52,11 +52,12 @@ def score(
         if strangers := set(unranked or ()) - set(table.names):
             raise InputError(f"--unranked names {quote(min(strangers))}, who is not in {votes}.")
         outside = read_plays(outside_baseline) if outside_baseline else []
+        warn(strays := stray_plays(table, outside) if outside else [])
         scored = results.score(table, method, outside_baseline=outside, unranked=unranked or ())
         if report:
             from scoring.report import report_html, save_report
 
-            html = report_html(scored, title=f"Humanness: {votes.name}", warnings=table.warnings)
+            html = report_html(scored, title=f"Humanness: {votes.name}", warnings=table.warnings + strays)
             save_report(report, html, [votes, outside_baseline])
             err.print(f"Wrote {report}")
     except InputError as error:

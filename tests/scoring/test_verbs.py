@@ -27,6 +27,22 @@ def test_json_stands_alone_on_stdout(data, write, tmp_path):
     assert "Row 429 repeats" in (tmp_path / "r.html").read_text()
 
 
+@pytest.mark.parametrize("row", ["m9,ann", "m1,anne", "m2,ann", "m1,rails"])
+def test_play_outside_the_baseline_that_fits_no_person_is_named(tmp_path, row):
+    votes, outside = tmp_path / "votes.csv", tmp_path / "outside.csv"
+    votes.write_text(
+        "player1,player1_kind,player2,player2_kind,verdict,clip\n"
+        "ann,human,rails,bot,player1,m1\nbo,human,rails,bot,neither,m2\n"
+    )
+    outside.write_text("match,player\nm2,bo\n")
+    sound = run("score", votes, "--outside-baseline", outside, "--json")
+    assert json.loads(sound.stdout)["baseline"]["tpa"]["value"] == 1 and "baseline" not in sound.stderr
+    outside.write_text(f"match,player\nm2,bo\n{row}\n")
+    stray = run("score", votes, "--outside-baseline", outside, "--json")
+    assert stray.stdout == sound.stdout
+    assert "change nothing: 1." in stray.stderr and all(cell in stray.stderr for cell in row.split(","))
+
+
 def test_analyse(data, tmp_path):
     words = ["analyse", data / "olofsson-answers.csv", "--participants", data / "olofsson-participants.csv"]
     assert "−1.467" in run(*words).stdout
