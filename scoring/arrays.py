@@ -22,6 +22,13 @@ def ratio(top: ArrayLike, bottom: ArrayLike, otherwise: float = 0.0) -> Floats:
     return np.divide(top, bottom, out=np.full(top.shape, otherwise, float), where=bottom > 0)
 
 
+def wilson(share: ArrayLike, count: ArrayLike, quantile: ArrayLike) -> tuple[Floats, Floats]:
+    """Wilson's interval, whose count may be an effective one: 0.6 of 10 at 1.96 gives 0.313 to 0.832."""
+    p, k = np.asarray(share, float), np.square(quantile) / np.asarray(count, float)
+    reach = np.sqrt(k * p * (1 - p) + k * k / 4)
+    return np.clip((p + k / 2 - reach) / (1 + k), 0, p), np.clip((p + k / 2 + reach) / (1 + k), p, 1)
+
+
 def figure(value: float) -> float | None:
     """A number for JSON: null where it is not finite, and without the noise of the order of summing."""
     return float(f"{value:.12g}") + 0.0 if math.isfinite(value) else None

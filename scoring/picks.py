@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import stats
 
-from scoring.arrays import figure, holm
+from scoring.arrays import figure, holm, wilson
 from scoring.grid import Grid, decimal, p_value, percent, span
 
 Json = dict[str, Any]
@@ -53,13 +53,6 @@ def _worth(groups: Collection[list[bool]], share: float) -> float:
     return max(count, min(n, share * (1 - share) / variance if variance else n))
 
 
-def _interval(share: float, worth: float) -> tuple[float, float]:
-    """Wilson's."""
-    k = stats.norm.ppf(0.975) ** 2 / worth
-    reach = (k * share * (1 - share) + k * k / 4) ** 0.5
-    return max(0, (share + k / 2 - reach) / (1 + k)), min(1, (share + k / 2 + reach) / (1 + k))
-
-
 def _option(name: str, kind: str, picks: list[Picked]) -> Json:
     by_judge, by_match = defaultdict(list), defaultdict(list)
     chances = [pick.offered.count(name) / len(pick.offered) for pick in picks]
@@ -68,7 +61,8 @@ def _option(name: str, kind: str, picks: list[Picked]) -> Json:
         by_match[pick.match, chance].append(pick.picked == name)
     confidences = [pick.confidence for pick in picks if pick.picked == name]
     share = len(confidences) / len(picks)
-    low, high = _interval(share, min(_worth(by_judge.values(), share), _worth(by_match.values(), share)))
+    worth = min(_worth(by_judge.values(), share), _worth(by_match.values(), share))
+    low, high = map(float, wilson(share, worth, stats.norm.ppf(0.975)))
     draws = [(chance, len(hits)) for (_, chance), hits in by_match.items()]
     return {
         "name": name,

@@ -16,7 +16,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import stdtrit
 
-from scoring.arrays import Bools, Cells, Floats, Ints, cross, ratio, sums
+from scoring.arrays import Bools, Cells, Floats, Ints, cross, ratio, sums, wilson
 from scoring.votes import Judgements
 
 ENOUGH = 5  # With fewer judges or matches than this, a share is provisional.
@@ -93,10 +93,8 @@ def estimate(
     value = np.where(votes > 0, p, np.nan)
 
     def limits(level: float) -> tuple[Floats, Floats]:
-        k = stdtrit(df, (1 + level) / 2) ** 2 / n_eff
-        reach = np.sqrt(k * value * (1 - value) + k * k / 4)
-        low, high = ((value + k / 2 + sign * reach) / (1 + k) for sign in (-1, 1))
-        return np.where(one_judge, 0, np.clip(low, 0, value)), np.where(one_judge, 1, np.clip(high, value, 1))
+        low, high = wilson(value, n_eff, stdtrit(df, (1 + level) / 2))
+        return np.where(one_judge, 0, low), np.where(one_judge, 1, high)
 
     matches = by_match.matrix(shape[1], two_way)
     terms = Terms(
