@@ -17,7 +17,7 @@ from django.core.files.uploadedfile import UploadedFile
 from django.db import DatabaseError, InterfaceError, transaction
 
 from accounts.models import User
-from clips.files import StorageError, delete, delete_on_commit, store
+from clips.files import StorageError, delete_on_commit, discard, link, prolong, store
 from clips.leases import Lease, enqueue, reconnect
 from clips.models import Appearance, Clip, Job, VideoImport
 from renderer.footage.convert import convert
@@ -122,10 +122,12 @@ def import_videos(
         transaction.set_rollback(True)
     shape = study.protocol.clips.shape
     converted: dict[str, dict[str, Any]] = {}
+    stored: list[str] = []
     try:
         for key, source in new.items():
             video = convert(source, shape, lambda: progress(len(converted), len(new)))
-            name = store("videos", ".mp4", ContentFile(video.mp4))
+            prolong(stored)
+            stored.append(name := store("videos", ".mp4", ContentFile(video.mp4)))
             converted[key] = {"video": name, "seconds": video.seconds, "source_facts": video.facts}
         with finishing():
             now = Study.objects.select_for_update(no_key=True).get(pk=study.pk)
@@ -136,18 +138,12 @@ def import_videos(
                 )
             for key, source in new.items():
                 _add(study, source, source_key=key, **converted[key])
+            link(stored)
             note(result := Imported(len(new), differences(study)))
     except BaseException:
-        # A commit whose answer was lost may have been made, so files go only if no clip is known to have them.
-        names = {fields["video"] for fields in converted.values()}
         with suppress(DatabaseError, InterfaceError):
             reconnect()
-            with transaction.atomic():
-                Study.objects.select_for_update(no_key=True).get(
-                    pk=study.pk
-                )  # waits for a commit that is under way
-                names -= set(study.clips.values_list("video", flat=True))
-            delete(names)
+            discard(stored)
         raise
     return result
 
@@ -167,12 +163,14 @@ def queue_upload(
     files: dict[str, str] = {}
     try:
         for name, file in uploads.items():
+            prolong(files.values())
             files[name] = store("uploads", "", file)
     except StorageError as error:
         log.warning("Could not store an upload: %s", error)
-        delete(files.values())
+        discard(files.values())
         raise InputError("The site cannot store files just now. Try again in a few minutes.") from error
     with transaction.atomic():
+        link(files.values())
         enqueue(job := study.imports.create(user=user, listing=_base_name(listing.name or ""), files=files))
     return job
 

@@ -20,7 +20,7 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from accounts.codes import new_code
-from clips.files import StorageError, delete, store
+from clips.files import StorageError, discard, link, store
 from clips.models import Job
 from renderer.supervisor import PATIENCE, NoRoom
 from scoring.errors import InputError
@@ -93,8 +93,7 @@ def enqueue(job: Job) -> None:
 class Lease:
     def __init__(self, model: type[Job], pk: int, token: str, patience: float = 0) -> None:
         self._model, self._pk = model, pk
-        self._row = _rows(model).filter(pk=pk, token=token)
-        self._mine = self._row.filter(state=Job.State.RUNNING)
+        self._mine = _rows(model).filter(pk=pk, token=token, state=Job.State.RUNNING)
         self._renewed = time.monotonic()
         self._patience = patience
         self._pause = 0.25
@@ -146,6 +145,7 @@ class Lease:
         with transaction.atomic():
             if not self._mine.update(state=Job.State.DONE, error="", due=None, **fields):
                 raise Interrupted
+            link(self._files)
             yield
         self._files.clear()
 
@@ -172,9 +172,7 @@ class Lease:
         return bool(changed)
 
     def _discard(self) -> None:
-        # A commit whose answer was lost may have been made, and then the row needs its files.
-        if self._files and not self._row.filter(state=Job.State.DONE).exists():
-            delete(self._files)
+        discard(self._files)
         self._files.clear()
 
 

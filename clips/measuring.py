@@ -21,9 +21,8 @@ def order_measurement(match: Match) -> None:
 
 def measure(job: Measurement, lease: Lease) -> None:
     match, measured = job.match, []
-    if match.replay:  # a withdrawal may have erased it since
-        with match.replay.open("rb") as file:
-            replay = Replay.from_bytes(file.read())
+    if packed := match.read_replay():  # a withdrawal may have erased it since
+        replay = Replay.from_bytes(packed)
         measured = _renewing(lease, lambda: get_game(match.game).measure(replay))
     with lease.finishing():
         # A withdrawal writes to its seats before it deletes, so it comes wholly before this or after.

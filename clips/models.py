@@ -54,8 +54,22 @@ class Match(Job):
     seed = models.PositiveIntegerField()
     seconds = models.PositiveIntegerField()
     replay = models.FileField(blank=True)
+    # A live match cannot be played again, so its replay is committed with its result. A worker then stores it.
+    held_replay = models.BinaryField(null=True)
     trace = models.CharField(max_length=64, blank=True)
     no_clip = models.CharField(max_length=200, blank=True)  # why it is not shown to judges
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["id"], condition=models.Q(held_replay__isnull=False), name="held_replays")
+        ]
+
+    def read_replay(self) -> bytes:
+        """Empty if it has none: it is unfinished, or a player has withdrawn."""
+        if not self.replay:
+            return bytes(self.held_replay or b"")
+        with self.replay.open("rb") as file:
+            return bytes(file.read())
 
 
 class Seat(models.Model):
@@ -188,6 +202,13 @@ class Audition(Job):
         if self.state == self.State.FAILED:
             return f"The check failed on our side, through no fault of the build ({self.error}). Upload it again."
         return self.cause
+
+
+class LooseFile(models.Model):
+    """A stored file that no other row names. See `clips.files`."""
+
+    name = models.CharField(max_length=100, primary_key=True)
+    due = models.DateTimeField(null=True)  # until when it may still be linked. None: it is being deleted
 
 
 class SandboxProof(models.Model):

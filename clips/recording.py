@@ -1,6 +1,10 @@
 """The work of the two jobs: play a match, draw a clip."""
 
+from django.core.files.base import ContentFile
+from django.db import transaction
+
 from arena.replay import Replay
+from clips.files import discard, link, store
 from clips.leases import Lease
 from clips.measuring import order_measurement
 from clips.models import Clip, Match
@@ -29,8 +33,10 @@ def storable(text: str) -> str:
 
 def keep(match: Match, lease: Lease, replay: Replay, no_clip: str = "") -> None:
     """Store a finished match. From here on, live and scheduled matches go the same way."""
-    name = lease.store("replays", ".replay", replay.to_bytes())
-    with lease.finishing(replay=name, trace=replay.trace, no_clip=no_clip):
+    where: dict[str, object] = {"held_replay": (packed := replay.to_bytes())}
+    if match.origin != Match.Origin.LIVE:
+        where = {"replay": lease.store("replays", ".replay", packed)}
+    with lease.finishing(**where, trace=replay.trace, no_clip=no_clip):
         for index, score in enumerate(replay.scores):
             match.seats.filter(index=index).update(score=score)
         if not no_clip:
@@ -38,12 +44,22 @@ def keep(match: Match, lease: Lease, replay: Replay, no_clip: str = "") -> None:
         order_measurement(match)
 
 
+def store_held_replays() -> None:
+    held = Match.objects.filter(held_replay__isnull=False)
+    # Each is read only when its turn comes, since another worker may have been quicker.
+    while found := held.order_by("?").values_list("pk", "held_replay").first():
+        name = store("replays", ".replay", ContentFile(bytes(found[1] or b"")))
+        with transaction.atomic():
+            if held.filter(pk=found[0]).update(replay=name, held_replay=None):  # unless a player withdrew
+                link([name])
+        discard([name])
+
+
 def draw(clip: Clip, lease: Lease) -> None:
     assert clip.match
     settings = clip.study.protocol.clips
     seats = tuple(clip.appearances.values_list("seat__index", flat=True))
-    with clip.match.replay.open("rb") as file:
-        replay = file.read()
+    replay = clip.match.read_replay()
     video = jobs.draw(
         replay, jobs.ClipSpec(seats, settings.seconds, settings.view, settings.speed), lease.renew
     )

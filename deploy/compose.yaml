@@ -21,7 +21,7 @@ x-site: &site
     dockerfile: deploy/Dockerfile
   environment: *settings
   init: true # reaps the game engines
-  volumes: ["site:/data"] # translations, and notes of files still to delete
+  volumes: ["site:/data"] # translations
   shm_size: 512m
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]

@@ -12,11 +12,10 @@ from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import FileSystemStorage
 
-from clips.files import StorageError, finish_deleting
+from clips.files import StorageError
 from humanness.whole_files import DRAFT, whole_file
 
 ABANDONED_AFTER = 24 * 3600  # seconds
-_DELETE_EVERY = 10
 
 
 class WholeFileStorage(FileSystemStorage):
@@ -43,15 +42,10 @@ def remove_abandoned() -> None:
 
 
 def _keep_tidy() -> None:
-    looked = 0.0
     while True:
-        with suppress(OSError):  # the storage is still away
-            finish_deleting()
-        if time.time() - looked > 3600:
-            looked = time.time()
-            with suppress(OSError):
-                remove_abandoned()
-        time.sleep(_DELETE_EVERY)
+        with suppress(OSError):
+            remove_abandoned()
+        time.sleep(3600)
 
 
 def keep_tidy() -> None:

@@ -1,4 +1,4 @@
-"""A Celery worker, with a thread beside it that does the site's regular chores."""
+"""A Celery worker, with threads beside it that do the site's regular chores."""
 
 import logging
 import os
@@ -7,6 +7,7 @@ import sys
 import threading
 import time
 import warnings
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -15,15 +16,17 @@ from celery.signals import worker_shutting_down
 from django.db import close_old_connections, connection
 
 from clips.builds import prove_sandbox
+from clips.files import StorageError
 from clips.leases import DATABASE_AWAY, LEASE, stopping
 from clips.models import Job
 from humanness.celery import QUEUES, app
 from humanness.environment import SiteError
 from humanness.storage import keep_tidy
-from humanness.workflows.chores import CHORES
+from humanness.workflows.chores import ROUNDS
 
 log = logging.getLogger(__name__)
 CHORE_INTERVAL = 1.0
+STORAGE_REST = 5.0
 
 
 def _wait_for_database() -> None:
@@ -38,21 +41,33 @@ def _wait_for_database() -> None:
         stopping.wait(LEASE.total_seconds() / 3)
 
 
-def _do_chores() -> None:
+def _do_chores(chores: Sequence[Callable[[], None]]) -> None:
     failing: set[object] = set()  # so that an outage is logged once, and not each second
     while not stopping.wait(CHORE_INTERVAL):
-        for chore in CHORES:
+        for chore in chores:
             try:
                 close_old_connections()
                 chore()
                 failing.discard(chore)
-            except DATABASE_AWAY as error:
+            except (*DATABASE_AWAY, StorageError) as error:
+                service = "storage" if isinstance(error, StorageError) else "database"
                 if not failing:
-                    log.warning("Chores are waiting for the database: %s", error)
+                    log.warning("Chores are waiting for the %s: %s", service, error)
                 failing.add(chore)
-                _wait_for_database()
+                if isinstance(error, StorageError):
+                    stopping.wait(STORAGE_REST)
+                else:
+                    _wait_for_database()
             except Exception:
                 log.exception("%s failed, and will be tried again", chore.__name__)
+    connection.close()
+
+
+def start_chores() -> list[threading.Thread]:
+    threads = [threading.Thread(target=_do_chores, args=(chores,), daemon=True) for chores in ROUNDS]
+    for thread in threads:
+        thread.start()
+    return threads
 
 
 def _follow_parent() -> None:
@@ -83,7 +98,7 @@ def run_worker(jobs: int, queues: list[str], embedded: bool) -> int:
     # Celery warns root of pickled messages, and ours are JSON.
     warnings.filterwarnings("ignore", category=SecurityWarning)
     worker_shutting_down.connect(_give_back_jobs)
-    threading.Thread(target=_do_chores, daemon=True).start()
+    start_chores()
     keep_tidy()
     if embedded:
         threading.Thread(target=_follow_parent, daemon=True).start()

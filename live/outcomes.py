@@ -55,11 +55,13 @@ def _end(start: Start, state: str) -> None:
 
 @transaction.atomic
 def played(start: Start, replay: Replay | None = None, report: Report | None = None) -> None:
-    """Of a practice round nothing is kept but that it was played."""
+    """It needs only the database, and may be repeated. Of a practice round nothing is kept but that it was played."""
     if start.match and start.lease:
         assert replay and report
         # The match before its seats, as in a withdrawal, or the two could deadlock.
-        Match.objects.select_for_update(no_key=True).filter(pk=start.match.pk).first()
+        now = Match.objects.select_for_update(no_key=True).filter(pk=start.match.pk).first()
+        if now and now.state == Job.State.DONE:  # by a commit whose answer was lost
+            return
         if start.match.seats.filter(entrant=None).exists():  # as it began, so that the withdrawal missed it
             raise Interrupted(WITHDREW)
         for index, measures in report.items():

@@ -13,7 +13,7 @@ from typing import Any
 
 from arena.games import MAX_SEED
 from arena.replay import Replay
-from clips.leases import Interrupted
+from clips.leases import DATABASE_AWAY, OUTAGE_PATIENCE, Interrupted
 from live import outcomes
 from live.database import query
 from live.line import Line
@@ -31,6 +31,7 @@ UNANNOUNCED = 1.0
 REJOIN = 8.0  # seconds without a word from a player, after which the match is void
 PATIENCE = 20.0  # the same for the child process
 MAX_TAGS = 200
+STORE_AGAIN = 1.0  # seconds between tries, while the database is away
 
 
 class _Void(Exception):
@@ -177,12 +178,26 @@ class Room:
         outcomes.played(self.start, replay, dict(enumerate(ending[0]["seats"])))
         return replay.scores
 
+    async def _store_patiently(self, ending: tuple[wire.Header, bytes] | None) -> list[int]:
+        """People cannot play a match again, so it waits for the database as a job does."""
+        give_up, said = time.monotonic() + OUTAGE_PATIENCE, False
+        while True:
+            try:
+                return await query(self._store, ending)
+            except DATABASE_AWAY as error:
+                if time.monotonic() > give_up:
+                    raise
+                if not said:
+                    said = True
+                    log.warning("The end of a live match is waiting for the database: %s", error)
+            await asyncio.sleep(STORE_AGAIN)
+
     async def run(self) -> None:
         reader = threading.Thread(target=self._read_child, args=(asyncio.get_running_loop(),), daemon=True)
         reader.start()
         lease = asyncio.create_task(self._keep_lease())
         try:
-            scores = await query(self._store, await self._play())
+            scores = await self._store_patiently(await self._play())
             for seat, line in self._lines.items():
                 best = max(score for other, score in enumerate(scores) if other != seat)
                 line.end({"type": "result", "you": scores[seat], "opponent": best})

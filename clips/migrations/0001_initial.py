@@ -15,6 +15,13 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="LooseFile",
+            fields=[
+                ("name", models.CharField(max_length=100, primary_key=True, serialize=False)),
+                ("due", models.DateTimeField(null=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name="SandboxProof",
             fields=[
                 ("host", models.CharField(max_length=255, primary_key=True, serialize=False)),
@@ -123,6 +130,7 @@ class Migration(migrations.Migration):
                 ("seed", models.PositiveIntegerField()),
                 ("seconds", models.PositiveIntegerField()),
                 ("replay", models.FileField(blank=True, upload_to="")),
+                ("held_replay", models.BinaryField(null=True)),
                 ("trace", models.CharField(blank=True, max_length=64)),
                 ("no_clip", models.CharField(blank=True, max_length=200)),
                 (
@@ -134,9 +142,6 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-            options={
-                "abstract": False,
-            },
         ),
         migrations.CreateModel(
             name="Clip",
@@ -218,6 +223,55 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Measurement",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "queue",
+                    models.CharField(
+                        choices=[("clips", "Clips"), ("matches", "Matches"), ("builds", "Builds")],
+                        default="clips",
+                        max_length=8,
+                    ),
+                ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("queued", "Queued"),
+                            ("running", "Running"),
+                            ("done", "Done"),
+                            ("failed", "Failed"),
+                        ],
+                        db_index=True,
+                        default="queued",
+                        max_length=8,
+                    ),
+                ),
+                ("attempts", models.PositiveSmallIntegerField(default=0)),
+                ("token", models.CharField(blank=True, max_length=20)),
+                ("due", models.DateTimeField(null=True)),
+                ("error", models.TextField(blank=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "match",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="measurement",
+                        to="clips.match",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
             name="Seat",
             fields=[
                 (
@@ -251,6 +305,32 @@ class Migration(migrations.Migration):
             options={
                 "ordering": ["match_id", "index"],
             },
+        ),
+        migrations.CreateModel(
+            name="Playstyle",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("measures", models.JSONField()),
+                (
+                    "entrant",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="playstyles",
+                        to="studies.entrant",
+                    ),
+                ),
+                (
+                    "seat",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="playstyle", to="clips.seat"
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Appearance",
@@ -355,80 +435,11 @@ class Migration(migrations.Migration):
                 "abstract": False,
             },
         ),
-        migrations.CreateModel(
-            name="Measurement",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "queue",
-                    models.CharField(
-                        choices=[("clips", "Clips"), ("matches", "Matches"), ("builds", "Builds")],
-                        default="clips",
-                        max_length=8,
-                    ),
-                ),
-                (
-                    "state",
-                    models.CharField(
-                        choices=[
-                            ("queued", "Queued"),
-                            ("running", "Running"),
-                            ("done", "Done"),
-                            ("failed", "Failed"),
-                        ],
-                        db_index=True,
-                        default="queued",
-                        max_length=8,
-                    ),
-                ),
-                ("attempts", models.PositiveSmallIntegerField(default=0)),
-                ("token", models.CharField(blank=True, max_length=20)),
-                ("due", models.DateTimeField(null=True)),
-                ("error", models.TextField(blank=True)),
-                ("created_at", models.DateTimeField(auto_now_add=True)),
-                (
-                    "match",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="measurement",
-                        to="clips.match",
-                    ),
-                ),
-            ],
-            options={
-                "abstract": False,
-            },
-        ),
-        migrations.CreateModel(
-            name="Playstyle",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("measures", models.JSONField()),
-                (
-                    "entrant",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="playstyles",
-                        to="studies.entrant",
-                    ),
-                ),
-                (
-                    "seat",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="playstyle", to="clips.seat"
-                    ),
-                ),
-            ],
+        migrations.AddIndex(
+            model_name="match",
+            index=models.Index(
+                condition=models.Q(("held_replay__isnull", False)), fields=["id"], name="held_replays"
+            ),
         ),
         migrations.AddIndex(
             model_name="clip",

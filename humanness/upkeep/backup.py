@@ -18,8 +18,8 @@ from humanness.workflows import withdrawal
 from scoring.errors import InputError
 
 # With the secret beside them, the rate limits' hashes would give addresses away. A session that was ended must
-# stay ended. A sandbox's proof holds for one machine.
-LEFT_OUT = ("accounts.attempt", "sessions.session", "clips.sandboxproof")
+# stay ended. A sandbox's proof holds for one machine, and a loose file is in one site's storage.
+LEFT_OUT = ("accounts.attempt", "sessions.session", "clips.sandboxproof", "clips.loosefile")
 Progress = Callable[[str], None]
 
 

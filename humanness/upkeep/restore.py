@@ -7,7 +7,6 @@ after it is anything deleted. So a restore that fails or is killed leaves the si
 import logging
 import shutil
 import tempfile
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -18,12 +17,13 @@ from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.files import File
 from django.core.files.storage import FileSystemStorage, default_storage
-from django.db import DataError, IntegrityError, ProgrammingError, connection, transaction
+from django.db import DataError, IntegrityError, ProgrammingError, connection
 from django.db.models import F
 from django.utils import timezone
 
 from accounts.models import ApiKey, User
-from clips.models import Clip, Job, Match
+from clips import files
+from clips.models import Clip, Job, LooseFile, Match
 from humanness import environment
 from humanness.upkeep import database, rows, schema
 from humanness.upkeep.archive import FILES, LOCALE, TABLES, Archive, chunks, is_stored_name, measure
@@ -38,6 +38,7 @@ from studies.models import Study
 from studies.recruits import erase_expired_ids
 
 log = logging.getLogger(__name__)
+_LONGEST_RESTORE = timedelta(days=1)
 _BAD_ROW = (
     DataError,
     IntegrityError,
@@ -110,17 +111,17 @@ def _current() -> schema.Tables:
 
 @contextmanager
 def _files_added(archive: Archive, names: list[str]) -> Iterator[None]:
-    added = []
+    # Some may show people who have withdrawn since, so they must not outlast a restore that is killed.
+    unlinked = set(names) - schema.stored_files(_current())
+    files.set_loose(unlinked, timezone.now() + _LONGEST_RESTORE)
     try:
         for name in names:
-            added.append(name)
             _store(archive, name)
         yield
     except BaseException:
         try:
-            # The database has the last word: a commit can succeed without our hearing of it.
-            for name in set(added) - schema.stored_files(_current()):
-                default_storage.delete(name)
+            for name in unlinked:
+                files.discard([name])
         except Exception as error:
             log.warning("Could not remove the files that the restore had added: %s", error)
         raise
@@ -206,6 +207,7 @@ def _noting(result: Restored, task: str) -> Iterator[None]:
 
 def _replace_database(archive: Archive, tables: schema.Tables, progress: Progress) -> None:
     used = database.highest_ids(_current())
+    old, loose = schema.stored_files(_current()), list(LooseFile.objects.all())
     revoked = dict(ApiKey.objects.exclude(revoked_at=None).values_list("hash", "revoked_at"))
     progress("Loading the tables")
     database.drop_tables()
@@ -217,14 +219,28 @@ def _replace_database(archive: Archive, tables: schema.Tables, progress: Progres
     for key, at in revoked.items():
         ApiKey.objects.filter(hash=key, revoked_at=None).update(revoked_at=at)
     _take_back_work()
+    kept = schema.stored_files(_current())
+    LooseFile.objects.bulk_create([each for each in loose if each.name not in kept], 400)
+    files.set_loose((old | set(archive.names(FILES))) - kept, None)
 
 
-def _settle_files(archive: Archive, old: set[str], added: list[str]) -> None:
-    kept, held = schema.stored_files(_current()), set(archive.names(FILES))
-    for name in (old | held) - kept:
-        default_storage.delete(name)
-    for name in (kept & held).difference(added):
-        _mend(archive, name)
+def _find_strays(listed: set[str], replace: bool, result: Restored) -> None:
+    """Files that are newer than the backup, where the database that named them was lost."""
+    known = schema.stored_files(_current()).union(LooseFile.objects.values_list("name", flat=True))
+    if replace:
+        files.set_loose(listed - known, None)
+    elif strays := len(listed - known):
+        result.warnings.append(
+            f"Stored files that this backup does not know: {strays:,}. No withdrawal can erase them. Unless another "
+            "site uses this storage, restore again with --replace, which deletes them."
+        )
+
+
+def _settle_files(archive: Archive, added: set[str]) -> None:
+    for name in schema.stored_files(_current()).intersection(archive.names(FILES)):
+        if name not in added or not default_storage.exists(name):
+            _mend(archive, name)
+    files.finish_deleting()
 
 
 def restore(archive: Archive, *, replace: bool = False, progress: Progress = lambda stage: None) -> Restored:
@@ -233,27 +249,21 @@ def restore(archive: Archive, *, replace: bool = False, progress: Progress = lam
     _check_site(replace)
     new = [name for name in archive.names(FILES) if not default_storage.exists(name)]
     _check_room(archive, new)
+    listed = files.all_stored()
     withdrawals = [*withdrawal.noted(), *map(withdrawal.Withdrawn._make, archive.manifest.withdrawals)]
     progress(f"Copying {len(new):,} files")
-    committed = threading.Event()
-    try:
-        with _files_added(archive, new), database.alone():
-            transaction.on_commit(committed.set)
-            _check_site(replace)
-            withdrawals += withdrawal.recorded()
-            old = schema.stored_files(_current())
-            _replace_database(archive, tables, progress)
-            result.withdrawn = withdrawal.repeat({each.code: each for each in withdrawals}.values())
-            erase_expired_ids()
-            if lost := _forget_files(archive.manifest.missing):
-                result.warnings.append(
-                    f"Stored files that the backup lacks: {lost:,}. Their clips are not shown."
-                )
-            scrub_on_commit()
-    except Exception as error:
-        if not committed.is_set():
-            raise
-        result.unfinished.append(f"could not delete the files of people who withdrew: {error}")
+    with _files_added(archive, new), database.alone():
+        _check_site(replace)
+        withdrawals += withdrawal.recorded()
+        _replace_database(archive, tables, progress)
+        _find_strays(listed, replace, result)
+        result.withdrawn = withdrawal.repeat({each.code: each for each in withdrawals}.values())
+        erase_expired_ids()
+        if lost := _forget_files(archive.manifest.missing):
+            result.warnings.append(
+                f"Stored files that the backup lacks: {lost:,}. Their clips are not shown."
+            )
+        scrub_on_commit()
     progress("Checking the stored files")
     with _noting(result, "take the backup's secret and translations"):
         _take_secret(archive, result)
@@ -261,5 +271,5 @@ def restore(archive: Archive, *, replace: bool = False, progress: Progress = lam
     with _noting(result, "bring the stored files into line"):
         for each in {*withdrawals, *withdrawal.recorded()}:
             withdrawal.note(each)
-        _settle_files(archive, old, new)
+        _settle_files(archive, set(new))
     return result

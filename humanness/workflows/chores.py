@@ -1,10 +1,13 @@
 """What every worker does about once a second. Each chore is safe to run in several workers at once."""
 
 from accounts.throttle import forget_attempts
+from clips.files import finish_deleting
 from clips.imports import discard_uploads
 from clips.leases import sweep
 from clips.models import Audition, Clip, Match, Measurement, VideoImport
+from clips.recording import store_held_replays
 from humanness.workflows.top_up import top_up
+from humanness.workflows.withdrawal import note_missing
 from judging.ballots import expire_holds
 from judging.standings import refresh_due
 from live.outcomes import void_abandoned
@@ -15,7 +18,6 @@ def sweep_jobs() -> None:
     sweep(Match.objects.filter(origin=Match.Origin.SCHEDULED))
     for model in (Clip, Measurement, Audition, VideoImport):
         sweep(model.objects.all())
-    discard_uploads()
 
 
 def refresh_standings() -> None:
@@ -24,4 +26,9 @@ def refresh_standings() -> None:
             top_up(standings.study, standings.results)
 
 
-CHORES = (sweep_jobs, void_abandoned, expire_holds, refresh_standings, forget_attempts, erase_expired_ids)
+# Each round has a thread, so that neither slow standings nor a storage that hangs holds up leases and holds.
+ROUNDS = (
+    (sweep_jobs, void_abandoned, expire_holds, forget_attempts, erase_expired_ids),
+    (refresh_standings,),
+    (store_held_replays, discard_uploads, finish_deleting, note_missing),
+)

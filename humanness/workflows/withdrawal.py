@@ -1,14 +1,16 @@
 """Erases a participant, and sees to it that no restore brings them back."""
 
 import json
+import logging
 from collections.abc import Iterable
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import Q
+from django.utils import timezone
 
 from clips.files import delete_on_commit
 from clips.models import Appearance, Clip, Job, Match, Seat
@@ -20,7 +22,9 @@ from scoring.errors import InputError
 from studies.erasure import scrub_on_commit
 from studies.models import Participant, Study, Withdrawal
 
+log = logging.getLogger(__name__)
 NOTES = "withdrawals"  # a folder among the stored files
+_known_noted: set[str] = set()  # codes, so that a process asks the storage about each only once
 
 
 class Withdrawn(NamedTuple):
@@ -49,14 +53,14 @@ def withdraw(participant: Participant) -> None:
     for jobs in (matches, clips):
         jobs.exclude(state=Job.State.DONE).update(state=Job.State.FAILED, error=WITHDREW, due=None)
     delete_on_commit([*matches.values_list("replay", flat=True), *clips.values_list("video", flat=True)])
-    matches.update(replay="", no_clip=WITHDREW)
+    matches.update(replay="", held_replay=None, no_clip=WITHDREW)
     clips.update(video="", on_show=False, source="")
     seats.update(latency_ms=None, dropped=None, idle=None)
     if not participant.preview:
         earlier = study.withdrawals.filter(code=participant.code).first()  # where a restore repeats this
         row = earlier or study.withdrawals.create(code=participant.code)
         withdrawn = Withdrawn(study.slug, row.code, row.created_at.isoformat())
-        transaction.on_commit(lambda: note(withdrawn), robust=True)
+        transaction.on_commit(lambda: _try_to_note(withdrawn), robust=True)
     erase_person(participant)
     participant.delete()
     scrub_on_commit()
@@ -66,6 +70,23 @@ def note(withdrawn: Withdrawn) -> None:
     """Among the stored files too, since a backup is most often restored because the database was lost."""
     if not default_storage.exists(name := f"{NOTES}/{withdrawn.code}"):
         default_storage.save(name, ContentFile(json.dumps(withdrawn).encode()))
+
+
+def _try_to_note(withdrawn: Withdrawn) -> None:
+    try:
+        note(withdrawn)
+    except OSError as error:
+        log.warning("Could not note a withdrawal in the storage, which a worker will try again: %s", error)
+
+
+def note_missing() -> None:
+    """Those that were made while the storage was away, or by a process that was killed just then."""
+    settled = Withdrawal.objects.filter(created_at__lt=timezone.now() - timedelta(minutes=1))
+    if unknown := set(settled.values_list("code", flat=True)) - _known_noted:
+        for each in recorded():
+            if each.code in unknown:
+                note(each)
+                _known_noted.add(each.code)
 
 
 def _read_note(name: str) -> Withdrawn:

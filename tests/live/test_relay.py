@@ -1,6 +1,7 @@
 """Live play on a site with two web processes and PostgreSQL. The players are scripts."""
 
 import json
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -55,6 +56,22 @@ def test_a_ticket_that_we_did_not_sign_is_refused(sites, ticket):
     request = player(sites[0], "bots").socket_request() | {"additional_headers": {TICKET: ticket}}
     with pytest.raises(InvalidStatus, match="403"), connect(**request):
         pass
+
+
+def test_a_match_that_ends_while_the_database_is_away_is_kept(sites, postgres):
+    first = sites[0]
+    first.open_study("brief", STUDY.format(seconds=2, share=0, wait=0))
+    visitor, begun = player(first, "brief"), threading.Event()
+    with ThreadPoolExecutor(1) as pool:
+        playing = pool.submit(play, visitor, until=lambda tick: begun.set())
+        assert begun.wait(60)
+        postgres.kill()
+        try:
+            wait_for(lambda: "live match is waiting" in first.log, "the match to end")
+        finally:
+            postgres.start()
+        assert playing.result()[0][-1]["type"] == "result"
+    assert 'name="verdict"' in visitor.get("play/")
 
 
 def test_a_player_rejoins_at_another_process_and_the_match_is_void_if_its_own_dies(sites):

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 import pytest
+from django.db import OperationalError
 
 from clips.leases import Interrupted
 from live import outcomes, room
@@ -64,6 +65,23 @@ def ending(monkeypatch):
 def test_only_a_player_who_is_out_may_leave(ending, out, stored):
     said = [{"type": "out", "seats": out}, {"type": "ready"}]
     assert ending(said, lambda child: child.said.put({"type": "replay"})) == [stored]
+
+
+@pytest.mark.parametrize(("patience", "stored"), [(60, []), (0, ["void"])])
+def test_the_end_of_a_match_waits_for_the_database(ending, monkeypatch, patience, stored):
+    tries = []
+
+    def store(self, ending):
+        tries.append(ending)
+        if len(tries) < 3:
+            raise OperationalError("the server is starting up")
+        return [0] * 4
+
+    monkeypatch.setattr(room.Room, "_store", store)
+    monkeypatch.setattr(room, "STORE_AGAIN", 0)
+    monkeypatch.setattr(room, "OUTAGE_PATIENCE", patience)
+    assert ending([{"type": "replay"}], lambda child: None) == stored
+    assert len(tries) == (3 if patience else 1)
 
 
 def test_a_match_ends_as_soon_as_a_withdrawal_is_noticed(ending):

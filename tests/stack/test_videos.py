@@ -28,7 +28,7 @@ def bucket(s3, settings, monkeypatch):
 
 
 @pytest.fixture(params=["disk", "bucket"])
-def name(request):
+def name(request, db):
     if request.param == "bucket":
         request.getfixturevalue("bucket")
     return files.store("videos", ".mp4", ContentFile(CONTENT))
@@ -68,11 +68,11 @@ def test_a_cache_that_asks_again_learns_of_an_erasure(name):
     url = files.video_url(name)
     asking = {"If-None-Match": web.head(url).headers["ETag"]}
     assert web.get(url, headers=asking).status_code == 304
-    files.delete([name])
+    files.discard([name])
     assert web.get(url, headers=asking).status_code == 404
 
 
-def test_only_our_own_links_work():
+def test_only_our_own_links_work(db):
     name, other = (files.store("videos", ".mp4", ContentFile(b"0")) for _ in range(2))
     url = files.video_url(name)
     later = f"/videos/f{url[9:]}"
@@ -107,11 +107,11 @@ def test_an_expired_link_works_only_for_the_judge_who_still_holds_its_ballot(mon
     assert get(judge).status_code == 410
 
 
-def test_what_cannot_be_deleted_during_an_outage_is_deleted_after_it(bucket, s3):
+def test_what_cannot_be_deleted_during_an_outage_is_deleted_after_it(bucket, s3, db):
     names = [files.store("videos", ".mp4", ContentFile(b"0")) for _ in range(3)]
     s3.stop()
     try:
-        files.delete(names[:2])
+        files.discard(names[:2])
     finally:
         s3.start()
     assert all(map(default_storage.exists, names))

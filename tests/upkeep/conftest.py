@@ -4,7 +4,7 @@ import pytest
 from django.core.files.base import ContentFile
 from django.utils import timezone
 
-from clips.files import store
+from clips.files import link, store
 from clips.models import Job
 from judging.ballots import recount
 from studies.recruits import Entry, enlist
@@ -31,6 +31,7 @@ def world(transactional_db, settings, tmp_path):
     response = Response.objects.create(participant=player, instrument="any", version=1, moment="end")
     response.answers.create(item="words", value=ODD_TEXT)
     upload = store("uploads", "", ContentFile(b"file\n"))
+    link([upload])
     study.imports.create(
         user=author,
         listing="list.csv",

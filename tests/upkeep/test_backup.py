@@ -10,17 +10,20 @@ from datetime import timedelta
 
 import pytest
 from django.apps import apps
+from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
+from accounts.codes import new_code
 from accounts.credentials import new_key
 from accounts.models import ApiKey, Attempt
 from accounts.throttle import Limit
+from clips.files import finish_deleting, store
 from clips.leases import Interrupted, claim
-from clips.models import Clip, Job, Match
+from clips.models import Clip, Job, LooseFile, Match
 from clips.scheduling import new_match
 from humanness.upkeep import backup, schema
 from humanness.upkeep.backup import back_up
@@ -226,6 +229,53 @@ def test_a_restore_that_is_stopped_at_its_last_step_loses_nothing(world, path, m
     with pytest.raises(KeyboardInterrupt):
         restored(path)
     assert (rows(), files(), schema.applied()) == before
+
+
+def test_a_restore_that_is_killed_brings_back_no_file_of_someone_who_withdrew(world, path, monkeypatch):
+    back_up(path)
+    withdrawal.withdraw(world.player)
+    before = files()
+    with monkeypatch.context() as killed, pytest.raises(ZeroDivisionError):
+        killed.setattr("humanness.upkeep.restore.erase_expired_ids", lambda: 1 / 0)
+        killed.setattr("clips.files.discard", lambda names: None)
+        restored(path)
+    assert world.own.video.name in files()
+    LooseFile.objects.update(due=timezone.now())
+    finish_deleting()
+    assert files() == before
+
+
+def test_what_was_to_be_deleted_is_not_forgotten_and_what_a_restore_needs_is_kept(world, path):
+    back_up(path)
+    before = files()
+    in_flight = store("videos", ".mp4", ContentFile(b"0"))
+    Clip.objects.filter(pk=world.other.pk).update(video="")
+    LooseFile.objects.create(name=world.other.video.name)  # given up while the storage was away
+    restored(path)
+    assert files().keys() == {*before, in_flight}
+    LooseFile.objects.update(due=timezone.now())
+    finish_deleting()
+    assert files() == before
+
+
+def test_files_that_are_newer_than_the_backup_of_a_lost_database_go_only_with_replace(world, path):
+    back_up(path)
+    default_storage.save("videos/not-ours.mp4", ContentFile(b"0"))
+    before = files()
+    newer = default_storage.save(f"videos/{new_code(26)}.mp4", ContentFile(b"0"))
+    call_command("flush", interactive=False)
+    assert "does not know: 1." in restored(path, replace=False).warnings[0]
+    finish_deleting()
+    assert files().keys() == {*before, newer}
+    assert restored(path).warnings == []
+    assert files() == before
+
+
+def test_a_replay_that_the_database_holds_comes_back(world, path):
+    Match.objects.filter(pk=world.own.match_id).update(replay="", held_replay=bytes(range(256)))
+    back_up(path)
+    restored(path)
+    assert Match.objects.get(pk=world.own.match_id).read_replay() == bytes(range(256))
 
 
 def test_rows_are_streamed_both_ways(db, monkeypatch):
