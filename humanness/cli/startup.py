@@ -38,8 +38,18 @@ def _database_fault(error: Exception) -> str:
     return f"the database {which}: {' '.join(str(error).split())}"
 
 
+def _refuse_later_release() -> None:
+    from humanness.upkeep import schema
+
+    if later := schema.applied() - schema.known():
+        raise SiteError(
+            f"a later release has migrated this site ({schema.named(later)}). Install that release, or restore a "
+            "backup that this one made."
+        )
+
+
 @contextmanager
-def site() -> Iterator[None]:
+def site(*, restoring: bool = False) -> Iterator[None]:
     """Set Django up on a migrated database, and turn what the user can mend into a short message."""
     import django
     from django.db import DatabaseError, OperationalError
@@ -53,6 +63,8 @@ def site() -> Iterator[None]:
             _migrate()
         except (DatabaseError, OSError) as error:
             raise SiteError(f"cannot open {_database_fault(error)}") from error
+        if not restoring:
+            _refuse_later_release()
         yield
     except (SiteError, InputError) as error:
         refuse(error)

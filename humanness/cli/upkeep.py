@@ -89,7 +89,7 @@ def restore(
     """Make this site what a backup holds. People who have withdrawn since are erased again."""
     from humanness.upkeep.archive import reading
 
-    with _undone_on_failure("Nothing was changed."), reading(file) as archive, site():
+    with _undone_on_failure("Nothing was changed."), reading(file) as archive, site(restoring=True):
         from humanness.upkeep import restore as restoring
 
         with _undone_on_failure("Nothing was changed."):

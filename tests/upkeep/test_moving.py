@@ -54,7 +54,7 @@ def later_release(folder):
 
 
 @pytest.mark.parametrize("database", ["sqlite", "postgres"])
-def test_a_later_release_restores_it(world, tmp_path, database, request):
+def test_a_later_release_restores_it_and_this_one_can_only_go_back(world, tmp_path, database, request):
     back_up(path := tmp_path / "site.zip")
     where = (
         {"HUMANNESS_DATABASE_URL": request.getfixturevalue(database).new_url()}
@@ -64,6 +64,11 @@ def test_a_later_release_restores_it(world, tmp_path, database, request):
     site = Site(tmp_path / "later", environment=later_release(tmp_path) | where)
     site.run("restore", path)
     assert site.rows("SELECT reply, length FROM surveys_answer") == [(ODD_TEXT, len(ODD_TEXT))]
+
+    this_release = Site(site.folder, environment=where)
+    assert "a later release has migrated" in this_release.run("user", "add", "ada", check=False).stderr
+    this_release.run("restore", path, "--replace")
+    assert site.rows("SELECT value FROM surveys_answer") == [(ODD_TEXT,)]
 
 
 def test_a_site_moves_to_postgresql_and_s3_and_back(world, tmp_path, postgres, s3):
