@@ -105,16 +105,19 @@ def is_alive(process: psutil.Process) -> bool:
 
 
 class Postgres(Server):
-    """With PostgreSQL's own defaults, so commits reach the disk. `settings` are such as "fsync=off"."""
+    """With PostgreSQL's own defaults, so commits reach the disk. `settings` are such as "fsync=off".
+
+    `through` is a command that runs its programs, as a user other than root.
+    """
 
     HINT = "PostgreSQL is not installed. Install it: apt-get install postgresql, or brew install postgresql"
     _STOP = signal.SIGINT  # does not wait for clients
 
-    def __init__(self, folder: Path, *settings: str) -> None:
+    def __init__(self, folder: Path, *settings: str, through: tuple[str, ...] = ()) -> None:
         super().__init__(folder)
-        self._settings = settings
+        self._settings, self._through = settings, through
         self._user: dict[str, Any] = {}
-        if os.getuid() == 0:  # it refuses to run as root
+        if os.getuid() == 0 and not through:  # it refuses to run as root
             nobody = pwd.getpwnam("nobody")
             self._user = {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
             os.chown(self.folder, nobody.pw_uid, nobody.pw_gid)
@@ -139,16 +142,22 @@ class Postgres(Server):
         how: dict[str, Any] = {"cwd": "/", "pass_fds": [handle], **self._user, **streams}
         settings = ("listen_addresses=127.0.0.1", "unix_socket_directories=", *self._settings)
         try:
-            if not (self.folder / "data").exists():
+            if not (self.folder / "password").exists():
                 (self.folder / "password").write_text(self.password)
                 (self.folder / "password").chmod(0o644)
                 options = ["-U", "humanness", "-A", "scram-sha-256", "-E", "UTF8", "--no-locale", "--no-sync"]
                 subprocess.run(
-                    [programs / "initdb", *options, f"--pwfile={home}/password", f"{home}/data"],
+                    [
+                        *self._through,
+                        programs / "initdb",
+                        *options,
+                        f"--pwfile={home}/password",
+                        f"{home}/data",
+                    ],
                     check=True,
                     **how,
                 )
-            command = [str(programs / "postgres"), "-D", f"{home}/data", "-p", str(self.port)]
+            command = [*self._through, str(programs / "postgres"), "-D", f"{home}/data", "-p", str(self.port)]
             return subprocess.Popen([*command, *(f"--{setting}" for setting in settings)], **how)
         finally:
             os.close(handle)

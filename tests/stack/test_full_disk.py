@@ -1,4 +1,4 @@
-"""A site with nothing configured, whose database, queue, videos and scratch folders share a small disk."""
+"""Small disks that fill: one under the whole of a site with nothing configured, and one under PostgreSQL."""
 
 import errno
 import json
@@ -8,14 +8,16 @@ import sys
 from contextlib import contextmanager
 from pathlib import Path
 
+import psycopg
 import pytest
 
 from benchmarks.fleet import JOBS, Machine
+from benchmarks.services import Postgres
 from benchmarks.site import COMMAND, wait_for
 from tests.conftest import need
 from tests.stack.crowd import Crowd, jobs, seconds_of, study, wait_for_clips
 
-MOUNT = 'mount -t tmpfs -o size=96m none "$0" && mkdir "$0/tmp" && echo mounted && read _'
+MOUNT = 'mount -t tmpfs -o size=96m none "$0" && echo mounted && read _'
 QUERY = """
 import json, sqlite3, sys
 with sqlite3.connect(sys.argv[1], timeout=20) as database:
@@ -23,22 +25,45 @@ with sqlite3.connect(sys.argv[1], timeout=20) as database:
 """
 
 
-class SmallMachine(Machine):
-    """Its disk is mounted in a namespace that `holder` keeps, so the mount cannot outlast the test."""
+class SmallDisk:
+    """Mounted in a namespace that `holder` keeps, so the mount cannot outlast the test."""
 
-    def __init__(self, folder, holder):
-        self._enter = (
-            "nsenter",
-            f"--target={holder}",
-            "--user",
-            "--mount",
-            "--preserve-credentials",
-            f"--wd={folder}",
-        )
+    def __init__(self, path, holder):
+        self.enter = ("nsenter", f"--target={holder}", "--user", "--mount", "--preserve-credentials")
+        self.seen = Path(f"/proc/{holder}/root{path}")  # from outside
+
+    @contextmanager
+    def full(self):
+        with (self.seen / "filler").open("wb", buffering=0) as filler:
+            with pytest.raises(OSError) as refusal:
+                while True:
+                    filler.write(bytes(2**20))
+            assert refusal.value.errno == errno.ENOSPC
+        try:
+            yield
+        finally:
+            (self.seen / "filler").unlink()
+
+
+@contextmanager
+def small_disk(path):
+    hint = "This needs unshare and nsenter, of util-linux, and a kernel that allows user namespaces."
+    need(shutil.which("unshare") and shutil.which("nsenter"), hint)
+    path.mkdir(parents=True)
+    command = ["unshare", "--map-root-user", "--mount", "sh", "-c", MOUNT, path]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
+        need(holder.stdout.readline(), hint)
+        yield SmallDisk(path, holder.pid)
+
+
+class SmallMachine(Machine):
+    def __init__(self, folder, disk):
+        self._enter = (*disk.enter, f"--wd={folder}")
         places = {"HUMANNESS_DATA": f"{folder}/disk/data", "TMPDIR": f"{folder}/disk/tmp"}
         super().__init__(folder, places, (*self._enter, *COMMAND))
         self.data, self.scratch = folder / "disk/data", folder / "disk/tmp"
-        self.disk = Path(f"/proc/{holder}/root{folder}/disk")  # as seen from outside
+        self.disk, self.full = disk.seen, disk.full
+        (self.disk / "tmp").mkdir()
 
     def rows(self, sql, *values):
         command = [
@@ -53,28 +78,11 @@ class SmallMachine(Machine):
         ]
         return [tuple(row) for row in json.loads(subprocess.check_output(command))]
 
-    @contextmanager
-    def full(self):
-        with (self.disk / "filler").open("wb", buffering=0) as filler:
-            with pytest.raises(OSError) as refusal:
-                while True:
-                    filler.write(bytes(2**20))
-            assert refusal.value.errno == errno.ENOSPC
-        try:
-            yield
-        finally:
-            (self.disk / "filler").unlink()
-
 
 @pytest.fixture
 def small(tmp_path):
-    hint = "This needs unshare and nsenter, of util-linux, and a kernel that allows user namespaces."
-    need(shutil.which("unshare") and shutil.which("nsenter"), hint)
-    (tmp_path / "disk").mkdir()
-    command = ["unshare", "--map-root-user", "--mount", "sh", "-c", MOUNT, tmp_path / "disk"]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
-        need(holder.stdout.readline(), hint)
-        machine = SmallMachine(tmp_path, holder.pid)
+    with small_disk(tmp_path / "disk") as disk:
+        machine = SmallMachine(tmp_path, disk)
         yield machine
         machine.stop()
 
@@ -104,3 +112,45 @@ def test_the_disk_fills_during_a_match_and_during_voting(small):
     stored = {str(path.relative_to(small.disk / "data/files")) for path in small.disk.glob("data/files/*/*")}
     named = small.rows("SELECT replay FROM clips_match UNION SELECT video FROM clips_clip")
     assert stored == {name for (name,) in named}
+
+
+@pytest.fixture
+def cramped(tmp_path):
+    """A site, its PostgreSQL, and the disk that holds nothing but that server's data."""
+    need(Postgres.available(), Postgres.HINT)
+    with small_disk(tmp_path / "postgres/data") as disk:
+        not_root = (*disk.enter, "unshare", "--map-user=1", "--map-group=1")
+        with Postgres(tmp_path, "wal_recycle=off", through=not_root) as server:
+            site = Machine(tmp_path / "site", {"HUMANNESS_DATABASE_URL": server.new_url()})
+            yield site, server, disk
+            site.stop()
+
+
+def test_the_disk_of_postgresql_fills_during_voting(cramped):
+    site, server, disk = cramped
+    site.start()
+    site.open_study("full", study())
+    wait_for_clips(site, "full", 1)
+    site.rows("UPDATE clips_clip SET seconds = 0.25")
+    # So that each ballot needs a page of its own.
+    site.rows("ALTER TABLE judging_ballot SET (fillfactor = 10), ADD padding text DEFAULT repeat('x', 900)")
+
+    @contextmanager
+    def no_room_for_its_log():
+        """Which stops the server, until its operator makes room and starts it."""
+        with disk.full():
+            with pytest.raises(psycopg.OperationalError):
+                for _ in range(10):
+                    site.rows("SELECT pg_switch_wal(), txid_current()")
+            yield
+        server.kill()
+        server.start()
+
+    log = server.folder.with_suffix(".log")
+    for fault, said in ((disk.full, "ERROR:  could not extend file"), (no_room_for_its_log, "PANIC:  ")):
+        site.rows("TRUNCATE judging_ballot CASCADE")
+        site.rows("UPDATE clips_clip SET votes = 0, load = 0")
+        crowd = Crowd([site], "full", 5)
+        crowd.vote(fault=fault())
+        crowd.check_stored(site, clips=1)
+        assert any(said in line and "No space left" in line for line in log.read_text().splitlines())
