@@ -17,7 +17,14 @@ from typing import Any
 from django.db import close_old_connections
 from django.db.models import Sum
 from django.utils import timezone
-from prometheus_client import CollectorRegistry, Counter, Histogram, ProcessCollector, generate_latest
+from prometheus_client import (
+    CollectorRegistry,
+    Counter,
+    Histogram,
+    ProcessCollector,
+    disable_created_metrics,
+    generate_latest,
+)
 from prometheus_client.core import GaugeMetricFamily as Gauge
 from prometheus_client.core import Metric
 from starlette.responses import Response
@@ -77,6 +84,7 @@ class _Watched:
     def __init__(self, app: ASGIApp) -> None:
         self._app, self._token = app, variable("METRICS_TOKEN").encode()
         self._registry = own = CollectorRegistry()
+        disable_created_metrics()  # in this format they would double the series
         ProcessCollector(registry=own)
         counts = Counter("humanness_requests", "Requests answered.", ["page", "status"], registry=own)
         times = Histogram(

@@ -59,6 +59,7 @@ def test_each_process_counts_its_own_requests_and_all_see_the_site(world, proces
         ("other", "4xx"): 3,
     }
     assert other["humanness_request_seconds_count", "results"] == 1
+    assert not [key for key in one if key[0].endswith("_created")]
     for figures in (one, other):
         assert figures["humanness_jobs", "matches", "queued"] == 1
         assert figures["humanness_jobs", "clips", "done"] == 2
