@@ -18,7 +18,6 @@ from arena.lettering import write
 _DEEP, _SHALLOW, _SAND = (16, 38, 66), (34, 84, 122), (140, 140, 100)
 _MEADOW, _MOSS = (70, 114, 76), (58, 100, 70)
 _FLASH = ((255, 236, 130), (255, 160, 40))
-PALE_RUST = (244, 164, 150)
 UP = (0, -1)
 
 
@@ -46,7 +45,7 @@ def draw_bases(frame: Frame, battle: Battle, seat: int, view: View, phase: float
 
 
 def _draw_base(frame: Frame, base: Base, seat: int, view: View, phase: float, captured: bool) -> None:
-    spot, radius = view.centre(base.cell), layout.BASE_RADIUS * view.zoom
+    spot, radius = view.centre(base.cell), view.base_radius
     if base.owner is None:
         ring(frame, spot, radius * 0.95, sprites.ASH, 1)
         stamp(frame, "site", sprites.NEUTRAL, spot, radius * 0.85)
@@ -61,7 +60,7 @@ def _draw_base(frame: Frame, base: Base, seat: int, view: View, phase: float, ca
 
 
 def draw_units(frame: Frame, battle: Battle, seat: int, view: View, phase: float) -> None:
-    spots, radius = layout.spots(battle, view, phase), layout.UNIT_RADIUS * view.zoom
+    spots, radius = layout.spots(battle, view, phase), view.unit_radius
     strikers, swing = {unit for unit, _ in battle.blows}, math.sin(math.pi * phase)
     for unit, (x, y) in spots.items():
         size = radius
@@ -93,11 +92,11 @@ def draw_unit(
 
 
 def _draw_health(frame: Frame, unit: Unit, own: bool, spot: Point, radius: float) -> None:
-    width = round(1.6 * radius)
-    left, top = round(spot[0] - width / 2), round(spot[1] - radius - 4)
-    cv2.rectangle(frame, (left - 1, top - 1), (left + width, top + 2), INK, -1)
+    width, thick = round(1.6 * radius), round(radius / 4)
+    left, top = round(spot[0] - width / 2), round(spot[1] - radius - 2 - thick)
+    cv2.rectangle(frame, (left - 1, top - 1), (left + width, top + thick), INK, -1)
     right = left + math.ceil(width * unit.health / rules.HEALTH) - 1
-    cv2.rectangle(frame, (left, top), (right, top + 1), WHITE if own else PALE_RUST, -1)
+    cv2.rectangle(frame, (left, top), (right, top + thick - 1), WHITE if own else RUST, -1)
 
 
 def draw_holding(frame: Frame, which: int, own: bool, spot: Point, radius: float) -> None:
@@ -120,10 +119,10 @@ def clip_picture(battle: Battle, seat: int, phase: float, ticks: int) -> Frame:
     frame, (width, height) = terrain(battle.grid, CLIP).copy(), CLIP.size
     draw_bases(frame, battle, seat, CLIP, phase)
     draw_units(frame, battle, seat, CLIP, phase)
-    for side, y in ((seat, 17), (1 - seat, height - 17)):
+    for side, y in ((seat, 19), (1 - seat, height - 21)):
         for which, count in enumerate(battle.holdings(side)):
-            x = 156 + 80 * which
-            draw_holding(frame, which, side == seat, (x, y), 9)
-            write(frame, str(count), x + 16, y, 22, WHITE if side == seat else PALE_RUST, "lm", side == seat)
-    write(frame, time_left(battle, ticks), width - 12, 17, 20, sprites.ASH, "rm")
+            x = 120 + 96 * which
+            draw_holding(frame, which, side == seat, (x, y), 11)
+            write(frame, str(count), x + 19, y, 26, WHITE if side == seat else RUST, "lm", side == seat)
+    write(frame, time_left(battle, ticks), width - 12, 19, 24, sprites.ASH, "rm")
     return frame

@@ -148,7 +148,7 @@ class BasesControls(Controls):
             gap, cell = min(
                 (math.dist(SCREEN.centre(base.cell), self._pointer), base.cell) for base in battle.bases
             )
-            on_base = gap <= layout.BASE_RADIUS * SCREEN.zoom
+            on_base = gap <= SCREEN.base_radius
             if enemy and (not on_base or enemy[0] <= gap or enemy[1].cell == cell):
                 return enemy[1]
             if on_base:

@@ -11,7 +11,6 @@ from arena.bases.rules import SIZE
 Point = tuple[float, float]
 Box = tuple[int, int, int, int]  # left, top, right, bottom
 
-UNIT_RADIUS, BASE_RADIUS = 1.0, 2.0  # in cells: larger than life, for small screens
 _ELBOW = 0.3  # cells by which a neighbour pushes a unit's picture aside
 _MAX_PUSH = 0.45  # so that its centre stays in its own cell
 HEADINGS = {dy * SIZE + dx: (dx, dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1) if dx or dy}
@@ -22,6 +21,9 @@ class View:
     zoom: int  # pixels a cell
     top: int  # pixels of sea that are cut off above
     size: tuple[int, int]
+    # In pixels. They are larger than life, and most of all in a clip, which a phone shrinks.
+    unit_radius: int
+    base_radius: int
 
     def pixel(self, x: float, y: float) -> Point:
         return (x + 0.5) * self.zoom, (y + 0.5) * self.zoom - self.top
@@ -33,8 +35,8 @@ class View:
         return cell_at(min(SIZE - 1, x // self.zoom), (y + self.top) // self.zoom)
 
 
-CLIP = View(8, 0, rules.CLIP_SIZE)
-SCREEN = View(10, 20, rules.SCREEN_SIZE)
+CLIP = View(8, 0, rules.CLIP_SIZE, 12, 20)
+SCREEN = View(10, 20, rules.SCREEN_SIZE, 10, 20)
 PANEL = SIZE * SCREEN.zoom  # where the map ends on a player's screen
 BUTTONS: dict[str, Box] = {rules.ATTACKER: (660, 290, 794, 410), rules.DEFENDER: (806, 290, 940, 410)}
 

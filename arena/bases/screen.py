@@ -85,7 +85,7 @@ def _draw_score(frame: Frame, battle: Battle, seat: int) -> None:
         y = _SCORE_CARD[1] + 29 + 46 * which
         for count, side in zip(counts, (-1, 1), strict=True):
             board.draw_holding(frame, which, side < 0, (_MIDDLE + 22 * side, y), 12)
-            colour = WHITE if side < 0 else board.PALE_RUST
+            colour = WHITE if side < 0 else sprites.RUST
             write(frame, str(count), _MIDDLE + 72 * side, y, 26, colour, bold=True)
             if count > min(counts):
                 stamp(frame, "spark", sprites.OWN_BASE, (_MIDDLE + 119 * side, y), 10, board.UP)

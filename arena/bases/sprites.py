@@ -11,7 +11,7 @@ from arena.contract import Frame
 from arena.drawing import Colour, Point, Sprite, paste
 
 WHITE, INK = (255, 253, 244), (14, 20, 26)
-GOLD, RUST, ASH = (255, 205, 84), (250, 128, 112), (178, 194, 176)
+GOLD, RUST, ASH = (255, 205, 84), (255, 160, 140), (178, 194, 176)
 _FINE = 4  # sprites are drawn this many times larger, and shrunk
 _ARROW = [(1.2, 0), (-0.85, 0.95), (-0.5, 0), (-0.85, -0.95)]
 _SHIELD = [(-0.8, -0.85), (0.8, -0.85), (0.8, 0.25), (0.55, 0.7), (0, 1.05), (-0.55, 0.7), (-0.8, 0.25)]
@@ -50,7 +50,7 @@ OWN_BASE, ENEMY_BASE, NEUTRAL = (GOLD, GOLD), ((34, 44, 42), RUST), (ASH, ASH)
 def _sprite(
     shape: str, style: Style, radius: float, heading: tuple[int, int], half_x: int, half_y: int
 ) -> Sprite:
-    reach, angle = math.ceil(1.3 * radius) + 3, math.atan2(heading[1], heading[0])
+    reach, angle = math.ceil(1.3 * radius) + 4, math.atan2(heading[1], heading[0])
     turn = np.array([[math.cos(angle), math.sin(angle)], [-math.sin(angle), math.cos(angle)]])
     centre = (reach + half_x / 2, reach + half_y / 2)
     outline = [np.round((np.array(SHAPES[shape]) @ turn * radius * 0.9 + centre) * _FINE).astype(np.int32)]
@@ -58,7 +58,7 @@ def _sprite(
     colours = np.full((2 * reach * _FINE, 2 * reach * _FINE, 3), INK, np.uint8)
     cover = np.zeros(colours.shape[:2], np.uint8)
     cv2.fillPoly(cover, outline, 255)
-    cv2.polylines(cover, outline, True, 255, round(rim + 2 * _FINE))
+    cv2.polylines(cover, outline, True, 255, round(rim + 3 * _FINE))
     cv2.fillPoly(colours, outline, style[0])
     cv2.polylines(colours, outline, True, style[1], round(rim))
     shrunk = [

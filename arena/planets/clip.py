@@ -21,8 +21,8 @@ def clip_frame(galaxy: Galaxy, seat: int, phase: float) -> Frame:
     faction = galaxy.factions[seat]
     for index, (topic, level) in enumerate(faction.levels.items()):
         left, busy = 10 + 50 * index, topic == faction.topic
-        stamp(frame, icon(topic, 9, COLOURS[0] if busy else GREY), left + 10, 16)
-        write(frame, str(level), left + 31, 16, 18, WHITE if level else GREY, bold=True)
+        stamp(frame, icon(topic, 10, COLOURS[0] if busy else GREY), left + 10, 16)
+        write(frame, str(level), left + 32, 16, 22, WHITE if level else GREY, bold=True)
         if busy:
             fill(frame, Box(left, 30, 40, 3), (70, 76, 104))
             fill(frame, Box(left, 30, 40 * faction.progress(topic) // 100, 3), COLOURS[0])

@@ -8,14 +8,13 @@ from arena.contract import Action, Controls, Frame
 from arena.drawing import line
 from arena.lettering import write
 from arena.planets import layout, rules, tutorial
-from arena.planets.beacons import beacons, uphill
 from arena.planets.galaxy import Galaxy
 from arena.planets.layout import SCREEN, Button, Point
 from arena.planets.notices import Notices
 from arena.planets.orders import fault
 from arena.planets.panel import Shown, State, draw_panel
 from arena.planets.rules import NOBODY
-from arena.planets.scene import Look, Scene, arrowhead, toward
+from arena.planets.scene import Look, Scene, toward
 from arena.planets.sprites import COLOURS, GREY, WHITE
 
 SLACK = 8  # pixels about a planet that count as the planet
@@ -37,7 +36,7 @@ class PlanetsControls(Controls):
         self._selected = galaxy.homes[seat]
         self._drag: tuple[str, str] | None = None  # from the selected planet: the mouse button, and the order
         self._shifts: set[str] = set()
-        self._percent, self._beacons = 50, False
+        self._percent = 50
         self._panel: tuple[int, Shown, Frame] | None = None
 
     def point(self, x: int, y: int) -> None:
@@ -122,8 +121,6 @@ class PlanetsControls(Controls):
         if kind == "share":
             self._percent = int(what)
             self.learnt.add(tutorial.SHARE)
-        elif kind == "beacons":
-            self._beacons = not self._beacons
         else:
             self._give(self._order_of(button))
 
@@ -145,7 +142,6 @@ class PlanetsControls(Controls):
         own = galaxy.factions[self._seat]
         chosen: dict[str, list[object]] = {
             "share": [self._percent],
-            "beacons": [0] if self._beacons else [],
             "research": [own.topic],
             "upgrade": [galaxy.planets[self._selected].upgrade] if self._holds(self._selected) else [],
             "rival": [own.rival],
@@ -154,7 +150,7 @@ class PlanetsControls(Controls):
         }
         if what in chosen[kind]:
             return "on"
-        if kind not in ("share", "beacons") and fault(galaxy, self._seat, self._order_of(button)):
+        if kind != "share" and fault(galaxy, self._seat, self._order_of(button)):
             return "off"
         if button == hovered:
             return "hovered"
@@ -168,8 +164,6 @@ class PlanetsControls(Controls):
     def screen(self, phase: float = 1, clock: float | None = None) -> Frame:
         galaxy, hovered = self._galaxy, self._button_pointed_at()
         scene = Scene(SCREEN, galaxy, self._looks)
-        if self._beacons:
-            self._draw_beacons(scene)
         for order in self._waiting:
             if order.get("target", NOBODY) != NOBODY and self._holds(order["planet"]):
                 scene.arrow(order["planet"], order["target"], GREY)
@@ -182,17 +176,6 @@ class PlanetsControls(Controls):
             self._panel = galaxy.tick, shown, draw_panel(galaxy, self._seat, self._looks, shown)
         frame[:, layout.PANEL_EDGE :] = self._panel[2]
         return frame
-
-    def _draw_beacons(self, scene: Scene) -> None:
-        lanes, own = self._galaxy.chart.lanes, self._galaxy.factions[self._seat]
-        owners = [planet.owner for planet in self._galaxy.planets]
-        values = beacons(lanes, owners, self._seat, own.ally, own.rival)
-        for planet in filter(self._holds, values):
-            for other in uphill(lanes, owners, values, planet):
-                for ahead in 15, 24:
-                    arrowhead(
-                        scene.frame, scene.at[planet], scene.at[other], scene.radii[planet] + ahead, 6, WHITE
-                    )
 
     def _draw_pointing(self, scene: Scene) -> None:
         frame, source, pointed = scene.frame, self._selected, self._planet_pointed_at()

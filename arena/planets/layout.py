@@ -24,7 +24,7 @@ class Stage:
         return self.radii[size - 1]
 
 
-CLIP = Stage(rules.CLIP_SIZE, (256, 274), 458, (16, 20, 24), 19)
+CLIP = Stage(rules.CLIP_SIZE, (256, 274), 458, (19, 22, 25), 23)
 SCREEN = Stage(rules.SCREEN_SIZE, (300, 300), 574, (19, 24, 29), 20)
 
 
@@ -69,6 +69,5 @@ def buttons(seats: int, seat: int) -> dict[Button, Box]:
     for index, upgrade in enumerate(rules.UPGRADES):
         boxes["upgrade", upgrade] = Box(LEFT + 83 * index, UPGRADE_TOP, 79, 52)
     for index in range(10):
-        boxes["share", 10 * (index + 1)] = Box(LEFT + 28 * index, SHARE_TOP, 26 + 6 * (index == 9), 36)
-    boxes["beacons", 0] = Box(RIGHT - 36, SHARE_TOP, 36, 36)
+        boxes["share", 10 * (index + 1)] = Box(LEFT + 33 * index, SHARE_TOP, 31, 36)
     return boxes

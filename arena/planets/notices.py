@@ -17,7 +17,6 @@ _HINTS: dict[Button | str, str] = {
     "rival": "Name as your rival, for all to see",
     "ally": "Offer or accept an alliance",
     "refuse": "Turn down an offer, or end an alliance",
-    "beacons": "Show the way to the front",
     ("research", "ships"): f"Build {rules.SHIPS_BONUS}% more ships a level",
     ("research", "shields"): "Shields for medium and large planets",
     ("research", "warp"): f"Fly {rules.WARP_BONUS}% faster a level",

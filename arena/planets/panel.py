@@ -61,7 +61,6 @@ def draw_panel(galaxy: Galaxy, seat: int, looks: Sequence[Look], shown: Shown) -
         ("Share of ships to send, %", layout.SHARE_TOP),
     ):
         write(frame, title, LEFT, top - 12, 15, GREY, "lm")
-    write(frame, "Beacons", RIGHT, layout.SHARE_TOP - 12, 15, GREY, "rm")
     for button, box in layout.buttons(len(looks), seat).items():
         _button(frame, galaxy, seat, button, box, shown.states[button])
     return frame[:, layout.PANEL_EDGE :]

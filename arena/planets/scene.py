@@ -19,7 +19,7 @@ from arena.planets.maps import chart
 from arena.planets.rules import NOBODY
 from arena.planets.sprites import SHIELD, SPACE, WHITE, badge, globe, halo, icon, stamp
 
-LANE = (62, 70, 104)
+LANE = (76, 86, 124)
 _FULL_SHIELD = rules.SHIELD_A_LEVEL[rules.LARGE] * rules.TOP_LEVELS["shields"]
 
 
@@ -126,7 +126,7 @@ class Scene:
     def _planet(self, index: int) -> None:
         frame, planet = self.frame, self._galaxy.planets[index]
         (x, y), radius = self.at[index], self.radii[index]
-        size = self._stage.type_size + planet.size - 2 - 3 * (planet.ships > 99)
+        size = self._stage.type_size + planet.size - 2 - (3 + 2 * self._brief) * (planet.ships > 99)
         text = str(planet.ships) if planet.ships < 1000 else f"{planet.ships / 1000:.1f}k"
         if planet.owner == NOBODY:
             stamp(frame, globe(radius, None, False), x, y)
@@ -153,14 +153,18 @@ class Scene:
         first, last = self.radii[fleet.planet], math.dist(start, end) - self.radii[fleet.target]
         # It is gone from the state as its last tick begins, so it has to be there by then.
         ahead = first + (last - first) * (now - fleet.left) / (fleet.arrives - fleet.left - 1)
-        radius = 5 + (fleet.ships >= 5) + 2 * (fleet.ships >= 20) + 2 * (fleet.ships >= 60)
+        radius = (
+            5 + (1 + 2 * self._brief) * (fleet.ships >= 5) + 2 * (fleet.ships >= 20) + 2 * (fleet.ships >= 60)
+        )
         here = toward(start, end, ahead, 3)
-        if self._galaxy.planets[fleet.planet].route != fleet.target:
+        routed = self._galaxy.planets[fleet.planet].route == fleet.target
+        if not routed:
             tail = toward(start, end, max(first, ahead - radius - 12), 3)
             line(self.frame, tail, here, mix(SPACE, look.colour, 0.55), 3)
         stamp(self.frame, icon(look.emblem, radius + 1, look.colour, True, not look.own), *here)
-        if fleet.ships >= 5 or not self._brief:
+        supplies = routed and self._galaxy.planets[fleet.target].owner == fleet.owner
+        if not self._brief or (fleet.ships >= 5 and not supplies):
             # The number keeps to the middle of the lane, where it covers no planet's.
             along = min(max(ahead, first + 8), last - 8)
             label = toward(start, end, along, radius + 16)
-            write(self.frame, str(fleet.ships), *label, 16, look.colour, bold=True)
+            write(self.frame, str(fleet.ships), *label, 20 if self._brief else 16, look.colour, bold=True)

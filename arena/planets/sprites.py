@@ -68,7 +68,6 @@ SHAPES: dict[str, list[Outline]] = {
     ],
     "ally": [_ring(-0.42), _ring(0.42)],
     "refuse": [_bar(-0.65, y, 0.65, -y, 0.17) for y in (-0.65, 0.65)],
-    "beacons": [_bar(x, 0.9, x, -0.3 - 0.9 * x, 0.22) for x in (-0.68, 0, 0.68)],
 }
 SHAPES["shields"] = SHAPES["defence"]
 

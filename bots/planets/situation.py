@@ -4,8 +4,8 @@ from functools import cached_property
 from typing import Any
 
 from arena.planets import rules
-from arena.planets.beacons import beacons, uphill
 from arena.planets.rules import NOBODY
+from bots.planets.beacons import beacons, uphill
 
 
 class Atlas:

@@ -1,3 +1,4 @@
+import cv2
 import numpy as np
 import pytest
 
@@ -103,7 +104,7 @@ def test_what_only_a_person_has_shows_at_once_and_reaches_no_clip(play, controls
     hand(play, 5, 0)
     wait(play, 1)
     clip, screens = play.picture(0, "overhead", 1), [controls.screen()]
-    click(controls, "beacons", 0)
+    controls.point(*AT[5])
     screens.append(controls.screen())
     drag(controls, AT[4], AT[4])
     screens.append(controls.screen())
@@ -136,8 +137,8 @@ def test_in_a_clip_the_seats_own_planet_is_bright_and_looks_the_same_in_every_se
     homes = [layout.places(layout.CLIP, "honeycomb")[home] for home in play.galaxy.homes]
     own = set()
     for seat in range(seats):
-        frame = play.picture(seat, "overhead", 1)
-        discs = [frame[y - 10 : y + 15, x - 10 : x + 15] for x, y in homes]
+        grey = cv2.cvtColor(play.picture(seat, "overhead", 1), cv2.COLOR_RGB2GRAY)
+        discs = [grey[y - 15 : y + 16, x - 15 : x + 16] for x, y in homes]
         own.add(discs[seat].tobytes())
         assert np.median(discs.pop(seat)) > 3 * max(map(np.median, discs))
     assert len(own) == 1

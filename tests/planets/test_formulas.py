@@ -5,8 +5,8 @@ import random
 import pytest
 from pytest import approx
 
-from arena.planets.beacons import beacons, uphill
 from bots.planets import fuzzy, influences
+from bots.planets.beacons import beacons, uphill
 from bots.planets.diplomacy import Diplomat
 from bots.planets.moves import Target
 from bots.planets.skill import REACTIONS, Timers, pause_range, quickness

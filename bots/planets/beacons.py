@@ -1,4 +1,4 @@
-"""Bunting's beacons, which show the way to the front. Bots steer by them, and a person can have them drawn."""
+"""Bunting's beacons, which show the way to the front."""
 
 from collections.abc import Collection, Iterable, Sequence
 
