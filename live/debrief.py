@@ -15,6 +15,7 @@ class Reveal:
     name: str  # as the player knew this opponent
     bot: str  # empty for a person
     verdict: str  # of several opponents, one is "picked", and the others are "passed"
+    match: int = 0  # its number, where it had several opponents, whose names recur
 
     @property
     def right(self) -> bool:
@@ -52,7 +53,7 @@ def _reveal(trial: Trial, seat: Seat, picked: dict[int, int]) -> Reveal:
     if not trial.is_pick:
         return Reveal(trial.code_name, bot, next((guess.verdict for guess in trial.guesses.all()), ""))
     verdict = "" if trial.pk not in picked else "picked" if picked[trial.pk] == seat.pk else "passed"
-    return Reveal(f"{seat_name(seat)} ({trial.number})", bot, verdict)
+    return Reveal(seat_name(seat), bot, verdict, trial.number)
 
 
 def reveals(participant: Participant) -> list[Reveal]:

@@ -43,6 +43,11 @@ def matches_each(study: Study) -> int:
     return DEFAULT_MATCHES if live.matches is None else live.matches
 
 
+def play_comes_first(study: Study) -> bool:
+    """Whether the study plans no matches between bots, so that there may be nothing to judge."""
+    return study.protocol.live.enabled and not study.protocol.matches.per_pair
+
+
 def study_trials(study: Study, *, picks: bool = False) -> QuerySet[Trial]:
     """Those that count: against one opponent or, with `picks`, against several."""
     counted = Trial.objects.filter(

@@ -51,7 +51,8 @@ def _ask_to_share(request: HttpRequest, participant: Participant) -> HttpRespons
 
 
 def _match(request: HttpRequest, participant: Participant, trial: Trial) -> HttpResponse:
-    game = get_game(participant.study.protocol.game)
+    study, protocol = participant.study, participant.study.protocol
+    game = get_game(protocol.game)
     setup = {
         "trial": trial.number,
         "practice": trial.is_practice,
@@ -60,10 +61,12 @@ def _match(request: HttpRequest, participant: Participant, trial: Trial) -> Http
         "tickRate": game.tick_rate,
         "fieldOfView": game.field_of_view,
         "hasClock": not game.turn_seconds,
-        "tags": not trial.is_pick,
+        "tags": protocol.live.gives_fpa and not trial.is_pick,
         "lessons": [asdict(lesson) for lesson in game.lessons],
     }
-    return render(request, "live/play.html", _context(participant, trial) | {"setup": setup, "game": game})
+    has_clips = not plans.play_comes_first(study) or study.clips.exists()
+    context = {"setup": setup, "game": game, "has_clips": has_clips}
+    return render(request, "live/play.html", _context(participant, trial) | context)
 
 
 def _verdict(request: HttpRequest, participant: Participant, trial: Trial) -> HttpResponse:
@@ -104,7 +107,7 @@ def play(request: HttpRequest, participant: Participant) -> HttpResponse:
         raise Http404
     if (intake := Sheet(participant, "intake")).is_due:
         return ask(request, participant, intake, "intake")
-    if participant.shares_play is None:
+    if participant.shares_play is None and study.protocol.live.gives_fpa:  # no other match makes a clip
         return _ask_to_share(request, participant)
     if not participant.trials.exists():
         plans.plan(participant)

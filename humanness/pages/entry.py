@@ -4,6 +4,7 @@ import math
 
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
+from django.db.models import Exists
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -48,25 +49,28 @@ def front(request: HttpRequest, slug: str) -> HttpResponse:
     study = visible_study(request, slug)
     if entry := recruits.from_link(request, study):
         return _take_panel_link(study, entry)
-    protocol, matches = study.protocol, plans.matches_each(study) + study.protocol.live.pick.matches
+    protocol, matches, picks = study.protocol, plans.matches_each(study), study.protocol.live.pick.matches
     clips = quality.task_length(study) or protocol.judging.clips
     role, participant = study.role_of(request.user), find_participant(slug, request.COOKIES)
     task = protocol.recruitment.task if protocol.has_panel else "both"
+    stored = Exists(study.leaderboards.all()), Exists(study.clips.all())
+    published, has_clips = Study.objects.values_list(*stored).get(pk=study.pk)
     context = {
         "study": study,
         "participant": participant,
         "role": role,
         "is_running": study.is_open or (role and not study.is_closed),
         "needs_link": protocol.has_panel and not (role or participant or recruits.remembered(request, study)),
-        "judges": task != "play",
+        "judges": task == "judge" or (task == "both" and (has_clips or not plans.play_comes_first(study))),
         "plays": task != "judge" and protocol.live.enabled,
         "clips": clips,
         "judge_minutes": math.ceil(clips * (protocol.clips.seconds + SECONDS_A_VERDICT) / 60),
         "matches": matches,
         "play_minutes": math.ceil(
-            (PRACTICE_SECONDS + matches * (waits.longest_match(study) + SECONDS_BETWEEN_MATCHES)) / 60
+            (PRACTICE_SECONDS + (matches + picks) * (waits.longest_match(study) + SECONDS_BETWEEN_MATCHES))
+            / 60
         ),
-        "latest": study.leaderboards.exists(),
+        "latest": published,
     }
     return render(request, "journey/front.html", context)
 

@@ -6,9 +6,11 @@ from django.shortcuts import redirect, render
 from accounts.credentials import as_typed, in_groups
 from humanness.pages.entry import visible_study
 from humanness.workflows import joining, withdrawal
+from judging import ballots
 from judging import views as judging
 from judging.totals import totals
 from live.debrief import reveals
+from live.plans import play_comes_first
 from studies import recruits
 from studies.models import Participant
 from studies.visitors import COOKIE, find_participant, may_go_on, speak_as, taking_part
@@ -55,6 +57,8 @@ def debrief(request: HttpRequest, slug: str) -> HttpResponse:
     joining.settle(participant)
     can_go_on, met = may_go_on(participant), reveals(participant)
     task = protocol.recruitment.task if protocol.has_panel else "both"
+    # Where only live matches make clips, there may be none, or none but this player's own.
+    has_clips = protocol.has_panel or not play_comes_first(study) or ballots.has_more(participant)
     context = {
         "study": study,
         "participant": participant,
@@ -64,7 +68,7 @@ def debrief(request: HttpRequest, slug: str) -> HttpResponse:
         "way_back": _way_back(request, participant),
         "is_repeat": recruits.is_repeat(participant, recruits.remembered(request, study)),
         "can_go_on": can_go_on,
-        "can_judge": can_go_on and task != "play" and not joining.has_judged_all(participant),
+        "can_judge": can_go_on and task != "play" and has_clips and not joining.has_judged_all(participant),
         "can_play": can_go_on and task != "judge" and protocol.live.enabled,
         "has_played": participant.trials.exists() and not participant.trials.filter(revealed=False).exists(),
         "withdrawal_code": in_groups(participant.withdrawal_code),

@@ -39,7 +39,7 @@ def finish(start):
 
 def after_a_match(study, player=None):
     player = player or making.Judge(study)
-    player.send("play/", {"share": "yes"})
+    player.page("play/")
     player.participant.trials.filter(number=0).update(state=Trial.State.PLAYED)
     trial = lobby.join(player.participant)
     finish(*turn(trial).starts)
@@ -111,6 +111,27 @@ def test_a_pick_is_reported_against_chance_and_apart_from_humanness(client, tmp_
     top = found["picks"]["options"][0]
     assert (top["name"], top["picked"], top["confidence"]) == ("rules-simple", 1, 4)
     assert "1 of 1; chance 33.3%" in client.get("/s/test/standings/").text
+
+
+def test_a_study_of_picks_alone_offers_and_asks_for_no_clips(client):
+    study = pick_study(matches=2)
+    front, consent = (client.get(f"/s/test/{page}").text for page in ("", "consent/"))
+    assert "Play 2 matches in your browser against 3 hidden opponents" in front
+    assert "The moves of your matches may be shared" in consent
+    player = making.Judge(study)
+    practice = player.page("play/").text
+    assert "Practice round" in practice and "Tag your opponent" not in practice
+    for _ in range(2):
+        debrief = pick(*after_a_match(study, player), "control")
+    assert debrief.count("in match 2") == 3
+    assert not any("clip" in page.lower() for page in (front, consent, practice, debrief))
+
+
+def test_with_matches_against_one_too_the_front_page_names_both_and_leave_is_asked(client):
+    study = pick_study("live.matches = 2")
+    front = client.get("/s/test/").text
+    assert "Play 2 matches in your browser, and say" in front and "Then play 1 more against 3" in front
+    assert "May others judge your play?" in making.Judge(study).page("play/").text
 
 
 def test_nothing_tells_a_player_in_mid_set_that_there_are_only_bots():

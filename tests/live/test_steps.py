@@ -105,3 +105,14 @@ def test_stopping_before_the_first_opponent_gives_nothing_up():
     assert "Play a hidden opponent" in player.send("play/stop").text
     assert set(Trial.objects.values_list("state", "revealed")) == {("planned", False)}
     assert "Practice round" in player.page("play/").text
+
+
+def test_judging_is_offered_only_where_there_is_something_to_judge(client):
+    player = making.Judge(study := making.study())
+    own = making.trial(player.participant, "casual", "bot").seat.match
+    assert "Start judging" not in client.get("/s/test/").text
+    making.clip(study, of=own)
+    assert "Start judging" in client.get("/s/test/").text
+    assert "Judge clips" not in player.page("debrief/").text
+    making.clip(study, "person", "casual")
+    assert "Judge clips" in player.page("debrief/").text
