@@ -1,4 +1,7 @@
-"""The sprites and the ground. A seat's own pieces are round, filled and bright; the others square, hollow and dull."""
+"""The sprites and the ground. A seat's own pieces are round, filled and bright; the others square and dark.
+
+On a phone a clip's tile is under 20 pixels wide, so shape and brightness carry everything, and strokes are thick.
+"""
 
 import random
 from collections.abc import Sequence
@@ -15,7 +18,7 @@ from arena.towers import board
 NIGHT, SLATE, GREY, WHITE = (21, 26, 33), (43, 52, 64), (140, 150, 162), (248, 250, 252)
 # Neither side is blue or orange, since those are the colours of a clip's two labels.
 OWN, OWN_PALE, OWN_DEEP = (246, 238, 214), (240, 248, 244), (30, 36, 44)
-ENEMY, ENEMY_DEEP = (184, 146, 220), (42, 30, 56)
+ENEMY, ENEMY_PALE, ENEMY_DEEP = (196, 160, 232), (238, 224, 255), (34, 20, 52)
 GOLD, GOLD_DEEP, HURT = (255, 208, 74), (150, 104, 20), (255, 96, 84)
 _GRASS = ((76, 112, 78), (71, 106, 74))
 
@@ -65,23 +68,22 @@ _TOWER = (24, 92, 28, 42, 16, 32, *_BATTLEMENTS, 84, 32, 72, 42, 76, 92)
 
 def _emblem(sheet: _Sheet, kind: str, ink: Colour, paper: Colour) -> None:
     if kind == "pikeman":
-        sheet.line(ink, 10, 17, 83, 62, 38)
-        sheet.fill(ink, 92, 8, 78, 46, 60, 40, 54, 22)
-        sheet.line(ink, 8, 42, 40, 60, 58)
+        sheet.line(ink, 13, 15, 85, 62, 38)
+        sheet.fill(ink, 96, 4, 85, 40, 58, 42, 60, 15)
+        sheet.line(ink, 11, 33, 39, 61, 67)
     elif kind == "archer":
-        sheet.line(ink, 10, 34, 8, 50, 17, 61, 32, 65, 50, 61, 68, 50, 83, 34, 92)
-        sheet.line(ink, 5, 33, 9, 18, 50, 33, 91)
-        sheet.line(ink, 7, 14, 50, 80, 50)
-        sheet.fill(ink, 100, 50, 77, 36, 77, 64)
+        sheet.line(ink, 14, 28, 10, 44, 17, 56, 32, 60, 50, 56, 68, 44, 83, 28, 90)
+        sheet.line(ink, 5, 25, 10, 25, 90)
+        sheet.line(ink, 9, 10, 50, 80, 50)
+        sheet.fill(ink, 102, 50, 76, 33, 76, 67)
     elif kind == "knight":
         sheet.fill(ink, *_HORSE)
         sheet.disc(paper, 61, 34, 4)
     elif kind == "ram":
-        sheet.fill(ink, 6, 38, 74, 38, 74, 30, 86, 30, 99, 47, 86, 64, 74, 64, 74, 56, 6, 56)
-        sheet.line(ink, 7, 24, 74, 45, 16, 66, 74)
-        for x in (24, 66):
-            sheet.disc(ink, x, 75, 14)
-            sheet.disc(paper, x, 75, 5)
+        sheet.fill(ink, 2, 30, 68, 30, 68, 20, 84, 20, 100, 42, 84, 62, 68, 62, 68, 54, 2, 54)
+        for x in (24, 62):
+            sheet.disc(paper, x, 71, 20)
+            sheet.disc(ink, x, 71, 15)
     else:
         sheet.fill(ink, *_TOWER)
 
@@ -93,10 +95,10 @@ def token(kind: str, own: bool, size: int) -> Sprite:
         sheet.disc(OWN_DEEP, 50, 50, 48)
         sheet.disc(OWN, 50, 50, 44)
     else:
-        sheet.fill(ENEMY_DEEP, 10, 10, 90, 10, 90, 90, 10, 90)
-        sheet.line(ENEMY, 6, 10, 10, 90, 10, 90, 90, 10, 90, closed=True)
+        sheet.fill(ENEMY_DEEP, 7, 7, 93, 7, 93, 93, 7, 93)
+        sheet.line(ENEMY, 4, 7, 7, 93, 7, 93, 93, 7, 93, closed=True)
     sheet.scale = 0.7
-    _emblem(sheet, kind, *((OWN_DEEP, OWN) if own else (ENEMY, ENEMY_DEEP)))
+    _emblem(sheet, kind, *((OWN_DEEP, OWN) if own else (ENEMY_PALE, ENEMY_DEEP)))
     return sheet.sprite(flip=not own)
 
 
@@ -150,10 +152,10 @@ def stamp(frame: Frame, sprite: Sprite, x: float, y: float, opacity: float = 1) 
 
 def _mountain(size: int, peak: float) -> Sprite:
     sheet = _Sheet(size)
-    sheet.fill((150, 150, 152), 2, 86, peak, 8, 98, 86)
-    sheet.fill((104, 106, 116), peak, 8, 98, 86, peak + 10, 86, peak - 3, 50)
+    sheet.fill((124, 126, 128), 2, 86, peak, 8, 98, 86)
+    sheet.fill((90, 93, 102), peak, 8, 98, 86, peak + 10, 86, peak - 3, 50)
     west, east = (peak + (edge - peak) / 3 for edge in (2, 98))
-    sheet.fill((226, 230, 236), peak, 8, east, 34, peak + 6, 29, peak - 1, 39, peak - 8, 29, west, 34)
+    sheet.fill((164, 169, 176), peak, 8, east, 34, peak + 6, 29, peak - 1, 39, peak - 8, 29, west, 34)
     return sheet.sprite()
 
 
@@ -181,8 +183,8 @@ def ground(tile: int) -> Frame:
         )
     for x, y in board.MINES:
         middle = (x + 0.5) * tile, (y + 0.5) * tile
-        stamp(image, plate(GOLD, tile + 6, tile + 6), *middle)
-        stamp(image, plate((84, 66, 36), tile - 2, tile - 2), *middle)
+        stamp(image, plate(GOLD, tile + 10, tile + 10), *middle)
+        stamp(image, plate((84, 66, 36), tile + 2, tile + 2), *middle)
         for right, below in ((-0.18, 0.14), (0.18, 0.14), (0, -0.16)):
             stamp(image, coin(round(tile * 0.42)), middle[0] + right * tile, middle[1] + below * tile)
     return image

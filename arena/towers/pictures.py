@@ -29,9 +29,9 @@ def _backdrop(layout: Layout) -> Frame:
 def clip(battle: Battle, seat: int, phase: float) -> Frame:
     scene = Scene(battle, seat, phase, CLIP)
     scene.pieces()
-    frame, y = scene.frame, 49
-    stamp(frame, art.coin(18), 19, y)
-    write(frame, str(battle.sides[seat].gold), 34, y, 18, art.GOLD, "lm", bold=True)
+    frame, y = scene.frame, 45
+    stamp(frame, art.coin(22), 23, y)
+    write(frame, str(battle.sides[seat].gold), 43, y, 24, art.GOLD, "lm", bold=True)
     return frame
 
 
@@ -41,16 +41,18 @@ def _between(start: Point, end: Point, share: float) -> Point:
 
 def bar(frame: Frame, left: float, y: float, width: int, height: int, share: float, colour: Colour) -> None:
     x, top = round(left), round(y - height / 2)
-    frame[top - 1 : top + height + 1, x - 1 : x + width + 1] = art.NIGHT
+    frame[top - 2 : top + height + 2, x - 2 : x + width + 2] = art.NIGHT
     frame[top : top + height, x : x + width] = art.SLATE
     frame[top : top + height, x : x + round(width * max(0, min(1, share)))] = colour
 
 
-def badge(frame: Frame, x: float, y: float, points: int) -> None:
-    """Health that is lost, if any is."""
+def badge(frame: Frame, x: float, y: float, points: int, size: int = 18) -> None:
+    """Health that is lost, if any is. Its rim sets it off where red and green look alike."""
     if points:
-        stamp(frame, plate((196, 32, 36), 26 + 10 * (points > 9), 21), x, y)
-        write(frame, f"-{points}", x, y, 18, art.WHITE, bold=True)
+        width, height = round(size * (1.9 if points > 9 else 1.3)), size + 1
+        stamp(frame, plate(art.WHITE, width + 4, height + 4), x, y)
+        stamp(frame, plate((170, 16, 24), width, height), x, y)
+        write(frame, f"-{points}", x, y, size, art.WHITE, bold=True)
 
 
 class Scene:
@@ -93,31 +95,31 @@ class Scene:
     def _heading(self) -> None:
         frame, layout = self.frame, self._layout
         width, middle = board.WIDTH * layout.tile, layout.left + board.WIDTH * layout.tile / 2
-        y, size, length = (22, 20, 130) if layout is CLIP else (42, 26, 190)
+        y, size, length = (18, 26, 104) if layout is CLIP else (42, 26, 190)
         write(frame, f"{self._battle.turn} / {rules.TURNS}", middle, y, size, art.WHITE, bold=True)
         mover = self._move.seat if self._move else self._battle.seat
         for owner in (0, 1):
             own, health = owner == self._seat, self._tower(owner)
             way, colour = (1, art.OWN) if own else (-1, art.ENEMY)
             edge = middle - way * width / 2
-            stamp(frame, art.tower(own, size + 8), edge + way * size * 0.55, y)
+            stamp(frame, art.tower(own, size + 6), edge + way * size * 0.55, y)
             centre = edge + way * (size * 1.35 + length / 2)
             bar(frame, centre - length / 2, y, length, size // 2 + 2, health / rules.TOWER_HEALTH, colour)
             end = centre + way * (length / 2 + 6)
             write(frame, str(health), end, y, size - 2, colour, "lm" if own else "rm", bold=True)
             if owner == mover:
-                stamp(frame, plate(colour, width // 2, 5), middle - way * width / 4, layout.top - 2)
+                stamp(frame, plate(colour, width // 2, 7), middle - way * width / 4, layout.top - 3)
 
     def _unit(
         self, owner: int, unit: Unit, at: Point, health: int, numbers: bool, opacity: float = 1
     ) -> None:
         frame, tile, own, (x, y) = self.frame, self._layout.tile, owner == self._seat, at
-        stamp(frame, art.token(unit.kind, own, round(tile * 0.94)), x, y - tile * 0.03, opacity)
+        stamp(frame, art.token(unit.kind, own, round(tile * 0.98)), x, y - tile * 0.05, opacity)
         if not health:
             return
         share, colour = health / rules.KINDS[unit.kind].health, art.OWN_PALE if own else art.ENEMY
         length = round(tile * (0.5 if numbers else 0.76))
-        bar(frame, x - tile * 0.38, y + tile * 0.42, length, 4, share, colour)
+        bar(frame, x - tile * 0.38, y + tile * 0.42, length, 5, share, colour)
         if numbers:
             stamp(frame, plate(art.NIGHT, 23, 18), x + tile * 0.3, y + tile * 0.34)
             write(frame, str(health), x + tile * 0.3, y + tile * 0.34, 15, art.WHITE, bold=True)
@@ -148,12 +150,18 @@ class Scene:
             )
             cv2.arrowedLine(self.frame, tail, tip, art.WHITE, 3, cv2.LINE_AA, tipLength=0.3)
         if self._landed:
-            self._loss(target, move.dealt)
-            self._loss(stand, move.taken)
+            self._loss(target, stand, move.dealt)
+            self._loss(stand, target, move.taken)
 
     def _struck(self, owner: int, unit: Unit, at: Point, loss: int, numbers: bool) -> None:
         health = unit.health + (0 if self._landed else loss)
         self._unit(owner, unit, at, health, numbers, 1 if health else (1 - self._phase) / (1 - LANDS))
 
-    def _loss(self, at: Point, points: int) -> None:
-        badge(self.frame, at[0], at[1] - self._layout.tile * (0.25 + 0.5 * (self._phase - LANDS)), points)
+    def _loss(self, at: Point, other: Point, points: int) -> None:
+        """Above the piece, or beside it where the fight runs up and down, so that both stay in view."""
+        (x, y), away = at, self._layout.tile * (0.75 + 0.3 * (self._phase - LANDS))
+        if abs(x - other[0]) < 1:
+            x += away * (1.15 if x < self._layout.centre(board.WIDTH / 2, 0)[0] else -1.15)
+        else:
+            y -= away
+        badge(self.frame, x, y, points, 26)
