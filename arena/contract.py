@@ -65,7 +65,7 @@ class Play(ABC):
 
     @abstractmethod
     def scores(self) -> list[int]:
-        """By seat. The leader's is highest."""
+        """By seat. They start level, and the leader's is highest."""
 
     def ignored(self, seat: int) -> list[str]:
         """A line for each order of this seat that the rules refused so far."""

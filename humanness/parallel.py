@@ -13,6 +13,11 @@ from humanness.parallel_spaces import make_space
 ByAgent = dict[str, Any]
 
 
+def _leads(scores: list[int]) -> list[int]:
+    """Each score less the best of the others. Every match starts level, so only a winner's rewards sum to over 0."""
+    return [score - max(scores[:seat] + scores[seat + 1 :]) for seat, score in enumerate(scores)]
+
+
 class Environment(ParallelEnv):
     render_mode = None
 
@@ -58,18 +63,18 @@ class Environment(ParallelEnv):
         if not self._link.open:
             self._connect()
         state = self._link.call("reset", seed=seed)
-        self.agents, self._scores = self.possible_agents[:], state["scores"]
+        self.agents, self._leads = self.possible_agents[:], _leads(state["scores"])
         return self._by_agent(state["observations"]), self._by_agent(state["infos"])
 
     def step(self, actions: ByAgent) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]:
-        """An agent that is left out does nothing. Its reward is the change in its score."""
+        """An agent that is left out does nothing. Its reward is the change in its lead."""
         if not self.agents or not self._link.open:
             raise RuntimeError("no match is in progress: call reset first.")
         if strangers := [agent for agent in actions if agent not in self.agents]:
             raise ValueError(f"unknown agent {strangers[0]!r}. Choose from: {', '.join(self.agents)}.")
         state = self._link.call("step", actions=[actions.get(agent, {}) for agent in self.agents])
-        rewards = [float(new - old) for old, new in zip(self._scores, state["scores"], strict=True)]
-        self._scores = state["scores"]
+        before, self._leads = self._leads, _leads(state["scores"])
+        rewards = [float(new - old) for old, new in zip(before, self._leads, strict=True)]
         agents = self.agents
         if state["over"]:
             self.agents = []

@@ -1,6 +1,7 @@
 """A towers bot to start from. It gathers an army at a gold mine, and then marches on the tower.
 
-Judges will spot it: it never retreats, never defends and never passes up a blow. Those are the things to change.
+Judges will spot it: it never retreats, never defends, never passes up a blow, and moves its units in the same
+order in every turn. Those are the things to change.
 The keys of `info`, observations and actions are in docs/towers.md of Humanness.
 """
 

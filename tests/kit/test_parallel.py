@@ -6,13 +6,18 @@ import runpy
 import subprocess
 import sys
 from contextlib import closing
+from importlib import import_module
+from types import SimpleNamespace
 
 import psutil
 import pytest
 
 import humanness
-from arena.games import GAMES
+from arena.contract import Setup
+from arena.games import GAMES, set_up
+from arena.loop import run_match
 from bots.builds import read_build
+from bots.protocol import BotPlayer
 from renderer import jobs
 from tests.renderer.processes import engines, eventually, running
 from tests.sandbox.building import need_package, need_sandbox, write_bot
@@ -72,7 +77,7 @@ def test_a_policy_meets_the_same_match_in_training_and_as_a_build(tmp_path):
     assert logs == [f"{policy.told.hexdigest()}\n" for policy in policies.values()]
 
 
-def test_a_fight_stays_in_its_spaces_and_rewards_add_up_to_the_score():
+def test_a_fight_stays_in_its_spaces_and_rewards_add_up_to_the_lead():
     from bots.starters.duel import Bot
 
     with closing(humanness.parallel_env("duel-v1", seconds=15)) as env:
@@ -86,10 +91,37 @@ def test_a_fight_stays_in_its_spaces_and_rewards_add_up_to_the_score():
                 assert observations[agent] in env.observation_space(agent)
                 assert actions[agent] in env.action_space(agent)
                 totals[agent] += rewards[agent]
-    assert totals == {agent: seen["frags"] for agent, seen in observations.items()} and any(totals.values())
+    first, second = (seen["frags"] for seen in observations.values())
+    assert list(totals.values()) == [first - second, second - first] and (first or second)
     assert all(cut_short.values()) and not any(ended.values())
     space = env.observation_space("player_0")
     assert space.sample() in space and observations["player_0"] | {"health": 101} not in space
+
+
+@pytest.mark.parametrize(("game", "seconds"), [("bases-v1", 60), ("planets-v1", 40), ("towers-v1", 1800)])
+def test_play_against_an_idle_opponent_earns_the_margin_of_the_win(game, seconds):
+    rules = GAMES[game]
+    make = import_module(f"bots.starters.{rules.folder}").Bot
+    with closing(humanness.parallel_env(game, seconds=seconds)) as env:
+        observations, infos = env.reset(seed=1)
+        bot, earned = make(infos["player_0"]), []
+        while env.agents:
+            observations, rewards, *_ = env.step({"player_0": bot.act(observations["player_0"])})
+            assert sum(rewards.values()) == 0
+            earned.append(rewards["player_0"])
+    idle = SimpleNamespace(act=lambda seen: {})
+    own, other = run_match(
+        rules, set_up(rules, 2, 1, seconds), [BotPlayer(make), BotPlayer(lambda info: idle)]
+    ).scores
+    assert sum(earned) == own - other > 0
+
+
+@pytest.mark.parametrize(
+    "game", [game for game in GAMES.values() if not game.field_of_view], ids=lambda game: game.id
+)
+def test_every_match_starts_level_so_that_rewards_add_up_to_the_margin(game):
+    for name in game.maps:
+        assert len(set(game.start(Setup(1, name, 10)).scores())) == 1
 
 
 def test_misuse_is_named_and_a_dead_engine_is_replaced():
