@@ -23,18 +23,21 @@ const bookmark = {
 };
 
 export class Player {
-  #video; #canvas; #button; #on; #ballot; #stall;
+  #video; #screen; #canvas; #button; #on; #ballot; #stall;
   #saved = {};
   #next = null;
   #blob = null;
+  #placed = false;
 
   constructor(video, canvas, button, bar) {
     this.#video = video;
+    this.#screen = video.parentElement;
     this.#canvas = canvas;
     this.#button = button;
     button.addEventListener("click", () => this.#play());
     video.addEventListener("playing", () => {
       button.hidden = true;
+      this.#takeScreen();
       this.#on.started();
     });
     video.addEventListener("timeupdate", () => {
@@ -47,6 +50,7 @@ export class Player {
     });
     video.addEventListener("ended", () => {
       bookmark.write(Object.assign(this.#saved, { watched: true }));
+      this.#yieldScreen();
       this.#on.watched();
     });
     video.addEventListener("waiting", () => video.currentTime && !video.seeking && this.#count("stalls"));
@@ -63,6 +67,9 @@ export class Player {
       else if (this.#ballot && !this.#saved.watched) this.#play();
     });
     addEventListener("resize", () => this.#stack());
+    matchMedia("(orientation: portrait)").addEventListener("change", () => {
+      if (this.#screen.classList.contains("showing")) this.#scrollToClip();
+    });
     const everyFrame = () => {
       if (!video.paused) this.#stack();
       requestAnimationFrame(everyFrame);
@@ -75,6 +82,8 @@ export class Player {
     this.#on = handlers;
     this.#saved = { code: ballot.code, counts: { watched: 0, replays: 0, stalls: 0, hidden: 0 }, ...bookmark.read(ballot.code) };
     this.#button.hidden = true;
+    this.#screen.classList.toggle("showing", !this.#saved.watched);
+    this.#placed = false;
     URL.revokeObjectURL(this.#blob);
     this.#blob = this.#next?.code === ballot.code ? this.#next.blob : null;
     this.#next?.download.abort();
@@ -116,12 +125,15 @@ export class Player {
 
   again() {
     this.#count("replays");
+    this.#placed = false;
     if (this.#video.error || !this.#saved.watched) this.#video.src = this.#ballot.video;
     this.#video.currentTime = 0;
+    this.#takeScreen();
     this.#play();
   }
 
   seek(seconds) {
+    this.#screen.classList.remove("showing");
     this.#video.pause();
     this.#video.currentTime = seconds;
   }
@@ -152,7 +164,28 @@ export class Player {
     this.#stall = setTimeout(() => this.#video.paused || this.#fail(), STALL_LIMIT);
   }
 
+  // Once for each viewing, so that a judge who has scrolled away is not pulled back after a stall.
+  #takeScreen() {
+    this.#screen.classList.add("showing");
+    if (!this.#placed) this.#scrollToClip();
+    this.#placed = true;
+  }
+
+  #scrollToClip() {
+    this.#stack();
+    this.#screen.scrollIntoView({ block: "nearest" });
+  }
+
+  #yieldScreen() {
+    this.#screen.classList.remove("showing");
+    const form = this.#screen.closest("form");
+    if (form.querySelector("#tells:not([hidden])")) return;
+    scrollTo(0, 0);
+    form.querySelector(".verdicts:not([hidden])").scrollIntoView({ block: "nearest" });
+  }
+
   #fail() {
+    this.#yieldScreen();
     this.#on.started();
     this.#on.failed();
   }

@@ -42,8 +42,17 @@ def arrive(browser, url):
     page.goto(url)
     page.get_by_role("link", name="Start playing").click()
     agree(page)
-    page.get_by_role("button", name="Yes, show my clips").click()
     return page
+
+
+def fills_the_screen(page):
+    """Whether the clip, without any black bars, is wholly in view and reaches two of the screen's edges."""
+    return page.evaluate("""() => {
+        const shown = stacked.offsetParent ? stacked : video, box = shown.getBoundingClientRect();
+        const ratio = shown === video ? video.videoWidth / video.videoHeight : stacked.width / stacked.height;
+        const width = Math.min(box.width, box.height * ratio);
+        return box.top > -1 && box.bottom < innerHeight + 1 && width > Math.min(innerWidth, innerHeight * ratio) - 1;
+    }""")
 
 
 def perform(page, game, gestures):
@@ -68,6 +77,7 @@ def perform(page, game, gestures):
 def test_a_newcomer_learns_the_game_plays_it_and_is_judged(site, browser, game):
     url = f"{site.url}/s/{game.folder}/"
     page = arrive(browser, url)
+    page.get_by_role("button", name="Yes, show my clips").click()
     expect(page.get_by_text(game.briefing[0]).first).to_be_visible()
     page.get_by_role("button", name="Start the practice").click()
     expect(page.get_by_role("button", name="I am ready")).to_be_visible()
@@ -94,6 +104,16 @@ def test_a_newcomer_learns_the_game_plays_it_and_is_judged(site, browser, game):
     assert wait_for(lambda: site.rows(shown, game.id), "the clip") == [(2,)]
     judge = new_page(browser, **PHONE)
     start_judging(judge, url)
+    for width, height in (360, 640), (640, 360), (390, 844):
+        judge.set_viewport_size({"width": width, "height": height})
+        expect(judge.get_by_role("button", name="Watch again")).to_be_enabled()
+        judge.evaluate("() => { video.playbackRate = 0.1 }")
+        judge.get_by_role("button", name="Watch again").click()
+        wait_for(lambda: fills_the_screen(judge), f"the clip to fill {width} by {height}", 15)
+        assert fits_its_width(judge)
+        judge.evaluate("() => { video.playbackRate = 4 }")
+        expect(judge.locator("#screen")).not_to_contain_class("showing")
+        expect(judge.get_by_role("button", name="Something is wrong")).to_be_in_viewport(ratio=1)
     judge.get_by_role("button", name="Both are human").click()
     expect(judge.get_by_role("heading", name="Your verdicts")).to_be_visible()
     assert fits_its_width(judge) and not page.faults + judge.faults
@@ -101,6 +121,7 @@ def test_a_newcomer_learns_the_game_plays_it_and_is_judged(site, browser, game):
 
 def test_a_player_picks_the_human_among_three(site, browser):
     page = arrive(browser, f"{site.url}/s/picks/")
+    expect(page.get_by_role("heading", name="Practice round")).to_be_visible()
     site.rows("UPDATE live_trial SET state = 'played' WHERE number = 0")
     page.reload()
     page.get_by_role("button", name="Find opponents").click()
