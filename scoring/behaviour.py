@@ -3,6 +3,7 @@
 A table has a row a match and a column a measure, with NaN where a match gave no occasion for one.
 """
 
+import math
 from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple, Protocol
@@ -54,11 +55,36 @@ class Cloud(NamedTuple):
 
     centre: Floats
     covariance: Floats
+    people: int
 
     def distance(self, vectors: Floats) -> Floats:
         """Mahalanobis's."""
         offset = (vectors - self.centre) @ PLANE
         return np.sqrt(np.sum(offset @ np.linalg.inv(self.covariance) * offset, axis=-1))
+
+    def interval(self, own: Floats) -> tuple[float, float]:
+        """At 95%, for the distance of a player's mean, given the vectors of its matches.
+
+        Hotelling's T² has a non-central F distribution, which is solved for its non-centrality. A person counts
+        as one draw however often they played, which errs on the wide side.
+        """
+        from scipy import optimize, special  # slow to load, and few processes need them
+
+        mean, people = own.mean(0), self.people
+        distance = float(self.distance(mean))
+        # The player's variance in units of people's, with one more match like theirs, since one alone shows none.
+        scatter = (np.sum(self._replace(centre=mean).distance(own) ** 2) / 2 + 1) / len(own)
+        error = math.sqrt(1 / people + scatter / len(own))  # of the two means' difference
+        ratio = (distance / error) ** 2 * (people - 2) / (2 * (people - 1))
+
+        def bound(share: float) -> float:
+            def excess(truth: float) -> float:
+                return np.nan_to_num(special.ncfdtr(2, people - 2, (truth / error) ** 2, ratio)) - share
+
+            return float(optimize.brentq(excess, 0, 3 * distance + 5 * error)) if excess(0) > 0 else 0.0
+
+        # Alone, the upper bound would close on 0 where the two means happen to meet.
+        return bound(0.975), max(bound(0.025), distance + 1.96 * error)
 
     def contour(self, distance: float, points: int = 72) -> Floats:
         """Vectors all round, at that distance."""
@@ -113,7 +139,7 @@ def cloud(rows: Floats, owners: Ints) -> Cloud:
     centre = weight @ rows
     offsets = (rows - centre) @ PLANE
     variances, directions = np.linalg.eigh(offsets.T * weight @ offsets * people / (people - 1))
-    return Cloud(centre, directions * np.maximum(variances, LEAST_SPREAD**2) @ directions.T)
+    return Cloud(centre, directions * np.maximum(variances, LEAST_SPREAD**2) @ directions.T, people)
 
 
 def cosine(a: Floats, b: Floats) -> float:

@@ -40,6 +40,7 @@ class Style:
     distance: float  # for people, the median over their means
     cosine: float  # likewise
     consistency: Consistency | None
+    interval: tuple[float, float] | None = None  # of a bot's distance
 
 
 @dataclass(frozen=True)
@@ -69,6 +70,9 @@ class Comparison:
     cloud: Cloud | None  # None without enough human play. So is every `Style`
     style: Style | None
     bots: list[Profile]
+
+    def nearest_first(self) -> list[Profile]:
+        return sorted(self.bots, key=lambda bot: bot.style.distance if bot.style else math.inf)
 
     def pooled(self) -> "Comparison":
         """With nothing of one person or one match, for readers who may not see the data."""
@@ -157,7 +161,7 @@ class _Crowd:
             return None
         mean = own.mean(0)
         distance, cosine = float(self.cloud.distance(mean)), behaviour.cosine(mean, self.cloud.centre)
-        return Style(mean, own, distance, cosine, self._consistency(own))
+        return Style(mean, own, distance, cosine, self._consistency(own), self.cloud.interval(own))
 
 
 def relate(comparison: Comparison, results: Json | None) -> Relation:

@@ -2,73 +2,98 @@
 
 import math
 from collections.abc import Sequence
+from itertools import product
 from textwrap import wrap
 
 import numpy as np
 
 from scoring.behaviour import AXES, REACH, Floats
 from scoring.explain import TITLES
+from scoring.notes import listing
 from scoring.playstyle import Comparison, Profile, Relation
 from scoring.playstyle_grids import amount
 from scoring.sketch import LINE, WIDTH, Picture, Point, Sketch
 
-MOST_NAMED, MOST_DIFFERENCES, MOST_POINTS = 12, 5, 300
+MOST_NAMED, MOST_DIFFERENCES, MOST_POINTS = 6, 5, 300
 _CORNERS = np.array([[170, 24], [15, 292.5], [325, 292.5]])  # of AXES
 _WIDEST_GAP = 6  # standard deviations
 
 
 def ternary(comparison: Comparison, bots: Sequence[Profile]) -> Picture | None:
-    """None without enough human play. A bot that is drawn alone has its matches drawn too."""
+    """None without enough human play. A bot that is drawn alone has its matches drawn too.
+
+    Where there are too many to name, each has its number in `bots`.
+    """
     if not (comparison.cloud and comparison.style):
         return None
     styles = [(bot, bot.style) for bot in bots if bot.style]
+    region = np.maximum(comparison.cloud.contour(REACH), 0)
+    region /= region.sum(1, keepdims=True)
+    # With many bots, single people make way, and the triangle is cut down to what is left.
+    many = crowded(bots)
+    people = comparison.style.points[: 0 if many else None]
+    floors = many * np.floor(20 * np.vstack([region, *(style.vector for _, style in styles)]).min(0)) / 20
+
+    def place(vector: Floats) -> Point:
+        x, y = (vector - floors) / (1 - floors.sum()) @ _CORNERS
+        return x, y
+
     sketch = Sketch(316)
-    for share in (0.2, 0.4, 0.6, 0.8):
-        for axis in range(3):
-            ends = np.roll([[share, 1 - share, 0], [share, 0, 1 - share]], axis, 1)
-            sketch.line("rule", map(_place, ends))
-    sketch.line("frame", map(_place, np.eye(3)), closed=True)
+    for share, axis in product((0.2, 0.4, 0.6, 0.8), range(3)):
+        if 0 < (rise := share - floors[axis]) < 1 - floors.sum():
+            rest = 1 - floors.sum() - rise
+            sketch.line("rule", map(place, floors + np.roll([[rise, rest, 0], [rise, 0, rest]], axis, 1)))
+    sketch.line("frame", map(tuple, _CORNERS), closed=True)
     for name, at, anchor in zip(
         AXES, ((170, 10), (4, 307), (336, 307)), ("middle", "start", "end"), strict=True
     ):
         sketch.text("ink", at, name.capitalize(), anchor)
-    region = np.maximum(comparison.cloud.contour(REACH), 0)
-    sketch.line("region", map(_place, region / region.sum(1, keepdims=True)), closed=True)
+    sketch.line("region", map(place, region), closed=True)
 
     key = [("people", "diamond", 5.0, "People's mean")]
     for look, shape, words, points in (
-        ("person", "triangle", "One person", comparison.style.points),
+        ("person", "triangle", "One person", people),
         ("match", "circle", "One of its matches", styles[0][1].points if len(styles) == 1 else np.empty(0)),
     ):
         key += [(look, shape, 3.0, words)] * bool(len(points))
         for point in points[:: math.ceil(len(points) / MOST_POINTS) or 1]:
-            sketch.mark(look, _place(point), shape, 2.5)
+            sketch.mark(look, place(point), shape, 2.5)
     for row, (look, shape, size, words) in enumerate(key):
         sketch.mark(look, (9, 40 + 17 * row), shape, size)
         sketch.text("soft", (20, 40 + 17 * row), words)
-    sketch.mark("people", _place(comparison.style.vector), "diamond", 5.5)
+    sketch.mark("people", place(comparison.style.vector), "diamond", 5.5)
     for bot, style in styles:
-        _mark(sketch, bot, _place(style.vector), "bot")
-    for bot, style in styles[:MOST_NAMED]:
-        sketch.label(_place(style.vector), bot.name)
+        _mark(sketch, bot, place(style.vector), "bot", small=many)
+    for bot, style in styles:
+        sketch.label(place(style.vector), _tag(bot, bots), small=many)
     caption = (
-        "The nearer a corner, the more of the play is of that kind. Lines are 20 points apart. "
-        f"The dashed ring is at a distance of {REACH} from people."
+        "The scale is people's: a bot that is nearer a corner than their mean leans more to that kind of play. "
+        f"The dashed ring is their usual range, a distance of {REACH}. Lines are 20 points apart."
     )
-    return Picture("Playstyle against people's", caption + _unnamed(len(styles)), sketch.svg())
+    if floors.any():
+        starts = [f"{axis} at {floor:.0%}" for axis, floor in zip(AXES, floors, strict=True)]
+        caption += f" The triangle is enlarged, and starts {listing(starts)}."
+    return Picture(
+        "Playstyle against people's", caption + _key([bot for bot, _ in styles], bots), sketch.svg()
+    )
 
 
-def _place(vector: Floats) -> Point:
-    x, y = vector @ _CORNERS
-    return x, y
+def crowded(bots: Sequence[Profile]) -> bool:
+    """Whether their names would hide a figure."""
+    return len(bots) > MOST_NAMED
 
 
-def _mark(sketch: Sketch, bot: Profile, at: Point, look: str) -> None:
-    sketch.mark(look, at, "square" if bot.kind == "control" else "circle", 5.5)
+def _mark(sketch: Sketch, bot: Profile, at: Point, look: str, *, small: bool) -> None:
+    sketch.mark(look, at, "square" if bot.kind == "control" else "circle", 3.5 if small else 5.5)
 
 
-def _unnamed(bots: int) -> str:
-    return f" Up to {MOST_NAMED} bots are named." if bots > MOST_NAMED else ""
+def _tag(bot: Profile, bots: Sequence[Profile]) -> str:
+    return str([each.name for each in bots].index(bot.name) + 1) if crowded(bots) else bot.name
+
+
+def _key(drawn: Sequence[Profile], labelled: Sequence[Profile]) -> str:
+    control = " A square is a control." * any(bot.kind == "control" for bot in drawn)
+    return control + " Where there is room, a bot has its number in the table below." * crowded(labelled)
 
 
 def differences(comparison: Comparison, bot: Profile) -> Picture | None:
@@ -107,10 +132,11 @@ def differences(comparison: Comparison, bot: Profile) -> Picture | None:
     return Picture(f"Where {bot.name} differs most", caption, sketch.svg())
 
 
-def relation(judged: Relation, own: str | None = None) -> Picture | None:
-    """`own` names a bot to set off from the rest."""
+def relation(judged: Relation, bots: Sequence[Profile]) -> Picture | None:
+    """`bots` are set off from the rest, and labelled as in `ternary`. The rest are named if all are few."""
     if not judged.points:
         return None
+    names, drawn = {bot.name for bot in bots}, [point.bot for point in judged.points]
     sketch, (left, right, top, foot) = Sketch(300), (38, 330, 30, 258)
     step = math.ceil(max(point.distance for point in judged.points) / 5.5) or 1
     ticks = int(max(point.distance for point in judged.points) / step + 1.25)
@@ -126,14 +152,19 @@ def relation(judged: Relation, own: str | None = None) -> Picture | None:
         sketch.text("soft", (place(tick, 0)[0], foot + 12), str(tick), "middle")
     sketch.text("ink", (0, 10), f"Called human ({TITLES[judged.score]})")
     sketch.text("ink", ((left + right) / 2, foot + 32), "Distance to people", "middle")
-    points = sorted(judged.points, key=lambda point: point.bot.name != own)
-    for bot, distance, score in reversed(points):
-        look = "bot" if own in (None, bot.name) else "other"
+    points = sorted(judged.points, key=lambda point: point.bot.name not in names)
+    for bot, distance, score in points:
+        look = "faint" if crowded(drawn) else "bot" if bot.name in names else "other"
+        look = "bot" if names == {bot.name} else look
         sketch.line(f"{look}-line", [place(distance, score["low"]), place(distance, score["high"])])
-        _mark(sketch, bot, place(distance, score["value"]), look)
-    for bot, distance, score in points[:MOST_NAMED]:
-        sketch.label(place(distance, score["value"]), bot.name)
+    for bot, distance, score in reversed(points):
+        look, small = "bot" if bot.name in names else "other", crowded(drawn) and names != {bot.name}
+        _mark(sketch, bot, place(distance, score["value"]), look, small=small)
+    for bot, distance, score in points:
+        if bot.name in names:
+            sketch.label(place(distance, score["value"]), _tag(bot, bots), small=crowded(bots))
+        elif not crowded(drawn):
+            sketch.label(place(distance, score["value"]), bot.name)
     caption = "Each line is the score's 95% interval."
-    caption += " Other bots are hollow." if own else ""
-    caption += " A square is a control." if any(point.bot.kind == "control" for point in points) else ""
-    return Picture("Distance and judged humanness", caption + _unnamed(len(points)), sketch.svg())
+    caption += " Other bots are hollow." * any(bot.name not in names for bot in drawn)
+    return Picture("Distance and judged humanness", caption + _key(drawn, bots), sketch.svg())

@@ -6,12 +6,16 @@ from collections.abc import Sequence
 from scoring.behaviour import AXES, LEAST_SPREAD, REACH, Measure
 from scoring.explain import TITLES
 from scoring.grid import NOTHING, Grid, decimal, p_value, percent
+from scoring.notes import listing
 from scoring.playstyle import FEWEST_RANKED, Comparison, Profile, Relation, Style
 from scoring.result_grids import counted
 from scoring.shares import ENOUGH
 
 NO_REPLAYS = "Playstyle is measured from replays, and imported videos have none."
 _FEW_BOTS = 10
+_MOST_LISTED = 3
+_AXES = listing(list(AXES))
+_FIGURES = ("Matches", "Distance", "95% interval", "Cosine", "Consistency", "By chance")
 
 
 def _figure(value: float, measure: Measure) -> str:
@@ -39,7 +43,7 @@ def people_sentence(comparison: Comparison) -> str:
     if comparison.people >= ENOUGH:
         cause = f"fewer than {ENOUGH} of {people} had a match that could be measured on all three axes"
     else:
-        cause = f"it takes {ENOUGH} people, and this has {comparison.people or 'none'} so far"
+        cause = f"it takes live matches of {ENOUGH} people, and this study has {comparison.people or 'none'}"
     return f"There is not enough human play for a comparison: {cause}. These are the raw measures."
 
 
@@ -50,10 +54,37 @@ def bot_sentences(comparison: Comparison, bot: Profile) -> str:
     if not bot.style:
         return f"In {matches} it could not be measured on all three axes, so it has no distance. {people}"
     provisional = f", which is provisional until it has played {ENOUGH}" if bot.provisional else ""
+    place = _place(bot.style)
+    mix = f"is {place}" if place != "unclear" else "is not yet clearly within or outside"
+    unusual, compared = int(sum(abs(bot.gaps) > REACH)), counted(len(bot.differences()), "measure")
     return (
-        f"Over {matches}, its distance to people is {decimal(bot.style.distance)}{provisional}. "
-        f"Half of the people themselves lie within {decimal(comparison.style.distance)}. {people}"
+        f"Its mix of {_AXES} {mix} people's usual range, which ends at a distance of {REACH}. "
+        f"Over {matches} its distance is {decimal(bot.style.distance)} (95% interval {_span(bot.style)})"
+        f"{provisional}. Of {compared}, {unusual or 'none'} {'differ' if unusual > 1 else 'differs'} from "
+        f"people's by more than {REACH} standard deviations. {people}"
     )
+
+
+def _place(style: Style) -> str:
+    low, high = style.interval or (0, math.inf)
+    return "within" if high < REACH else "outside" if low > REACH else "unclear"
+
+
+def _span(style: Style) -> str:
+    return " to ".join(map(decimal, style.interval)) if style.interval else NOTHING
+
+
+def range_sentence(bots: Sequence[Profile]) -> str:
+    """Which bots the intervals of their distances put on which side."""
+    sentences = [f"People's usual mix of {_AXES} reaches to a distance of {REACH}."]
+    for place, words in (
+        ("within", "Within that range"),
+        ("outside", "Outside it"),
+        ("unclear", "Not yet clear"),
+    ):
+        if names := [bot.name for bot in bots if bot.style and _place(bot.style) == place]:
+            sentences.append(f"{words}: {listing(names)}.")
+    return " ".join(sentences)
 
 
 def relation_sentence(relation: Relation) -> str:
@@ -81,33 +112,59 @@ def relation_sentence(relation: Relation) -> str:
     return text
 
 
-def style_grid(comparison: Comparison, bots: Sequence[Profile]) -> Grid:
-    """A column a bot, and one for people."""
-    columns = [(bot.name, bot.matches, bot.style) for bot in bots]
-    columns.append(("People", comparison.matches, comparison.style))
-    labels = ["Matches", "Distance to people", "Cosine similarity", "Consistency", "Consistency by chance"]
-    labels += [f"{axis.capitalize()} (%)" for axis in AXES]
+def style_grid(comparison: Comparison, bots: Sequence[Profile], *, numbered: bool = False) -> Grid:
+    """A row a bot, and one for people. `numbered` gives each the number that it has in the figures."""
+    rows = [[f"{n}. " * numbered + bot.name, *_cells(bot)] for n, bot in enumerate(bots, 1)]
+    rows.append(["People", *_cells(comparison)])
+    header = ["Player", *_FIGURES, *(axis[0].upper() for axis in AXES)]
+    caption = f"{_style_caption(bots)} A, M and E are {_AXES}, in percent."
+    return Grid("Behaviour vectors", header, rows, caption=caption)
 
-    def cells(matches: int, style: Style | None) -> list[str]:
-        if not style:
-            return [str(matches), *[NOTHING] * (len(labels) - 1)]
-        return [
-            str(matches),
-            decimal(style.distance),
-            decimal(style.cosine, 3),
-            *map(decimal, style.consistency or (None, None)),
-            *(percent(share, 0) for share in style.vector),
-        ]
 
-    rows = zip(labels, *(cells(matches, style) for _, matches, style in columns), strict=True)
+def own_style_grid(comparison: Comparison, bot: Profile) -> Grid:
+    """A column for the bot, and one for people."""
+    labels = [*_FIGURES, *(f"{axis.capitalize()} (%)" for axis in AXES)]
+    rows = list(map(list, zip(labels, _cells(bot), _cells(comparison), strict=True)))
+    return Grid("Behaviour vectors", ["Figure", bot.name, "People"], rows, caption=_style_caption([bot]))
+
+
+def _cells(player: Profile | Comparison) -> list[str]:
+    if not (style := player.style):
+        return [str(player.matches), *[NOTHING] * (len(_FIGURES) + len(AXES) - 1)]
+    return [
+        str(player.matches),
+        decimal(style.distance),
+        _span(style),
+        decimal(style.cosine, 3),
+        *map(decimal, style.consistency or (None, None)),
+        *(percent(share, 0) for share in style.vector),
+    ]
+
+
+def _style_caption(bots: Sequence[Profile]) -> str:
     caption = (
-        "Distance (Mahalanobis) and similarity are to people's mean; people's own are the median person's. "
+        "Distance (Mahalanobis) and cosine similarity are to people's mean; people's own are the median person's. "
         "Consistency is 1 where a player's matches are all alike. Chance is what random vectors get in as many."
     )
     if any(bot.provisional for bot in bots):
         caption += f" Figures from fewer than {ENOUGH} matches are provisional."
-    header = ["Figure", *(name for name, _, _ in columns)]
-    return Grid("Behaviour vectors", header, list(map(list, rows)), caption=caption)
+    return caption
+
+
+def difference_grid(comparison: Comparison, bots: Sequence[Profile]) -> Grid:
+    """For more bots than can each have a figure."""
+
+    def cell(bot: Profile, n: int) -> str:
+        gap = bot.gaps[n]
+        size = "people never vary" if math.isinf(gap) else "+" * int(gap > 0) + decimal(gap, 1)
+        return f"{comparison.measures[n].label} ({size})"
+
+    rows = [
+        [bot.name, "; ".join(cell(bot, n) for n in bot.differences()[:_MOST_LISTED]) or NOTHING]
+        for bot in bots
+    ]
+    caption = "In standard deviations from people's mean."
+    return Grid("Where each bot differs most", ["Bot", "Measures"], rows, labels=2, caption=caption)
 
 
 def measure_grid(comparison: Comparison, bots: Sequence[Profile]) -> Grid:
@@ -132,8 +189,15 @@ def playstyle_methods(comparison: Comparison) -> list[str]:
             f"After van Ham, each was scaled to 0 to 1 over people's mean ± {REACH} standard deviations, with "
             "every person weighted equally, and they were averaged into aggressiveness, management and "
             "exploration, which were scaled to sum to 1.",
+            *(_axis_sentence(axis, comparison.measures) for axis in AXES),
             "The Mahalanobis distance of each bot's mean vector from people's was taken in the plane of such "
-            f"vectors, with people's standard deviation at least {LEAST_SPREAD} in every direction, and related "
-            "to the judged score by Spearman's ρ, with a two-sided permutation test.",
+            f"vectors, with people's standard deviation at least {LEAST_SPREAD} in every direction.",
+            "Its interval came from the non-central F distribution, with each person as one draw, and it was "
+            "related to the judged score by Spearman's ρ, with a two-sided permutation test.",
         ]
     return sentences
+
+
+def _axis_sentence(axis: str, measures: Sequence[Measure]) -> str:
+    own = [f"“{each.label}”" + " (inverted)" * each.inverse for each in measures if each.axis == axis]
+    return f"{axis.capitalize()} took {listing(own)}."

@@ -1,6 +1,5 @@
 """The report: one HTML file that holds its figures, tables and downloads, and asks for nothing else."""
 
-import math
 import re
 from base64 import b64encode
 from collections.abc import Iterable, Sequence
@@ -129,21 +128,26 @@ def _questionnaires(page: "_Page", analysis: Json) -> None:
 
 def _playstyle(page: "_Page", comparison: Comparison, results: Json | None) -> None:
     page.add("h2", "Playstyle")
-    bots = sorted(comparison.bots, key=lambda bot: bot.style.distance if bot.style else math.inf)
+    bots = comparison.nearest_first()
     if not (bots or comparison.people):
         page.add("p", "No match has been measured." if comparison.measures else playstyle_grids.NO_REPLAYS)
         return
     page.add("p", f"{playstyle_grids.people_sentence(comparison)} Playstyle enters no score.")
-    groups = [bots[first : first + _BOTS_A_TABLE] for first in range(0, len(bots) or 1, _BOTS_A_TABLE)]
     if comparison.style:
-        relation = relate(comparison, results)
+        relation, crowded = relate(comparison, results), playstyle_figures.crowded(bots)
+        page.add("p", playstyle_grids.range_sentence(bots))
         page.add("p", playstyle_grids.relation_sentence(relation))
-        page.figures([playstyle_figures.ternary(comparison, bots), playstyle_figures.relation(relation)])
-        for group in groups:
-            page.table(playstyle_grids.style_grid(comparison, group))
-        page.figures(playstyle_figures.differences(comparison, bot) for bot in bots)
-    for group in groups:
-        page.table(playstyle_grids.measure_grid(comparison, group))
+        page.figures(
+            [playstyle_figures.ternary(comparison, bots), playstyle_figures.relation(relation, bots)]
+        )
+        page.table(playstyle_grids.style_grid(comparison, bots, numbered=crowded))
+        page.add("h3", "Measure by measure")
+        if crowded:
+            page.table(playstyle_grids.difference_grid(comparison, bots))
+        else:
+            page.figures(playstyle_figures.differences(comparison, bot) for bot in bots)
+    for first in range(0, len(bots) or 1, _BOTS_A_TABLE):
+        page.table(playstyle_grids.measure_grid(comparison, bots[first : first + _BOTS_A_TABLE]))
 
 
 def _glossary(page: "_Page", results: Json) -> None:

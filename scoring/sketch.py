@@ -4,6 +4,7 @@ Each shape has a class, and its look on white as attributes. So it stands alone 
 style, and takes a dark theme from the page's stylesheet.
 """
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from xml.etree.ElementTree import Element, SubElement, tostring
@@ -16,6 +17,13 @@ _INK, _BOT, _PEOPLE, _GREY = "#222222", "#0072b2", "#a85a00", "#666666"
 _LOOKS = {
     "ink": {"fill": _INK},
     "name": {"fill": _INK, "stroke": "#ffffff", "stroke-width": "3", "paint-order": "stroke"},
+    "tag": {
+        "fill": _INK,
+        "stroke": "#ffffff",
+        "stroke-width": "2",
+        "paint-order": "stroke",
+        "font-size": "10",
+    },
     "soft": {"fill": "#555555", "font-size": "11"},
     "frame": {"fill": "none", "stroke": "#888888"},
     "rule": {"fill": "none", "stroke": "#e0e0e0"},
@@ -26,6 +34,7 @@ _LOOKS = {
     "bot": {"fill": _BOT, "stroke": "#ffffff"},
     "other": {"fill": "#ffffff", "stroke": _GREY, "stroke-width": "1.5"},
     "bot-line": {"fill": "none", "stroke": _BOT, "stroke-width": "1.5"},
+    "faint-line": {"fill": "none", "stroke": _GREY, "stroke-opacity": "0.35"},
     "other-line": {"fill": "none", "stroke": _GREY, "stroke-width": "1.5"},
 }
 _SHAPES = {
@@ -36,6 +45,7 @@ _SHAPES = {
     "right": ((1.2, 0), (-1, -1.2), (-1, 1.2)),
 }
 _LETTER = 0.6 * FONT  # about the widest that the reader's font will be
+_BEARINGS = (0, 180, -90, 90, -30, 30, -150, 150, -60, 60, -120, 120)  # in which a label is tried
 LINE = int(WIDTH / _LETTER)  # letters that fit across
 
 
@@ -69,9 +79,9 @@ class Sketch:
         """`at` is half way up the letters."""
         place = {"x": f"{at[0]:.1f}", "y": f"{at[1] + FONT / 3:.1f}", "text-anchor": anchor}
         self._add("text", look, place).text = one_line(words)
-        width = _LETTER * len(words)
+        width, height = _extent(look, words)
         left = at[0] - width * {"start": 0, "middle": 0.5, "end": 1}[anchor]
-        self._taken.append((left, at[1] - FONT / 2, left + width, at[1] + FONT / 2))
+        self._taken.append((left, at[1] - height / 2, left + width, at[1] + height / 2))
 
     def mark(self, look: str, at: Point, shape: str, size: float) -> None:
         x, y = at
@@ -79,24 +89,24 @@ class Sketch:
             self._add("circle", look, {"cx": f"{x:.1f}", "cy": f"{y:.1f}", "r": f"{size:g}"})
         else:
             self.line(look, [(x + size * dx, y + size * dy) for dx, dy in _SHAPES[shape]], closed=True)
-        if size > FONT / 3:  # a label may cover smaller ones
+        if size > FONT / 4:  # a label may cover smaller ones
             self._taken.append((x - size, y - size, x + size, y + size))
 
-    def label(self, at: Point, name: str) -> None:
-        """Name a mark, in the nearest free place. Call it once the marks are drawn."""
+    def label(self, at: Point, name: str, *, small: bool = False) -> None:
+        """Name a mark, in the nearest free place if there is one. Call it once the marks are drawn."""
         name = name if len(name) <= 18 else f"{name[:11]}…{name[-6:]}"
-        (x, y), width = at, _LETTER * len(name)
-        for rise in (0, *(sign * step * (FONT + 2) for step in range(1, 9) for sign in (-1, 1))):
-            for side in (1, -1):
-                near = x + side * (16 if rise else 9)
-                left = min(near, near + side * width)
-                if self._is_free(left, y + rise - FONT / 2, left + width, y + rise + FONT / 2):
-                    if rise:
-                        self.line(
-                            "frame",
-                            [(x + side * 4, y + (4 if rise > 0 else -4)), (near - side * 2, y + rise)],
-                        )
-                    self.text("name", (near, y + rise), name, "start" if side > 0 else "end")
+        look, gap = ("tag", 4) if small else ("name", 8)
+        width, height = _extent(look, name)
+        for reach in range(gap, gap + (40 if small else 120), 8):
+            for degrees in _BEARINGS:
+                dx, dy = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+                end = at[0] + reach * dx, at[1] + reach * dy
+                x, y = end[0] + _beyond(dx) * width / 2, end[1] + _beyond(dy) * height / 2
+                if self._is_free(x - width / 2, y - height / 2, x + width / 2, y + height / 2):
+                    if reach > gap:
+                        self.line("frame", [(at[0] + gap / 2 * dx, at[1] + gap / 2 * dy), end])
+                    anchor = ("end", "middle", "start")[_beyond(dx) + 1]
+                    self.text(look, (end[0], y), name, anchor)
                     return
 
     def _is_free(self, left: float, top: float, right: float, bottom: float) -> bool:
@@ -104,6 +114,16 @@ class Sketch:
         return inside and not any(
             left < r and a < right and top < b and t < bottom for a, t, r, b in self._taken
         )
+
+
+def _extent(look: str, words: str) -> tuple[float, float]:
+    scale = float(_LOOKS[look].get("font-size", FONT)) / FONT
+    return scale * _LETTER * len(words) + 3, scale * FONT
+
+
+def _beyond(part: float) -> int:
+    """On which side of its end a leader's text lies, along one axis."""
+    return (part > 0.1) - (part < -0.1)
 
 
 def _path(points: Iterable[Point]) -> str:

@@ -28,7 +28,8 @@ def playstyle_of(entrant: Entrant, results: Json | None, *, blind: bool) -> Json
         pictures = [figures.ternary(comparison, [bot]), figures.differences(comparison, bot)]
         if results:
             relation = relate(comparison, results)
-            pictures.append(figures.relation(relation, bot.name))
+            pictures.append(figures.relation(relation, [bot]))
             shown["relation"] = grids.relation_sentence(relation)
-        shown |= {"pictures": list(filter(None, pictures)), "vectors": grids.style_grid(comparison, [bot])}
+        shown["pictures"] = list(filter(None, pictures))
+        shown["vectors"] = grids.own_style_grid(comparison, bot)
     return shown

@@ -11,7 +11,7 @@ from arena.duel.game import GAME
 from arena.games import GAMES
 from clips import leases, tasks
 from clips.models import Match, Measurement, Playstyle
-from clips.recording import keep
+from clips.recording import keep, store_held_replays
 from clips.scheduling import new_match
 from humanness.workflows.chores import sweep_jobs
 from humanness.workflows.codebook import tables
@@ -36,6 +36,7 @@ def study():
 def kept(study, *players, no_clip=""):
     match = new_match(study, [making.entrant(study, who) for who in players], "courtyard", "live")
     keep(match, leases.claim(Match, match.pk), REPLAY, no_clip)
+    store_held_replays()
     return match
 
 

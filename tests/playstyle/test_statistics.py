@@ -13,7 +13,7 @@ from scipy.spatial.distance import mahalanobis
 from arena.contract import Measure
 from scoring import behaviour, playstyle_figures
 from scoring.playstyle import Played, compare, rank_correlation, relate
-from scoring.playstyle_grids import bot_sentences, people_sentence, relation_sentence
+from scoring.playstyle_grids import bot_sentences, people_sentence, range_sentence, relation_sentence
 from scoring.report import report_html
 
 MEASURES = (
@@ -89,6 +89,70 @@ def test_people_who_are_all_alike_leave_distances_finite():
     assert (same.style.distance, list(same.gaps)) == (pytest.approx(0, abs=1e-9), [0] * 5)
     assert other.style.distance == pytest.approx(math.dist([1 / 4, 1 / 2, 1 / 4], [1 / 3] * 3) / 0.01)
     assert (other.differences()[0], other.gaps[2]) == (2, math.inf)
+
+
+def made_up_table(dice, owners):
+    """Half of the variance is the person's, and half the match's."""
+    return (dice.normal(size=(owners.max() + 1, 5))[owners] + dice.normal(size=(len(owners), 5))) / math.sqrt(
+        2
+    )
+
+
+def fitted(dice, counts):
+    owners = np.repeat(np.arange(len(counts)), counts)
+    table = made_up_table(dice, owners)
+    norms = behaviour.norms(table, owners)
+    return norms, behaviour.cloud(behaviour.vectors(table, MEASURES, norms), owners)
+
+
+@pytest.mark.parametrize("counts", [[1] * 5, [25, 1, 1, 1, 1], [1] * 30], ids=["five", "one keen", "thirty"])
+@pytest.mark.parametrize("matches", [1, 20])
+def test_a_distances_interval_covers_the_distance_to_everyone(counts, matches):
+    dice, covered = np.random.default_rng(0), []
+    norms, everyone = fitted(dice, [1] * 20_000)
+    for shift in np.outer([0, 1, 3], [1, -1, -1, 0, 0]):
+        truth = everyone.distance(
+            behaviour.vectors(dice.normal(shift, 0.7, (20_000, 5)), MEASURES, norms).mean(0)
+        )
+        for _ in range(100):
+            own, cloud = fitted(dice, counts)
+            low, high = cloud.interval(
+                behaviour.vectors(dice.normal(shift, 0.7, (matches, 5)), MEASURES, own)
+            )
+            covered.append(low <= truth <= high)
+    assert np.mean(covered) >= 0.93
+
+
+def test_a_bot_is_placed_only_where_its_interval_allows():
+    table = 10 + made_up_table(np.random.default_rng(0), np.arange(60))
+    people = [seat(f"p{n}", *row) for n, row in enumerate(table)]
+    bots = [
+        seat("like", *[10] * 5),
+        seat("unlike", 14, 6, 6, 10, 10),
+        seat("edge", 11.3, 8.7, 8.7, 10, 10),
+    ] * 20
+    comparison = compare(MEASURES, people + bots)
+    assert range_sentence(comparison.bots).endswith("range: like. Outside it: unlike. Not yet clear: edge.")
+    like, _, unlike = (bot_sentences(comparison, bot) for bot in comparison.nearest_first())
+    assert "is within" in like and "Of 5 measures, none differs" in like
+    assert "is outside" in unlike and "Of 5 measures, 3 differ" in unlike
+    assert "Not yet clear: edge" in range_sentence(compare(MEASURES, people[:5] + bots).bots)
+
+
+def test_many_bots_are_numbered_in_the_figures_as_in_one_table():
+    table = 10 + made_up_table(np.random.default_rng(0), np.arange(50))
+    comparison = compare(MEASURES, [seat(f"{'bp'[n >= 20]}{n}", *row) for n, row in enumerate(table)])
+    bots = comparison.nearest_first()
+    scores = results_of(**{bot.name: n % 7 / 7 for n, bot in enumerate(comparison.bots)})
+    for picture in (
+        playstyle_figures.ternary(comparison, bots),
+        playstyle_figures.relation(relate(comparison, scores), bots),
+    ):
+        tags = [each.text for each in ElementTree.fromstring(picture.svg) if each.get("class") == "tag"]
+        assert sorted(map(int, tags)) == list(range(1, 21))
+    html = report_html(playstyle=comparison)
+    assert html.count("Behaviour vectors.") == 1 and f">20. {bots[-1].name}<" in html
+    assert html.count("<svg") == 1 and "Where each bot differs most" in html
 
 
 def test_consistency():
@@ -185,7 +249,9 @@ def test_any_play_can_be_compared_and_drawn(people, matches):
     comparison = compare(MEASURES, seats + [seat("bot", *values) for values in matches])
     for style in filter(None, (comparison.style, comparison.bots[0].style)):
         assert style.points.sum(1) == pytest.approx(1) and (style.points >= 0).all()
+        low, high = style.interval or (0, math.inf)
+        assert 0 <= low <= style.distance <= high
         assert math.isfinite(style.distance) and 0 <= style.cosine <= 1 + 1e-9
-    drawn = playstyle_figures.relation(relate(comparison, results_of(bot=0.5)))
+    drawn = playstyle_figures.relation(relate(comparison, results_of(bot=0.5)), comparison.bots)
     text = report_html(playstyle=comparison) + (drawn.svg if drawn else "")
     assert not any(word in text for word in (">nan", '"nan', ",nan", ">inf", '"inf'))
