@@ -1,18 +1,20 @@
 """What evolution gained in `bases-v1`: `python -m benchmarks bases_pool [MATCHES]`.
 
 The shipped pool, and a new random one for each match, play MATCHES whole matches a pair, from each side of each map in
-turn. `ratio` is the shipped pool's wins against random pools over its losses.
+turn. `ratio` is the shipped pool's wins against random pools over its losses. As many matches between random pools
+show how much of a pool one generation tries.
 """
 
 import random
 import sys
 from itertools import combinations
+from statistics import fmean
 from typing import Any
 
 from arena.bases.game import GAME
 from arena.games import set_up
 from arena.loop import run_match
-from bots.bases.evolution import random_pool
+from bots.bases.evolution import KEPT, first_pools, meet, random_pool
 from bots.bases.genetic import Genetic
 from bots.bases.roster import BOTS
 from bots.protocol import BotFactory, BotPlayer
@@ -44,4 +46,11 @@ def run(matches: str = "400") -> dict[str, Any]:
         rate = "{share:.0%} ({low:.0%} to {high:.0%})".format(**proportion(won, len(leads)))
         print(f"| {' | '.join(pair)} | {rate} | {won}, {leads.count(0)}, {lost} |")
         odds.append(won / max(1, lost))
-    return {"matches_a_pair": int(matches), "ratio": round(odds[0], 2)}
+    outcomes = (meet(first_pools(seed), seed, seed, GAME.seconds) for seed in range(int(matches)))
+    tried = [len(genes) for outcome in outcomes for genes in outcome.fitness]
+    return {
+        "matches_a_pair": int(matches),
+        "genes_tried": round(fmean(tried), 1),
+        "all_tried_are_kept": round(fmean(count <= KEPT for count in tried), 2),
+        "ratio": round(odds[0], 2),
+    }
