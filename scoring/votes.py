@@ -150,8 +150,8 @@ def stray_plays(votes: Votes, plays: Iterable[tuple[str, str]]) -> list[str]:
         return []
     match, player = map(quote, strays[0])
     return [
-        f"Rows of play to leave out of the baseline that fit no vote on a person, and so change nothing: {len(strays)}. "
-        f"The first is {player} in the match {match}."
+        f"Rows of play to leave out of the baseline that fit no vote on a person, and so change nothing: "
+        f"{len(strays)}. The first is {player} in the match {match}."
     ]
 
 

@@ -63,7 +63,7 @@ def draw_units(frame: Frame, battle: Battle, seat: int, view: View, phase: float
     spots, radius = layout.spots(battle, view, phase), view.unit_radius
     strikers, swing = {unit for unit, _ in battle.blows}, math.sin(math.pi * phase)
     for unit, (x, y) in spots.items():
-        size = radius
+        size: float = radius
         if unit.health <= 0:
             size *= min(1, 2.5 * (1 - phase))
             ring(frame, (x, y), radius * (0.8 + phase), WHITE if unit.seat == seat else RUST, 1)
