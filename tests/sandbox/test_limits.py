@@ -100,6 +100,12 @@ def test_a_fault_in_starting_is_the_bots_and_is_named(source, detail, tmp_path):
     assert detail in fault.detail
 
 
+def test_a_missing_onnxruntime_names_its_extra(tmp_path, monkeypatch):
+    monkeypatch.setattr("bots.sandbox.process._packages", dict)
+    fault, _ = fault_of(write_bot(tmp_path, top="import onnxruntime"))
+    assert "No module named 'onnxruntime'. It comes with Humanness's extra `onnx`" in fault.detail
+
+
 def test_the_allowance_is_renewed_each_tick(tmp_path):
     write_bot(tmp_path, "print('x' * 900)\n" + BURN.format(0.005))
     with closing(BotProcess(tmp_path, limits=Limits(cpu_reserve=0.15, output=5000))) as bot:

@@ -14,6 +14,8 @@ class Misshapen(Exception):
 
 def _hint(error: BaseException, packages: list[str], memory: int | None) -> str:
     if isinstance(error, ModuleNotFoundError):
+        if error.name == "onnxruntime":
+            return "It comes with Humanness's extra `onnx`, which is not installed here."
         return f"Here a bot can import its own files, the standard library and {' and '.join(packages)}."
     if memory is None:
         return ""
