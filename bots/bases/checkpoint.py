@@ -7,8 +7,8 @@ from pathlib import Path
 
 from bots.bases.evolution import Pool, first_pools
 from bots.bases.genes import read_pool
-from bots.training.errors import TrainingError
 from bots.training.files import write_file
+from bots.training.resuming import reading
 
 FORMAT, METHOD = 1, "genetic"
 
@@ -37,26 +37,9 @@ def resume(path: Path, seed: int, seconds: int) -> Run:
     run = Run(seed, seconds, first_pools(seed))
     if not path.exists():
         return run
-    try:
-        fields = json.loads(path.read_bytes())
-        if fields["format"] != FORMAT:
-            raise TrainingError(
-                f"{path} has format {fields['format']!r}; this release reads format {FORMAT}."
-            )
-        for key, wanted in run.settings.items():
-            if (found := fields["settings"][key]) != wanted:
-                raise TrainingError(
-                    f"{path} belongs to a run with {key} {found}, not {wanted}. "
-                    "Repeat that run's command to resume it, or choose another folder."
-                )
+    with reading(path, FORMAT, run.settings) as fields:
         first, second = map(read_pool, fields["pools"])
         history = [(a, b) for a, b in fields["history"]]
         if not history or not all(math.isfinite(value) for pair in history for value in pair):
             raise ValueError("it is incomplete")
         return Run(seed, seconds, [first, second], history)
-    except TrainingError:
-        raise
-    except (ValueError, LookupError, TypeError, OverflowError, RecursionError) as error:
-        raise TrainingError(
-            f"{path} is damaged, or is not a checkpoint. Remove it to start afresh."
-        ) from error

@@ -1,6 +1,5 @@
 """Runs a coevolution in a folder, and writes its checkpoint, plot and build."""
 
-import io
 import json
 from collections.abc import Callable
 from pathlib import Path
@@ -8,7 +7,6 @@ from statistics import fmean
 from typing import Any
 
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
 
 from arena.bases import rules
 from bots.bases import evolution
@@ -17,6 +15,8 @@ from bots.builds.contents import Files
 from bots.builds.manifest import fitted_name, write_manifest
 from bots.training.errors import TrainingError
 from bots.training.files import write_build, write_file
+from bots.training.plot import as_svg
+from bots.training.resuming import must_be_new
 
 CHECKPOINT, PLOT, BUILD = "checkpoint.json", "fitness.svg", "build"
 SAVE_EVERY = 25  # generations
@@ -47,8 +47,8 @@ def train(
         raise TrainingError(f"{folder / CHECKPOINT} is already at generation {done}, past {generations}.")
     if done:
         say(f"Resuming after generation {done}.")
-    elif (folder / BUILD).exists():
-        raise TrainingError(f"{folder / BUILD} already exists. Choose another folder.")
+    else:
+        must_be_new(folder / BUILD)
     for number in range(done + 1, generations + 1):
         run.pools, outcome = evolution.generation(run.pools, number, seed, seconds)
         first, second = (round(fmean(earned.values()), 1) for earned in outcome.fitness)
@@ -88,9 +88,5 @@ def fitness_plot(run: Run) -> bytes:
         means = [fmean(pair[which] for pair in run.history[max(0, n - window) : n]) for n in numbers]
         axes.plot(numbers, means, color=colour, linestyle=dashes, label=f"Pool {which + 1}")
     axes.set(xlabel="Generation", ylabel=f"Fitness of a gene in play, mean of {window} matches")
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    axes.spines[["top", "right"]].set_visible(False)
     axes.legend(frameon=False)
-    image = io.BytesIO()
-    figure.savefig(image, format="svg", metadata={"Date": None, "Creator": None})
-    return image.getvalue()
+    return as_svg(figure)

@@ -11,6 +11,7 @@ from bots.duel.genes import Gene, GeneError, Genes, checked
 from bots.training.errors import TrainingError
 from bots.training.files import write_file
 from bots.training.genetics import Individual
+from bots.training.resuming import reading
 
 FORMAT = 1
 
@@ -52,35 +53,19 @@ def resume(path: Path, settings: Settings, genome: Sequence[Gene]) -> Run:
     """The run in a checkpoint, or a new one if there is none."""
     if not path.exists():
         return Run(settings)
-    try:
-        fields = json.loads(path.read_bytes())
-        if fields["format"] != FORMAT:
-            raise TrainingError(
-                f"{path} has format {fields['format']!r}; this release reads format {FORMAT}."
-            )
-        for key, wanted in asdict(settings).items():
-            if (found := fields["settings"][key]) != wanted:
-                raise TrainingError(
-                    f"{path} belongs to a run with {key} {found}, not {wanted}. "
-                    "Repeat that run's command to resume it, or choose another folder."
-                )
-        population = [
-            Individual(checked(genome, each["genes"]), _number(each["fitness"]))
-            for each in fields["population"]
-        ]
-        history = [(_number(best), _number(mean)) for best, mean in fields["history"]]
-        checked(genome, population[0].genes | fields["locked"])
+    with reading(path, FORMAT, asdict(settings)) as fields:
+        try:
+            population = [
+                Individual(checked(genome, each["genes"]), _number(each["fitness"]))
+                for each in fields["population"]
+            ]
+            history = [(_number(best), _number(mean)) for best, mean in fields["history"]]
+            checked(genome, population[0].genes | fields["locked"])
+        except GeneError as error:
+            raise TrainingError(f"{path}: {error}") from error
         if len(population) != settings.population or not history:
             raise ValueError("it is incomplete")
         return Run(settings, population, history, fields["locked"], int(_number(fields["reviewed"])))
-    except TrainingError:
-        raise
-    except GeneError as error:
-        raise TrainingError(f"{path}: {error}") from error
-    except (ValueError, LookupError, TypeError, OverflowError, RecursionError) as error:
-        raise TrainingError(
-            f"{path} is damaged, or is not a checkpoint. Remove it to start afresh."
-        ) from error
 
 
 def _number(value: float) -> float:

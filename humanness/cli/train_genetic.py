@@ -15,6 +15,7 @@ from bots.training.files import genetic_build, write_build, write_file
 from bots.training.genetics import Bout, play_off
 from bots.training.interactive import evolve_interactively
 from bots.training.plot import fitness_plot
+from bots.training.resuming import must_be_new
 from humanness.cli.output import err, fail
 from renderer.train_bouts import Ring
 from renderer.train_matches import cores
@@ -57,8 +58,8 @@ def _resume(folder: Path, settings: Settings, genome: Sequence[Gene], generation
         )
     if run.population:
         err.print(f"Resuming after generation {run.generation}.")
-    elif (folder / BUILD).exists():
-        raise TrainingError(f"{folder / BUILD} already exists. Choose another folder.")
+    else:
+        must_be_new(folder / BUILD)
     return run
 
 

@@ -14,6 +14,7 @@ from bots.training.errors import TrainingError
 from bots.training.files import network_build, write_build
 from bots.training.genetics import match_seed
 from bots.training.imitate import imitate
+from bots.training.resuming import must_be_new
 from bots.training.samples import Sample, sample
 from humanness.cli.output import err
 from renderer.jobs import MatchSpec
@@ -29,8 +30,7 @@ _COLUMNS = ("match", "seat", "player", "kind")
 
 def train_networks(source: str, folder: Path, player: str | None, matches: int, seed: int) -> dict[str, Any]:
     for name in NETWORKS:
-        if (folder / name).exists():
-            raise TrainingError(f"{folder / name} already exists. Choose another folder.")
+        must_be_new(folder / name)
     if source in BUILTIN[rules.ID]:  # as in `match`, a folder of such a name is reached as ./NAME
         if player:
             raise TrainingError(

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import PercentFormatter
 
 import bots.towers
 from arena.towers import rules
@@ -13,6 +13,7 @@ from bots.builds.contents import Files
 from bots.builds.manifest import fitted_name, write_manifest
 from bots.towers.network import Weights
 from bots.towers.training.run import Run
+from bots.training.plot import as_svg
 
 _MODULES = ("__init__", "commander", "features", "layered", "network", "terrain")
 _BOT = b'''"""A hierarchical learner after van Ham, with the layers in weights.npz."""
@@ -59,10 +60,6 @@ def win_rate_plot(run: Run) -> bytes:
     axes.plot(ends, run.checks, "D", color="#222222", clip_on=False, label="Check")
     axes.axvspan(0, min(len(shares), run.length(0)), color="#eeeeee", zorder=0, label="Scenarios")
     axes.set(xlabel=f"Updates of {run.settings.games} games", ylabel="Won against baseline", ylim=(0, 1.02))
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
-    axes.spines[["top", "right"]].set_visible(False)
     figure.legend(frameon=False, loc="outside upper center", ncols=5, fontsize="small")
-    image = io.BytesIO()
-    figure.savefig(image, format="svg", metadata={"Date": None, "Creator": None})
-    return image.getvalue()
+    return as_svg(figure)

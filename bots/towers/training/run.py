@@ -17,8 +17,8 @@ from bots.towers.layered import LAYERS
 from bots.towers.network import Weights
 from bots.towers.training.games import FIRST_SEED, Rehearsal, Stage, win_rate
 from bots.towers.training.ppo import Learner
-from bots.training.errors import TrainingError
 from bots.training.files import write_file
+from bots.training.resuming import reading
 
 FORMAT = 1
 CHECK_GAMES = 4  # after a stage, for each game of an update
@@ -95,16 +95,8 @@ class Run:
         write_file(path, json.dumps(fields).encode())
 
     def resume(self, path: Path) -> None:
-        try:
-            fields = json.loads(path.read_bytes())
-            if (found := fields["format"]) != FORMAT:
-                raise TrainingError(f"{path} has format {found!r}; this release reads format {FORMAT}.")
-            for key, wanted in reversed(asdict(self.settings).items()):
-                if (found := fields["settings"][key]) != wanted:
-                    raise TrainingError(
-                        f"{path} belongs to a run with {key} {found}, not {wanted}. "
-                        "Repeat that run's command to resume it, or choose another folder."
-                    )
+        settings = dict(reversed(asdict(self.settings).items()))  # the method first: others have other keys
+        with reading(path, FORMAT, settings, RuntimeError, EOFError, pickle.PickleError) as fields:
             self.history = [None if share is None else _share(share) for share in fields["history"]]
             self.checks = [_share(share) for share in fields["checks"]]
             if len(self.checks) != len(self.history) // self.settings.updates:
@@ -116,9 +108,3 @@ class Run:
             states = torch.load(io.BytesIO(base64.b64decode(fields["learners"])), weights_only=True)
             for layer, learner in self._learners.items():
                 learner.restore(states[layer])
-        except TrainingError:
-            raise
-        except (ValueError, LookupError, TypeError, RuntimeError, EOFError, pickle.PickleError) as error:
-            raise TrainingError(
-                f"{path} is damaged, or is not a checkpoint. Remove it to start afresh."
-            ) from error

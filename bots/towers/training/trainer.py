@@ -8,6 +8,7 @@ from bots.towers.training.outputs import build, win_rate_plot
 from bots.towers.training.run import Run, Settings
 from bots.training.errors import TrainingError
 from bots.training.files import write_build, write_file
+from bots.training.resuming import must_be_new
 
 CHECKPOINT, PLOT, BUILD = "checkpoint.json", "win-rate.svg", "build"
 
@@ -19,8 +20,8 @@ def train(folder: Path, settings: Settings, rounds: int, say: Callable[[str], No
         if len(run.history) > run.length(rounds):
             raise TrainingError(f"{checkpoint} is already past round {rounds}.")
         say(f"Resuming after update {len(run.history)}.")
-    elif (folder / BUILD).exists():
-        raise TrainingError(f"{folder / BUILD} already exists. Choose another folder.")
+    else:
+        must_be_new(folder / BUILD)
     for stage in run.train(rounds):
         run.save(checkpoint)
         done, won = len(run.history), run.history[-1]
