@@ -18,6 +18,10 @@ class Sprite(NamedTuple):
     cover: NDArray[np.float32]  # from 0 to 1
     rest: NDArray[np.float32]  # 1 - cover
 
+    @classmethod
+    def of(cls, ink: Frame, cover: NDArray[np.float32]) -> "Sprite":
+        return cls(ink, cover, np.float32(1) - cover)
+
 
 def paste(frame: Frame, sprite: Sprite, left: int, top: int) -> None:
     """Whatever falls outside the frame is cut off."""

@@ -19,7 +19,7 @@ def _set(text: str, size: int, colour: Colour, anchor: str, bold: bool) -> tuple
     mask = Image.new("L", (right - left + 2, bottom - top + 2))
     ImageDraw.Draw(mask).text((-left, -top), text, 255, _font(size), anchor, stroke_width=stroke)
     cover = np.asarray(mask, np.float32) / np.float32(255)
-    return Sprite(np.full((*cover.shape, 3), colour, np.uint8), cover, np.float32(1) - cover), left, top
+    return Sprite.of(np.full((*cover.shape, 3), colour, np.uint8), cover), left, top
 
 
 def write(

@@ -8,8 +8,8 @@ import numpy as np
 
 from arena.bases import layout, rules, sprites
 from arena.bases.battle import Base, Battle, Unit
-from arena.bases.grid import GRASS, Grid
-from arena.bases.layout import CLIP, HEADINGS, Point, View
+from arena.bases.grid import GRASS, HEADINGS, Grid
+from arena.bases.layout import CLIP, Point, View
 from arena.bases.sprites import INK, RUST, WHITE, stamp
 from arena.contract import Frame
 from arena.drawing import ring

@@ -9,8 +9,7 @@ from arena.bases.rules import SIZE
 
 CELLS = SIZE * SIZE
 GRASS, WATER = ".", "~"
-_MOVES = [(dy * SIZE + dx, dx, dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1) if dx or dy]
-_TOUCHING = frozenset(move for move, _, _ in _MOVES)
+HEADINGS = {dy * SIZE + dx: (dx, dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1) if dx or dy}  # by move
 
 # The neighbours that are a step nearer to a goal, and those that are as far from it.
 Ways = tuple[list[int], list[int]]
@@ -30,7 +29,7 @@ def opposite(cell: int) -> int:
 
 
 def touch(a: int, b: int) -> bool:
-    return a - b in _TOUCHING
+    return a - b in HEADINGS
 
 
 class Grid:
@@ -80,6 +79,7 @@ class Grid:
 def _straightest(x: int, y: int) -> tuple[int, ...]:
     """The eight moves, by how near each comes to a point that lies so far away."""
     ranked = (
-        ((x - dx) ** 2 + (y - dy) ** 2, x * dy - y * dx, x * dx + y * dy, move) for move, dx, dy in _MOVES
+        ((x - dx) ** 2 + (y - dy) ** 2, x * dy - y * dx, x * dx + y * dy, move)
+        for move, (dx, dy) in HEADINGS.items()
     )
     return tuple(each[-1] for each in sorted(ranked))

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from arena.bases import rules
 from arena.bases.battle import Battle, Unit
-from arena.bases.grid import cell_at, place
+from arena.bases.grid import HEADINGS, cell_at, place
 from arena.bases.rules import SIZE
 
 Point = tuple[float, float]
@@ -13,7 +13,6 @@ Box = tuple[int, int, int, int]  # left, top, right, bottom
 
 _ELBOW = 0.3  # cells by which a neighbour pushes a unit's picture aside
 _MAX_PUSH = 0.45  # so that its centre stays in its own cell
-HEADINGS = {dy * SIZE + dx: (dx, dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1) if dx or dy}
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from arena.bases.battle import Battle
 from arena.bases.grid import place
 from arena.bases.play import BasesPlay
 from arena.contract import Measure
+from arena.measuring import ratio
 
 MINUTE = 60 * rules.TICK_RATE
 MEASURES = (
@@ -55,10 +56,6 @@ class _Watch:
             self.reach += sum(math.dist(each, home) for each in places)
 
 
-def _ratio(part: float, whole: float) -> float | None:
-    return part / whole if whole else None
-
-
 def measure(states: Iterable[BasesPlay]) -> list[dict[str, float | None]]:
     """`states` is one match: at its start, and after each tick."""
     watches = [_Watch(0), _Watch(1)]
@@ -73,14 +70,14 @@ def _summary(play: BasesPlay, watch: _Watch) -> dict[str, float | None]:
     lived, moves = sum(unit.ticks for unit in units), sum(unit.moves for unit in units)
     spawned = [unit.kind for unit in units if unit.born]
     return {
-        "damage": _ratio(MINUTE * sum(unit.dealt for unit in units), lived),
-        "assaults": _ratio(play.assaults[watch.seat], orders),
-        "attackers": _ratio(spawned.count(rules.ATTACKER), len(spawned)),
-        "bases": _ratio(watch.bases, play.tick * len(play.battle.bases)),
-        "activity": _ratio(moves + watch.blows, lived),
-        "healing": _ratio(sum(unit.healed for unit in units), sum(unit.taken for unit in units)),
-        "fresh_ground": _ratio(watch.fresh, moves),
-        "spread": _ratio(watch.spread, watch.sightings),
-        "reach": _ratio(watch.reach, watch.sightings),
-        "orders": _ratio(MINUTE * orders, play.tick),
+        "damage": ratio(MINUTE * sum(unit.dealt for unit in units), lived),
+        "assaults": ratio(play.assaults[watch.seat], orders),
+        "attackers": ratio(spawned.count(rules.ATTACKER), len(spawned)),
+        "bases": ratio(watch.bases, play.tick * len(play.battle.bases)),
+        "activity": ratio(moves + watch.blows, lived),
+        "healing": ratio(sum(unit.healed for unit in units), sum(unit.taken for unit in units)),
+        "fresh_ground": ratio(watch.fresh, moves),
+        "spread": ratio(watch.spread, watch.sightings),
+        "reach": ratio(watch.reach, watch.sightings),
+        "orders": ratio(MINUTE * orders, play.tick),
     }

@@ -64,8 +64,7 @@ def _sprite(
     shrunk = [
         cv2.resize(each, (2 * reach, 2 * reach), interpolation=cv2.INTER_AREA) for each in (colours, cover)
     ]
-    share = shrunk[1] / 255
-    return Sprite(np.asarray(shrunk[0], np.uint8), share.astype(np.float32), (1 - share).astype(np.float32))
+    return Sprite.of(np.asarray(shrunk[0], np.uint8), (shrunk[1] / 255).astype(np.float32))
 
 
 def stamp(

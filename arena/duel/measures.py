@@ -8,6 +8,7 @@ from typing import NamedTuple
 from arena.contract import Action, Measure
 from arena.duel import rules
 from arena.duel.track import Step, tracks
+from arena.measuring import ratio
 from arena.replay import Replay
 
 MEASURES = (
@@ -67,18 +68,18 @@ def _measures(ticks: list[_Tick]) -> dict[str, float | None]:
     squares = {(tick.after.x // SQUARE, tick.after.y // SQUARE) for tick in ticks}
     delays = list(_reactions(ticks))
     return {
-        "advancing": _over(sum(gain >= MOVING for gain in gains), len(gains)),
-        "attacking": _over(_seconds(firing), _seconds(ticks)),
+        "advancing": ratio(sum(gain >= MOVING for gain in gains), len(gains)),
+        "attacking": ratio(_seconds(firing), _seconds(ticks)),
         "range": fmean(ranges) if ranges else None,
-        "retreating": _over(sum(gain <= -MOVING for gain in gains), len(gains)),
-        "standing": _over(len(ticks) - len(moving), len(ticks)),
-        "supplies": _over(supplies, minutes),
-        "sidestepping": _over(sideways, len(moving)),
+        "retreating": ratio(sum(gain <= -MOVING for gain in gains), len(gains)),
+        "standing": ratio(len(ticks) - len(moving), len(ticks)),
+        "supplies": ratio(supplies, minutes),
+        "sidestepping": ratio(sideways, len(moving)),
         "ground": float(len(squares)) if ticks else None,
-        "weapons": _over(sum(tick.after.weapons > tick.before.weapons for tick in ticks), minutes),
+        "weapons": ratio(sum(tick.after.weapons > tick.before.weapons for tick in ticks), minutes),
         "reaction": 1000 * median(delays) / rules.TICK_RATE if delays else None,
         "smoothness": _smoothness([tick.action.get("turn", 0) for tick in ticks]),
-        "accuracy": _over(min(hits, shots), shots),  # a fist hits, and spends nothing
+        "accuracy": ratio(min(hits, shots), shots),  # a fist hits, and spends nothing
     }
 
 
@@ -100,7 +101,7 @@ def _reactions(ticks: list[_Tick]) -> Iterator[int]:
 def _smoothness(turns: Sequence[float]) -> float | None:
     """0 for jerks of one tick, and 1 − 1/n for even sweeps of n."""
     changes = sum(abs(new - old) for old, new in zip([0, *turns], [*turns, 0], strict=True))
-    jerkiness = _over(changes, 2 * sum(map(abs, turns)))
+    jerkiness = ratio(changes, 2 * sum(map(abs, turns)))
     return None if jerkiness is None else max(1 - jerkiness, 0.0)
 
 
@@ -115,7 +116,3 @@ def _apart(a: Step, b: Step) -> float:
 def _off_facing(me: Step, place: Step) -> float:
     """Degrees, from 0 to 180."""
     return abs((me.angle - math.degrees(math.atan2(place.y - me.y, place.x - me.x)) + 180) % 360 - 180)
-
-
-def _over(part: float, whole: float) -> float | None:
-    return part / whole if whole else None

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from arena.contract import Measure
+from arena.measuring import ratio
 from arena.planets.galaxy import Galaxy
 from arena.planets.play import PlanetsPlay
 from arena.planets.rules import NOBODY, TICK_RATE
@@ -25,10 +26,6 @@ MEASURES = (
     Measure("irregularity", "Spread of the pauses between orders, over their mean"),
 )
 _MINUTE = 60 * TICK_RATE
-
-
-def _share(part: float, whole: float) -> float | None:
-    return part / whole if whole else None
 
 
 class _Tally:
@@ -80,13 +77,13 @@ class _Tally:
         counts, ticks = self._counts, self._counts["ticks"]
         pauses = [later - earlier for earlier, later in pairwise(self._order_ticks)]
         rates = ("attacks", "conquests", "upgrades", "settlements")
-        values = {key: _share(counts[key] * _MINUTE, ticks) for key in rates} | {
-            "attacking_ships": _share(counts["attacking_ships"], counts["sent"]),
-            "researching": _share(counts["researching"], ticks),
-            "idle_ships": _share(counts["idle_ships"], counts["ships"]),
-            "new_lanes": _share(counts["new_lanes"], counts["moves"]),
-            "reach": _share(self._reach, ticks),
-            "orders": _share(len(self._order_ticks) * _MINUTE, ticks),
+        values = {key: ratio(counts[key] * _MINUTE, ticks) for key in rates} | {
+            "attacking_ships": ratio(counts["attacking_ships"], counts["sent"]),
+            "researching": ratio(counts["researching"], ticks),
+            "idle_ships": ratio(counts["idle_ships"], counts["ships"]),
+            "new_lanes": ratio(counts["new_lanes"], counts["moves"]),
+            "reach": ratio(self._reach, ticks),
+            "orders": ratio(len(self._order_ticks) * _MINUTE, ticks),
             "irregularity": statistics.pstdev(pauses) / statistics.mean(pauses) if len(pauses) > 1 else None,
         }
         return {each.key: values[each.key] for each in MEASURES}

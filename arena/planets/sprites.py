@@ -99,7 +99,7 @@ class _Canvas:
         small = cv2.resize(self._layers, (self._side, self._side), interpolation=cv2.INTER_AREA)
         cover = np.ascontiguousarray(small[..., 3], np.float32)
         ink = small[..., :3] / np.maximum(cover, 1e-4)[..., None]
-        return Sprite(ink.clip(0, 255).astype(np.uint8), cover, 1 - cover)
+        return Sprite.of(ink.clip(0, 255).astype(np.uint8), cover)
 
 
 @lru_cache(512)

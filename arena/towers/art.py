@@ -25,10 +25,6 @@ _GRASS = ((76, 112, 78), (71, 106, 74))
 _FINE = 4  # sprites are drawn this much larger, and scaled down
 
 
-def _sprite(ink: Frame, cover: NDArray[np.float32]) -> Sprite:
-    return Sprite(ink, cover, np.float32(1) - cover)
-
-
 class _Sheet:
     """Is drawn on in hundredths of its side. Points are flat lists: x, y, x, y."""
 
@@ -58,7 +54,7 @@ class _Sheet:
         small = cv2.resize(image.astype(np.float32), (self._size,) * 2, interpolation=cv2.INTER_AREA)
         cover = np.ascontiguousarray(small[..., 3] / 255, np.float32)
         colours = small[..., :3] / np.maximum(cover, 1e-6)[..., None]
-        return _sprite(colours.clip(0, 255).round().astype(np.uint8), cover)
+        return Sprite.of(colours.clip(0, 255).round().astype(np.uint8), cover)
 
 
 _HORSE = (26, 86, 28, 52, 36, 28, 48, 18, 52, 6, 60, 19, 70, 28, 88, 54, 78, 64, 66, 54, 56, 52, 74, 86)
@@ -139,13 +135,13 @@ def plate(colour: Colour, width: int, height: int) -> Sprite:
         for side in (width, height)
     )
     cover = np.clip(radius + 0.5 - np.hypot(across, down[:, None]), 0, 1).astype(np.float32)
-    return _sprite(np.full((height, width, 3), colour, np.uint8), cover)
+    return Sprite.of(np.full((height, width, 3), colour, np.uint8), cover)
 
 
 def stamp(frame: Frame, sprite: Sprite, x: float, y: float, opacity: float = 1) -> None:
     """Centred on the point."""
     if opacity < 1:
-        sprite = _sprite(sprite.ink, sprite.cover * np.float32(opacity))
+        sprite = Sprite.of(sprite.ink, sprite.cover * np.float32(opacity))
     height, width = sprite.cover.shape
     paste(frame, sprite, round(x - width / 2), round(y - height / 2))
 

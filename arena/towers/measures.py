@@ -7,6 +7,7 @@ from itertools import groupby
 from statistics import fmean
 
 from arena.contract import Measure
+from arena.measuring import ratio
 from arena.phrases import gettext_noop as _
 from arena.towers import board
 from arena.towers.battle import Battle
@@ -38,10 +39,6 @@ def direction(start: Tile, end: Tile) -> str:
     return "front" if angle <= 30 else "back" if angle >= 150 else "side"
 
 
-def _share(part: float, whole: float) -> float | None:
-    return part / whole if whole else None
-
-
 class _Log:
     """One seat's play."""
 
@@ -66,17 +63,17 @@ class _Log:
         spells = [(attack, len(list(spell))) for attack, spell in groupby(attacking)]
         pauses = [length for attack, length in spells[1:-1] if not attack]
         return {
-            "front_movement": _share(self.directions["front"], moves),
-            "fraction_attacking": _share(sum(attacking), turns),
+            "front_movement": ratio(self.directions["front"], moves),
+            "fraction_attacking": ratio(sum(attacking), turns),
             "avg_turns_between_attacks": fmean(pauses) if pauses else None,
-            "back_movement": _share(self.directions["back"], moves),
-            "idle_time": _share(turns - len(self.moving), turns),
-            "n_units_defending": _share(sum(count["defend"] for count in self.turns), turns),
-            "side_movement": _share(self.directions["side"], moves),
+            "back_movement": ratio(self.directions["back"], moves),
+            "idle_time": ratio(turns - len(self.moving), turns),
+            "n_units_defending": ratio(sum(count["defend"] for count in self.turns), turns),
+            "side_movement": ratio(self.directions["side"], moves),
             "n_unique_visited_tiles": len(self.visited),
-            "n_units_gcp": _share(sum(count["gcp"] for count in self.turns), turns),
-            "responsiveness": _share(self.strikes, len(self.chances)),
-            "challenge": _share(-power, turns),
+            "n_units_gcp": ratio(sum(count["gcp"] for count in self.turns), turns),
+            "responsiveness": ratio(self.strikes, len(self.chances)),
+            "challenge": ratio(-power, turns),
         }
 
 

@@ -8,6 +8,7 @@ from arena.contract import Action, Controls, Frame, Observation, Setup
 from arena.simulation import Simulation
 from arena.towers import board, rules
 from arena.towers.battle import Battle, Illegal, Unit
+from arena.towers.controls import TowersControls
 
 
 class TowersPlay(Simulation):
@@ -107,8 +108,6 @@ class TowersPlay(Simulation):
         return clip(self.battle, seat, phase)
 
     def controls(self, seat: int) -> Controls:
-        from arena.towers.controls import TowersControls
-
         return TowersControls(self.battle, seat)
 
 
