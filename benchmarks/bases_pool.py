@@ -14,11 +14,11 @@ from typing import Any
 from arena.bases.game import GAME
 from arena.games import set_up
 from arena.loop import run_match
+from benchmarks.win_rates import rate_text
 from bots.bases.evolution import KEPT, first_pools, meet, random_pool
 from bots.bases.genetic import Genetic
 from bots.bases.roster import BOTS
 from bots.protocol import BotFactory, BotPlayer
-from scoring.choices import proportion
 
 PLAYERS: dict[str, BotFactory] = {
     "The shipped pool": BOTS["genetic"],
@@ -43,7 +43,7 @@ def run(matches: str = "400") -> dict[str, Any]:
     for pair in combinations(PLAYERS, 2):
         leads = [_lead(pair, seed) for seed in range(int(matches))]
         won, lost = sum(lead > 0 for lead in leads), sum(lead < 0 for lead in leads)
-        rate = "{share:.0%} ({low:.0%} to {high:.0%})".format(**proportion(won, len(leads)))
+        rate = rate_text(won, len(leads))
         print(f"| {' | '.join(pair)} | {rate} | {won}, {leads.count(0)}, {lost} |")
         odds.append(won / max(1, lost))
     outcomes = (meet(first_pools(seed), seed, seed, GAME.seconds) for seed in range(int(matches)))

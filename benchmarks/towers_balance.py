@@ -18,12 +18,12 @@ from arena.replay import Replay
 from arena.simulation import replayed
 from arena.towers import rules
 from arena.towers.game import GAME
+from benchmarks.win_rates import rate_text
 from bots.protocol import BotFactory, BotPlayer
 from bots.towers.baseline import Baseline
 from bots.towers.commander import Seen
 from bots.towers.roster import BOTS
 from bots.towers.terrain import Tile
-from scoring.choices import proportion
 
 LEARNERS = ("hrl-2", "hrl-3")
 
@@ -77,8 +77,7 @@ def run(games: str = "200") -> dict[str, Any]:
     print("| Army | Against | Wins |\n|---|---|---|")
 
     def row(label: str, other: str, won: int) -> float:
-        rate = "{share:.0%} ({low:.0%} to {high:.0%})".format(**proportion(won, count))
-        print(f"| {label} | {other} | {rate} |", flush=True)
+        print(f"| {label} | {other} | {rate_text(won, count)} |", flush=True)
         return won / count
 
     worst = dict.fromkeys(rules.KINDS, 1.0)

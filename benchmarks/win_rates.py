@@ -42,9 +42,13 @@ def _outcomes(game: Game, matches: int) -> list[Outcome]:
     return outcomes
 
 
+def rate_text(won: int, played: int) -> str:
+    return "{share:.0%} ({low:.0%} to {high:.0%})".format(**proportion(won, played))
+
+
 def _rate(outcomes: list[Outcome], counts: Callable[[Outcome], bool]) -> str:
     wins = [outcome.won for outcome in outcomes if counts(outcome)]
-    return "{share:.0%} ({low:.0%} to {high:.0%})".format(**proportion(sum(wins), len(wins)))
+    return rate_text(sum(wins), len(wins))
 
 
 def _print_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
