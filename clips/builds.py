@@ -90,7 +90,7 @@ def enter_build(study: Study, author: User, upload: bytes) -> tuple[Entrant, boo
     if build.game != study.protocol.game:
         raise InputError(f"The build plays {build.game}, and this study is of {study.protocol.game}.")
     with transaction.atomic():
-        Study.objects.select_for_update(no_key=True).get(pk=study.pk)
+        Study.hold(study.pk)
         entrant = study.entrants.filter(build=build.hash).first()
         if entrant and entrant.author != author:
             raise UploadRefused(
@@ -121,7 +121,7 @@ def audition(job: Audition, lease: Lease) -> None:
     )
     video = lease.store("videos", ".mp4", checked.video.mp4) if checked.video else ""
     with lease.finishing(cause=storable(checked.cause), log=storable(checked.log), video=video):
-        study = Study.objects.select_for_update(no_key=True).get(pk=entrant.study_id)
+        study = Study.hold(entrant.study_id)
         if checked.ok and study.is_closed:
             Audition.objects.filter(pk=job.pk).update(cause="The study closed before this build was checked.")
         elif checked.ok:

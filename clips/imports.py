@@ -130,7 +130,7 @@ def import_videos(
             stored.append(name := store("videos", ".mp4", ContentFile(video.mp4)))
             converted[key] = {"video": name, "seconds": video.seconds, "source_facts": video.facts}
         with finishing():
-            now = Study.objects.select_for_update(no_key=True).get(pk=study.pk)
+            now = Study.hold(study.pk)
             _must_take_videos(now)
             if now.protocol.clips.shape != shape or now.clips.filter(source_key__in=new).exists():
                 raise InputError(

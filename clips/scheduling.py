@@ -48,7 +48,7 @@ def schedule(study: Study, per_pair: int, only: Entrant | None = None) -> int:
     A pair goes through the maps in turn, and meets each from both sides within two rounds of them. Pairs start
     at different points of that cycle, which evens a bot's maps and sides out even over few matches.
     """
-    Study.objects.select_for_update(no_key=True).get(pk=study.pk)
+    Study.hold(study.pk)
     maps, played = study.protocol.matches.maps, matches_by_pair(study)
     pairs = list(combinations(enumerate(playable(study)), 2))
     _dice.shuffle(pairs)  # so that the first clips to be ready do not all show one bot

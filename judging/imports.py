@@ -82,7 +82,7 @@ def _not_yet_held(
 def _store(
     study: Study, table: str, rows: list[records.Row], check: Callable[[list[records.Row]], object]
 ) -> int:
-    Study.objects.select_for_update(no_key=True).get(pk=study.pk)
+    Study.hold(study.pk)
     known = set(study.imported_rows.filter(table=table).values_list("key", flat=True))
     # Rows without a judge may be alike and still be different votes, so they are numbered.
     alike: Counter[str] = Counter()

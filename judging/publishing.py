@@ -54,7 +54,7 @@ def publish(study: Study, note: str = "") -> Leaderboard:
         raise InputError(f"The note has {len(note):,} characters, and the limit is {MAX_NOTE:,}.")
     document = computing.compute(study, blind=not study.is_closed)
     with transaction.atomic():
-        Study.objects.select_for_update(no_key=True).get(pk=study.pk)
+        Study.hold(study.pk)
         document |= {
             "number": study.leaderboards.count() + 1,
             "title": study.title,

@@ -53,7 +53,7 @@ def join(participant: Participant, number: int | None = None) -> Trial | None:
 
     A page names the `number` that it shows, so that coming back to a match that is over starts no other.
     """
-    study = Study.objects.select_for_update(no_key=True).get(pk=participant.study_id)
+    study = Study.hold(participant.study_id)
     trial = current_trial(participant) if may_go_on(participant) else None
     if trial is None or trial.state not in Trial.UNPLAYED or number not in (None, trial.number):
         return None

@@ -105,7 +105,7 @@ def _pick_slots(study: Study) -> list[orders.Slot]:
 @transaction.atomic
 def plan(participant: Participant) -> None:
     """Plan a set of trials, unless one is under way. Two people who were paired get the same set."""
-    study = Study.objects.select_for_update(no_key=True).get(pk=participant.study_id)
+    study = Study.hold(participant.study_id)
     last = participant.trials.last()
     if last and (not last.revealed or last.number >= MAX_TRIALS):
         return
@@ -150,7 +150,7 @@ def current_trial(participant: Participant) -> Trial | None:
 @transaction.atomic
 def stop(participant: Participant) -> bool:
     """Give up the trials that have not begun. False before the first opponent: the set can then be taken up again."""
-    Study.objects.select_for_update(no_key=True).get(pk=participant.study_id)
+    Study.hold(participant.study_id)
     has_begun = participant.trials.filter(revealed=False).exclude(seat=None).exists()
     unbegun = participant.trials.filter(state__in=(Trial.State.PLANNED, Trial.State.WAITING))
     unbegun.update(state=Trial.State.SKIPPED if has_begun else Trial.State.PLANNED, seen_at=None)

@@ -47,6 +47,11 @@ class Study(models.Model):
         known = ", ".join(cls.objects.order_by("slug").values_list("slug", flat=True)[:20]) or "none yet"
         raise InputError(f"there is no study {quote(slug)}. Studies here: {known}.")
 
+    @classmethod
+    def hold(cls, pk: int) -> "Study":
+        """As it is now, with its row locked until the transaction ends. Rows that refer to it can still be added."""
+        return cls.objects.select_for_update(no_key=True).get(pk=pk)
+
     @property
     def protocol(self) -> Protocol:
         return _parse(self.settings)

@@ -43,7 +43,7 @@ def _plain(html: str) -> str:
 def admit(study: Study, token: str, network: str, member: User | None, entry: recruits.Entry | None) -> None:
     """Store someone who has just consented. The same token or member again changes nothing."""
     html, version = consent_words(study)
-    study = Study.objects.select_for_update(no_key=True).get(pk=study.pk)  # its pilot may just have ended
+    study = Study.hold(study.pk)  # its pilot may just have ended
     token_hash = digest(new_code(40) if member else token)
     same = (
         study.participants.filter(user=member)

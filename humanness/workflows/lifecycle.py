@@ -46,7 +46,7 @@ def create_study(file: StudyFile, owner: User | None = None) -> Study:
 
 
 def _in_state(study: Study, states: tuple[str, ...], verb: str) -> Study:
-    study = Study.objects.select_for_update(no_key=True).get(pk=study.pk)
+    study = Study.hold(study.pk)
     if study.state not in states:
         now = study.state if study.is_locked else f"a {study.state}"
         raise InputError(f"The study {study.slug} is {now}, so it cannot be {verb}.")
