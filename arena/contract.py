@@ -146,7 +146,10 @@ class Game(ABC):
     legend = ""  # tells a judge what a clip shows
     seats: tuple[int, ...] = (2,)  # the numbers of players that it allows
     seat_names: tuple[str, ...] = ()  # what the screen calls each seat, in a game of more than two
-    tick_rate: int  # ticks in a second of game time
+    # Every seat gets the team's score, and nobody wins. A view follows one player, whose partner it mutes.
+    cooperative = False
+    touch = False  # whether the arrows and Space are all that it needs, which a phone shows as buttons
+    tick_rate: float  # ticks in a second of game time
     frame_rate: int  # pictures a second, live and in clips: a multiple of `tick_rate`
     turn_seconds = 0  # the turn clock. A game that has one waits for each move, and one tick is one move
     lull = 0  # seconds that an attentive person may let pass between two actions, where there are no turns

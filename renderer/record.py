@@ -104,7 +104,7 @@ def _draw(link: Link, replay: Replay, clip: wire.Header) -> None:
     cv2.setNumThreads(1)
     game = get_game(replay.game)
     pace = (clip["speed"] or game.clip_speed) * game.tick_rate  # ticks in a second of the clip
-    ticks = cut(replay.contact, max(1, round(clip["seconds"] * pace)), game.tick_rate)
+    ticks = cut(replay.contact, max(1, round(clip["seconds"] * pace)), round(game.tick_rate))
     shown, view = moments(ticks, pace / game.frame_rate), clip["view"] or game.views[0]
 
     def reported(frames: Iterator[Frame]) -> Iterator[Frame]:

@@ -32,7 +32,7 @@ class Stage:
             if (out := self._people.keys() - play.acting()) != self._out:
                 self._out = out
                 self._link.send({"type": "out", "seats": sorted(out)})
-            frames = self._game.frame_rate // self._game.tick_rate
+            frames = round(self._game.frame_rate / self._game.tick_rate)
             for frame in range(1, frames + 1):
                 self._show(frame / frames, None)
 

@@ -46,7 +46,7 @@ def run(link: Link, job: wire.Header, body: bytes) -> None:
             infos.extend(play.info(seat) for seat in range(len(players)))
         for seat, log in enumerate(observations):
             log.append(play.observe(seat))
-        if play.tick % game.tick_rate == 0:
+        if play.tick % round(game.tick_rate) == 0:
             link.send({"type": "progress"})
 
     replay = run_match(game, setup, players, between)

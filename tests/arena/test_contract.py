@@ -42,7 +42,7 @@ def test_a_game_has_a_version_a_control_and_sizes_that_video_allows(game):
     assert game.id.rpartition("-v")[2].isdigit()
     assert CONTROL in BUILTIN[game.id]
     assert all(side % 2 == 0 for side in (*game.clip_size, *game.screen_size))
-    assert game.frame_rate % game.tick_rate == 0
+    assert game.frame_rate == pytest.approx(round(game.frame_rate / game.tick_rate) * game.tick_rate)
     assert game.maps_for(2) == game.maps and all(game.maps_for(seats) for seats in game.seats)
     assert max(game.seats) == 2 or len(set(game.seat_names)) == max(game.seats)
 
