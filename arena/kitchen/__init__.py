@@ -1,0 +1,1 @@
+"""`kitchen-v1`: two cooks make onion soup together."""

@@ -1,0 +1,6 @@
+"""The built-in bots of `kitchen-v1`."""
+
+from bots.kitchen.control import Control
+from bots.protocol import BotFactory
+
+BOTS: dict[str, BotFactory] = {"control": Control}
