@@ -158,4 +158,6 @@ def erase_person(participant: Participant) -> None:
             "player1_kind": cells[f"player{other}_kind"],
             "verdict": on_one_player(cells["verdict"], other),
         }
+        if own_match := cells.get(f"player{other}_match"):
+            row.cells["player1_match"] = own_match
         row.save(update_fields=["cells"])

@@ -39,8 +39,11 @@ COLUMNS: Schema = {
     "clip": ("clip id", "video", "video id"),
     "judge": JUDGE_HEADERS,
     "match": ("match id",),
+    "player1_match": (),
+    "player2_match": (),
     "assessment": (),
 }
+_PLACES = ("clip", "match", "player1_match", "player2_match")
 
 # What a verdict says of one player.
 BOT, HUMAN, UNSURE, BROKEN, NOBODY = range(5)
@@ -124,7 +127,8 @@ def read_vote_rows(path: str | Path) -> tuple[list[dict[str, str]], list[str]]:
         row |= {name: words[keyword(row[name])] for name, words in spellings.items()}
         row["player2"] = row["player2"] if two[index] else ""
         row |= {f"{side}_kind": kinds.get(row[side], "") for side in ("player1", "player2")}
-        rows.append(row | {"match": row["match"] or row["clip"]})
+        apart = row["player1_match"] and (row["player2_match"] or not two[index])
+        rows.append(row if apart else row | {"match": row["match"] or row["clip"]})
     return rows, votes.warnings
 
 
@@ -203,8 +207,9 @@ def _checked(table: Table) -> Votes:
     names, kinds, players = read_players(table)
     said = _said(table, players)
     fpa = _keywords(table, "assessment", _ASSESSMENTS) == 1
-    match_ids, places = _shared_codes(table["clip"], table["match"])
-    clip, match = places.T
+    match_ids, places = _shared_codes(*(table[name] for name in _PLACES))
+    clip, match, own = places[:, 0], places[:, 1], places[:, 2:]
+    _refuse(table, (players[:, 1] < 0) & (own[:, 1] >= 0), "player2", "there is a match but no name.")
     no_clip = (clip < 0) & ~(fpa & (match >= 0))
     _refuse(table, no_clip, "clip", "the clip is missing. Only an fpa row with a match may have none.")
     match = np.where(match < 0, clip, match)
@@ -214,13 +219,15 @@ def _checked(table: Table) -> Votes:
     unnamed = table["judge"].holds("")
     judge[unnamed] = len(table["judge"].values) + np.arange(unnamed.sum())
 
-    repeats = _repeats(table, judge, clip, match, fpa, players, said)
+    repeats = _repeats(table, judge, clip, match, fpa, players, said, own)
     vote, side = np.nonzero((players >= 0) & ~repeats)
+    # A player with a match of their own had a clip of their own, whatever was shown beside it.
+    apart = own[vote, side]
     judgements = Judgements(
         vote=vote,
         judge=judge[vote],
-        clip=clip[vote],
-        match=match[vote],
+        clip=np.where((apart < 0) | fpa[vote], clip[vote], apart),
+        match=np.where(apart < 0, match[vote], apart),
         player=players[vote, side],
         fpa=fpa[vote],
         human=said[vote, side] == HUMAN,
@@ -247,7 +254,7 @@ def _said(table: Table, players: Ints) -> Ints:
 
 
 def _repeats(
-    table: Table, judge: Ints, clip: Ints, match: Ints, fpa: Bools, players: Ints, said: Ints
+    table: Table, judge: Ints, clip: Ints, match: Ints, fpa: Bools, players: Ints, said: Ints, own: Ints
 ) -> Bools:
     """Which judgements repeat earlier ones. A second verdict that differs is refused."""
     repeats = np.zeros(players.shape, bool)
@@ -255,7 +262,7 @@ def _repeats(
     ordered = np.sort(occasion)
     if not (ordered[1:] == ordered[:-1]).any():
         return repeats
-    content = (players + 1) * (NOBODY + 1) + said
+    content = ((own + 1) * (players.max() + 2) + players + 1) * (NOBODY + 1) + said
 
     def later(rows: Ints, key: Ints, meaning: Ints, subject: str) -> Bools:
         _, first, group = np.unique(key, return_index=True, return_inverse=True)
@@ -264,7 +271,8 @@ def _repeats(
         if differs.any():
             here, there = rows[differs.argmax()], rows[earlier[differs.argmax()]]
             place = table[subject][here] or table["clip"][here]
-            column = "match" if match[here] != match[there] else "verdict"
+            moved = match[here] != match[there] or sorted(own[here]) != sorted(own[there])
+            column = "match" if moved else "verdict"
             raise table.error(
                 here,
                 column,
@@ -307,10 +315,10 @@ def repeat_warning(rows: list[int]) -> str:
     return f"{len(rows):,} rows repeat earlier rows, and count once (rows {listed})."
 
 
-def _shared_codes(first: Column, second: Column) -> tuple[list[str], Ints]:
-    """Code two columns from one list of values. An empty cell is -1."""
+def _shared_codes(*columns: Column) -> tuple[list[str], Ints]:
+    """Code several columns from one list of values. An empty cell is -1."""
     codes: dict[str, int] = defaultdict(count().__next__, {"": -1})
-    sides = [np.fromiter(map(codes.__getitem__, c.values), np.int64)[c.codes] for c in (first, second)]
+    sides = [np.fromiter(map(codes.__getitem__, c.values), np.int64)[c.codes] for c in columns]
     return list(codes)[1:], np.stack(sides, axis=1)
 
 

@@ -31,6 +31,7 @@ class Study(models.Model):
     source = models.TextField()  # the study file, as its author wrote it
     settings = models.TextField()  # the same as JSON, with every default filled in
     instruments = models.JSONField(default=dict)  # copies, so that a later edit of a file changes nothing
+    credits = models.JSONField(default=list)  # for imported plays: a sentence on whose they are
     protocol_hash = models.CharField(max_length=64, blank=True)
     invitation = models.CharField(max_length=20, default=new_code)  # lets researchers join
     created_at = models.DateTimeField(auto_now_add=True)

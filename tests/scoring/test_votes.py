@@ -83,3 +83,25 @@ def test_rows_to_store_have_the_standard_spellings(write):
         (r["player1_kind"], r["player2_kind"], r["verdict"], r["assessment"], r["match"]) for r in rows
     ] == [("bot", "human", "neither", "tpa", "c")]
     assert len(warnings) == len(votes_from_rows(rows)) == 1
+
+
+APART = "judge,clip,player1,player1_kind,player1_match,player2,player2_kind,player2_match,verdict\n"
+
+
+def test_players_from_different_matches_are_clustered_each_by_their_own(write):
+    rows = "j,c1,a,bot,m1,b,human,m2,both\nk,c2,b,human,m2,a,bot,m3,both\nl,c3,a,bot,,b,human,,both\n"
+    votes = read_votes(write(APART + rows))
+    assert [votes.match_ids[code] for code in votes.judgements.match] == ["m1", "m2", "m2", "m3", "c3", "c3"]
+    assert votes.judgements.clip[1] == votes.judgements.clip[2]
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [
+        ("j,c1,a,bot,m1,b,human,m9,both", "already has a different match"),
+        ("k,c1,a,bot,m1,,,m2,human", "there is a match but no name"),
+    ],
+)
+def test_a_players_own_match_must_fit(write, row, message):
+    with pytest.raises(InputError, match=message):
+        read_votes(write(f"{APART}j,c1,a,bot,m1,b,human,m2,both\n{row}\n"))
