@@ -54,7 +54,8 @@ class Site:
         inherited = {
             name: value for name, value in os.environ.items() if not name.startswith(("HUMANNESS", "DJANGO"))
         }
-        own = {"HUMANNESS_DATA": str(self.data), "AWS_EC2_METADATA_DISABLED": "true"}
+        # Nothing beyond this machine is asked: neither a cloud for its credentials, nor an index for recordings.
+        own = {"HUMANNESS_DATA": str(self.data), "AWS_EC2_METADATA_DISABLED": "true", "PIP_NO_INDEX": "1"}
         self.environment = {**inherited, **own, **(environment or {})}
         folder.mkdir(parents=True, exist_ok=True)
         self.process: subprocess.Popen[bytes] | None = None
