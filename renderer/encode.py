@@ -37,9 +37,9 @@ def write_mp4(
     with av.open(str(path), "w", format="mp4", options=MP4) as container:
         stream = container.add_stream("libx264", rate=rate, options=dict(x264))
         assert isinstance(stream, VideoStream)
-        stream.width, stream.height = size
-        stream.pix_fmt = "yuv420p"
-        stream.codec_context.colorspace = _BT601
+        codec = stream.codec_context
+        codec.width, codec.height = size
+        codec.pix_fmt, codec.colorspace = "yuv420p", _BT601
         for frame in frames:
             container.mux(stream.encode(av.VideoFrame.from_numpy_buffer(frame, format="yuv420p")))
         container.mux(stream.encode(None))

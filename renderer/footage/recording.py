@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import chain, islice
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import av
 from av.container import InputContainer
@@ -20,6 +20,8 @@ Timed = tuple[float, av.VideoFrame]  # seconds since the first picture
 # Playlists and concat scripts name other files, and FFmpeg knows them by their content. So only two demuxers
 # are allowed, and no protocol at all.
 _OPTIONS = {"format_whitelist": "mov,matroska", "protocol_whitelist": "none"}
+# A title need not be UTF-8. PyAV 18 has to be told so, and 19, which allows it, no longer has the option.
+_ANY_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if av.__version__.startswith("18.") else {}
 _CUT_SHORT = "the file is truncated. Copy it again, or check that the recording was finished."
 _DAMAGED = "the video is damaged: its pictures cannot be decoded."
 _NOT_VIDEO = "this is not an MP4, MOV, MKV or WebM video."
@@ -61,7 +63,7 @@ class Recording:
     def _opened(self) -> Iterator[tuple[InputContainer, VideoStream]]:
         self._file.seek(0)
         try:
-            container = av.open(self._file, "r", container_options=_OPTIONS, metadata_errors="replace")
+            container = av.open(self._file, "r", container_options=_OPTIONS, **_ANY_TAGS)
         except (av.FFmpegError, OSError):
             raise Unusable(_NOT_VIDEO) from None
         with container:
@@ -71,7 +73,7 @@ class Recording:
             stream = max(videos, key=lambda video: bool(video.disposition & Disposition.default))
             if stream.codec_context is None:
                 raise Unusable("its codec cannot be decoded. Save it as H.264, HEVC, VP9, AV1 or ProRes.")
-            _check_size(stream.width, stream.height)
+            _check_size(stream.codec_context.width, stream.codec_context.height)
             stream.codec_context.thread_count = 1
             try:
                 yield container, stream

@@ -33,9 +33,10 @@ def film(path, times=range(0, 1000, 100), draw=None, codec="libx264", pixels="yu
     with av.open(str(path), "w", options=more.get("options", {})) as container:
         container.metadata["title"] = "secret-bot"
         stream = container.add_stream(codec, rate=more.get("rate", 10))
-        stream.height, stream.width = draw(0).shape[:2]
-        stream.pix_fmt, stream.gop_size, stream.thread_count = pixels, 12, 1
-        stream.codec_context.time_base = Fraction(1, 1000)
+        context = stream.codec_context
+        context.height, context.width = draw(0).shape[:2]
+        context.pix_fmt, context.gop_size, context.thread_count = pixels, 12, 1
+        context.time_base = Fraction(1, 1000)
         more.get("prepare", lambda _: None)(stream)
         for time in times:
             frame = av.VideoFrame.from_ndarray(draw(time - times[0]), format="rgb24")

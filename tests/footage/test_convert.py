@@ -43,8 +43,9 @@ def test_any_source_gives_the_same_kind_of_clip(tmp_path, name, how):
     assert clip.mp4.index(b"moov") < clip.mp4.index(b"mdat")
     with av.open(io.BytesIO(clip.mp4)) as container:
         (stream,) = container.streams
-        assert (stream.name, stream.pix_fmt, stream.width, stream.height) == ("h264", "yuv420p", 96, 64)
-        assert (stream.average_rate, stream.colorspace, stream.color_primaries, stream.color_trc) == (
+        codec = stream.codec_context
+        assert (codec.name, codec.pix_fmt, codec.width, codec.height) == ("h264", "yuv420p", 96, 64)
+        assert (stream.average_rate, codec.colorspace, codec.color_primaries, codec.color_trc) == (
             10,
             6,
             2,
@@ -84,7 +85,7 @@ def test_hdr_keeps_its_hues_and_loses_its_tags(tmp_path):
     assert clip.facts["hdr"]
     assert [colour.argmax() for colour in corners(frames(clip)[0])[:3]] == [0, 1, 2]
     with av.open(io.BytesIO(clip.mp4)) as container:
-        assert container.streams.video[0].color_trc == 2
+        assert container.streams.video[0].codec_context.color_trc == 2
 
 
 def test_masks_and_the_crop_are_shares_of_the_source(tmp_path):
@@ -102,3 +103,10 @@ def test_a_variable_rate_keeps_time_from_the_start(tmp_path, name):
     assert near([frame.mean() for frame in frames(clip)], [time / 20 for time in expected], 4)
     assert clip.seconds == 2
     assert clip.facts["seconds"] == pytest.approx(3.5, abs=0.15)
+
+
+@pytest.mark.parametrize("suffix", ["mp4", "mkv"])
+def test_a_title_that_is_not_utf_8_does_no_harm(tmp_path, suffix):
+    path = film(tmp_path / f"old.{suffix}")
+    path.write_bytes(path.read_bytes().replace(b"secret-bot", "déjà-joué!".encode("latin-1")))
+    assert near(corners(frames(converted(path))[0]), [RED, GREEN, BLUE, GREY])
