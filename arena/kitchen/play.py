@@ -1,10 +1,13 @@
 """A match of `kitchen-v1` behind the game contract. Drawing is imported only where it is asked for."""
 
+from collections import deque
 from collections.abc import Mapping
 from typing import Any
 
 from arena.contract import Action, Controls, Frame, Observation, Setup
 from arena.kitchen import rules
+from arena.kitchen.controls import KitchenControls
+from arena.kitchen.deeds import RECENT_TICKS, Deed, play_tick
 from arena.kitchen.kitchen import Cook, Kitchen
 from arena.simulation import Simulation
 
@@ -15,13 +18,14 @@ class KitchenPlay(Simulation):
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
         self.kitchen = Kitchen(setup.map)
+        self.recent: deque[list[Deed]] = deque(maxlen=RECENT_TICKS)
 
     @property
     def decided(self) -> bool:
         return False
 
     def step(self, actions: Mapping[int, Action]) -> bool:
-        self.kitchen.step([actions.get(seat, {}).get("do") for seat in (0, 1)])
+        self.recent.append(play_tick(self.kitchen, [actions.get(seat, {}).get("do") for seat in (0, 1)]))
         return False  # so that no clip is ever cut by how the cooks played
 
     def scores(self) -> list[int]:
@@ -63,10 +67,12 @@ class KitchenPlay(Simulation):
         return seen | {"pixels": self.picture(seat, "cook", 1)} if pixels else seen
 
     def picture(self, seat: int, view: str, phase: float) -> Frame:
-        raise NotImplementedError
+        from arena.kitchen.pictures import clip
+
+        return clip(self.kitchen, self.recent, seat, phase)
 
     def controls(self, seat: int) -> Controls:
-        raise NotImplementedError
+        return KitchenControls(self, seat)
 
 
 def _cook(cook: Cook) -> dict[str, Any]:

@@ -3,7 +3,8 @@
 from arena.kitchen import rules
 from arena.spaces import Choice, Listing, Number, Picture, Record, Space, Steps
 
-CLIP_SIZE = (480, 320)
+CLIP_SIZE = (480, 304)
+SCREEN_SIZE = (640, 448)
 _COUNT = Number(0, whole=True)
 _PLACE: dict[str, Space] = {"x": Steps(0, 8), "y": Steps(0, 4)}
 _COOK = Record({**_PLACE, "facing": Choice(tuple(rules.STEPS)), "holds": Choice((None, *rules.ITEMS))})

@@ -1,0 +1,68 @@
+"""What came of each cook's action in a tick. Pictures, lessons and measures read it; the rules do not."""
+
+from collections.abc import Sequence
+from copy import copy
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from arena.kitchen import rules
+from arena.kitchen.kitchen import Cook, Kitchen
+
+RECENT_TICKS = 4  # whose deeds a match keeps: a serve shows for this long
+
+
+class Outcome(Enum):
+    WAITED = auto()
+    STEPPED = auto()
+    TURNED = auto()  # to face something that is not floor
+    PUSHED = auto()  # against what the cook faced already
+    BUMPED = auto()  # into the partner
+    WASTED = auto()  # a use that changed nothing
+    FETCHED = auto()  # a new onion or dish
+    PUT_DOWN = auto()
+    PICKED_UP = auto()
+    FILLED = auto()  # a pot, with one onion
+    LADLED = auto()
+    SERVED = auto()
+
+
+_USES = {
+    rules.ONION_CRATE: Outcome.FETCHED,
+    rules.DISH_RACK: Outcome.FETCHED,
+    rules.POT: Outcome.FILLED,
+    rules.HATCH: Outcome.SERVED,
+    rules.COUNTER: Outcome.PUT_DOWN,
+}
+
+
+@dataclass(frozen=True)
+class Deed:
+    outcome: Outcome
+    before: Cook
+    after: Cook
+
+
+def play_tick(kitchen: Kitchen, orders: Sequence[str | None]) -> list[Deed]:
+    """Steps the kitchen. Both lists are by seat."""
+    cooks = [copy(cook) for cook in kitchen.cooks]
+    kitchen.step(orders)
+    return [
+        Deed(_outcome(order, before, after, kitchen.cells[after.ahead]), before, copy(after))
+        for order, before, after in zip(orders, cooks, kitchen.cooks, strict=True)
+    ]
+
+
+def _outcome(order: str | None, before: Cook, after: Cook, ahead: str) -> Outcome:
+    if order is None:
+        return Outcome.WAITED
+    if order == rules.USE:
+        if after.holds == before.holds:
+            return Outcome.WASTED
+        if after.holds and ahead in (rules.POT, rules.COUNTER):
+            return Outcome.LADLED if ahead == rules.POT else Outcome.PICKED_UP
+        return _USES[ahead]
+    if after.cell != before.cell:
+        return Outcome.STEPPED
+    if ahead == rules.FLOOR:
+        return Outcome.BUMPED
+    return Outcome.PUSHED if after.facing == before.facing else Outcome.TURNED
