@@ -17,3 +17,7 @@ class SetupError(ValueError):
 
 class ReplayError(ValueError):
     """A replay is damaged, or does not play back as it was recorded."""
+
+
+class PlaysError(SetupError):
+    """A plays file cannot be read, or a match in it cannot have been played."""

@@ -13,6 +13,7 @@ from renderer.isolation import isolate
 
 JOBS = {
     "record": "renderer.record",
+    "replay": "renderer.replaying",
     "live": "renderer.live",
     "training": "renderer.training",
     "observe": "renderer.train_observe",

@@ -15,8 +15,8 @@ BATCH = 35  # frames that each stage takes at a time: switching between engines 
 _BLACK = 16  # as luma
 
 
-def clip_size(view_size: tuple[int, int], views: int) -> tuple[int, int]:
-    return view_size[0] * views, view_size[1] + LABEL_HEIGHT
+def clip_size(view_size: tuple[int, int], views: int, labelled: bool = True) -> tuple[int, int]:
+    return view_size[0] * views, view_size[1] + LABEL_HEIGHT * labelled
 
 
 def backdrop(view_size: tuple[int, int], views: int) -> Frame:
@@ -37,17 +37,20 @@ def _planes(frame: Frame) -> tuple[Frame, Frame, Frame]:
     return frame[:height], u, v
 
 
-def _windows(frame: Frame, index: int, view_width: int) -> list[Frame]:
+def _windows(frame: Frame, index: int, view_size: tuple[int, int]) -> list[Frame]:
     """Where a view goes in each plane."""
+    width, height = view_size
     return [
-        plane[LABEL_HEIGHT // scale :, index * view_width // scale : (index + 1) * view_width // scale]
+        plane[-height // scale :, index * width // scale : (index + 1) * width // scale]
         for plane, scale in zip(_planes(frame), (1, 2, 2), strict=True)
     ]
 
 
-def side_by_side(views: Sequence[Iterable[Frame]], view_size: tuple[int, int]) -> Iterator[Frame]:
+def side_by_side(
+    views: Sequence[Iterable[Frame]], view_size: tuple[int, int], labelled: bool = True
+) -> Iterator[Frame]:
     """Frames for `write_mp4`. Their memory is used again, so a caller that keeps one must copy it."""
-    (width, height), labels = view_size, backdrop(view_size, len(views))
+    (width, height), labels = view_size, backdrop(view_size, len(views))[0 if labelled else LABEL_HEIGHT :]
     batch = [np.asarray(cv2.cvtColor(labels, cv2.COLOR_RGB2YUV_I420), np.uint8) for _ in range(BATCH)]
     converted = np.empty((height * 3 // 2, width), np.uint8)
     planes = _planes(converted)
@@ -64,7 +67,8 @@ def side_by_side(views: Sequence[Iterable[Frame]], view_size: tuple[int, int]) -
         return count
 
     sources = [
-        (iter(view), [_windows(frame, index, width) for frame in batch]) for index, view in enumerate(views)
+        (iter(view), [_windows(frame, index, view_size) for frame in batch])
+        for index, view in enumerate(views)
     ]
     while (counts := {fill(*source) for source in sources}) != {0}:
         if len(counts) > 1:

@@ -1,10 +1,12 @@
 """Playing a match and drawing a clip, each in a supervised child."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING
 
-from arena.errors import SetupError
+from arena.contract import Setup
+from arena.errors import PlaysError, SetupError
 from arena.games import MAX_SECONDS, get_game, set_up
 from arena.replay import Replay
 from bots.builds import Build
@@ -13,6 +15,9 @@ from bots.sandbox import why_unavailable
 from renderer import wire
 from renderer.seats import seat_bots as seat_bots
 from renderer.supervisor import Child, MatchFailed
+
+if TYPE_CHECKING:
+    from arena.plays import RecordedPlay
 
 MIN_SPEED, MAX_SPEED = 0.25, 100
 Progress = Callable[[str, float], None]  # the stage, and the share of it that is done
@@ -40,8 +45,11 @@ class MatchSpec:
     map: str | None = None
     unconfined: bool = False  # only for a person's own bot on their own machine
 
+    def setup(self) -> Setup:
+        return set_up(get_game(self.game), len(self.bots), self.seed, self.seconds, self.map)
+
     def __post_init__(self) -> None:
-        set_up(get_game(self.game), len(self.bots), self.seed, self.seconds, self.map)
+        self.setup()
         for bot in self.bots:
             if isinstance(bot, str):
                 get_bot(self.game, bot)
@@ -55,6 +63,8 @@ class ClipSpec:
     seconds: float
     view: str | None = None  # None: the game's usual one
     speed: float | None = None  # seconds of game time in one of the clip. None: the game's usual
+    start: float | None = None  # seconds into the match. None: where the players meet most
+    labelled: bool = True  # with "Player 1" and "Player 2" above the views
 
 
 @dataclass(frozen=True)
@@ -128,3 +138,16 @@ def play_and_draw(match: MatchSpec, clip: ClipSpec, progress: Progress = quiet) 
     recording = record(match, clip, progress)
     assert recording.video
     return recording.replay, recording.video
+
+
+def replay_plays(plays: "Sequence[RecordedPlay]", file: object, progress: Progress = quiet) -> list[Replay]:
+    """`file` is what an error calls the place that they came from."""
+    replays: list[Replay] = []
+    with closing(Child({"job": "replay"}, b"".join(play.to_line() for play in plays))) as child:
+        for header, content in child.messages():
+            if header["type"] == "refused":
+                raise PlaysError(f"{file}, line {plays[len(replays)].line}: {header['cause']}")
+            progress("Replaying", len(replays) / len(plays))
+            if header["type"] == "replay":
+                replays.append(Replay.from_bytes(content))
+    return replays

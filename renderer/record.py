@@ -104,7 +104,11 @@ def _draw(link: Link, replay: Replay, clip: wire.Header) -> None:
     cv2.setNumThreads(1)
     game = get_game(replay.game)
     pace = (clip["speed"] or game.clip_speed) * game.tick_rate  # ticks in a second of the clip
-    ticks = cut(replay.contact, max(1, round(clip["seconds"] * pace)), round(game.tick_rate))
+    length = max(1, round(clip["seconds"] * pace))
+    if clip["start"] is None:
+        ticks = cut(replay.contact, length, round(game.tick_rate))
+    else:
+        ticks = range(replay.ticks)[round(clip["start"] * game.tick_rate) :][:length]
     shown, view = moments(ticks, pace / game.frame_rate), clip["view"] or game.views[0]
 
     def reported(frames: Iterator[Frame]) -> Iterator[Frame]:
@@ -118,8 +122,8 @@ def _draw(link: Link, replay: Replay, clip: wire.Header) -> None:
         views = [
             stack.enter_context(closing(game.frames(replay, seat, view, shown))) for seat in clip["seats"]
         ]
-        frames = reported(side_by_side(views, game.clip_size))
-        write_mp4(path, frames, clip_size(game.clip_size, len(views)), game.frame_rate)
+        frames = reported(side_by_side(views, game.clip_size, clip["labelled"]))
+        write_mp4(path, frames, clip_size(game.clip_size, len(views), clip["labelled"]), game.frame_rate)
     video = {"start": ticks.start / game.tick_rate, "seconds": len(shown) / game.frame_rate}
     # Mapped, because the message is one copy of the video already.
     with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as mp4:

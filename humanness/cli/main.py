@@ -6,6 +6,7 @@ from humanness.cli import bot, site, study, train, upkeep, user
 from humanness.cli.analyse import analyse
 from humanness.cli.match import games, match
 from humanness.cli.plan import plan
+from humanness.cli.plays import recordings, replay
 from humanness.cli.score import score
 from humanness.cli.train_bases import genetic
 from humanness.cli.train_towers import hrl
@@ -34,6 +35,8 @@ app.add_typer(study.app, name="study")
 app.add_typer(user.app, name="user")
 app.command()(games)
 app.command()(match)
+app.command()(replay)
+app.command()(recordings)
 app.add_typer(bot.app, name="bot")
 train.app.command()(genetic)
 train.app.command()(hrl)

@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
+from humanness.cli.files import append_line, check_writable, save
 from humanness.cli.output import JsonFlag, err, fail, out, print_json, refuse
 
 if TYPE_CHECKING:
+    from arena.plays import Player
     from bots.builds import Build
 
 ATTEMPTS = 3
@@ -73,6 +75,9 @@ def match(
             "--out", metavar="CLIP.mp4", help="Write the whole match as a video, of Players 1 and 2."
         ),
     ] = None,
+    plays_path: Annotated[
+        Path | None, typer.Option("--plays", metavar="PLAYS", help="Add the match to this plays file.")
+    ] = None,
     no_sandbox: NoSandboxFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
@@ -91,10 +96,13 @@ def match(
     except SetupError as error:
         refuse(error)
     if clip_path:
-        _check_writable(clip_path)
+        check_writable(clip_path, apart_from=plays_path)
+    named = _named_in(plays_path, players) if plays_path else []
     if not all(isinstance(player, str) for player in players):
         require_sandbox(no_sandbox)
-    err.print(f"Playing {' against '.join(bots)} with seed {seed}.")
+    err.print(
+        f"Playing {(' and ' if get_game(game).cooperative else ' against ').join(bots)} with seed {seed}."
+    )
     try:
         recording = retried(lambda report: record(spec, clip if clip_path else None, report))
     except BotFailed as failure:
@@ -104,7 +112,11 @@ def match(
     for seat, log in enumerate(recording.logs):
         show_log(log, f"Player {seat + 1}'s log")
     if clip_path and recording.video:
-        _save(clip_path, recording.video.mp4)
+        save(clip_path, recording.video.mp4)
+    if plays_path:
+        from arena.plays import RecordedPlay
+
+        append_line(plays_path, RecordedPlay.of(replay, named, spec.setup().ticks).to_line())
     if as_json:
         played = {"game": game, "bots": bots, "seed": seed, "map": replay.map}
         print_json(played | {"scores": replay.scores, "trace": replay.trace})
@@ -114,6 +126,26 @@ def match(
         out.print(f"  Player {seat}  {name:{max(map(len, bots))}}  {score:3}")
     if clip_path:
         out.print(f"Wrote {clip_path}", soft_wrap=True)
+    if plays_path:
+        out.print(f"Added it to {plays_path}", soft_wrap=True)
+
+
+def _named_in(path: Path, bots: "tuple[str | Build, ...]") -> "list[Player]":
+    """The bots as players of a plays file, which must be able to take them."""
+    from arena.errors import PlaysError
+    from arena.plays import Player, check_room
+    from bots.builtin import CONTROL
+
+    check_writable(path)
+    players = [
+        Player(name=bot if isinstance(bot, str) else bot.name, kind="control" if bot == CONTROL else "bot")
+        for bot in bots
+    ]
+    try:
+        check_room(path, players)
+    except PlaysError as error:
+        refuse(error)
+    return players
 
 
 def _bot(game_id: str, word: str) -> "str | Build":
@@ -180,35 +212,3 @@ def _progress() -> Iterator[Callable[[str, float], None]]:
                 err.print(f"{stage}: {share:.0%}")
 
         yield report
-
-
-@contextmanager
-def _draft(path: Path) -> Iterator[Path]:
-    """A name beside `path` to write under, which is gone afterwards."""
-    draft = path.resolve().with_name(f".humanness-{secrets.token_hex(4)}.part")
-    draft.touch(exist_ok=False)
-    try:
-        yield draft
-    finally:
-        draft.unlink(missing_ok=True)
-
-
-def _check_writable(path: Path) -> None:
-    try:
-        if path.exists() and not path.is_file():  # renaming would replace a device or a pipe
-            refuse(f"cannot write {path}: it is {'a folder' if path.is_dir() else 'not a plain file'}.")
-        if path.exists() and not os.access(path, os.W_OK):
-            refuse(f"cannot write {path}: it is read-only.")
-        with _draft(path):
-            pass
-    except OSError as error:
-        refuse(f"cannot write {path}: {error.strerror}.")
-
-
-def _save(path: Path, content: bytes) -> None:
-    try:
-        with _draft(path) as draft:
-            draft.write_bytes(content)
-            draft.replace(path.resolve())
-    except OSError as error:
-        fail(f"cannot write {path}: {error.strerror}.")

@@ -1,0 +1,86 @@
+"""`humanness recordings` and `humanness replay`: recorded play, with no database."""
+
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from humanness.cli.files import check_writable, save
+from humanness.cli.match import retried
+from humanness.cli.output import JsonFlag, err, fail, out, print_json, refuse
+
+Plays = Annotated[Path, typer.Argument(metavar="PLAYS", help="A plays file: JSON Lines, one match a line.")]
+
+
+def recordings(
+    game: Annotated[str, typer.Argument(metavar="GAME", help="A game that has them: kitchen-v1.")],
+    path: Annotated[Path, typer.Option("--out", metavar="PLAYS", help="The plays file to write.")],
+    archive: Annotated[
+        Path | None,
+        typer.Option(
+            "--from", metavar="ARCHIVE", help="The authors' archive. Default: fetch it as pip would."
+        ),
+    ] = None,
+) -> None:
+    """Get a game's public recordings of people, and write a plays file."""
+    from arena.errors import SetupError
+    from humanness.package_index import NotFetched
+    from humanness.recordings import get_recordings, how_to_get
+
+    check_writable(path, apart_from=archive)
+    try:
+        plays = get_recordings(game, archive)
+    except SetupError as error:
+        refuse(error)
+    except NotFetched as error:
+        fail(f"cannot fetch the recordings: {error}.\n{how_to_get(shlex.quote(str(path)))}")
+    save(path, b"".join(play.to_line() for play in plays))
+    people = {player.name for play in plays for player in play.players}
+    out.print(f"Wrote {len(plays)} matches of {len(people)} people to {path}", soft_wrap=True)
+    err.print(plays[0].credit)
+
+
+def replay(
+    path: Plays,
+    line: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Only the match on this line, counted from 1.")
+    ] = None,
+    clip_path: Annotated[
+        Path | None, typer.Option("--out", metavar="CLIP.mp4", help="Write that match as a video.")
+    ] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Play each match of a plays file again, and give its scores."""
+    from arena.errors import SetupError
+    from arena.games import MAX_SECONDS
+    from arena.plays import read_plays
+    from renderer.jobs import ClipSpec, draw, replay_plays
+
+    try:
+        every = read_plays(path)
+        plays = [play for play in every if line in (None, play.line)]
+        if not plays:
+            refuse(f"no match starts on line {line} of {path}. Its last is on line {every[-1].line}.")
+        if clip_path and len(plays) > 1:
+            refuse(f"{path} holds {len(plays)} matches. Choose one for the video with --line N.")
+        if clip_path:
+            check_writable(clip_path, apart_from=path)
+        replays = retried(lambda report: replay_plays(plays, path, report))
+    except SetupError as error:
+        refuse(error)
+    if clip_path:
+        whole = ClipSpec((0, 1), MAX_SECONDS, speed=1)
+        save(clip_path, retried(lambda report: draw(replays[0].to_bytes(), whole, report)).mp4)
+    if as_json:
+        print_json([{"scores": each.scores, "trace": each.trace} for each in replays])
+        return
+    for play, each in zip(plays, replays, strict=True):
+        scores = ", ".join(
+            f"{who.name} {score}" for who, score in zip(play.players, each.scores, strict=True)
+        )
+        out.print(
+            f"Line {play.line}: {play.game} on {play.map}, {each.ticks} ticks: {scores}", soft_wrap=True
+        )
+    if clip_path:
+        out.print(f"Wrote {clip_path}", soft_wrap=True)

@@ -1,0 +1,39 @@
+"""Public recordings of people. We hold no copy: they come from their authors' own archive."""
+
+from pathlib import Path
+
+from arena.errors import PlaysError, SetupError
+from arena.games import get_game
+from arena.kitchen import recordings, rules
+from arena.plays import RecordedPlay
+from humanness.package_index import NotFetched, fetch
+
+MOST_BYTES = 10 * 1024**2  # four times the archive
+
+
+def get_recordings(game_id: str, archive: Path | None = None) -> list[RecordedPlay]:
+    """Raises NotFetched where there is no `archive`, and the package index cannot give it."""
+    if get_game(game_id).id != rules.ID:
+        raise SetupError(f"we know of no public recordings of people in {game_id}. {rules.ID} has them.")
+    if archive is None:
+        content = fetch(recordings.PACKAGE, recordings.FILE, MOST_BYTES)
+    else:
+        try:
+            with archive.open("rb") as file:
+                content = file.read(MOST_BYTES)
+        except OSError as error:
+            raise PlaysError(f"cannot read {archive}: {error.strerror}.") from error
+    try:
+        return recordings.read(content)
+    except PlaysError as error:
+        if archive is None:
+            raise NotFetched(f"pip's package index gave a wrong file: {error}".rstrip(".")) from error
+        raise PlaysError(f"{archive}: {error}") from error
+
+
+def how_to_get(out: object) -> str:
+    return (
+        f"On a machine with a network, download {recordings.FILE}, the source archive of the Python package "
+        f"{recordings.PACKAGE} {recordings.VERSION}, from its page on the package index. Then run:\n"
+        f"  humanness recordings {rules.ID} --out {out} --from {recordings.FILE}"
+    )
