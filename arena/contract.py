@@ -142,7 +142,8 @@ class Game(ABC):
     id: str
     title: str
     warning = ""  # of what may upset a participant
-    briefing: tuple[str, ...]  # a few short paragraphs, which tell a new player how to win
+    briefing: tuple[str, ...]  # a few short paragraphs, which tell a new player what to aim for
+    score_label = ""  # says what `Play.scores` counts, wherever a player is shown them
     legend = ""  # tells a judge what a clip shows
     seats: tuple[int, ...] = (2,)  # the numbers of players that it allows
     seat_names: tuple[str, ...] = ()  # what the screen calls each seat, in a game of more than two
@@ -155,7 +156,8 @@ class Game(ABC):
     lull = 0  # seconds that an attentive person may let pass between two actions, where there are no turns
     seconds: int  # the game time that a study gives a match, unless it says otherwise
     clip_speed: float = 1  # seconds of game time in a second of clip, likewise
-    maps: tuple[str, ...]  # each takes two players
+    # Each takes two players. In a cooperative game, seat 0 can do every lesson on the first without help.
+    maps: tuple[str, ...]
     views: tuple[str, ...]  # the first is the usual one
     clip_size: tuple[int, int]  # width and height of one player's view in a clip
     screen_size: tuple[int, int]  # the same in live play
@@ -172,6 +174,10 @@ class Game(ABC):
 
     def maps_for(self, seats: int) -> tuple[str, ...]:
         return self.maps
+
+    def seat_colour(self, seat: int) -> tuple[int, int, int] | None:
+        """The red, green and blue that everyone's screen gives it, in a game with `seat_names`."""
+        return None
 
     @abstractmethod
     def start(self, setup: Setup) -> Play: ...

@@ -31,6 +31,7 @@ class Bases(SimulatedGame):
         "In each view, that player has the solid white units and the gold bases, and their opponent has the dark, "
         "hollow ones. Bases make units; arrows are attackers and shields are defenders."
     )
+    score_label = gettext_noop("Points: one each for most units, most bases and most health")
     tick_rate = rules.TICK_RATE
     frame_rate = 20
     seconds = 300

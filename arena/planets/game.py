@@ -1,6 +1,7 @@
 """`planets-v1` behind the game contract."""
 
 from arena.contract import Action, Play, Setup
+from arena.phrases import gettext_noop
 from arena.planets import playstyle, rules, spaces, tutorial
 from arena.planets.maps import DESIGNS
 from arena.planets.play import PlanetsPlay
@@ -13,6 +14,7 @@ class Planets(SimulatedGame):
     title = "a real-time strategy game of planets and fleets"
     briefing = tutorial.BRIEFING
     legend = tutorial.LEGEND
+    score_label = gettext_noop("Planets held, with those of an ally")
     seats = (2, 3, 4, 5, 6)
     seat_names = rules.FACTIONS
     tick_rate = rules.TICK_RATE
@@ -31,6 +33,11 @@ class Planets(SimulatedGame):
 
     def maps_for(self, seats: int) -> tuple[str, ...]:
         return tuple(name for name, design in DESIGNS.items() if seats in design.homes)
+
+    def seat_colour(self, seat: int) -> tuple[int, int, int]:
+        from arena.planets.sprites import COLOURS  # a headless match never loads the drawing
+
+        return COLOURS[seat]
 
     def start(self, setup: Setup) -> Play:
         return PlanetsPlay(setup)

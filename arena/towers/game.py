@@ -35,6 +35,7 @@ class Towers(SimulatedGame):
         "Two sides take turns to attack each other's tower. Each view belongs to the side with the white, "
         "round pieces, whose tower it shows on the left. Every move is given the same time."
     )
+    score_label = _("Tower health. A tie gives the second to move one more")
     tick_rate = 1
     frame_rate = 20
     turn_seconds = rules.TURN_SECONDS
