@@ -21,6 +21,19 @@ def get_game(game_id: str) -> Game:
     return GAMES[game_id]
 
 
+def missing(game: Game) -> str:
+    """What keeps this machine from playing the game, in a sentence or two, or "" if nothing does.
+
+    A game with an outside engine answers through a method of the same name.
+    """
+    return game.missing() if hasattr(game, "missing") else ""
+
+
+def require(game: Game) -> None:
+    if lack := missing(game):
+        raise SetupError(lack)
+
+
 def set_up(
     game: Game,
     seats: int,
@@ -30,6 +43,7 @@ def set_up(
     people: frozenset[int] = frozenset(),
 ) -> Setup:
     """Check what was asked for. Without a map, the seed picks one."""
+    require(game)
     if seats not in game.seats:
         allowed = f"{min(game.seats)} to {max(game.seats)}" if len(game.seats) > 1 else game.seats[0]
         raise SetupError(f"{game.id} takes {allowed} players, not {seats}.")

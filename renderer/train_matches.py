@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from arena.contract import Observation
 from arena.errors import ReplayError
+from arena.games import get_game, require
 from arena.replay import Replay
 from renderer import wire
 from renderer.jobs import BotFailed, MatchSpec
@@ -41,6 +42,7 @@ def observe_match(match: MatchSpec) -> Observed:
 
 
 def observe_replay(replay: Replay) -> Observed:
+    require(get_game(replay.game))
     return _observe({}, replay.to_bytes())
 
 

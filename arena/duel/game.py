@@ -5,12 +5,14 @@ facts below, never loads the engine.
 """
 
 from collections.abc import Generator, Sequence
+from importlib.util import find_spec
 
 from arena.contract import Action, Frame, Game, Play, Setup
 from arena.duel import rules, spaces
 from arena.duel.controls import LESSONS
 from arena.duel.maps import ARENAS
 from arena.duel.measures import MEASURES, measure
+from arena.errors import SetupError
 from arena.phrases import gettext_noop
 from arena.replay import Replay
 
@@ -34,6 +36,15 @@ class Duel(Game):
     actions = spaces.ACTIONS
     measures = MEASURES
 
+    def missing(self) -> str:
+        if find_spec("vizdoom"):
+            return ""
+        return (
+            f"{self.id} needs ViZDoom, which is not installed. It comes with Humanness on Python 3.11 to 3.14, on "
+            "Linux (x86-64 or Arm) and on Macs with Apple silicon. Elsewhere, pip has to compile it: "
+            "pip install vizdoom==1.3.2. The other games work without it."
+        )
+
     def start(self, setup: Setup) -> Play:
         from arena.duel.play import DuelPlay
 
@@ -43,6 +54,8 @@ class Duel(Game):
         return rules.clean(action)
 
     def frames(self, replay: Replay, seat: int, view: str, moments: Sequence[float]) -> Generator[Frame]:
+        if lack := self.missing():
+            raise SetupError(lack)
         from arena.duel.playback import frames
 
         return frames(replay, seat, view, moments)

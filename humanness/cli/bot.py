@@ -55,9 +55,12 @@ def new(
 @app.command()
 def check(path: BuildPath, no_sandbox: NoSandboxFlag = False, as_json: JsonFlag = False) -> None:
     """Run a site's checks here. They play a trial match against `control`, in the sandbox."""
+    from arena.games import get_game, missing
     from renderer.check import check_build
 
     build = load_build(path)
+    if lack := missing(get_game(build.game)):
+        refuse(lack)
     require_sandbox(no_sandbox)
     checked = retried(lambda report: check_build(build, progress=report, unconfined=no_sandbox))
     if as_json:

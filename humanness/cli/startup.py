@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from arena.errors import SetupError
 from humanness.cli.output import fail, refuse
 from humanness.environment import SiteError, variable
 from scoring.errors import InputError
@@ -66,7 +67,7 @@ def site(*, restoring: bool = False) -> Iterator[None]:
         if not restoring:
             _refuse_later_release()
         yield
-    except (SiteError, InputError) as error:
+    except (SiteError, InputError, SetupError) as error:
         refuse(error)
     except OperationalError as error:
         fail(f"cannot use {_database_fault(error)}")
