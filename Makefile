@@ -3,7 +3,7 @@ BIN := .venv/bin
 # By file, since a file's tests share servers that are costly to start.
 PYTEST := $(BIN)/pytest -n 2 --dist loadfile
 
-.PHONY: demo test soak lint pins
+.PHONY: demo test test-recordings test-torch test-unpinned soak lint pins
 
 demo: .venv/.installed
 	@$(BIN)/humanness demo $(if $(PORT),--port $(PORT))
@@ -12,6 +12,17 @@ test: lint
 	$(PYTEST) -m "not real_time"
 	$(BIN)/pytest -m real_time
 	TEST_DATABASE=postgresql $(PYTEST)
+
+# The next three download things, so `make test` leaves them out. `.ci/run` runs them all.
+test-recordings: .venv/.installed-dev
+	$(BIN)/pytest -m recordings
+
+test-torch: .venv/.installed-train
+	$(BIN)/pytest -m torch
+
+# The wheel, with the newest dependencies, on the python3.14 and python3.15 that are on PATH.
+test-unpinned: .venv/.installed-dev
+	$(BIN)/pytest -n 2 -m unpinned tests/humanness/test_unpinned.py
 
 # Short duels through four workers, on PostgreSQL, Redis and S3. `make soak MATCHES=20` for fewer than 200.
 soak: .venv/.installed-dev
@@ -37,6 +48,10 @@ pins:
 	@$(BIN)/pip install --quiet --no-deps -e .
 	@touch $@
 
-.venv/.installed-dev: .venv/.installed requirements-dev.txt requirements-train.txt
+.venv/.installed-dev: .venv/.installed requirements-dev.txt
+	$(BIN)/pip install --quiet -r requirements-dev.txt
+	@touch $@
+
+.venv/.installed-train: .venv/.installed-dev requirements-train.txt
 	$(BIN)/pip install --quiet -r requirements-dev.txt -r requirements-train.txt
 	@touch $@

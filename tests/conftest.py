@@ -10,18 +10,22 @@ from benchmarks.site import Site, chromium, find_chromium
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
 ON_POSTGRESQL = os.environ.get("TEST_DATABASE") == "postgresql"
+ON_REQUEST = ("recordings", "torch", "unpinned")
 
 
 def pytest_collection_modifyitems(config, items):
-    """With TEST_DATABASE=postgresql, only the tests that use Django's database are run."""
+    """Leaves out the tests that run on request and, with TEST_DATABASE=postgresql, those that use no database."""
 
-    def uses_database(item):
-        return item.get_closest_marker("django_db") or {"db", "transactional_db"} & set(item.fixturenames)
+    def is_wanted(item):
+        if any(item.get_closest_marker(name) for name in ON_REQUEST if name not in config.option.markexpr):
+            return False
+        uses_database = item.get_closest_marker("django_db") or {"db", "transactional_db"} & set(
+            item.fixturenames
+        )
+        return not ON_POSTGRESQL or (uses_database and not item.get_closest_marker("sqlite_only"))
 
-    if ON_POSTGRESQL:
-        kept = [item for item in items if uses_database(item) and not item.get_closest_marker("sqlite_only")]
-        config.hook.pytest_deselected(items=[item for item in items if item not in kept])
-        items[:] = kept
+    config.hook.pytest_deselected(items=[item for item in items if not is_wanted(item)])
+    items[:] = filter(is_wanted, items)
 
 
 @pytest.fixture(scope="session")

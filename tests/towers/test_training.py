@@ -34,6 +34,7 @@ def trained(tmp_path_factory):
     return folder, done
 
 
+@pytest.mark.torch
 def test_it_goes_up_the_layers_twice_and_plots_the_win_rate(trained):
     folder, done = trained
     stages = [line.split(": ")[1].split(" layer")[0] for line in done.stderr.splitlines() if "Update" in line]
@@ -43,6 +44,7 @@ def test_it_goes_up_the_layers_twice_and_plots_the_win_rate(trained):
     assert "Won against baseline" in (folder / "win-rate.svg").read_text()
 
 
+@pytest.mark.torch
 def test_the_build_passes_the_check(trained):
     need_sandbox()
     done = invoke("bot", "check", trained[0] / "build", "--json")
@@ -50,6 +52,7 @@ def test_the_build_passes_the_check(trained):
     assert "Ignored" not in json.loads(done.stdout)["log"]
 
 
+@pytest.mark.torch
 def test_an_interrupted_run_resumes_and_ends_as_a_whole_one_does(trained, tmp_path, monkeypatch):
     from bots.towers.training.run import Run, Settings
 
@@ -74,6 +77,7 @@ def test_an_interrupted_run_resumes_and_ends_as_a_whole_one_does(trained, tmp_pa
     ("options", "cut", "cause"),
     [(("--layers", 2), None, "with layers 3, not 2"), ((), 500, "is damaged")],
 )
+@pytest.mark.torch
 def test_a_checkpoint_that_does_not_fit_is_refused_and_kept(trained, tmp_path, options, cut, cause):
     content = (trained[0] / "checkpoint.json").read_bytes()[:cut]
     (tmp_path / "checkpoint.json").write_bytes(content)
@@ -83,6 +87,7 @@ def test_a_checkpoint_that_does_not_fit_is_refused_and_kept(trained, tmp_path, o
 
 
 @pytest.mark.parametrize("share", [float("nan"), 10**400, "1"], ids=["nan", "huge", "text"])
+@pytest.mark.torch
 def test_a_checkpoint_whose_win_rates_are_no_shares_is_refused(trained, tmp_path, share):
     fields = json.loads((trained[0] / "checkpoint.json").read_text())
     fields["checks"][0] = share
@@ -91,12 +96,14 @@ def test_a_checkpoint_whose_win_rates_are_no_shares_is_refused(trained, tmp_path
     assert done.exit_code == 2 and "is damaged" in " ".join(done.stderr.split())
 
 
+@pytest.mark.torch
 def test_a_build_that_no_run_here_wrote_is_not_overwritten(trained, tmp_path):
     shutil.copytree(trained[0] / "build", tmp_path / "build")
     done = train(tmp_path)
     assert done.exit_code == 2 and "already exists" in " ".join(done.stderr.split())
 
 
+@pytest.mark.torch
 def test_no_game_of_a_training_or_of_its_checks_has_a_seed_that_a_match_can_have(monkeypatch):
     need_package("sb3_contrib", "train")
     from bots.towers.training.run import Run, Settings
@@ -113,6 +120,7 @@ def test_the_missing_extra_is_named(tmp_path, monkeypatch):
     assert done.exit_code == 2 and ".[train]" in done.stderr
 
 
+@pytest.mark.torch
 def test_ppo_learns_what_is_rewarded_and_numpy_gives_the_librarys_odds():
     need_package("sb3_contrib", "train")
     import torch
