@@ -25,6 +25,7 @@ class Environment(ParallelEnv):
         self.metadata = {"name": game_id, "render_modes": [], "is_parallelizable": True}
         self._settings = {"game": game_id, "seconds": seconds, "pixels": pixels}
         game = self._connect()
+        self._worth = list if game["cooperative"] else _leads  # of the scores: rewards are changes in this
         self.possible_agents = [f"player_{seat}" for seat in range(game["seats"])]
         self.agents: list[str] = []
         self.observation_spaces = {agent: make_space(game["observations"]) for agent in self.possible_agents}
@@ -63,18 +64,18 @@ class Environment(ParallelEnv):
         if not self._link.open:
             self._connect()
         state = self._link.call("reset", seed=seed)
-        self.agents, self._leads = self.possible_agents[:], _leads(state["scores"])
+        self.agents, self._earned = self.possible_agents[:], self._worth(state["scores"])
         return self._by_agent(state["observations"]), self._by_agent(state["infos"])
 
     def step(self, actions: ByAgent) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]:
-        """An agent that is left out does nothing. Its reward is the change in its lead."""
+        """An agent that is left out does nothing. Its reward is the change in its lead, or in its team's score."""
         if not self.agents or not self._link.open:
             raise RuntimeError("no match is in progress: call reset first.")
         if strangers := [agent for agent in actions if agent not in self.agents]:
             raise ValueError(f"unknown agent {strangers[0]!r}. Choose from: {', '.join(self.agents)}.")
         state = self._link.call("step", actions=[actions.get(agent, {}) for agent in self.agents])
-        before, self._leads = self._leads, _leads(state["scores"])
-        rewards = [float(new - old) for old, new in zip(before, self._leads, strict=True)]
+        before, self._earned = self._earned, self._worth(state["scores"])
+        rewards = [float(new - old) for old, new in zip(before, self._earned, strict=True)]
         agents = self.agents
         if state["over"]:
             self.agents = []

@@ -37,6 +37,7 @@ class Session:
         )
         return {
             "seats": len(self._seats),
+            "cooperative": self._game.cooperative,
             "observations": _plain(seen),
             "actions": _plain(self._game.actions),
         }

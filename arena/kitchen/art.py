@@ -17,7 +17,7 @@ FLOORS = ((47, 56, 68), (52, 62, 75))
 # Not blue or orange, since those are the colours of a clip's two labels.
 MINT, MINT_DEEP = (94, 234, 190), (16, 122, 100)
 GOLD, BROTH = (255, 208, 84), (214, 72, 40)
-_WOOD, _WOOD_EDGE, _WOOD_DEEP = (158, 118, 84), (112, 80, 58), (72, 50, 38)
+_WOOD, _WOOD_EDGE, _WOOD_DEEP = (142, 102, 72), (100, 70, 50), (64, 44, 34)
 _STEEL, _STEEL_DEEP, _SKIN = (186, 196, 208), (58, 62, 74), (255, 214, 176)
 
 _FINE = 3  # sprites are drawn this much larger, and scaled down
@@ -160,7 +160,7 @@ def pot(onions: int, cooked: int, tile: int) -> Sprite:
 
 
 # By where a cook faces: the middle of what they hold, and the arrow.
-_HANDS = {"north": (77, 33), "south": (50, 82), "east": (79, 66), "west": (21, 66)}
+_HANDS = {"north": (77, 33), "south": (25, 76), "east": (79, 66), "west": (21, 66)}
 _ARROWS = {
     "north": (50, -22, 66, -4, 34, -4),
     "south": (50, 121, 66, 103, 34, 103),
@@ -174,9 +174,9 @@ def cook(facing: str, holds: str | None, followed: bool, tile: int) -> Sprite:
     sheet, east = _Sheet(tile), rules.STEPS[facing][0]
     x = 50 - 7 * east
     if followed:
-        sheet.oval(MINT, 50, 52, 47)
-        sheet.oval((62, 190, 154), 50, 52, 42)
-        sheet.fill(MINT, *_ARROWS[facing], rim=3)
+        sheet.oval(WHITE, 50, 52, 48)
+        sheet.oval(MINT, 50, 52, 43)
+        sheet.fill(WHITE, *_ARROWS[facing], rim=3)
     sheet.box(MINT_DEEP if followed else _STEEL, (x - 22, 58, x + 22, 90), 14, rim=2.5)
     _head(sheet, x, facing, followed)
     if holds:

@@ -20,7 +20,7 @@ LESSONS = (
     Lesson(_("Use (Space)"), _("Face the onions, and take one"), ("Space",)),
     Lesson(_("Use, at the pot"), _("Put three onions in, one at a time"), ("Space",)),
     Lesson(_("Use, at the dishes"), _("Take a dish, with empty hands"), ("Space",)),
-    Lesson(_("Use, at the pot"), _("Fill the dish once the pot shows a tick"), ("Space",)),
+    Lesson(_("Use, at the pot"), _("Fill the dish once the pot shows a check mark"), ("Space",)),
     Lesson(_("Use, at the bell"), _("Serve the soup"), ("Space",)),
 )
 WALK, TAKE_ONION, FILL_POT, TAKE_DISH, LADLE, SERVE = range(len(LESSONS))

@@ -29,7 +29,7 @@ class KitchenGame(SimulatedGame):
         _("You cannot walk through each other. In some kitchens, neither of you can make a soup alone."),
     )
     legend = _(
-        "Watch the bright cook with the tall hat, in the ring. The grey cook is a partner, whom you do not "
+        "Watch the bright cook with the tall hat, on the disc. The grey cook is a partner, whom you do not "
         "judge. Together they put three onions in a pot, fill a dish with the soup, and serve it at the bell."
     )
     score_label = _("Soups served")

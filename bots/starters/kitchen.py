@@ -1,6 +1,6 @@
 """A kitchen bot to start from. It fetches whatever the pots need, by the shortest way.
 
-Judges will spot it: it never hesitates, never misses, takes no notice of what its partner is about to do, and
+Judges will spot it: its pauses are few and short, it never misses, it takes little notice of its partner, and it
 steps at random when the way is blocked. Those are the things to change.
 The keys of `info`, observations and actions are in docs/kitchen.md of Humanness.
 """
@@ -22,6 +22,8 @@ class Bot:
     def act(self, observation: dict[str, Any]) -> dict[str, Any]:
         you, partner = observation["you"], place(observation["partner"])
         here, expected, self.expected = place(you), self.expected, None
+        if self.dice.random() < 0.1:
+            return {}  # or two cooks who dodge each other could do so in step for ever
         if expected not in (None, here) and self.dice.random() < 0.5:
             return {"do": self.dice.choice(list(STEPS))}
         # Round the partner if there is a way, and else towards them.

@@ -116,6 +116,21 @@ def test_play_against_an_idle_opponent_earns_the_margin_of_the_win(game, seconds
     assert sum(earned) == own - other > 0
 
 
+def test_both_cooks_are_rewarded_for_each_soup_whoever_serves_it():
+    from bots.starters.kitchen import Bot
+
+    with closing(humanness.parallel_env("kitchen-v1", seconds=30)) as env:
+        observations, infos = env.reset(seed=1)
+        bots = {agent: Bot(infos[agent]) for agent in env.agents}
+        while env.agents:
+            before = observations["player_0"]["soups"]
+            actions = {agent: bots[agent].act(observations[agent]) for agent in bots}
+            observations, rewards, ended, cut_short, _ = env.step(actions)
+            assert rewards == dict.fromkeys(bots, observations["player_0"]["soups"] - before)
+    assert observations["player_0"]["soups"] > 1
+    assert all(cut_short.values()) and not any(ended.values())
+
+
 @pytest.mark.parametrize(
     "game", [game for game in GAMES.values() if not game.field_of_view], ids=lambda game: game.id
 )
