@@ -60,7 +60,11 @@ class _Sheet:
         self._pen.polygon(self._at(flat), colour)
 
     def sprite(self, muted: bool = False) -> Sprite:
-        image = np.asarray(self._image.reduce(_FINE))
+        """Its blank border is cut off, by as much on one side as on the other."""
+        small = self._image.reduce(_FINE)
+        side, (left, top, right, bottom) = small.width, small.getbbox() or (0, 0, 0, 0)
+        across, down = min(left, side - right), min(top, side - bottom)
+        image = np.asarray(small)[down : side - down, across : side - across]
         ink = image[..., :3]
         if muted:
             grey = ink.mean(axis=2, keepdims=True)

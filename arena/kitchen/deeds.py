@@ -1,7 +1,6 @@
 """What came of each cook's action in a tick. Pictures, lessons and measures read it; the rules do not."""
 
 from collections.abc import Sequence
-from copy import copy
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -44,12 +43,16 @@ class Deed:
 
 def play_tick(kitchen: Kitchen, orders: Sequence[str | None]) -> list[Deed]:
     """Steps the kitchen. Both lists are by seat."""
-    cooks = [copy(cook) for cook in kitchen.cooks]
+    cooks = [_copy(cook) for cook in kitchen.cooks]
     kitchen.step(orders)
     return [
-        Deed(_outcome(order, before, after, kitchen.cells[after.ahead]), before, copy(after))
+        Deed(_outcome(order, before, after, kitchen.cells[after.ahead]), before, _copy(after))
         for order, before, after in zip(orders, cooks, kitchen.cooks, strict=True)
     ]
+
+
+def _copy(cook: Cook) -> Cook:
+    return Cook(cook.cell, cook.facing, cook.holds)
 
 
 def _outcome(order: str | None, before: Cook, after: Cook, ahead: str) -> Outcome:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 import cv2
 import numpy as np
@@ -12,6 +12,7 @@ from arena.drawing import Point, Sprite, line, paste, ring
 from arena.kitchen import art, rules, spaces
 from arena.kitchen.deeds import RECENT_TICKS, Deed, Outcome
 from arena.kitchen.kitchen import Cook, Kitchen
+from arena.kitchen.rules import Cell
 from arena.lettering import write
 
 Recent = Sequence[Sequence[Deed]]  # by tick, the latest last, and then by seat
@@ -40,11 +41,23 @@ class _Room:
         return self._left + (cell[0] + 0.5) * self.tile, self._top + (cell[1] + 0.5) * self.tile
 
     def put(self, frame: Frame, sprite: Sprite, cell: Point) -> None:
-        (x, y), half = self.centre(cell), len(sprite.cover) / 2
-        paste(frame, sprite, round(x - half), round(y - half))
+        _stamp(frame, sprite, *self.centre(cell))
 
 
 _room = cache(_Room)
+
+
+def _stamp(frame: Frame, sprite: Sprite, x: float, y: float) -> None:
+    height, width = sprite.cover.shape
+    paste(frame, sprite, math.floor(x - width / 2), math.floor(y - height / 2))
+
+
+@lru_cache(2)
+def _with_items(room: _Room, items: tuple[tuple[Cell, str], ...]) -> Frame:
+    frame = room.empty.copy()
+    for cell, item in items:
+        room.put(frame, art.item(item, room.tile), cell)
+    return frame
 
 
 def clip(kitchen: Kitchen, recent: Recent, seat: int, phase: float) -> Frame:
@@ -53,18 +66,16 @@ def clip(kitchen: Kitchen, recent: Recent, seat: int, phase: float) -> Frame:
 
 def screen(kitchen: Kitchen, recent: Recent, seat: int, phase: float) -> Frame:
     frame = _scene(_room(tuple(kitchen.rows), spaces.SCREEN_SIZE, _HEADER), kitchen, recent, seat, phase)
-    soup, middle = art.item(rules.SOUP, 68), spaces.SCREEN_SIZE[0] // 2
-    paste(frame, soup, middle - 24 - len(soup.cover) // 2, 26 - len(soup.cover) // 2)
+    middle = spaces.SCREEN_SIZE[0] // 2
+    _stamp(frame, art.item(rules.SOUP, 68), middle - 24, 26)
     write(frame, str(kitchen.soups), middle + 6, 25, 32, art.WHITE, "lm", bold=True)
     return frame
 
 
 def _scene(room: _Room, kitchen: Kitchen, recent: Recent, seat: int, phase: float) -> Frame:
-    frame = room.empty.copy()
+    frame = _with_items(room, tuple(kitchen.counters.items())).copy()
     for cell, pot in kitchen.pots.items():
         room.put(frame, art.pot(pot.onions, pot.cooked, room.tile), cell)
-    for cell, item in kitchen.counters.items():
-        room.put(frame, art.item(item, room.tile), cell)
     for each in 1 - seat, seat:  # the same order from either seat, with the followed cook on top
         cook, followed = kitchen.cooks[each], each == seat
         for age, deeds in enumerate(reversed(recent)):

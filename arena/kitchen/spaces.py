@@ -3,7 +3,7 @@
 from arena.kitchen import rules
 from arena.spaces import Choice, Listing, Number, Picture, Record, Space, Steps
 
-CLIP_SIZE = (480, 304)
+CLIP_SIZE = (416, 256)  # any larger, and a busy view of the cramped room passes 400 kB
 SCREEN_SIZE = (640, 448)
 _COUNT = Number(0, whole=True)
 _PLACE: dict[str, Space] = {"x": Steps(0, 8), "y": Steps(0, 4)}

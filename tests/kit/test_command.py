@@ -8,6 +8,7 @@ import pytest
 from typer.testing import CliRunner
 
 import bots.sandbox
+from arena.games import GAMES
 from bots.builds import read_build
 from bots.builtin import BUILTIN
 from humanness.cli.main import app
@@ -28,7 +29,8 @@ def test_every_games_starter_passes_the_check_and_scores(game, tmp_path):
     done = invoke("bot", "check", folder, "--json")
     result = json.loads(done.stdout)
     assert (done.exit_code, result["ok"], result["name"]) == (0, True, folder.name)
-    assert result["hash"] == read_build(folder).hash and result["scores"][0] > 0
+    assert result["hash"] == read_build(folder).hash
+    assert result["scores"][0] > 0 or GAMES[game].cooperative  # where the control is its partner
 
 
 def test_new_overwrites_nothing_and_names_an_unknown_game(tmp_path):

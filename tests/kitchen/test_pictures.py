@@ -22,7 +22,7 @@ def view(play, seat=0, phase=1):
 def on_a_phone(frame):
     """360 pixels wide, and without colour."""
     grey = cv2.cvtColor(frame, cv2.COLOR_RGB2GRAY)
-    return cv2.resize(grey, None, fx=0.75, fy=0.75, interpolation=cv2.INTER_AREA).astype(int)
+    return cv2.resize(grey, (360, 360 * len(grey) // grey.shape[1]), interpolation=cv2.INTER_AREA).astype(int)
 
 
 def fewest_pixels_apart(frames):
@@ -72,7 +72,7 @@ def test_a_step_glides_evenly_over_its_three_frames():
     play = staged(((1, 2), "east"))
     frames = [view(play), *(view(run(staged(((1, 2), "east")), "e"), 0, phase) for phase in PHASES)]
     places = [np.nonzero((frame == (94, 234, 190)).all(axis=2))[1].mean() for frame in frames]
-    assert np.diff(places) == pytest.approx([76 / 3] * 3, abs=1)
+    assert np.diff(places) == pytest.approx([64 / 3] * 3, abs=1)
 
 
 @pytest.mark.parametrize(
