@@ -9,6 +9,7 @@ from humanness.cli.plan import plan
 from humanness.cli.plays import recordings, replay
 from humanness.cli.score import score
 from humanness.cli.train_bases import genetic
+from humanness.cli.train_kitchen import clone
 from humanness.cli.train_towers import hrl
 
 app = typer.Typer(
@@ -40,6 +41,7 @@ app.command()(recordings)
 app.add_typer(bot.app, name="bot")
 train.app.command()(genetic)
 train.app.command()(hrl)
+train.app.command()(clone)
 app.add_typer(train.app, name="train")
 app.command()(score)
 app.command()(analyse)

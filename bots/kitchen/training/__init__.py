@@ -1,0 +1,1 @@
+"""Learns `clone`, and the rhythm of `hesitant`, from recorded play."""

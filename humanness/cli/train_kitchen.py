@@ -1,0 +1,38 @@
+"""`humanness train clone`."""
+
+import os
+from typing import Any
+
+from humanness.cli.output import JsonFlag, err, out, print_json, warn
+from humanness.cli.plays import Plays
+from humanness.cli.train import Out, Seed, reported
+
+
+def clone(path: Plays, folder: Out, seed: Seed = 0, as_json: JsonFlag = False) -> None:
+    """Train a cook for `kitchen-v1` on the people in a plays file."""
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # before NumPy loads: on products this small, more only spin
+    from bots.kitchen.training.trainer import train
+
+    with reported(folder):
+        result = train(path, folder, seed, err.print)
+    warn(result["warnings"])
+    if as_json:
+        print_json(result)
+    else:
+        out.print(_summary(result), soft_wrap=True)
+
+
+def _summary(result: dict[str, Any]) -> str:
+    matches, samples = result["matches"], result["samples"]
+    clone, baseline = result["clone"], result["baseline"]
+    lines = [
+        f"Learnt from {samples['training']} samples of {matches['training']} matches.",
+        f"Held out, with {samples['held_out']} samples of {matches['held_out']} matches:",
+        *(f"  {' and '.join(names)}" for names in result["held_out"]),
+        "On those, against a baseline that knows only how common each action is:",
+        f"  log-loss              {clone['log_loss']:.3f}  ({baseline['log_loss']:.3f})",
+        f"  accuracy              {clone['accuracy']:.1%}  ({baseline['accuracy']:.1%})",
+        f"  accuracy when acting  {clone['accuracy_when_acting']:.1%}  ({baseline['accuracy_when_acting']:.1%})",
+        f"Wrote the build {result['build']}",
+    ]
+    return "\n".join([*lines, *result["credits"]])
