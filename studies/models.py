@@ -168,8 +168,21 @@ class Recruit(models.Model):
         constraints = [models.UniqueConstraint(fields=["study", "panel_id"], name="one_recruit")]
 
 
+class FormerRecruit(models.Model):
+    """Lets a panel's link know someone who withdrew, for as long as their id would have been kept.
+
+    It holds neither that id nor the code that they had in tables.
+    """
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="former_recruits")
+    token_hash = models.CharField(max_length=64, unique=True)  # of the cookie that their id gives
+    panel_study = models.CharField(max_length=200, blank=True)
+    outcome = models.CharField(max_length=20, choices=Participant.Outcome, blank=True)
+    erase_at = models.DateTimeField(db_index=True)
+
+
 class Withdrawal(models.Model):
-    """All that is left of someone who withdrew: the random code that they had in tables."""
+    """The random code that someone who withdrew had in tables."""
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="withdrawals")
     code = models.CharField(max_length=12)

@@ -14,7 +14,7 @@ from django.utils.crypto import salted_hmac
 
 from accounts.codes import digest, new_code
 from studies.erasure import scrub_on_commit
-from studies.models import Participant, Recruit, Study
+from studies.models import FormerRecruit, Participant, Recruit, Study
 
 COOKIE = "humanness_entry"
 MAX_ID = 200
@@ -85,6 +85,26 @@ def resume(study: Study, entry: Entry) -> None:
             study.recruits.filter(pk=recruit.pk).update(**asdict(entry))
 
 
+def discharge(participant: Participant) -> None:
+    """For someone who is withdrawing: keep what it takes to give them the same code again, and no second try."""
+    if recruit := Recruit.objects.select_related("participant").filter(participant=participant).first():
+        FormerRecruit.objects.get_or_create(
+            study_id=recruit.study_id,
+            token_hash=recruit.participant.token_hash,
+            defaults={
+                "panel_study": recruit.panel_study,
+                "outcome": recruit.participant.outcome,
+                "erase_at": recruit.erase_at,
+            },
+        )
+
+
+def former(study: Study, token: str) -> FormerRecruit | None:
+    """What is left of the bearer of this cookie, if they came from the panel and withdrew."""
+    kept = study.former_recruits.filter(token_hash=digest(token), erase_at__gt=timezone.now())
+    return kept.first() if study.protocol.has_panel else None
+
+
 @dataclass(frozen=True)
 class WayBack:
     code: str
@@ -98,6 +118,16 @@ def way_back(study: Study, outcome: str, panel_id: str) -> WayBack | None:
     return WayBack(code, url) if code or url else None
 
 
+def way_back_after_withdrawal(left: FormerRecruit, entry: Entry | None) -> WayBack | None:
+    """Withdrawing costs nobody the code that they had earned. Only their link still knows their id."""
+    is_invited_again = entry and entry.panel_study and left.panel_study not in ("", entry.panel_study)
+    outcome = left.outcome if left.outcome and not is_invited_again else "no_consent"
+    back = way_back(left.study, outcome, entry.panel_id if entry else "")
+    if back and not entry and "{id}" in left.study.protocol.recruitment.return_url:
+        return WayBack(back.code, "") if back.code else None
+    return back
+
+
 def is_repeat(participant: Participant, entry: Entry | None) -> bool:
     """Whether they ended under another of the panel's studies, such as the pilot, and would be paid twice."""
     if not (participant.is_settled and entry and entry.panel_study):
@@ -109,11 +139,17 @@ def is_repeat(participant: Participant, entry: Entry | None) -> bool:
     )
 
 
-def id_of(participant: Participant) -> str:
-    return Recruit.objects.filter(participant=participant).values_list("panel_id", flat=True).first() or ""
+def entry_of(participant: Participant) -> Entry | None:
+    ids = Recruit.objects.filter(participant=participant).values_list(
+        "panel_id", "panel_study", "panel_session"
+    )
+    return next((Entry(*each) for each in ids), None)
 
 
 def erase_expired_ids() -> None:
+    if (lapsed := FormerRecruit.objects.filter(erase_at__lte=timezone.now())).exists():
+        lapsed.delete()
+        scrub_on_commit()
     expired = Recruit.objects.filter(erase_at__lte=timezone.now())
     while batch := list(expired[:200]):
         with transaction.atomic():

@@ -44,11 +44,28 @@ def _take_panel_link(study: Study, entry: recruits.Entry) -> HttpResponse:
     return response
 
 
+def _ending(request: HttpRequest, study: Study) -> HttpResponse | None:
+    """The page with their code, for someone from a panel who comes back after the study has ended for them."""
+    if not study.protocol.has_panel or study.role_of(request.user):
+        return None
+    if participant := find_participant(study.slug, request.COOKIES):
+        joining.settle(participant)  # the last page may never have reached them
+        has_ended = participant.is_settled or (participant.outcome and not may_go_on(participant))
+        return redirect("debrief", study.slug) if has_ended else None
+    entry = recruits.remembered(request, study)
+    if left := recruits.former(study, entry.token(study) if entry else request.COOKIES.get(COOKIE, "")):
+        context = {"study": study, "way_back": recruits.way_back_after_withdrawal(left, entry), "paid": True}
+        return render(request, "journey/withdrawn.html", context)
+    return None
+
+
 @require_safe
 def front(request: HttpRequest, slug: str) -> HttpResponse:
     study = visible_study(request, slug)
     if entry := recruits.from_link(request, study):
         return _take_panel_link(study, entry)
+    if ending := _ending(request, study):
+        return ending
     protocol, matches, picks = study.protocol, plans.matches_each(study), study.protocol.live.pick.matches
     clips = quality.task_length(study) or protocol.judging.clips
     role, participant = study.role_of(request.user), find_participant(slug, request.COOKIES)
@@ -96,6 +113,8 @@ def _why_not(request: HttpRequest, study: Study, version: str) -> str:
 def consent(request: HttpRequest, slug: str) -> HttpResponse:
     """Nothing is stored before this form is sent. Its cookie comes first, so sending it twice makes one person."""
     study = visible_study(request, slug)
+    if ending := _ending(request, study):
+        return ending
     member, entry = member_of(slug, request.COOKIES), recruits.remembered(request, study)
     if find_participant(slug, request.COOKIES):
         return _onward(request, study)
@@ -124,6 +143,8 @@ def consent(request: HttpRequest, slug: str) -> HttpResponse:
 @require_safe
 def decline(request: HttpRequest, slug: str) -> HttpResponse:
     study = visible_study(request, slug)
+    if ending := _ending(request, study):
+        return ending
     entry = recruits.remembered(request, study)
     way_back = recruits.way_back(study, "no_consent", entry.panel_id if entry else "")
     has_joined = find_participant(slug, request.COOKIES)

@@ -44,7 +44,8 @@ def _way_back(request: HttpRequest, participant: Participant, otherwise: str = "
     study = participant.study
     is_repeat = recruits.is_repeat(participant, recruits.remembered(request, study))
     outcome = "no_consent" if is_repeat else participant.outcome or otherwise
-    return recruits.way_back(study, outcome, recruits.id_of(participant)) if outcome else None
+    entry = recruits.entry_of(participant) if outcome else None
+    return recruits.way_back(study, outcome, entry.panel_id if entry else "") if outcome else None
 
 
 def debrief(request: HttpRequest, slug: str) -> HttpResponse:
@@ -86,14 +87,19 @@ def withdraw(request: HttpRequest, slug: str) -> HttpResponse:
         else None
     )
     if leaving is None:
-        context = {"study": study, "code": typed, "unknown": request.method == "POST"}
-        return render(request, "journey/withdraw.html", context)
-    is_here = leaving == here
-    # Withdrawing costs nobody the code that they have earned. Whoever leaves early needs a way back too.
-    joining.settle(leaving)
+        form = {"study": study, "code": typed, "unknown": request.method == "POST"}
+        return render(request, "journey/withdraw.html", form)
+    is_here, entry = leaving == here, recruits.entry_of(leaving)
+    joining.settle(leaving)  # withdrawing costs nobody the code that they have earned
     way_back = _way_back(request, leaving, "no_consent") if is_here else None
     withdrawal.withdraw(leaving)
-    response = render(request, "journey/withdrawn.html", {"study": study, "way_back": way_back})
+    if is_here and entry and recruits.former(study, entry.token(study)):
+        # The front page now shows their code, and goes on doing so after a reload.
+        response: HttpResponse = redirect(study)
+        recruits.remember(response, study, recruits.remembered(request, study) or entry)
+        return response
+    context = {"study": study, "way_back": way_back, "paid": bool(entry)}
+    response = render(request, "journey/withdrawn.html", context)
     for cookie in (COOKIE, recruits.COOKIE) if is_here else ():
         response.delete_cookie(cookie, path=study.get_absolute_url())
     return response

@@ -41,7 +41,7 @@ def _plain(html: str) -> str:
 
 @transaction.atomic
 def admit(study: Study, token: str, network: str, member: User | None, entry: recruits.Entry | None) -> None:
-    """Store someone who has just consented. The same token or member again changes nothing."""
+    """Store someone who has just consented. The same token or member again changes nothing, even after withdrawing."""
     html, version = consent_words(study)
     study = Study.hold(study.pk)  # its pilot may just have ended
     token_hash = digest(new_code(40) if member else token)
@@ -50,7 +50,7 @@ def admit(study: Study, token: str, network: str, member: User | None, entry: re
         if member
         else Participant.objects.filter(token_hash=token_hash)
     )
-    if same.exists():
+    if same.exists() or (not member and recruits.former(study, token)):
         return
     limit = Limit(f"joining {study.pk}", study.protocol.recruitment.new_per_address, timedelta(hours=1))
     if not member and not limit.take(network):

@@ -21,6 +21,7 @@ from live.outcomes import WITHDREW
 from scoring.errors import InputError
 from studies.erasure import scrub_on_commit
 from studies.models import Participant, Study, Withdrawal
+from studies.recruits import discharge
 
 log = logging.getLogger(__name__)
 NOTES = "withdrawals"  # a folder among the stored files
@@ -61,6 +62,7 @@ def withdraw(participant: Participant) -> None:
         row = earlier or study.withdrawals.create(code=participant.code)
         withdrawn = Withdrawn(study.slug, row.code, row.created_at.isoformat())
         transaction.on_commit(lambda: _try_to_note(withdrawn), robust=True)
+    discharge(participant)
     erase_person(participant)
     participant.delete()
     scrub_on_commit()

@@ -259,7 +259,7 @@ def test_mismatches_with_prolifics_export(tmp_path):
     rows = [
         "fine,APPROVED,CDONE",
         "timed,TIMED-OUT,",
-        "typo,AWAITING REVIEW,NOCODE",
+        "typo,AWAITING REVIEW,CDNOE",
         "early,AWAITING REVIEW,",
     ]
     rows += ["stranger,AWAITING REVIEW,CDONE", "declined,RETURNED,CNO", "left,RETURNED,"]
@@ -282,7 +282,8 @@ def test_prolifics_export_is_read_as_spreadsheets_save_it(tmp_path):
         )
         return mismatches(study, export)
 
-    assert compare("5F3A;Approved;NA") == []
+    assert compare("5F3A;Approved;NA") == compare("5f3a;AWAITING REVIEW;NOCODE") == []
+    assert compare("5f3a;TIMED-OUT;NOCODE") == [("5f3a", "is timed-out on Prolific, but here: finished")]
     assert compare(*["5f3a;APPROVED;CDONE"] * 2) == [("5f3a", "has 2 submissions to be paid")]
     for row in (";APPROVED;CDONE", "5f3a;;CDONE"):
         with pytest.raises(InputError, match="every submission has one"):

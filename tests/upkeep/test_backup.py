@@ -32,7 +32,7 @@ from humanness.workflows import withdrawal
 from judging.models import Ballot
 from live.models import Trial
 from scoring.errors import InputError
-from studies.models import Participant, Recruit, Study, Withdrawal
+from studies.models import FormerRecruit, Participant, Recruit, Study, Withdrawal
 from tests import making
 from tests.upkeep.looking import files, restored, rows
 
@@ -150,6 +150,7 @@ def test_a_lost_video_is_reported_and_never_dealt(world, path):
 def assert_is_gone(world, code, private):
     assert not Participant.objects.filter(code=code).exists()
     assert not Recruit.objects.exists()
+    assert FormerRecruit.objects.get().token_hash == world.player.token_hash
     assert list(Ballot.objects.values_list("verdict", flat=True)) == ["player1"]
     assert not private & files().keys()
     assert Withdrawal.objects.filter(code=code).count() == 1
