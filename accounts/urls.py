@@ -14,6 +14,7 @@ urlpatterns = [
     path("sign-out/", LogoutView.as_view(), name="logout"),
     path("link/<int:user_id>/<slug:token>/", views.link, name="link"),
     path("password/", views.password, name="password"),
+    path("recovery-code/", views.recovery_code, name="recovery_code"),
     path("reset/", views.reset, name="reset"),
     path("reset/mail/", views.reset_by_mail, name="reset_by_mail"),
 ]

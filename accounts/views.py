@@ -9,18 +9,19 @@ from django.contrib.auth import login, update_session_auth_hash
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.forms import PasswordChangeForm, PasswordResetForm, SetPasswordForm
 from django.contrib.auth.tokens import default_token_generator
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect, render, resolve_url
 from django.utils import timezone
 
-from accounts import credentials
+from accounts import credentials, handover
 from accounts.addresses import site_address
 from accounts.forms import KeyForm, RecoveryForm
 from accounts.models import User
 from accounts.throttle import Limit, network_of
 
 _MAILS = Limit("reset mail", 10, timedelta(hours=1))
-_RESETTING = "may set a password"
+_RESETTING, _ONWARD = "may set a password", "after the recovery code"
 
 
 def signed_in(request: HttpRequest) -> User:
@@ -47,10 +48,7 @@ def link(request: HttpRequest, user_id: int, token: str) -> HttpResponse:
 def reset(request: HttpRequest) -> HttpResponse:
     form = RecoveryForm(request)
     if form.is_valid():
-        user = form.cleaned_data["user"]
-        User.objects.filter(pk=user.pk).update(recovery_hash="")
-        user.refresh_from_db()
-        return _let_in(request, user)
+        return _let_in(request, form.cleaned_data["user"])  # the code is spent when a password is saved
     return render(request, "accounts/reset.html", {"form": form, "can_mail": settings.SENDS_MAIL})
 
 
@@ -84,17 +82,26 @@ def password(request: HttpRequest) -> HttpResponse:
     asks_old = user.has_usable_password() and not request.session.get(_RESETTING)
     form = (PasswordChangeForm if asks_old else SetPasswordForm)(user, request.POST or None)
     if form.is_valid():
-        form.save()
+        with transaction.atomic():
+            form.save()
+            response = show_recovery_code(request, user, "console")
         update_session_auth_hash(request, user)
         request.session.pop(_RESETTING, None)
-        return show_recovery_code(request, user, "console")
+        return response
     context = {"form": form, "heading": "Choose a password", "button": "Save", "skip": not asks_old}
     return render(request, "accounts/form.html", context)
 
 
 def show_recovery_code(request: HttpRequest, user: User, onward: str) -> HttpResponse:
-    context = {"code": credentials.new_recovery_code(user), "onward": redirect(onward).url}
-    return render(request, "accounts/recovery_code.html", context)
+    """Make a new one, and send the browser to the page that shows it."""
+    request.session[_ONWARD] = resolve_url(onward)
+    return handover.send(user, "recovery_code", credentials.new_recovery_code(user))
+
+
+@login_required
+def recovery_code(request: HttpRequest) -> HttpResponse:
+    context = {"onward": request.session.get(_ONWARD) or resolve_url("console")}
+    return handover.show(request, "accounts/recovery_code.html", context, "code")
 
 
 @login_required
@@ -110,7 +117,6 @@ def account(request: HttpRequest) -> HttpResponse:
         if keys.count() >= credentials.MAX_KEYS:
             form.add_error(None, f"You have {credentials.MAX_KEYS} keys. Revoke one first.")
         if form.is_valid():
-            context["new_key"] = credentials.new_key(user, form.cleaned_data["name"])
-        else:
-            context["form"] = form
-    return render(request, "accounts/account.html", context)
+            return handover.send(user, "account", credentials.new_key(user, form.cleaned_data["name"]))
+        context["form"] = form
+    return handover.show(request, "accounts/account.html", context, "new_key")

@@ -4,11 +4,12 @@ from typing import Annotated
 
 import typer
 
-from humanness.cli.output import refuse
+from humanness.cli.output import err, refuse
 from humanness.cli.startup import site
 
 app = typer.Typer(help="Add organisers, and let them back in.", no_args_is_help=True, rich_markup_mode=None)
 Name = Annotated[str, typer.Argument(metavar="NAME")]
+_USUAL_ADDRESS = "http://127.0.0.1:8000"
 
 
 @app.command()
@@ -56,7 +57,10 @@ def link(name: Name) -> None:
         from accounts.credentials import sign_in_path
         from accounts.models import User
 
-        path = sign_in_path(User.named(name))
-        print(
-            f"{name} can sign in once, within three days, at {settings.SITE_URL or 'http://127.0.0.1:8000'}{path}"
-        )
+        address = settings.SITE_URL or _USUAL_ADDRESS
+        print(f"{name} can sign in once, within three days, at {address}{sign_in_path(User.named(name))}")
+        if not settings.SITE_URL:
+            err.print(
+                "HUMANNESS_URL is not set, so this link assumes the default port. If the site has another address, "
+                f"set HUMANNESS_URL to it, and run: humanness user link {name}",
+            )

@@ -32,7 +32,7 @@ def test_a_link_works_once_and_only_by_its_button(client):
     assert Client().get(path).status_code == 200
     assert client.post(path).url == "/account/password/"
     assert Client().post(path).status_code == 404
-    assert "Keep your recovery code" in client.post("/account/password/", NEW).text
+    assert "Keep your recovery code" in client.post("/account/password/", NEW, follow=True).text
     assert "old_password" in client.get("/account/password/").text
 
 
@@ -40,8 +40,12 @@ def test_a_recovery_code_resets_a_password_once_without_mail(client):
     code = new_recovery_code(making.user("ada"))
     assert "do not go together" in client.post("/account/reset/", {"username": "ada", "code": "x"}).text
     client.post("/account/reset/", {"username": "ada", "code": f" {code.upper()} "})
+    client.post("/account/password/", {**NEW, "new_password2": "a slip"})
+    later = Client()  # they closed the tab before a password was saved
+    assert later.post("/account/reset/", {"username": "ada", "code": code}).url == "/account/password/"
+    later.post("/account/password/", NEW)
     assert "do not go together" in Client().post("/account/reset/", {"username": "ada", "code": code}).text
-    client.post("/account/password/", NEW)
+    assert client.get("/account/password/").url.startswith("/account/sign-in/")
     assert sign_in(NEW["new_password1"]).status_code == 302
 
 
@@ -59,8 +63,9 @@ def test_reset_by_mail(client, settings, mailoutbox):
 
 def test_a_key_is_stored_as_a_hash_and_can_be_revoked(client):
     client.force_login(making.user("ada"))
-    key = client.post("/account/", {"name": "laptop"}).context["new_key"]
-    assert key not in str(list(ApiKey.objects.values()))
+    key = client.post("/account/", {"name": "laptop"}, follow=True).context["new_key"]
+    assert key not in str([*ApiKey.objects.values(), *client.session.items()])
+    assert key not in client.get("/account/").text
     api = Client(headers={"Authorization": f"Bearer {key}"})
     assert api.get("/api/v1/studies").status_code == 200
     making.signed_in(making.user("eve")).post("/account/", {"revoke": ApiKey.objects.get(name="laptop").pk})
@@ -68,3 +73,10 @@ def test_a_key_is_stored_as_a_hash_and_can_be_revoked(client):
     assert client.post("/account/", {"revoke": "9" * 5000}).status_code == 200
     client.post("/account/", {"revoke": ApiKey.objects.get(name="laptop").pk})
     assert api.get("/api/v1/studies").status_code == 401
+
+
+def test_a_new_key_is_not_shown_to_the_next_user_of_the_browser(client):
+    client.force_login(making.user("ada"))
+    client.post("/account/", {"name": "laptop"})
+    client.force_login(making.user("eve"))
+    assert "hum_" not in client.get("/account/").text
