@@ -4,7 +4,6 @@ Questions arrive pickled, since the host is trusted. Each reply is a line of JSO
 `["error", text]`. The first reply, which tells whether the sandbox holds, is sent before any of the bot has run.
 """
 
-import importlib
 import importlib.util
 import json
 import os
@@ -17,6 +16,7 @@ from typing import Any
 
 from .blame import Misshapen, describe
 from .confine import confine
+from .loading import bot_class
 
 _SPARE_MEMORY = 8 << 20  # held back, to have some left with which to say that the bot ran out
 
@@ -43,8 +43,7 @@ _encode = json.JSONEncoder(default=_plain).encode
 
 
 def _load() -> Any:
-    factory = getattr(importlib.import_module("bot"), "Bot", None)
-    if not callable(factory):
+    if not callable(factory := bot_class(Path.cwd())):
         raise Misshapen("bot.py has no class named Bot.")
     return factory
 
