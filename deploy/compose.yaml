@@ -142,6 +142,8 @@ services:
 
 networks:
   front:
+    # Without it, Docker's own proxy brings in those who come by IPv6, and they all share its address in the rate limits.
+    enable_ipv6: ${IPV6:-true}
   back:
     internal: true # workers reach nothing outside
 

@@ -38,3 +38,12 @@ def test_the_data_folder_outlives_a_container():
     folder = re.search(r"HUMANNESS_DATA=(\S+)", (ROOT / "deploy/Dockerfile").read_text())[1]
     volume = re.search(rf'"(\w+):{folder}"', COMPOSE.partition("x-site:")[2].partition("services:")[0])[1]
     assert f"  {volume}:" in COMPOSE.rpartition("\nvolumes:")[2].splitlines()
+
+
+def test_visitors_by_ipv6_keep_their_address_and_reach_the_site():
+    (network,) = re.findall(r"ports: .*\n +networks: \[(\w+)\]", COMPOSE)
+    settings = re.search(
+        rf"^  {network}:\n((?:    .*\n)*)", COMPOSE.rpartition("\nnetworks:")[2], re.MULTILINE
+    )[1]
+    assert "enable_ipv6: ${IPV6:-true}" in settings
+    assert ("--host 0.0.0.0" in COMPOSE) == ("versions ipv4" in (ROOT / "deploy/Caddyfile").read_text())
