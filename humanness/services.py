@@ -7,7 +7,7 @@ import re
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
-from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
+from urllib.parse import SplitResult, parse_qsl, quote, unquote, urlencode, urlsplit
 
 from humanness.environment import SiteError, variable
 
@@ -17,13 +17,24 @@ _FORMS = {
     "STORAGE_URL": "s3://KEY:SECRET@BUCKET/PREFIX?endpoint=https://HOST:PORT&region=REGION",
 }
 PATIENCE = 5  # seconds to wait for a service to accept a connection
+# `urlsplit` cannot take a list of hosts.
+_POSTGRESQL = re.compile(
+    r"(?i:postgres(?:ql)?)://(?:(?P<who>[^/?#]*)@)?(?P<where>[^/?#@]*(?:/[^/?#@]*)?)(?:\?(?P<query>[^#@]*))?"
+)
+_TLS_FILES = ("ssl_ca_certs", "ssl_certfile", "ssl_keyfile")
 
 
-def _malformed(name: str) -> SiteError:
-    return SiteError(
-        f"HUMANNESS_{name} must look like {_FORMS[name]}. "
-        "In a password or secret, write / as %2F, ? as %3F, # as %23 and % as %25."
-    )
+def _malformed(
+    name: str, advice: str = "In a password or secret, write / as %2F, ? as %3F, # as %23 and % as %25."
+) -> SiteError:
+    return SiteError(f"HUMANNESS_{name} must look like {_FORMS[name]}. {advice}")
+
+
+def _require(name: str, modules: tuple[str, ...]) -> None:
+    if missing := next((module for module in modules if not find_spec(module)), None):
+        raise SiteError(
+            f"HUMANNESS_{name} needs the package {missing}. In Humanness's folder, run: pip install '.[server]'"
+        )
 
 
 def _parts(name: str, schemes: tuple[str, ...], modules: tuple[str, ...]) -> SplitResult | None:
@@ -37,16 +48,38 @@ def _parts(name: str, schemes: tuple[str, ...], modules: tuple[str, ...]) -> Spl
         sound = False
     if not sound or "#" in url:
         raise _malformed(name)
-    if missing := next((module for module in modules if not find_spec(module)), None):
-        raise SiteError(
-            f"HUMANNESS_{name} needs the package {missing}. In Humanness's folder, run: pip install '.[server]'"
-        )
+    _require(name, modules)
     return parts
+
+
+def _libpq_parameters(url: str) -> dict[str, str]:
+    """libpq reads the URL, once its parts are escaped as strictly as it needs: it ends a password at the first @."""
+    if not (parts := _POSTGRESQL.fullmatch(url)):
+        raise _malformed("DATABASE_URL")
+    _require("DATABASE_URL", ("psycopg",))
+    from psycopg import ProgrammingError
+    from psycopg.conninfo import conninfo_to_dict
+
+    user, _, password = map(unquote, (parts["who"] or "").partition(":"))
+    pairs = [("user", user), ("password", password), *parse_qsl(parts["query"] or "")]
+    try:
+        found = conninfo_to_dict(f"postgresql://{parts['where']}?{urlencode(pairs, quote_via=quote)}")
+    except ProgrammingError as error:
+        if unknown := re.search(r'query parameter: "(\w+)"', str(error)):
+            raise _malformed("DATABASE_URL", f"PostgreSQL has no option {unknown[1]}.") from None
+        raise _malformed("DATABASE_URL") from None  # its message may quote the URL
+    parameters = {key: str(value) for key, value in found.items() if value}
+    ports = filter(None, parameters.get("port", "").split(","))
+    if not all(re.fullmatch(r"[0-9]{1,5}", port) and 0 < int(port) < 2**16 for port in ports):
+        raise _malformed("DATABASE_URL")
+    if not parameters.keys() & {"dbname", "service"}:
+        raise _malformed("DATABASE_URL", "The database's name is missing.")
+    return parameters
 
 
 def database(folder: Path) -> dict[str, Any]:
     """Django's settings for it. Every process has a fixed set of threads, and each keeps one connection."""
-    if not (parts := _parts("DATABASE_URL", ("postgresql", "postgres"), ("psycopg",))):
+    if not (url := variable("DATABASE_URL")):
         # Without WAL, immediate transactions and a long timeout, concurrent writes to SQLite fail.
         return {
             "ENGINE": "django.db.backends.sqlite3",
@@ -58,15 +91,15 @@ def database(folder: Path) -> dict[str, Any]:
                 "timeout": 20,
             },
         }
-    if not re.fullmatch(r"/[^/]+", parts.path):
-        raise _malformed("DATABASE_URL")
+    parameters = _libpq_parameters(url)
+    port = parameters.pop("port", "")
     return {
         "ENGINE": "django.db.backends.postgresql",
-        "NAME": unquote(parts.path[1:]),
-        "USER": unquote(parts.username or ""),
-        "PASSWORD": unquote(parts.password or ""),
-        "HOST": unquote(parts.hostname or ""),
-        "PORT": parts.port or "",
+        "NAME": parameters.pop("dbname", ""),
+        "USER": parameters.pop("user", ""),
+        "PASSWORD": parameters.pop("password", ""),
+        "HOST": parameters.pop("host", ""),  # like the port, a list with commas if there are several
+        "PORT": int(port) if port.isdecimal() else port,
         "CONN_MAX_AGE": None,
         "CONN_HEALTH_CHECKS": True,  # or a restart of the server would fail one request in each thread
         "OPTIONS": {
@@ -77,9 +110,28 @@ def database(folder: Path) -> dict[str, Any]:
             "keepalives_interval": 5,
             "keepalives_count": 3,
             "tcp_user_timeout": 25_000,
-            **dict(parse_qsl(parts.query)),
+            **parameters,
         },
     }
+
+
+def _redis_tls(options: dict[str, str]) -> dict[str, Any]:
+    """By itself, kombu accepts any certificate."""
+    # To a client, an optional certificate is a required one.
+    if options.pop("ssl_cert_reqs", "required").lower().removeprefix("cert_") not in ("required", "optional"):
+        raise _malformed(
+            "BROKER_URL",
+            "The certificate is always checked, so ssl_cert_reqs must be required. For one that is self-signed, or "
+            "from your own authority, add ssl_ca_certs=FILE.",
+        )
+    checks_name = {"true": True, "false": False}.get(options.pop("ssl_check_hostname", "true").lower())
+    if checks_name is None or options.keys() - set(_TLS_FILES):
+        known = ", ".join(("ssl_cert_reqs", *_TLS_FILES))
+        raise _malformed("BROKER_URL", f"Its options are {known}, and ssl_check_hostname=true or false.")
+    for option, file in options.items():
+        if not Path(file).is_file():
+            raise SiteError(f"the {option} of HUMANNESS_BROKER_URL is {file}, and there is no such file.")
+    return {"ssl_cert_reqs": "required", "ssl_check_hostname": checks_name, **options}
 
 
 def broker(folder: Path) -> dict[str, Any]:
@@ -97,9 +149,10 @@ def broker(folder: Path) -> dict[str, Any]:
             },
         }
     options = dict(parse_qsl(parts.query))
-    known = {"ssl_ca_certs"} if parts.scheme == "rediss" else set()
-    if not parts.hostname or not re.fullmatch(r"(/\d*)?", parts.path) or set(options) - known:
+    if not parts.hostname or not re.fullmatch(r"(/\d*)?", parts.path):
         raise _malformed("BROKER_URL")
+    if options and parts.scheme == "redis":
+        raise _malformed("BROKER_URL", "Only rediss:// takes options.")
     settings: dict[str, Any] = {
         "broker_url": parts._replace(query="").geturl(),
         "broker_transport_options": {
@@ -109,8 +162,8 @@ def broker(folder: Path) -> dict[str, Any]:
             "max_retries": 0,  # a sender does not wait: the sweep sends again what was lost
         },
     }
-    if parts.scheme == "rediss":  # by itself, kombu accepts any certificate
-        settings["broker_use_ssl"] = {"ssl_cert_reqs": "required", "ssl_check_hostname": True, **options}
+    if parts.scheme == "rediss":
+        settings["broker_use_ssl"] = _redis_tls(options)
     return settings
 
 

@@ -1,12 +1,14 @@
 """What `doctor` looks at. Each check returns a finding, or raises."""
 
 import shutil
+import ssl
 import subprocess
 import sys
 import tempfile
 import time
 from dataclasses import dataclass
 from datetime import timedelta
+from email.utils import parseaddr
 from pathlib import Path
 from typing import Literal
 from urllib.parse import urlsplit
@@ -25,6 +27,7 @@ from bots.sandbox import why_unavailable
 from clips.models import Job
 from humanness import services
 from humanness.environment import variable
+from humanness.mail import Backend
 from humanness.upkeep import schema, work
 from renderer import jobs as rendering
 
@@ -32,6 +35,7 @@ Status = Literal["ok", "warning", "failure", "skipped"]
 FULL_BYTES, LOW_BYTES = 200 * 10**6, 2 * 10**9
 LONG_WAIT = timedelta(minutes=2)  # well past the time after which a lost message is sent again
 WATCH_SECONDS = 5.0
+_LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
 @dataclass(frozen=True)
@@ -43,6 +47,15 @@ class Finding:
 
 def database() -> Finding:
     connection.introspection.table_names()
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SHOW transaction_read_only")
+            if cursor.fetchone()[0] == "on":
+                return Finding(
+                    "failure",
+                    "The server that answered is read-only, as a standby is.",
+                    "If HUMANNESS_DATABASE_URL lists several hosts, add ?target_session_attrs=read-write to it.",
+                )
     where = "" if connection.vendor == "postgresql" else f", in {settings.DATA_FOLDER}"
     return Finding("ok", f"{connection.display_name} answers{where}.")
 
@@ -114,12 +127,33 @@ def url() -> Finding:
     if not settings.SITE_URL:
         return Finding("ok", "HUMANNESS_URL is not set, so the site is for this machine only.")
     parts = urlsplit(settings.SITE_URL)
-    if parts.scheme == "https" or parts.hostname in ("127.0.0.1", "localhost", "::1"):
+    if parts.scheme == "https" or parts.hostname in _LOOPBACK:
         return Finding("ok", f"Visitors use {settings.SITE_URL}.")
     return Finding(
         "warning",
         f"{settings.SITE_URL} has no TLS, so passwords and cookies travel in the open.",
         "Put a proxy with HTTPS in front, and set HUMANNESS_URL to its address.",
+    )
+
+
+def mail() -> Finding:
+    """It goes as far as naming the sender, and sends nothing."""
+    if not settings.SENDS_MAIL:
+        return Finding("ok", "HUMANNESS_MAIL_URL is not set, so passwords are reset without mail.")
+    host, sender = settings.EMAIL_HOST, parseaddr(settings.DEFAULT_FROM_EMAIL)[1]
+    with Backend() as backend:
+        assert backend.connection
+        backend.connection.ehlo_or_helo_if_needed()
+        code, words = backend.connection.mail(sender)
+        if code != 250:
+            raise OSError(f"{host} refuses mail from {sender}: {code} {words.decode(errors='replace')}")
+        is_encrypted = isinstance(backend.connection.sock, ssl.SSLSocket)
+    if is_encrypted or host in _LOOPBACK:
+        return Finding("ok", f"{host} takes mail from {sender}, {'over' if is_encrypted else 'without'} TLS.")
+    return Finding(
+        "warning",
+        f"{host} offers no TLS, so sign-in links travel in the open.",
+        "Turn STARTTLS on at that server, or name another in HUMANNESS_MAIL_URL.",
     )
 
 

@@ -38,6 +38,12 @@ CHECKS = (
     Check(checks.disk, "Check that the data folder and TMPDIR exist."),
     Check(checks.secret, "Check the file named secret in the data folder."),
     Check(checks.url, "Check HUMANNESS_URL."),
+    Check(
+        checks.mail,
+        "Check HUMANNESS_MAIL_URL. Port 465 needs smtps://. A password is sent only over TLS, to a server whose "
+        "certificate this machine trusts.",
+        2,
+    ),
     Check(checks.jobs, "Check that the database takes writes, and is not locked.", 2, True),
     Check(checks.sandbox, "See docs/sandbox.md.", 6),
     Check(checks.engine, f"Check that /dev/shm and TMPDIR can be written to. {_REINSTALL}", 9),

@@ -60,9 +60,10 @@ def _site_secrets() -> Iterator[str]:
     for name, value in os.environ.items():
         if name.startswith("HUMANNESS_") and name.endswith(("_KEY", "_TOKEN")):
             yield value.strip()
-        elif name.startswith("HUMANNESS_") and (found := re.search(r"://[^:/]*:([^/]+)@", value)):
-            # A password that is the project's name would take the paths out of every traceback.
-            yield from {found[1], unquote(found[1])} - {"humanness"}
+        elif name.startswith("HUMANNESS_"):
+            for found in re.findall(r"://[^:/]*:([^/]+)@", value) + re.findall(r"password=([^&]+)", value):
+                # A password that is the project's name would take the paths out of every traceback.
+                yield from {found, unquote(found)} - {"humanness"}
 
 
 def _request_values() -> Iterator[str]:

@@ -36,6 +36,11 @@ def read(monkeypatch):
         ("DATABASE_URL", "postgresql://me:12/hunter@db.example/site"),
         ("DATABASE_URL", "postgresql://me:12/a#hunter@db.example/site"),
         ("DATABASE_URL", "postgresql://me:hunter@[db.example/site"),
+        ("DATABASE_URL", "postgresql://me:hunter@one:5432,two:port/site"),
+        ("DATABASE_URL", "postgresql://me:hunter@db.example/site?ssl_mode=require"),
+        ("DATABASE_URL", "postgresql://[db.example/site?password=hunter"),
+        ("BROKER_URL", "redis://:hunter@queue.example/0?ssl_cert_reqs=required"),
+        ("BROKER_URL", "rediss://:hunter@queue.example/0?ssl_cert_req=required"),
         ("BROKER_URL", "amqp://me:hunter@queue.example"),
         ("BROKER_URL", "redis://:hunter@queue.example/first"),
         ("BROKER_URL", "redis://:?hunter@queue.example/0"),
@@ -76,6 +81,31 @@ def test_what_the_urls_say(read):
         "endpoint_url": "https://store.example",
         "region_name": "auto",
     }
+
+
+@pytest.mark.parametrize(
+    ("url", "expected"),
+    [
+        ("me:pw@one:5432,two:5433/site", ["me", "pw", "one,two", "5432,5433", "site"]),
+        ("one,two:5433/site", ["", "", "one,two", ",5433", "site"]),
+        (
+            "[2001:db8::1]:5432,[2001:db8::2]:5433/site",
+            ["", "", "2001:db8::1,2001:db8::2", "5432,5433", "site"],
+        ),
+        ("/site?host=one,two&port=1,2&user=me", ["me", "", "one,two", "1,2", "site"]),
+        ("%2Fvar%2FRun?dbname=my%20site", ["", "", "/var/Run", "", "my site"]),
+        ("me@home:p@s s:%@one/site?options=-c%20search_path=x", ["me@home", "p@s s:%", "one", "", "site"]),
+    ],
+)
+def test_a_databases_url_is_read_as_libpq_documents(read, url, expected):
+    database = read("DATABASE_URL", f"postgresql://{url}")
+    assert [database[key] for key in ("USER", "PASSWORD", "HOST", "PORT", "NAME")] == expected
+
+
+def test_a_sign_in_link_has_the_sites_address_or_names_the_setting(tmp_path):
+    assert "set HUMANNESS_URL" in Site(tmp_path).run("user", "add", "ada").stderr
+    done = Site(tmp_path, environment={"HUMANNESS_URL": "http://127.0.0.1:8123"}).run("user", "link", "ada")
+    assert ("http://127.0.0.1:8123/account/link/" in done.stdout, done.stderr) == (True, "")
 
 
 def test_a_missing_extra_is_named(read, monkeypatch):

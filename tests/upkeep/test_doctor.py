@@ -29,7 +29,8 @@ def test_a_running_site_is_well(site):
     found = examined(site)
     del found["udp"], found["sandbox"], found["disk"]  # these depend on the machine
     assert {name: each["status"] for name, each in found.items()} == dict.fromkeys(
-        ("database", "migrations", "broker", "storage", "secret", "url", "jobs", "engine", "encoder"), "ok"
+        ("database", "migrations", "broker", "storage", "secret", "url", "mail", "jobs", "engine", "encoder"),
+        "ok",
     )
     assert not list(site.data.glob("files/doctor/*"))
 
@@ -42,12 +43,13 @@ def test_services_that_refuse_are_reported(tmp_path):
             "HUMANNESS_DATABASE_URL": f"postgresql://me:hunter2@{where}/site",
             "HUMANNESS_BROKER_URL": f"redis://:hunter2@{where}/0",
             "HUMANNESS_STORAGE_URL": f"s3://key:hunter2@bucket?endpoint=http://{where}&region=us-east-1",
+            "HUMANNESS_MAIL_URL": f"smtp://me:hunter2@{where}/site@example.org",
             "HUMANNESS_SECRET_KEY": "guessable",
             "HUMANNESS_URL": "http://humanness.example.org",
         }
         found = examined(Site(tmp_path, environment=environment))
     statuses = {name: each["status"] for name, each in found.items()}
-    assert [statuses[name] for name in ("database", "broker", "storage", "secret")] == ["failure"] * 4
+    assert [statuses[name] for name in ("database", "broker", "storage", "secret", "mail")] == ["failure"] * 5
     assert [statuses[name] for name in ("migrations", "jobs", "url")] == ["skipped", "skipped", "warning"]
     assert "refused" in found["database"]["detail"]
     assert "hunter2" not in json.dumps(found)
