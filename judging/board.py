@@ -1,19 +1,21 @@
 """Lays Results out for the standings and leaderboard pages."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from scoring import picks
+from judging.headlines import PICK_LEVEL, SCORES, headlines, main_score, pass_rule, turnout
 from scoring.explain import EXPLANATIONS, TITLES
 from scoring.instruments import Instrument
-from scoring.result_grids import crowd_sentence, difference_grid, standing
+from scoring.notes import rests_on_picks
+from scoring.picks import pick_grid
+from scoring.result_grids import difference_grid, standing
 
 Json = dict[str, Any]
 
 HEADINGS = {
     "humanness": "Humanness (H)",
-    "tpa": "Taken for human by people who watched (TPA)",
-    "fpa": "Taken for human by people who played (FPA)",
+    "tpa": "Taken for human on clips (TPA)",
+    "fpa": "Taken for human in live play (FPA)",
 }
 FLAGS = {
     "bloc": ("Bloc", EXPLANATIONS["bloc"]),
@@ -24,8 +26,30 @@ FLAGS = {
     ),
     "empty_lobby": (
         "Empty lobby",
-        "Some first-person verdicts on this bot were given while nobody else was there to be played.",
+        "Some votes on this bot in live play were given while no other person was there to be met.",
     ),
+}
+# By name: the tag's text, its meaning and its colour.
+_TAGS = {
+    "passes": ("Passes as human", "", "good"),  # its meaning depends on the study's margin
+    "not_shown": (
+        "Not shown to pass",
+        "It falls short of people, or there are too few votes to be sure.",
+        "",
+    ),
+    "control": ("Control", "A bot that is meant to be easy to spot, as a check on the judges.", ""),
+    "provisional": (TITLES["provisional"], EXPLANATIONS["provisional"], "warn"),
+    **{flag: (title, meaning, "warn") for flag, (title, meaning) in FLAGS.items()},
+}
+# Notes are stored with the Results, and use these terms as they stand.
+_TERMS_IN_NOTES = {
+    "humanness": "humanness",
+    "tpa": "tpa",
+    "fpa": "fpa",
+    "provisional": "provisional",
+    "interval": "interval",
+    "baseline": "baseline",
+    "d′": "crowd",
 }
 
 
@@ -46,24 +70,64 @@ class Bar:
         return self.high - self.low
 
 
+def _tags(entrant: Json, score: str) -> list[str]:
+    applies = {
+        "passes": score == "humanness" and entrant["passes"],
+        "not_shown": score == "humanness" and entrant["passes"] is False,
+        "control": entrant["kind"] == "control",
+        "provisional": entrant[score] and entrant[score]["provisional"],
+    }
+    flags = [flag for flag in entrant["flags"] if (flag, score) != ("empty_lobby", "tpa")]
+    return [tag for tag in applies if applies[tag]] + flags
+
+
 def _score_table(results: Json, score: str) -> Json:
-    rows = [
-        {"entrant": entrant, "share": share, "bar": Bar.of(share), "flags": _flags(entrant, score)}
-        for _, entrant, share in standing(results, score)
-    ]
+    def described(tags: list[str]) -> list[tuple[str, ...]]:
+        return [
+            (tag, title, meaning or pass_rule(results), colour)
+            for tag, (title, meaning, colour) in _TAGS.items()
+            if tag in tags
+        ]
+
+    order, weights = standing(results, score), results["method"]["weights"]
+    shares = [share for _, _, share in order if share]
+    source = next((part for part, weight in weights.items() if weight == 1), "both")
+    header = ["Player", "Compared with", "Gap in points", "95% interval", "A clear gap?"]
     return {
         "id": score,
         "heading": HEADINGS[score],
-        "explanation": EXPLANATIONS[score],
-        "rows": rows,
-        "is_empty": not any(row["share"] for row in rows),
+        "source": source if score == "humanness" else score,
+        "rows": [
+            {
+                "entrant": entrant,
+                "share": share,
+                "bar": Bar.of(share),
+                "tags": described(_tags(entrant, score)),
+            }
+            for _, entrant, share in order
+        ],
+        "key": described([tag for _, entrant, _ in order for tag in _tags(entrant, score)]),
+        "has_ranks": any(share["rank"] for share in shares),
+        "has_ranges": any(share["rank_low"] != share["rank_high"] for share in shares),
+        "has_builds": any(entrant.get("build") for _, entrant, _ in order),
         "baseline": Bar.of(results["baseline"][score]),
-        "differences": difference_grid(results, score),
+        "differences": replace(difference_grid(results, score), header=header, caption=""),
     }
 
 
-def _flags(entrant: Json, score: str) -> list[tuple[str, str]]:
-    return [FLAGS[flag] for flag in entrant["flags"] if (flag, score) != ("empty_lobby", "tpa")]
+def _score_tables(results: Json) -> list[Json]:
+    """The main one first. A score that nobody has, or that is all of humanness, gets no table of its own."""
+    if rests_on_picks(results):
+        return []
+    main, holders = main_score(results), [*results["entrants"], results["baseline"]]
+    others = [
+        score
+        for score in SCORES
+        if score != main
+        and results["method"]["weights"].get(score) != 1
+        and any(each[score] for each in holders)
+    ]
+    return [_score_table(results, score) for score in (main, *others)]
 
 
 def _scale_tables(results: Json, instruments: list[Instrument]) -> list[Json]:
@@ -87,34 +151,34 @@ def _scale_tables(results: Json, instruments: list[Instrument]) -> list[Json]:
 
 
 def _pick_table(results: Json) -> Json | None:
-    if not (picked := results.get("picks")):
+    if not (picks := results.get("picks")):
         return None
+    grid = pick_grid(picks)
     return {
-        "explanation": picks.EXPLANATION,
-        "counts": picks.picks_sentence(picked),
-        "rows": [{"option": option, "bar": Bar.of(option)} for option in picked["options"]],
-        "grid": picks.pick_grid(picked),
+        "counts": picks,
+        "rows": [
+            {"option": option, "bar": Bar.of(option), "is_clear": option["p_holm"] < PICK_LEVEL}
+            for option in picks["options"]
+        ],
+        "grid": replace(grid, header=["Player", *grid.header[1:]], caption=""),
     }
 
 
 def lay_out(results: Json, instruments: list[Instrument]) -> Json:
-    method = results["method"]
-    scores = ["humanness", "tpa", "fpa"] if method["weights"]["fpa"] else ["humanness"]
-    if not method["weights"]["fpa"] and any(entrant["fpa"] for entrant in results["entrants"]):
-        scores.append("fpa")
-    tables = [_score_table(results, score) for score in scores]
-    terms = ["interval", "provisional", "rank_range", "difference", "baseline", "passes", "crowd"]
-    flags = sorted({flag for entrant in results["entrants"] for flag in entrant["flags"]})
-    if len(scores) < 3:
-        terms.insert(0, "tpa")
+    notes, weighting = (
+        results["notes"] if results["crowd"]["votes"] else [],
+        results["method"]["judge_weights"],
+    )
+    text = " ".join(notes).lower() + "d′" * (results["crowd"]["d_prime"] is not None)
+    terms = [term for word, term in _TERMS_IN_NOTES.items() if word in text]
     return {
         "results": results,
-        "tables": sorted(tables, key=lambda table: table["is_empty"]),
+        "headlines": headlines(results),
+        "turnout": turnout(results),
+        "tables": _score_tables(results),
         "picks": _pick_table(results),
         "scale_tables": _scale_tables(results, instruments),
-        "has_baseline": any(results["baseline"][score] for score in HEADINGS),
-        "is_weighted": method["judge_weights"] != "none",
-        "crowd": crowd_sentence(results),
-        "glossary": [(TITLES[term], EXPLANATIONS[term]) for term in [*terms, method["judge_weights"]]]
-        + [FLAGS[flag] for flag in flags],
+        "weighting": "" if weighting == "none" else EXPLANATIONS[weighting],
+        "notes": notes,
+        "terms": [EXPLANATIONS[term] for term in terms],
     }

@@ -1,5 +1,7 @@
 """Template filters for scores."""
 
+from typing import Any
+
 from django import template
 
 register = template.Library()
@@ -15,3 +17,16 @@ def percent(share: float | None) -> str:
 def points(difference: float) -> str:
     """−0.052 as −5.2."""
     return f"{100 * difference:+.1f}".replace("-", "−")
+
+
+@register.filter
+def places(share: dict[str, Any]) -> str:
+    """A rank as "2", or as "1–3" where the votes leave it open."""
+    best, worst = share["rank_low"], share["rank_high"]
+    return str(best) if best == worst else f"{best}–{worst}"
+
+
+@register.filter
+def under(cells: list[str], header: list[str]) -> list[tuple[str, str]]:
+    """Each cell with the title of its column."""
+    return list(zip(header, cells, strict=True))

@@ -16,6 +16,8 @@ from django.utils.text import slugify
 from accounts.codes import digest
 from judging import results as computing
 from judging.board import lay_out
+from judging.formats import places
+from judging.headlines import SCORES
 from judging.models import Leaderboard
 from scoring.cells import guard
 from scoring.errors import InputError
@@ -24,7 +26,6 @@ from studies.models import Study
 
 Json = dict[str, Any]
 MAX_NOTE = 2000
-_SCORES = ("humanness", "tpa", "fpa")
 _FIGURES = (
     "value",
     "low",
@@ -70,10 +71,10 @@ def publish(study: Study, note: str = "") -> Leaderboard:
 def as_csv(results: Json) -> str:
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow([*_ENTRANT, "flags", *(f"{score}_{figure}" for score in _SCORES for figure in _FIGURES)])
+    writer.writerow([*_ENTRANT, "flags", *(f"{score}_{figure}" for score in SCORES for figure in _FIGURES)])
     for each in [*results["entrants"], {"name": "Human baseline", "kind": "human", **results["baseline"]}]:
         cells = [*map(each.get, _ENTRANT), " ".join(each.get("flags", ()))]
-        cells += [(each[score] or {}).get(figure) for score in _SCORES for figure in _FIGURES]
+        cells += [(each[score] or {}).get(figure) for score in SCORES for figure in _FIGURES]
         writer.writerow(guard(cell) if isinstance(cell, str) else cell for cell in cells)
     return text.getvalue()
 
@@ -91,20 +92,26 @@ def _badge_width(text: str) -> int:
     return 16 + sum(12 if unicodedata.east_asian_width(letter) in "WF" else 7 for letter in text)
 
 
-def badge(entrant: Json) -> str:
-    score = next((score for score in _SCORES if entrant[score]), "")
-    label = one_line(entrant["name"])
-    value = "no votes"
-    if share := entrant.get(score):
-        rank = (
-            f"rank {share['rank']}"
-            if share["rank"]
-            else "provisional"
-            if share["provisional"]
-            else "unranked"
-        )
+def _badge_text(entrant: Json, picks: Json | None) -> str:
+    if score := next((score for score in SCORES if entrant[score]), ""):
+        share = entrant[score]
+        rank = "provisional" if share["provisional"] else "unranked"
+        if share["rank"]:
+            rank = f"rank {places(share)}"
         name = "humanness" if score == "humanness" else score.upper()
-        value = f"{name} {share['value']:.0%} ({100 * share['low']:.0f}–{100 * share['high']:.0f}), {rank}"
+        return f"{name} {_with_interval(share)}, {rank}" + ", passes" * bool(entrant["passes"])
+    if not picks:
+        return "no votes"
+    own = next((option for option in picks["options"] if option["name"] == entrant["name"]), None)
+    return f"picked {_with_interval(own)}, chance {own['chance']:.0%}" if own else "not judged"
+
+
+def _with_interval(share: Json) -> str:
+    return f"{share['value']:.0%} ({100 * share['low']:.0f}–{100 * share['high']:.0f})"
+
+
+def badge(entrant: Json, picks: Json | None = None) -> str:
+    label, value = one_line(entrant["name"]), _badge_text(entrant, picks)
     left, right = _badge_width(label), _badge_width(value)
     sizes = {
         "left": left,
@@ -138,5 +145,8 @@ def as_folder(board: Leaderboard) -> dict[str, str]:
         "leaderboard.json": board.document,
         "leaderboard.csv": as_csv(results),
         **{name: (static / name).read_text(encoding="utf-8") for name in ("site.css", "icon.svg")},
-        **{f"badges/{name}.svg": badge(entrant) for name, entrant in badge_names(results).items()},
+        **{
+            f"badges/{name}.svg": badge(entrant, results.get("picks"))
+            for name, entrant in badge_names(results).items()
+        },
     }

@@ -10,6 +10,7 @@ from judging.builds import build_records
 from judging.picks import pick_results
 from live.models import Guess
 from scoring.answers import answers_from_rows
+from scoring.notes import notes_that_apply
 from scoring.results import Method, score
 from scoring.scales import scale_means
 from scoring.votes import votes_from_rows
@@ -57,6 +58,9 @@ def compute(study: Study, *, blind: bool = False) -> Json:
     _flag_empty_lobby(results, guesses)
     if study.protocol.live.pick.matches:
         results["picks"] = pick_results(study, hold_back=blind)
+        results["notes"] = notes_that_apply(results)
+    if study.credits:
+        results["credits"] = study.credits
     return results
 
 
@@ -75,7 +79,7 @@ def _add_scales(results: Json, study: Study, blind: bool) -> None:
 
 
 def _flag_empty_lobby(results: Json, guesses: QuerySet[Guess]) -> None:
-    """Someone who can tell that nobody else is about knows that their opponent is a bot."""
+    """Someone who can tell that nobody else is about knows that the other player is a bot."""
     by_name = guesses.order_by().values_list("seat__entrant__name")
     counts = list(by_name.annotate(Count("pk"), alone=Count("pk", filter=Q(trial__human_available=False))))
     flagged = {name for name, _, alone in counts if alone}
@@ -86,5 +90,5 @@ def _flag_empty_lobby(results: Json, guesses: QuerySet[Guess]) -> None:
         alone, given = sum(each[2] for each in counts), sum(each[1] for each in counts)
         results["notes"].append(
             f"{alone} of {given} first-person verdicts were given with nobody else in the lobby, "
-            "where the opponent could only be a bot."
+            "where the other player could only be a bot."
         )

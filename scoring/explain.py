@@ -3,18 +3,18 @@
 EXPLANATIONS = {
     "tpa": "Third-person assessment (TPA) is the share of verdicts on clips that called this player human; "
     "“not sure” counts as not human.",
-    "fpa": "First-person assessment (FPA) is the share of verdicts from people who played against this "
-    "player that called it human.",
+    "fpa": "First-person assessment (FPA) is the share of verdicts that called this player human, "
+    "from people who had just been in a live match with it.",
     "humanness": "Humanness (H) is the weighted average of FPA and TPA, and a player who lacks a part that "
     "has weight has no H.",
     "interval": "The 95% interval holds the scores that fit the votes, allowing for the likeness of votes "
     "from one judge or on one match.",
-    "provisional": "A score from fewer than five matches or five judges is provisional: it has no rank, "
-    "and other matches could move it outside its interval.",
+    "provisional": "A score is provisional if it, or a part of it, comes from fewer than five judges or five "
+    "matches (for the baseline, five people); it has no rank, and more votes could move it outside its interval.",
     "rank_range": "The rank range runs from the best to the worst place that the votes leave open, "
     "counting only the bots that are clearly better or clearly worse.",
-    "baseline": "The human baseline is the score of all the people who played, pooled, and shows how often "
-    "a real person is taken for one.",
+    "baseline": "The human baseline is the score of real people's play, pooled, and shows how often "
+    "a person is taken for one.",
     "passes": "A bot passes as human when we are 95% sure that it falls short of the human baseline by less "
     "than the study's margin, and the judges have shown that they are not guessing.",
     "crowd": "The crowd check (d′) measures how much more often the judges called people human than bots; "

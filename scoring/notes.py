@@ -5,15 +5,28 @@ from typing import Any
 from scoring.shares import ENOUGH
 
 MAX_COMPARED = 30  # Pairs grow with the square of the bots, so only this many are compared with each other.
+NO_VOTES = "There are no votes yet, so there are no scores and no human baseline."
 Json = dict[str, Any]
 
 
 def notes_on(results: Json, can_judge: bool) -> list[str]:
     """No note names a person, since a site shows people only pooled."""
     if not results["crowd"]["votes"]:
-        return ["There are no votes yet, so there are no scores and no human baseline."]
+        return [NO_VOTES]
     bots = [entrant for entrant in results["entrants"] if entrant["kind"] != "human"]
     return _on_bots(bots, results["method"]["weights"]) + _on_people(results, can_judge)
+
+
+def rests_on_picks(results: Json) -> bool:
+    """Whether picks are all that there is, or all that live play will give."""
+    if "picks" not in results or results["crowd"]["votes"]:
+        return False
+    return bool(results["picks"]["picks"]) or not results["method"]["weights"]["fpa"]
+
+
+def notes_that_apply(results: Json) -> list[str]:
+    """A study of picks alone does not lack votes."""
+    return [note for note in results["notes"] if note != NO_VOTES or not rests_on_picks(results)]
 
 
 def listing(names: list[str], most: int = 6) -> str:
@@ -32,7 +45,7 @@ def _on_bots(bots: list[Json], weights: Json) -> list[str]:
 
     voted = [bot for bot in bots if bot["fpa"] or bot["tpa"]]
     say("There are no votes yet on {}.", [bot for bot in bots if not (bot["fpa"] or bot["tpa"])])
-    for part, source in (("fpa", "people who played against them"), ("tpa", "people who watched clips")):
+    for part, source in (("fpa", "people who met them in a match"), ("tpa", "people who watched clips")):
         label = part.upper()
         if weights[part]:
             lacking = [bot for bot in voted if not bot[part]]

@@ -2,16 +2,20 @@ import csv
 import hashlib
 import io
 import json
+import re
 import zipfile
 from xml.etree import ElementTree
 
 import pytest
 from django.db import IntegrityError, transaction
+from django.utils.html import strip_tags
 
 from judging.models import Leaderboard
-from judging.publishing import badge, publish
+from judging.publishing import as_folder, badge, publish
 from scoring.errors import InputError
+from studies.models import Study
 from tests import making
+from tests.judging.outcomes import one_visitor, people, picked, results, store, votes
 
 pytestmark = pytest.mark.django_db
 NAME = '=1+<script>"&'
@@ -75,3 +79,47 @@ def test_a_badge_has_room_for_wide_letters():
     unscored = dict.fromkeys(("humanness", "tpa", "fpa", "passes"))
     narrow, wide = (ElementTree.fromstring(badge(unscored | {"name": name})) for name in ("abc", "机器人"))
     assert int(wide.get("width")) > int(narrow.get("width"))
+
+
+@pytest.mark.parametrize(
+    ("made", "value"),
+    [
+        (lambda: results(votes("ace", 0.8), votes("bob", 0.2)), r"humanness 80% \(\d+–\d+\), rank 1"),
+        (lambda: results(votes("ace", 0.8), votes("bob", 0.78)), r"humanness 80% \(\d+–\d+\), rank 1–2"),
+        (
+            lambda: results(votes("ace", 0.8), votes("bob", 0.1, kind="control"), people()),
+            r".*, rank 1, passes",
+        ),
+        (lambda: results(votes("ace", 0.8), flags={"ace": "unreliable"}), r".*, unranked"),
+        (one_visitor, r"TPA 60% \(0–100\), provisional"),
+        (lambda: results(waiting=["ace"]), "no votes"),
+        (lambda: results(waiting=["ace"], picks=picked("ace", "bob")), r"picked 50% \(9–91\), chance 33%"),
+        (lambda: results(waiting=["ace"], picks=picked()), "not judged"),
+    ],
+)
+def test_a_badge_claims_no_more_than_the_page(client, made, value):
+    served = store(making.study(), made())
+    svg = client.get("/s/test/leaderboard/1/badges/ace.svg").text
+    assert re.fullmatch(f"ace: {value}", ElementTree.fromstring(svg)[0].text)
+    assert as_folder(served)["badges/ace.svg"] == svg
+
+
+def test_credits_are_published_and_stay_as_they_were(study, client):
+    assert "credits" not in study.leaderboards.get().results
+    study.credits = ["Recordings by <Ada>."]
+    board = publish(study)
+    Study.objects.update(credits=["A later source."])
+    assert board.results["credits"] == ["Recordings by <Ada>."]
+    for page in (client.get("/s/test/leaderboard/2/").text, as_folder(board)["index.html"]):
+        assert page.count("Recordings by &lt;Ada&gt;.") == 1 and "A later source" not in page
+
+
+def test_a_study_of_picks_alone_is_not_said_to_lack_votes(client):
+    study = making.study('bots = ["control"]\nlive.matches = 0\nlive.pick.matches = 1', game="planets-v1")
+    assert publish(study).results["notes"] == []
+    as_once_stored = results(waiting=["ace", "bob"], picks=picked("ace"))
+    assert as_once_stored["notes"]
+    store(study, as_once_stored)
+    for page in ("standings/", "leaderboard/1/", "leaderboard/2/"):
+        words = strip_tags(client.get(f"/s/test/{page}").text)
+        assert "Picks cannot say" in words and not re.search(r"(?i)\b(votes?|ranks?|baseline)\b", words), page

@@ -173,7 +173,7 @@ def test_the_page_draws_stored_results_and_computes_nothing(client, django_asser
         page = client.get("/s/test/standings/").text
     assert "There is no human baseline" in page
     assert 'cx="100.0%"' in page
-    assert "unranked" in page
+    assert "No votes on clips" in page
     assert "&lt;i&gt;mine" in page
     assert "<i>" not in page
 

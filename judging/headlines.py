@@ -1,0 +1,228 @@
+"""Which bot leads and whether it passes, in plain words that claim no more than the Results hold.
+
+No sentence says "yet" or "so far", since a closed study shows the same ones for good.
+"""
+
+from typing import Any, NamedTuple
+
+from judging.formats import percent
+from scoring.notes import listing, rests_on_picks
+from scoring.result_grids import counted
+
+Json = dict[str, Any]
+SCORES = ("humanness", "tpa", "fpa")
+PICK_LEVEL = 0.05
+_LEADS, _PASSES = "Which bot leads?", "Does any bot pass as human?"
+_WHERE = {"humanness": "", "tpa": " on clips", "fpa": " in live play"}
+_SOURCES = {"tpa": "votes on clips", "fpa": "votes from live play"}
+_SCORE = "A score says how often the judges took a player for a human."
+_CONTROL = "A control is a bot that is meant to be easy to spot."
+
+
+class Headline(NamedTuple):
+    question: str
+    answer: str
+    grounds: str
+    is_success: bool = False
+
+
+def main_score(results: Json) -> str:
+    """Humanness, unless only a part of it has ranks or, where nothing has, more bots have that part."""
+
+    def worth(score: str) -> tuple[bool, int]:
+        shares = [bot[score] for bot in results["entrants"] if bot[score]]
+        has_ranks = any(share["rank"] for share in shares)
+        return has_ranks, 0 if has_ranks else len(shares)
+
+    weights = results["method"]["weights"]
+    best = max((score for score in SCORES if weights.get(score) != 0), key=worth)
+    return best if any(worth(best)) else max(SCORES, key=worth)
+
+
+def headlines(results: Json) -> list[Headline]:
+    if rests_on_picks(results):
+        return [_most_picked(results["picks"]), _picks_cannot_pass(results["picks"])]
+    score = main_score(results)
+    answer, *grounds = _lead(results, score)
+    return [Headline(_LEADS, answer, " ".join(grounds)), _passing(results)]
+
+
+def turnout(results: Json) -> str:
+    """How much the results rest on. It is empty where there is nothing to count."""
+    crowd, picks, sentences = results["crowd"], results.get("picks"), []
+    if crowd["votes"]:
+        sentences.append(f"{counted(crowd['votes'], 'vote')} from {counted(crowd['judges'], 'judge')}.")
+    if crowd["tells_apart"] is not None:
+        tell = "tell" if crowd["tells_apart"] else "do not clearly tell"
+        sentences.append(f"The votes on clips {tell} people from bots.")
+    if picks and picks["picks"]:
+        sentences.append(f"{counted(picks['picks'], 'pick')} from {counted(picks['judges'], 'player')}.")
+    return " ".join(sentences)
+
+
+def pass_rule(results: Json) -> str:
+    margin = results["method"]["margin"]
+    bar = f"within {100 * margin:g} points of people, or higher" if margin else "higher than people"
+    return f"A bot passes when we are 95% sure that it scores {bar}."
+
+
+def _names(bots: list[Json]) -> str:
+    return listing([f"“{bot['name']}”" + " (a control)" * (bot["kind"] == "control") for bot in bots], 4)
+
+
+def _verb(bots: list[Json], one: str, several: str) -> str:
+    return f"{_names(bots)} {one if len(bots) == 1 else several}"
+
+
+def _lead(results: Json, score: str) -> list[str]:
+    """The answer, and then its grounds."""
+    bots = results["entrants"]
+    if not (scored := [bot for bot in bots if bot[score]]):
+        if results["crowd"]["votes"]:
+            return ["No bot has been judged.", "The votes that were counted are all on people."]
+        return ["No votes have been counted.", "A bot gets its score when judges say whether it is human."]
+    ranked = [bot for bot in scored if bot[score]["rank"]]
+    highest = max(bot[score]["value"] for bot in ranked or scored)
+    top = [bot for bot in ranked or scored if highest - bot[score]["value"] < 1e-10]
+    figure = percent(highest) + _WHERE[score]
+    if len(scored) == 1:
+        sentences = [f"Only {_names(top)} has a score.", f"It scores {figure}, with no other bot to compare."]
+    elif not ranked:
+        is_thin = any(bot[score]["provisional"] for bot in scored)
+        sentences = [
+            "Too little evidence to say." if is_thin else "No bot has a rank.",
+            f"{_verb(top, 'has', 'share')} the highest score, {figure}.",
+        ]
+    else:
+        sentences = _ranked_lead(top, ranked, score, figure, is_everyone=len(ranked) == len(bots))
+    sentences.append(_SCORE)
+    if "(a control)" in " ".join(sentences):
+        sentences.append(_CONTROL)
+    if favoured := [bot for bot in top if "bloc" in bot["flags"]]:
+        sentences.append(f"Some judges seem always to favour {_names(favoured)}.")
+    return sentences + _left_out(bots, score) + _only_a_part(results, score)
+
+
+def _ranked_lead(
+    top: list[Json], ranked: list[Json], score: str, figure: str, *, is_everyone: bool
+) -> list[str]:
+    among = _WHERE[score] + ("" if is_everyone else " among the ranked bots")
+    if len(ranked) == 1:
+        return [f"Only {_names(top)} has a rank.", f"It scores {figure}."]
+    if len(top) > 1:
+        sentences = [f"{_names(top)} are level{among}.", f"Each scores {figure}."]
+    elif top[0][score]["rank_high"] == 1:
+        return [f"{_names(top)} leads{among}.", f"It scores {figure}, a lead too large to put down to luck."]
+    else:
+        sentences = [
+            "Too close to call.",
+            f"{_names(top)} is ahead{among} with {percent(top[0][score]['value'])}, but that could be luck.",
+        ]
+    if rivals := [bot for bot in ranked if bot[score]["rank_low"] == 1 and bot not in top]:
+        sentences.append(f"{_names(rivals)} could also be first.")
+    return sentences
+
+
+def _left_out(bots: list[Json], score: str) -> list[str]:
+    """Who has no rank, and why. Any of them might be better than the leader."""
+    scored = [bot for bot in bots if bot[score]]
+    thin = [bot for bot in scored if bot[score]["provisional"]]
+    held = [bot for bot in scored if not bot[score]["rank"] and not bot[score]["provisional"]]
+    sentences = []
+    if len(thin) == len(scored):
+        subject = "This score is" if len(thin) == 1 else "These scores are"
+        sentences.append(f"{subject} provisional: from too few judges or matches to rely on.")
+    elif thin:
+        sentences.append(f"{_verb(thin, 'has', 'have')} too few judges or matches for a rank.")
+    if failing := [bot for bot in held if "unreliable" in bot["flags"]]:
+        sentences.append(f"{_names(failing)} failed in too many matches for a rank.")
+    if waiting := [bot for bot in held if bot not in failing]:
+        sentences.append(f"{_verb(waiting, 'needs', 'need')} votes on more kinds of clip for a rank.")
+    if len(scored) > 1 and (unscored := [bot for bot in bots if not bot[score]]):
+        lacking = "overall score" if score == "humanness" else f"score{_WHERE[score]}"
+        sentences.append(f"{_verb(unscored, 'has', 'have')} no {lacking}.")
+    return sentences
+
+
+def _only_a_part(results: Json, score: str) -> list[str]:
+    if score == "humanness":
+        return []
+    if not results["method"]["weights"][score]:
+        return [f"In this study, {_SOURCES[score]} do not count towards the overall score."]
+    return [f"The overall score also needs {_SOURCES['fpa' if score == 'tpa' else 'tpa']}."]
+
+
+def _passing(results: Json) -> Headline:
+    tested = [bot for bot in results["entrants"] if bot["passes"] is not None]
+    if not tested:
+        return Headline(_PASSES, "These results cannot say.", _why_untested(results))
+    margin = results["method"]["margin"]
+    grounds = [f"Real people score {percent(results['baseline']['humanness']['value'])}.", pass_rule(results)]
+    first = tested[0]
+    if not first["passes"]:
+        gap = next(
+            pair["humanness"]
+            for pair in results["differences"]
+            if (pair["first"], pair["second"]) == (first["name"], None)
+        )
+        grounds.append(
+            f"{_names([first])} clearly falls short of that."
+            if gap["high"] < -margin
+            else f"For {_names([first])}, the votes leave that open."
+        )
+    if passing := [bot for bot in tested if bot["passes"]]:
+        if not results["crowd"]["tells_apart"]:
+            grounds.append(
+                "The judges were not just guessing: they saw through a control, a bot that is meant to be easy to spot."
+            )
+        return Headline(_PASSES, f"Yes: {_verb(passing, 'passes', 'pass')}.", " ".join(grounds), True)
+    return Headline(_PASSES, "No bot is shown to pass.", " ".join(grounds))
+
+
+def _why_untested(results: Json) -> str:
+    baseline, bots = results["baseline"], results["entrants"]
+    rule = "To pass, a bot's score must come close to that of real people."
+    if not any(baseline[score] for score in SCORES):
+        return (
+            f"{rule} There is no human baseline to compare with: no vote on a person's play has been counted."
+        )
+    if not baseline["humanness"]:
+        return f"{rule} People have no overall score, which needs {_SOURCES['tpa' if baseline['fpa'] else 'fpa']}."
+    if baseline["humanness"]["provisional"]:
+        return f"{rule} People's own score comes from too few people or judges to rely on."
+    if not any(bot["humanness"] and bot["humanness"]["rank"] for bot in bots):
+        return f"{rule} Only a bot with a rank on the overall score is tested, and there is none."
+    return (
+        f"{rule} The judges have not shown that they can tell people from bots, "
+        "and judges who guess would let any bot pass."
+    )
+
+
+def _most_picked(picks: Json) -> Headline:
+    how = "People meet several hidden players at once, and pick one as the human."
+    bots = [option for option in picks["options"] if option["kind"] != "human"]
+    if not bots:
+        answer = "No pick had a bot to choose." if picks["picks"] else "No picks have been counted."
+        return Headline(_LEADS, answer, how)
+    above = [bot for bot in bots if bot["p_holm"] < PICK_LEVEL and bot["value"] > bot["chance"]]
+    first = (above or bots)[0]
+    record = (
+        f"{_names([first])} was picked {first['picked']:,} of {counted(first['offered'], 'time')}, "
+        f"or {percent(first['value'])}, where blind picking would give {percent(first['chance'])}."
+    )
+    if above:
+        answer = f"{_verb(above, 'was', 'were')} picked more often than luck explains."
+        grounds = f"{how} {record}"
+    else:
+        answer = "No bot stands out."
+        grounds = f"{how} {record} No bot did better than luck can explain."
+    return Headline(_LEADS, answer, grounds + f" {_CONTROL}" * ("(a control)" in answer + record))
+
+
+def _picks_cannot_pass(picks: Json) -> Headline:
+    grounds = "A player has to pick someone, even among bots. So a pick says only who seemed the most human."
+    if picks["picks"]:
+        grounds += (
+            f" A real person was on offer in {picks['with_a_person']:,} of {counted(picks['picks'], 'pick')}."
+        )
+    return Headline(_PASSES, "Picks cannot say.", grounds)

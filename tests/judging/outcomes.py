@@ -1,0 +1,90 @@
+"""Results of every shape, scored from made-up votes and picks."""
+
+import json
+
+from django.utils import timezone
+
+from judging.models import Standings
+from scoring.picks import Picked, score_picks
+from scoring.results import Method, score
+from scoring.votes import votes_from_rows
+
+LONG = "Unbroken_" * 7
+
+
+def votes(name, share, *, kind="bot", on="tpa", count=100, judges=20, matches=20):
+    """`count` votes on one player, of which `share` call it human, spread evenly."""
+    return [
+        {
+            "judge": f"judge{n * judges // count}",
+            "clip": f"{name}-{on}-{(n + n // matches) % matches}",
+            "assessment": on,
+            "player1": name,
+            "player1_kind": kind,
+            "verdict": "human" if int((n + 1) * share + 1e-9) > int(n * share + 1e-9) else "bot",
+        }
+        for n in range(count)
+    ]
+
+
+def people(share=0.7, number=20, **options):
+    return [
+        row for n in range(number) for row in votes(f"person{n}", share, kind="human", count=20, **options)
+    ]
+
+
+def results(*tables, weight=0, margin=0.1, waiting=(), flags=None, picks=None, weights="none"):
+    """`waiting` names bots without votes, and `flags` gives builds theirs."""
+    flags = flags or {}
+    made = score(
+        votes_from_rows([row for table in tables for row in table]),
+        Method(weight, weights, margin),
+        roster=dict.fromkeys(waiting, "bot"),
+        list_people=False,
+        unranked=list(flags),
+    )
+    for entrant in made["entrants"]:
+        if flag := flags.get(entrant["name"]):
+            entrant |= {"flags": [flag], "build": "ab" * 32, "builds_tried": 2, "failure_rate": 0.2}
+    return made if picks is None else made | {"picks": picks}
+
+
+def picked(*names, offered=("ace", "bob", "human")):
+    picks = [Picked(f"judge{n}", f"match{n}", offered, name, 3) for n, name in enumerate(names)]
+    return score_picks(picks, dict.fromkeys(offered, "bot") | {"human": "human"})
+
+
+def one_visitor():
+    """Ten votes from one judge, in a study that also has live play."""
+    few = {"count": 5, "judges": 1, "matches": 5}
+    return results(votes("ace", 0.6, **few), votes("bob", 0.2, **few), weight=0.5, waiting=["cy"])
+
+
+def everything():
+    """Each kind of row, tag and table at once, with long names."""
+    bots = {"ace": 0.8, LONG: 0.45, "A name of several ordinary words": 0.4, "crashy": 0.6}
+    tables = [votes(name, share, on=on) for name, share in bots.items() for on in ("tpa", "fpa")]
+    tables += [votes("rails", 0.05, kind="control", on=on) for on in ("tpa", "fpa")]
+    tables += [votes("new", 0.5, on=on, count=4, judges=4, matches=2) for on in ("tpa", "fpa")]
+    made = results(
+        *tables,
+        votes("unplayed", 0.3),
+        people(),
+        people(on="fpa"),
+        weight=0.5,
+        waiting=["unseen"],
+        flags={"crashy": "unreliable"},
+        picks=picked(*["ace"] * 12, LONG, "human", offered=("ace", LONG, "human")),
+    )
+    for entrant in made["entrants"][:3]:
+        entrant["scales"] = {"engagement": {"n": 9, "mean": 3.5, "low": 2.5, "high": 4.5}}
+    return made
+
+
+def store(study, made):
+    """As the study's standings and as its next leaderboard."""
+    Standings.objects.filter(study=study).update(results=made, computed_at=timezone.now())
+    number = study.leaderboards.count() + 1
+    published = {"number": number, "title": study.title, "published_at": "2030-01-02", "note": ""}
+    published |= {"protocol": study.protocol_hash, "checksum": "c" * 64, "study_closed": False}
+    return study.leaderboards.create(number=number, document=json.dumps(made | published))
