@@ -92,7 +92,7 @@ def check_room(path: Path, players: list[Player]) -> None:
         kinds = {player.name: player.kind for play in read_plays(path) for player in play.players}
     for player in players:
         if (kind := kinds.setdefault(player.name, player.kind)) != player.kind:
-            raise PlaysError(f"{player.name!r} would be both a {player.kind} and a {kind} in {path}.")
+            raise PlaysError(f"{player.name!r} would be both a {kind} and a {player.kind} in {path}.")
 
 
 def _text(path: Path) -> str:
@@ -119,8 +119,9 @@ def _values(path: Path) -> Iterator[tuple[int, Any]]:
         try:
             value, at = decoder.raw_decode(text, start)
         except json.JSONDecodeError as error:
-            where = f"at column {error.colno}" if error.lineno == line else f"before line {error.lineno} ends"
-            cause = "the match is cut short" if error.pos >= len(text.rstrip()) else f"{error.msg} {where}"
+            is_cut = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
+            where = f"column {error.colno}" + f" of line {error.lineno}" * (error.lineno != line)
+            cause = "the match is cut short" if is_cut else f"{error.msg.removesuffix(' at')} at {where}"
             raise PlaysError(f"{path}, line {line}: this is not valid JSON: {cause}.") from error
         except (RecursionError, ValueError) as error:
             raise PlaysError(f"{path}, line {line}: a value is too long or too deeply nested.") from error

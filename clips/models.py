@@ -43,6 +43,7 @@ class Match(Job):
     class Origin(models.TextChoices):
         SCHEDULED = "scheduled"
         LIVE = "live"
+        IMPORTED = "imported"
 
     TASK = "clips.play_match"
 
@@ -54,12 +55,19 @@ class Match(Job):
     seed = models.PositiveIntegerField()
     seconds = models.PositiveIntegerField()
     replay = models.FileField(blank=True)
-    # A live match cannot be played again, so its replay is committed with its result. A worker then stores it.
+    # A live or imported match is never played again, so its replay is committed with its result.
+    # A worker then stores it.
     held_replay = models.BinaryField(null=True)
     trace = models.CharField(max_length=64, blank=True)
     no_clip = models.CharField(max_length=200, blank=True)  # why it is not shown to judges
+    source_key = models.CharField(max_length=64, blank=True)  # of an imported play: a hash of it
 
     class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["study", "source_key"], condition=~models.Q(source_key=""), name="one_imported_play"
+            )
+        ]
         indexes = [
             models.Index(fields=["id"], condition=models.Q(held_replay__isnull=False), name="held_replays")
         ]
@@ -118,7 +126,9 @@ class Clip(Job):
     code = models.CharField(max_length=20, unique=True, default=new_code)
     study = models.ForeignKey(Study, models.CASCADE, related_name="clips")
     match = models.ForeignKey(Match, models.CASCADE, null=True, related_name="clips")
+    # Where a ballot pairs two clips, each is of its own player's kind, and both are of one pool: their map.
     kind = models.CharField(max_length=16, choices=Kind)
+    pool = models.CharField(max_length=50, blank=True)
     players = models.PositiveSmallIntegerField()
     video = models.FileField(blank=True)
     start = models.FloatField(default=0)
@@ -133,7 +143,7 @@ class Clip(Job):
     # Kept by `judging`, so that choosing a clip costs the same at any number of votes.
     on_show = models.BooleanField(default=False)
     load = models.PositiveIntegerField(default=0)  # ballots cast or still held
-    votes = models.PositiveIntegerField(default=0)
+    votes = models.PositiveIntegerField(default=0)  # ballots cast, where it was the first or only clip
     lot = models.FloatField(default=0)  # breaks ties, and is drawn again with each ballot
 
     class Meta:
@@ -144,7 +154,9 @@ class Clip(Job):
         ]
         indexes = [
             models.Index(
-                fields=["study", "kind", "load", "lot"], condition=models.Q(on_show=True), name="next_clip"
+                fields=["study", "kind", "pool", "load", "lot"],
+                condition=models.Q(on_show=True),
+                name="next_clip",
             )
         ]
 
@@ -162,6 +174,11 @@ class Clip(Job):
             if any(people)
             else cls.Kind.BOT_BOT
         )
+
+
+def match_key(alias: str) -> str:
+    """SQL that is equal for the clips of one match. An imported video is of the one that its list named, if any."""
+    return f"COALESCE(CAST({alias}.match_id AS TEXT), NULLIF({alias}.source_match, ''), {alias}.code)"
 
 
 class Appearance(models.Model):

@@ -4,11 +4,11 @@ from django.core.files.base import ContentFile
 from django.db import transaction
 
 from arena.replay import Replay
+from clips.cutting import order_clips
 from clips.files import discard, link, store
 from clips.leases import Lease
 from clips.measuring import order_measurement
 from clips.models import Clip, Match
-from clips.scheduling import order_clips
 from renderer import jobs
 
 
@@ -32,16 +32,21 @@ def storable(text: str) -> str:
 
 
 def keep(match: Match, lease: Lease, replay: Replay, no_clip: str = "") -> None:
-    """Store a finished match. From here on, live and scheduled matches go the same way."""
+    """Store a finished match."""
     where: dict[str, object] = {"held_replay": (packed := replay.to_bytes())}
     if match.origin != Match.Origin.LIVE:
         where = {"replay": lease.store("replays", ".replay", packed)}
     with lease.finishing(**where, trace=replay.trace, no_clip=no_clip):
-        for index, score in enumerate(replay.scores):
-            match.seats.filter(index=index).update(score=score)
-        if not no_clip:
-            order_clips(match)
-        order_measurement(match)
+        follow_up(match, replay, no_clip)
+
+
+def follow_up(match: Match, replay: Replay, no_clip: str) -> None:
+    """From here on, live, scheduled and imported matches go the same way."""
+    for index, score in enumerate(replay.scores):
+        match.seats.filter(index=index).update(score=score)
+    if not no_clip:
+        order_clips(match)
+    order_measurement(match)
 
 
 def store_held_replays() -> None:
@@ -60,9 +65,10 @@ def draw(clip: Clip, lease: Lease) -> None:
     settings = clip.study.protocol.clips
     seats = tuple(clip.appearances.values_list("seat__index", flat=True))
     replay = clip.match.read_replay()
-    video = jobs.draw(
-        replay, jobs.ClipSpec(seats, settings.seconds, settings.view, settings.speed), lease.renew
-    )
+    start = clip.start if clip.study.protocol.is_cooperative else None
+    # The page labels paired clips, since either may be Player 1.
+    spec = jobs.ClipSpec(seats, settings.seconds, settings.view, settings.speed, start, not settings.paired)
+    video = jobs.draw(replay, spec, lease.renew)
     name = lease.store("videos", ".mp4", video.mp4)
     with lease.finishing(video=name, start=video.start, seconds=video.seconds):
         Clip.objects.filter(pk=clip.pk, exclusion="").update(on_show=True)

@@ -1,4 +1,4 @@
-"""Decides which matches are played, and which clips are cut from them."""
+"""Decides which matches are played."""
 
 import random
 from collections import Counter
@@ -11,7 +11,7 @@ from django.db.models import Count, Q
 
 from arena.games import MAX_SEED
 from clips.leases import enqueue
-from clips.models import Appearance, Clip, Job, Match, Seat
+from clips.models import Job, Match, Seat
 from studies.models import Entrant, Study
 from studies.roster import playable
 
@@ -41,6 +41,12 @@ def matches_by_pair(study: Study) -> Counter[frozenset[int]]:
     return Counter(frozenset(pair) for pair in seated.values())
 
 
+def pairs_of(study: Study) -> list[tuple[Entrant, Entrant]]:
+    """The bots that play together. In a cooperative game each has a copy of itself, as people had people."""
+    bots = list(playable(study))
+    return [(bot, bot) for bot in bots] if study.protocol.is_cooperative else list(combinations(bots, 2))
+
+
 @transaction.atomic
 def schedule(study: Study, per_pair: int, only: Entrant | None = None) -> int:
     """Bring every pair of bots, or those of `only`, up to `per_pair` matches. Returns how many it added.
@@ -50,11 +56,13 @@ def schedule(study: Study, per_pair: int, only: Entrant | None = None) -> int:
     """
     Study.hold(study.pk)
     maps, played = study.protocol.matches.maps, matches_by_pair(study)
-    pairs = list(combinations(enumerate(playable(study)), 2))
+    pairs = pairs_of(study)
+    place = {pk: number for number, pk in enumerate(sorted({bot.pk for pair in pairs for bot in pair}))}
     _dice.shuffle(pairs)  # so that the first clips to be ready do not all show one bot
     added = 0
     for turn in range(per_pair):
-        for (i, first), (j, second) in pairs:
+        for first, second in pairs:
+            i, j = place[first.pk], place[second.pk]
             if only in (None, first, second) and turn >= played[frozenset((first.pk, second.pk))]:
                 lap, step = divmod(turn, len(maps))
                 seats = (first, second) if (lap + step + i + j) % 2 else (second, first)
@@ -62,22 +70,6 @@ def schedule(study: Study, per_pair: int, only: Entrant | None = None) -> int:
                 enqueue(new_match(study, seats, map_name, Match.Origin.SCHEDULED))
                 added += 1
     return added
-
-
-def order_clips(match: Match) -> None:
-    """Queue a played match's clips, with the players on random sides."""
-    seats = list(match.seats.select_related("entrant"))
-    kind = Clip.kind_of([seat.entrant.kind for seat in seats if seat.entrant])
-    _dice.shuffle(seats)
-    for shown in [seats] if match.study.protocol.clips.players == 2 else [[seat] for seat in seats]:
-        clip = Clip.objects.create(
-            study=match.study, match=match, kind=kind, players=len(shown), lot=_dice.random()
-        )
-        Appearance.objects.bulk_create(
-            Appearance(clip=clip, position=n, entrant=seat.entrant, seat=seat)
-            for n, seat in enumerate(shown, 1)
-        )
-        enqueue(clip)
 
 
 class Recording(NamedTuple):
@@ -95,5 +87,5 @@ def recording(study: Study) -> Recording:
     }
     matches = study.matches.filter(origin=Match.Origin.SCHEDULED).aggregate(**counts)
     clips = study.clips.aggregate(ready=Count("pk", filter=Q(on_show=True)), **counts)
-    each = 2 // study.protocol.clips.players
+    each = study.protocol.clips.per_match
     return Recording(clips["ready"], *(clips[key] + each * matches[key] for key in counts))

@@ -15,6 +15,7 @@ from typing import Any, TypeVar
 
 from django.core.files.storage import FileSystemStorage, storages
 from django.db import connection
+from django.db.models import Q
 from starlette.requests import Request
 from starlette.responses import FileResponse, PlainTextResponse, RedirectResponse, Response, StreamingResponse
 
@@ -125,4 +126,6 @@ def _study_showing(name: str) -> str | None:
 def _is_judging(slug: str, cookies: Mapping[str, str], name: str) -> bool:
     with closing(connection):
         judge = find_participant(slug, cookies)
-        return bool(judge and judge.ballots.filter(cast_at=None, clip__video=name).exists())
+        return bool(
+            judge and judge.ballots.filter(Q(clip__video=name) | Q(second__video=name), cast_at=None).exists()
+        )

@@ -1,18 +1,18 @@
 """The life of a ballot: dealt, started, and then cast or left to lapse."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from clips.models import Clip
-from judging.choice import choose_clip, match_of
+from clips.models import match_key
+from judging.choice import choose_clips
 from judging.desk import Desk, OpenBallot, desk_of
 from judging.models import Ballot, Tell
 from judging.quality import due_check
-from judging.tallies import Tally, count_afresh
+from judging.tallies import Tally, clips_of, count_afresh
 from judging.verdicts import VERDICTS
 from studies.models import Participant, Study
 from studies.sql import Sql
@@ -21,6 +21,10 @@ from studies.sql import Sql
 CLOCK_SLACK = 0.25
 _SWEEP = 200  # holds in one transaction, which votes may have to wait for
 _SWEEPS = 25  # transactions in one go
+_SEEN = f"""
+    SELECT {match_key("c")}, {match_key("d")}
+    FROM judging_ballot b JOIN clips_clip c ON c.id = b.clip_id LEFT JOIN clips_clip d ON d.id = b.second_id
+    WHERE b.participant_id = %s AND b.cast_at IS NOT NULL"""
 
 
 class Refused(Exception):
@@ -41,6 +45,7 @@ class Hand:
     done: int
     check_is_due: bool
     wait: float | None = None  # what is left on the first one's clock, if the deal has started it
+    was_repeat: bool = False  # whether it follows a vote on a ballot that had one already
 
 
 @dataclass(frozen=True)
@@ -54,12 +59,12 @@ def _deal(desk: Desk, to_start: str = "") -> Hand:
     participant, done = desk.participant, len(desk.cast)
     for ballot in list(desk.open):
         lapsed = ballot.counts and not ballot.is_held and not ballot.started_at
-        if lapsed or not ballot.clip.on_show:
+        if lapsed or not ballot.on_show:
             desk.discard(ballot)
     while len(desk.open) < min(2, participant.study.protocol.judging.clips - done):
-        if not (clip := choose_clip(participant, desk.seen, desk.sql)):
+        if not (clips := choose_clips(participant, done + len(desk.open), desk.seen, desk.sql)):
             break
-        desk.add(clip)
+        desk.add(clips)
     check_is_due = due_check(participant, done) is not None
     if check_is_due or not desk.open or desk.open[0].code != to_start:
         return Hand(desk.open, done, check_is_due)
@@ -75,20 +80,20 @@ def deal(participant: Participant) -> Hand:
 
 def has_more(participant: Participant) -> bool:
     """Whether a deal would give this judge a clip. It reserves none."""
-    cast = participant.ballots.exclude(cast_at=None).select_related("clip")
-    return choose_clip(participant, [match_of(ballot.clip) for ballot in cast]) is not None
+    rows = (sql := Sql()).rows(_SEEN, participant.pk)
+    return bool(choose_clips(participant, len(rows), [match for row in rows for match in row if match], sql))
 
 
 def _current(desk: Desk, code: str) -> OpenBallot:
-    if not desk.open or desk.open[0].code != code or not desk.open[0].clip.on_show:
+    if not desk.open or desk.open[0].code != code or not desk.open[0].on_show:
         raise Refused("That is not the clip to watch now.")
     return desk.open[0]
 
 
 def _seconds_to_wait(ballot: OpenBallot) -> float:
     if ballot.started_at is None:
-        return ballot.clip.seconds
-    return max(0.0, ballot.clip.seconds - CLOCK_SLACK - (timezone.now() - ballot.started_at).total_seconds())
+        return ballot.seconds
+    return max(0.0, ballot.seconds - CLOCK_SLACK - (timezone.now() - ballot.started_at).total_seconds())
 
 
 def start(participant: Participant, code: str) -> float:
@@ -104,19 +109,19 @@ def cast(participant: Participant, code: str, vote: Vote, to_start: str = "") ->
     If `to_start` is the code of the ballot that comes next, its clock starts, which saves the page a call.
     """
     with desk_of(participant) as desk:
-        if code not in desk.cast:
+        if not (was_repeat := code in desk.cast):
             ballot = _current(desk, code)
-            if vote.verdict not in (verdict.value for verdict in VERDICTS[ballot.clip.players]):
+            if vote.verdict not in (verdict.value for verdict in VERDICTS[ballot.players]):
                 raise ValueError("That is not one of this clip's verdicts.")
             for tell in vote.tells:
-                if tell.position > ballot.clip.players or (tell.moment or 0) > ballot.clip.seconds + 1:
+                if tell.position > ballot.players or (tell.moment or 0) > ballot.seconds + 1:
                     raise ValueError("That player or moment is not in this clip.")
                 tell.ballot_id = ballot.pk
             if wait := _seconds_to_wait(ballot):
                 raise TooEarly(wait)
             desk.fill(ballot, vote.verdict, vote.details)
             Tell.objects.bulk_create(vote.tells)
-        return _deal(desk, to_start)
+        return replace(_deal(desk, to_start), was_repeat=was_repeat)
 
 
 def expire_holds() -> None:
@@ -130,7 +135,7 @@ def expire_holds() -> None:
             idle = Participant.objects.filter(pk__in=late).select_for_update(no_key=True, skip_locked=True)
             lapsed = overdue.filter(participant__in=list(idle.values_list("pk", flat=True)))
             tally = Tally()
-            tally.load.subtract(lapsed.values_list("clip", flat=True))
+            tally.load.subtract(clip for row in lapsed.values_list("clip", "second") for clip in row if clip)
             if not lapsed.update(held_until=None):
                 return
             tally.store(Sql())
@@ -140,7 +145,7 @@ def set_counting(judges: QuerySet[Participant], counts: bool) -> None:
     """Give these judges' ballots their places in the tallies, or take them away. The judges must be locked."""
     ballots = Ballot.objects.filter(participant__in=judges)
     if ballots.exclude(counts=counts).update(counts=counts, held_until=None):
-        count_afresh(Clip.objects.filter(pk__in=ballots.values("clip")))
+        count_afresh(clips_of(ballots))
 
 
 def recount(study: Study) -> None:

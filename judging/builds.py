@@ -7,6 +7,7 @@ from django.db.models import Count, Q, QuerySet
 
 from clips.models import Appearance, Job
 from judging.models import Ballot
+from judging.tallies import clips_of
 from studies.models import Study
 from studies.roster import bots
 
@@ -23,7 +24,7 @@ class BuildRecord:
 
 def _judged_kinds(study: Study, ballots: QuerySet[Ballot]) -> dict[int, set[str]]:
     kinds = defaultdict(set)
-    judged = Appearance.objects.filter(entrant__in=bots(study), clip__in=ballots.values("clip"))
+    judged = Appearance.objects.filter(entrant__in=bots(study), clip__in=clips_of(ballots))
     for entrant, kind in judged.values_list("entrant", "clip__kind").distinct():
         kinds[entrant].add(kind)
     return kinds
@@ -39,7 +40,10 @@ def build_records(study: Study, ballots: QuerySet[Ballot]) -> dict[str, BuildRec
     builds = list(
         bots(study)
         .exclude(build=None)
-        .annotate(failures=Count("seats", filter=failed), played=Count("seats", filter=failed | completed))
+        .annotate(
+            failures=Count("seats", filter=failed),
+            played=Count("seats__match", filter=failed | completed, distinct=True),
+        )
     )
     kinds = _judged_kinds(study, ballots) if builds else {}
     # The kinds in which the study really shows bots: without people's play, nobody can have a clip with a person.

@@ -1,16 +1,30 @@
-"""Which clip a judge gets next."""
+"""Which clip a judge gets next, or which two."""
 
 import json
 import random
 from collections.abc import Collection, Iterator, Mapping
+from typing import NamedTuple
 
-from clips.models import Clip
+from clips.models import Clip, match_key
 from judging.quality import control_places
 from studies.models import Entrant, Participant
-from studies.sql import Columns, Sql
+from studies.sql import Sql
 
-CLIP = Columns(Clip, "c", ("id", "match", "kind", "players", "video", "seconds", "on_show"))
-MATCH = "COALESCE(c.match_id, -c.id)"  # as `match_of`
+
+class Offer(NamedTuple):
+    """What a ballot needs to know of a clip."""
+
+    pk: int
+    match: str
+    players: int
+    video: str
+    seconds: float
+    on_show: bool
+
+    @classmethod
+    def columns(cls, alias: str) -> str:
+        return f"{alias}.id, {match_key(alias)}, {alias}.players, {alias}.video, {alias}.seconds, {alias}.on_show"
+
 
 _PLAYED = """
     SELECT s.match_id FROM clips_seat s JOIN studies_entrant e ON e.id = s.entrant_id WHERE e.participant_id = %s"""
@@ -20,15 +34,17 @@ _SHOWS_KIND = """
         SELECT 1 FROM clips_appearance a JOIN studies_entrant e ON e.id = a.entrant_id
         WHERE a.clip_id = c.id AND e.kind = %s
     )"""
+_LEAST_LOADED = f"""
+    SELECT {Offer.columns("c")}, c.load FROM clips_clip c
+    WHERE c.study_id = %s AND c.kind = %s AND c.pool = %s AND c.on_show
+    AND COALESCE(c.match_id, 0) NOT IN ({_PLAYED}) AND {match_key("c")} NOT IN"""
 # Deals that run at once cannot see each other's loads. Each draws among this many equals, so that they part ways.
 _EQUALS = 16
+_BOT, _PERSON = Clip.Kind.BOT_BOT.value, Clip.Kind.PERSON_PERSON.value
+# The kinds of the two one-player clips that make each kind of ballot.
+_HALVES = {_BOT: (_BOT, _BOT), Clip.Kind.BOT_PERSON.value: (_BOT, _PERSON), _PERSON: (_PERSON, _PERSON)}
 
 _dice = random.SystemRandom()
-
-
-def match_of(clip: Clip) -> int:
-    """An imported clip has no match, and stands for one of its own."""
-    return clip.match_id or -clip.pk
 
 
 def _in_weighted_order(weights: Mapping[str, float]) -> Iterator[str]:
@@ -46,34 +62,56 @@ def _favoured_bot(sql: Sql, participant: Participant) -> int | None:
     return next(map(int, _in_weighted_order(json.loads(stored[0][0]) if stored else {})), None)
 
 
-def choose_clip(participant: Participant, seen: Collection[int], sql: Sql | None = None) -> Clip | None:
-    """Draw a kind by the study's mix, then take that kind's clip with the fewest ballots.
+class _Shelf:
+    """The clips that one judge may still be shown."""
 
-    `seen` has the match of each of the judge's ballots. Nobody gets a second clip of one match, or a match that
-    they played in. A kind that has nothing left for this judge passes its turn. Under adaptive allocation a bot
-    is drawn too, and its clips come first.
-    """
-    sql = sql or Sql()
+    def __init__(self, sql: Sql, participant: Participant, seen: Collection[str]) -> None:
+        self._sql, self._participant, self._seen = sql, participant, seen
 
-    def least_loaded(kind: str, condition: str = "", *values: object) -> Clip | None:
-        rows = sql.rows(
-            f"""SELECT {CLIP}, c.load FROM clips_clip c WHERE c.study_id = %s AND c.kind = %s AND c.on_show
-            AND {MATCH} NOT IN ({_PLAYED}) AND {MATCH} NOT IN (0{", %s" * len(seen)}) {condition}
-            ORDER BY c.load, c.lot LIMIT {_EQUALS if sql.locks_rows else 1}""",
-            *(participant.study_id, kind, participant.pk, *seen, *values),
+    def _least_loaded(
+        self, kind: str, pool: str, beside: str, condition: str, *values: object
+    ) -> Offer | None:
+        rows = self._sql.rows(
+            f"""{_LEAST_LOADED} (%s{", %s" * len(self._seen)}) {condition}
+            ORDER BY c.load, c.lot LIMIT {_EQUALS if self._sql.locks_rows else 1}""",
+            *(self._participant.study_id, kind, pool, self._participant.pk, beside, *self._seen, *values),
         )
         least = [row for row in rows if row[-1] == rows[0][-1]]
-        return CLIP.instance(random.choice(least)) if least else None
+        return Offer(*random.choice(least)[:-1]) if least else None
 
-    mix, people_only = dict(participant.study.protocol.judging.mix), Clip.Kind.PERSON_PERSON
-    if len(seen) in control_places(participant):
+    def take(self, kind: str, condition: str = "", *values: object) -> list[Offer]:
+        """The clips of one ballot, or none. Of two clips, a bot's must meet the condition."""
+        protocol = self._participant.study.protocol
+        if not protocol.clips.paired:
+            return [clip] if (clip := self._least_loaded(kind, "", "", condition, *values)) else []
+        one, other = _HALVES[kind]
+        # The map is drawn without regard to the kind, so that it says nothing of who is playing.
+        for pool in _dice.sample(protocol.matches.maps, len(protocol.matches.maps)):
+            first = self._least_loaded(one, pool, "", condition, *values)
+            if first and (second := self._least_loaded(other, pool, first.match, "")):
+                return _dice.sample([first, second], 2)
+        return []
+
+
+def choose_clips(
+    participant: Participant, dealt: int, seen: Collection[str], sql: Sql | None = None
+) -> list[Offer]:
+    """Draw a kind by the study's mix, then take that kind's clip with the fewest ballots, or two such clips.
+
+    The judge has been `dealt` so many ballots, whose matches are `seen`. Nobody gets a second clip of one match, or
+    a match that they played in. A kind that has nothing left for this judge passes its turn. Under adaptive
+    allocation a bot is drawn too, and its clips come first.
+    """
+    sql = sql or Sql()
+    shelf, mix = _Shelf(sql, participant, seen), dict(participant.study.protocol.judging.mix)
+    if dealt in control_places(participant):
         for kind in _in_weighted_order(mix):
-            if kind != people_only and (clip := least_loaded(kind, _SHOWS_KIND, Entrant.Kind.CONTROL.value)):
-                return clip
+            if kind != _PERSON and (clips := shelf.take(kind, _SHOWS_KIND, Entrant.Kind.CONTROL.value)):
+                return clips
     favoured = _favoured_bot(sql, participant)
     for kind in _in_weighted_order(mix):
-        if favoured and kind != people_only and (clip := least_loaded(kind, _SHOWS_BOT, favoured)):
-            return clip
-        if clip := least_loaded(kind):
-            return clip
-    return None
+        if favoured and kind != _PERSON and (clips := shelf.take(kind, _SHOWS_BOT, favoured)):
+            return clips
+        if clips := shelf.take(kind):
+            return clips
+    return []

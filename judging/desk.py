@@ -5,12 +5,12 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
 
-from clips.models import Clip
-from judging.choice import CLIP, MATCH, match_of
+from judging.choice import Offer
 from judging.tallies import Tally
 from studies.models import Participant, Study
 from studies.sql import Sql, aware
@@ -22,12 +22,13 @@ DETAILS = ("confidence", "watched", "replays", "stalls", "hidden")
 _JUDGE = "SELECT exclusion FROM studies_participant WHERE id = %s"
 _BALLOTS = f"""
     SELECT (SELECT state FROM studies_study WHERE id = %s),
-    b.id, b.code, b.counts, b.held_until IS NOT NULL, b.started_at, b.cast_at IS NOT NULL, {MATCH}, {CLIP}
-    FROM judging_ballot b JOIN clips_clip c ON c.id = b.clip_id
+    b.id, b.code, b.counts, b.held_until IS NOT NULL, b.started_at, b.cast_at IS NOT NULL,
+    {Offer.columns("c")}, {Offer.columns("d")}
+    FROM judging_ballot b JOIN clips_clip c ON c.id = b.clip_id LEFT JOIN clips_clip d ON d.id = b.second_id
     WHERE b.participant_id = %s ORDER BY b.id"""
 _ADD = """
-    INSERT INTO judging_ballot (code, participant_id, clip_id, counts, held_until, verdict)
-    VALUES (%s, %s, %s, %s, %s, '') RETURNING id"""
+    INSERT INTO judging_ballot (code, participant_id, clip_id, second_id, counts, held_until, verdict)
+    VALUES (%s, %s, %s, %s, %s, %s, '') RETURNING id"""
 _FILL = f"""
     UPDATE judging_ballot SET held_until = NULL, cast_at = %s, verdict = %s,
     {", ".join(f"{name} = %s" for name in DETAILS)} WHERE id = %s"""
@@ -44,7 +45,24 @@ class OpenBallot:
     counts: bool
     is_held: bool
     started_at: datetime | None
-    clip: Clip
+    clips: list[Offer]  # one, or Player 1's and Player 2's
+
+    @property
+    def seconds(self) -> float:
+        return max(clip.seconds for clip in self.clips)
+
+    @property
+    def players(self) -> int:
+        return sum(clip.players for clip in self.clips)
+
+    @property
+    def on_show(self) -> bool:
+        return all(clip.on_show for clip in self.clips)
+
+
+def _offers(columns: list[Any]) -> list[Offer]:
+    half = len(Offer._fields)
+    return [Offer(*part) for part in (columns[:half], columns[half:]) if part[0]]
 
 
 class Desk:
@@ -55,57 +73,65 @@ class Desk:
             raise Over
         participant.exclusion = found[0][0]
         self.open: list[OpenBallot] = []
-        self.cast: dict[str, int] = {}  # each one's match, by its code
+        self.cast: dict[str, list[Offer]] = {}  # by code
         # A statement of its own: one that had waited for the lock would not see what was done meanwhile.
         rows = self.sql.rows(_BALLOTS, participant.study_id, participant.pk)
         if rows and rows[0][0] == Study.State.CLOSED:
             raise Over
-        for _, pk, code, counts, is_held, started_at, is_cast, match, *clip in rows:
+        for _, pk, code, counts, is_held, started_at, is_cast, *clips in rows:
             if is_cast:
-                self.cast[code] = match
+                self.cast[code] = _offers(clips)
             else:
-                self.open.append(
-                    OpenBallot(pk, code, counts, is_held, aware(started_at), CLIP.instance(clip))
-                )
+                self.open.append(OpenBallot(pk, code, counts, is_held, aware(started_at), _offers(clips)))
 
     @property
-    def seen(self) -> list[int]:
-        return [*self.cast.values(), *(match_of(ballot.clip) for ballot in self.open)]
+    def seen(self) -> list[str]:
+        return [
+            clip.match
+            for clips in (*self.cast.values(), *(each.clips for each in self.open))
+            for clip in clips
+        ]
+
+    def _load(self, ballot: OpenBallot, change: int) -> None:
+        for clip in ballot.clips:
+            self.tally.load[clip.pk] += change
 
     def _hold(self, ballot: OpenBallot) -> datetime | None:
         if not ballot.counts:
             return None
         if not ballot.is_held:
             ballot.is_held = True
-            self.tally.load[ballot.clip.pk] += 1
-        return timezone.now() + THINKING_TIME + timedelta(seconds=2 * ballot.clip.seconds)
+            self._load(ballot, 1)
+        return timezone.now() + THINKING_TIME + timedelta(seconds=2 * ballot.seconds)
 
-    def add(self, clip: Clip) -> None:
-        ballot = OpenBallot(0, secrets.token_hex(10), self.participant.counts, False, None, clip)
-        values = (ballot.code, self.participant.pk, clip.pk, ballot.counts, self._hold(ballot))
+    def add(self, clips: list[Offer]) -> None:
+        ballot = OpenBallot(0, secrets.token_hex(10), self.participant.counts, False, None, clips)
+        second = clips[1].pk if clips[1:] else None
+        values = (ballot.code, self.participant.pk, clips[0].pk, second, ballot.counts, self._hold(ballot))
         [(ballot.pk,)] = self.sql.rows(_ADD, *values)
         self.open.append(ballot)
 
     def discard(self, ballot: OpenBallot) -> None:
         self.sql.run("DELETE FROM judging_ballot WHERE id = %s", ballot.pk)
         if ballot.is_held:
-            self.tally.load[ballot.clip.pk] -= 1
+            self._load(ballot, -1)
         self.open.remove(ballot)
 
     def start(self, ballot: OpenBallot) -> None:
-        """A clock that is running runs on. The hold begins anew."""
-        ballot.started_at = ballot.started_at or timezone.now()
+        """A clock that is running runs on, unless ours was set back to before its start. The hold begins anew."""
+        now = timezone.now()
+        ballot.started_at = min(ballot.started_at or now, now)
         statement = "UPDATE judging_ballot SET started_at = %s, held_until = %s WHERE id = %s"
         self.sql.run(statement, ballot.started_at, self._hold(ballot), ballot.pk)
 
     def fill(self, ballot: OpenBallot, verdict: str, details: Mapping[str, float | None]) -> None:
         self.sql.run(_FILL, timezone.now(), verdict, *map(details.get, DETAILS), ballot.pk)
         if ballot.counts:
-            self.tally.votes[ballot.clip.pk] += 1
+            self.tally.votes[ballot.clips[0].pk] += 1
             if not ballot.is_held:
-                self.tally.load[ballot.clip.pk] += 1
+                self._load(ballot, 1)
         self.open.remove(ballot)
-        self.cast[ballot.code] = match_of(ballot.clip)
+        self.cast[ballot.code] = ballot.clips
 
 
 @contextmanager

@@ -9,12 +9,23 @@ from clips.models import Clip
 from studies.models import Participant, Study
 
 
+class Ballots(models.QuerySet["Ballot"]):
+    def showing(self, clips: "models.QuerySet[Clip] | list[Clip]") -> "Ballots":
+        return self.filter(models.Q(clip__in=clips) | models.Q(second__in=clips))
+
+    def not_showing(self, clips: models.QuerySet[Clip]) -> "Ballots":
+        return self.exclude(clip__in=clips).filter(models.Q(second=None) | ~models.Q(second__in=clips))
+
+
 class Ballot(models.Model):
-    """One clip for one participant: reserved, then started, then cast."""
+    """One clip for one participant, or two that are judged as one: reserved, then started, then cast."""
 
     code = models.CharField(max_length=20, default=new_code)  # only looked for among one judge's ballots
     participant = models.ForeignKey(Participant, models.CASCADE, related_name="ballots", db_index=False)
     clip = models.ForeignKey(Clip, models.CASCADE, related_name="ballots")
+    second = models.ForeignKey(
+        Clip, models.CASCADE, null=True, related_name="+", db_index=False
+    )  # Player 2's
     counts = models.BooleanField(default=True)  # false for a preview or an excluded judge: it takes no place
     # While set, the ballot has a place in its clip's load. It is cleared by the vote, or once it has passed.
     held_until = models.DateTimeField(null=True)
@@ -28,9 +39,16 @@ class Ballot(models.Model):
     stalls = models.PositiveSmallIntegerField(null=True)
     hidden = models.PositiveSmallIntegerField(null=True)  # times that the tab was left
 
+    objects = Ballots.as_manager()
+
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["participant", "clip"], name="one_ballot_a_clip"),
+            models.UniqueConstraint(
+                fields=["second", "participant"],
+                condition=models.Q(second__isnull=False),
+                name="one_second_clip",
+            ),
             models.UniqueConstraint(
                 fields=["participant"],
                 condition=models.Q(started_at__isnull=False, cast_at__isnull=True),
@@ -45,7 +63,7 @@ class Ballot(models.Model):
 
 
 class Tell(models.Model):
-    """What gave one player of a clip away, to one judge."""
+    """What gave one player of a ballot away, to one judge."""
 
     class Reason(models.TextChoices):
         AIM = "aim"

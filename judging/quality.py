@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from django.db import transaction
 from django.db.models import Count, Sum
 
-from clips.models import Appearance
+from clips.models import match_key
 from judging.models import Check
-from judging.verdicts import VERDICTS, Verdict, on_one_player
+from judging.shown import judged
+from judging.verdicts import VERDICTS, Verdict
 from studies.models import Entrant, Participant, Study
 from studies.sql import Sql
 
@@ -33,11 +34,11 @@ class DueCheck:
 
 
 def task_length(study: Study) -> int:
-    """In clips. A study may have imported fewer than it would show."""
+    """In clips. A study may have imported fewer than it would show, and a judge gets one clip of a match."""
     wanted = study.protocol.judging.clips
     if not study.protocol.is_external:
         return wanted
-    shown = "SELECT 1 FROM clips_clip WHERE study_id = %s AND on_show LIMIT %s"
+    shown = f"SELECT DISTINCT {match_key('c')} FROM clips_clip c WHERE study_id = %s AND on_show LIMIT %s"
     return int(Sql().rows(f"SELECT COUNT(*) FROM ({shown}) AS shown", study.pk, wanted)[0][0])
 
 
@@ -51,7 +52,15 @@ def due_check(participant: Participant, clips_done: int) -> DueCheck | None:
     dice = _dice(participant, f"check {number}")
     if clips_done <= int((number + dice.random()) * task_length(participant.study) / checks):
         return None
-    return DueCheck(number, VERDICTS[2], dice.choice(VERDICTS[2][:4]))
+    # Worded as the ballot before it was.
+    last = (
+        participant.ballots.exclude(cast_at=None)
+        .order_by("-pk")
+        .values_list("clip__players", "second")
+        .first()
+    )
+    choices = VERDICTS[1 if last == (1, None) else 2]
+    return DueCheck(number, choices, dice.choice([each for each in choices if each.humans is not None]))
 
 
 @transaction.atomic
@@ -73,10 +82,7 @@ def broken_rule(participant: Participant) -> str:
     totals = cast.aggregate(
         verdicts=Count("pk"), hidden=Sum("hidden", default=0), stalls=Sum("stalls", default=0)
     )
-    controls = Appearance.objects.filter(clip__ballots__in=cast, entrant__kind=Entrant.Kind.CONTROL)
-    fooled = sum(
-        on_one_player(*each) == "human" for each in controls.values_list("clip__ballots__verdict", "position")
-    )
+    fooled = sum(each.kind == Entrant.Kind.CONTROL and each.said == "human" for each in judged(cast))
     if 0 < totals["verdicts"] < rules.min_verdicts:
         return f"Gave fewer than {rules.min_verdicts} verdicts"
     for count, most, what in (

@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
+from functools import lru_cache
 
 from django.db.models import Q, QuerySet
 
 from clips.models import Appearance, Seat
-from judging.models import Ballot
+from judging.models import Ballot, Ballots
 from judging.verdicts import on_one_player
 from live.debrief import opponent_name
 from live.models import Guess, Trial
@@ -23,12 +23,10 @@ def counted_participants(study: Study) -> QuerySet[Participant]:
     return study.participants.filter(preview=False, exclusion="")
 
 
-def counted_ballots(study: Study) -> QuerySet[Ballot]:
+def counted_ballots(study: Study) -> Ballots:
     # By judge, whose ballots lie together on the disk. A clip's are scattered.
     own = Ballot.objects.filter(participant__study=study, participant__exclusion="")
-    counted = own.filter(counts=True, cast_at__isnull=False).exclude(
-        clip__in=study.clips.exclude(exclusion="")
-    )
+    counted = own.filter(counts=True, cast_at__isnull=False).not_showing(study.clips.exclude(exclusion=""))
     return counted.order_by("cast_at", "pk")
 
 
@@ -66,15 +64,23 @@ def ballot_rows(study: Study, ballots: QuerySet[Ballot], *extra: str) -> Iterato
     named = study.clips.values_list("pk", "code", "match__code", "source_match")
     names = {pk: {"match": match or source or code, "clip": code} for pk, code, match, source in named}
 
-    @cache
-    def said(clip: int, verdict: str) -> Row:
-        return names[clip] | _players(shown[clip], verdict)
+    @lru_cache(maxsize=100_000)
+    def said(clip: int, second: int | None, verdict: str) -> Row:
+        if second is None:
+            return names[clip] | _players(shown[clip], verdict) if clip in shown and clip in names else {}
+        if clip not in names or second not in names:
+            return {}
+        sides = [(position, each) for position, each in enumerate((clip, second), 1) if each in shown]
+        row = {"clip": f"{names[clip]['clip']}+{names[second]['clip']}"}
+        for column, (_, each) in enumerate(sides, 1):
+            row |= {f"player{column}_match": names[each]["match"], f"clip{column}": names[each]["clip"]}
+        return row | _players([(n, *shown[each][0][1:]) for n, each in sides], verdict) if sides else {}
 
-    for clip, verdict, judge, *more in ballots.values_list(
-        "clip", "verdict", "participant__code", *extra
+    for clip, second, verdict, judge, *more in ballots.values_list(
+        "clip", "second", "verdict", "participant__code", *extra
     ).iterator():
-        if clip in shown and clip in names:
-            row = {"assessment": "tpa", "judge": judge, **said(clip, verdict)}
+        if cells := said(clip, second, verdict):
+            row = {"assessment": "tpa", "judge": judge, **cells}
             yield row | dict(zip(extra, more, strict=True)) if extra else row
 
 
@@ -152,7 +158,10 @@ def vote_rows(study: Study, *extra: str) -> Iterator[Row]:
 
 
 def outside_baseline(study: Study) -> set[tuple[str, str]]:
-    """The (match, name) of people's play that the study's rules, or an exclusion, keep out of the baseline."""
+    """The (match, name) of people's play that the study's rules, or an exclusion, keep out of the baseline.
+
+    The rules are about participants. People whose play was imported are none, and stay in.
+    """
     rules = study.protocol.scoring.baseline
     outside = ~Q(entrant__participant__in=counted_participants(study))
     if rules.max_latency_ms:
@@ -164,5 +173,5 @@ def outside_baseline(study: Study) -> set[tuple[str, str]]:
         outside |= ~Q(
             entrant__participant__in=[who for who, value in given if float(value) >= rules.at_least]
         )
-    seats = Seat.objects.filter(outside, match__study=study, entrant__kind=Entrant.Kind.HUMAN)
+    seats = Seat.objects.filter(outside, match__study=study, entrant__participant__isnull=False)
     return set(seats.values_list("match__code", "entrant__name"))

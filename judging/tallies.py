@@ -29,25 +29,43 @@ class Tally:
         self.votes: Counter[int] = Counter()
 
     def store(self, sql: Sql) -> None:
-        for clip in sorted(self.load.keys() | self.votes.keys()):
-            if self.load[clip]:
-                sql.run(
-                    "UPDATE clips_clip SET load = load + %s, votes = votes + %s, lot = %s WHERE id = %s",
-                    self.load[clip],
-                    self.votes[clip],
-                    random.random(),
-                    clip,
-                )
-            elif self.votes[clip]:  # which touches no index
-                sql.run("UPDATE clips_clip SET votes = votes + %s WHERE id = %s", self.votes[clip], clip)
+        """In one statement, however many clips have changed."""
+        if not (
+            clips := sorted(key for key in {*self.load, *self.votes} if self.load[key] or self.votes[key])
+        ):
+            return
+        ids, case = ", ".join(["%s"] * len(clips)), "CASE id" + " WHEN %s THEN %s" * len(clips) + " END"
+        moved = [clip for clip in clips if self.load[clip]]  # the rest keep their place in the index
+        lot = "CASE id" + " WHEN %s THEN %s" * len(moved) + " ELSE lot END" if moved else "lot"
+        which = f"IN ({ids})"
+        if sql.locks_rows:  # an UPDATE would lock them in any order
+            which = f"= ANY(ARRAY(SELECT id FROM clips_clip WHERE id {which} ORDER BY id FOR NO KEY UPDATE))"
+        sql.run(
+            f"UPDATE clips_clip SET load = load + {case}, votes = votes + {case}, lot = {lot} "
+            f"WHERE id {which}",
+            *(value for clip in clips for value in (clip, self.load[clip])),
+            *(value for clip in clips for value in (clip, self.votes[clip])),
+            *(value for clip in moved for value in (clip, random.random())),
+            *clips,
+        )
+
+
+def count_ballots(side: str, condition: Q) -> Coalesce:
+    """For a query of clips: the ballots that count, and have the clip as their `clip` or their `second`."""
+    own = Ballot.objects.filter(condition, counts=True, **{side: OuterRef("pk")})
+    return Coalesce(Subquery(own.values(side).annotate(n=Count("pk")).values("n")), 0)
 
 
 def count_afresh(clips: QuerySet[Clip]) -> None:
-    def count(condition: Q) -> Coalesce:
-        own = Ballot.objects.filter(condition, clip=OuterRef("pk"), counts=True)
-        return Coalesce(Subquery(own.values("clip").annotate(n=Count("pk")).values("n")), 0)
-
     # Locked first, or a vote that is committed during the count would be in neither it nor the tally.
     lock(clips)
     cast = Q(cast_at__isnull=False)
-    clips.update(votes=count(cast), load=count(cast | Q(held_until__isnull=False)))
+    placed = cast | Q(held_until__isnull=False)
+    clips.update(
+        votes=count_ballots("clip", cast),
+        load=count_ballots("clip", placed) + count_ballots("second", placed),
+    )
+
+
+def clips_of(ballots: QuerySet[Ballot]) -> QuerySet[Clip]:
+    return Clip.objects.filter(Q(pk__in=ballots.values("clip")) | Q(pk__in=ballots.values("second")))

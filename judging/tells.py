@@ -3,12 +3,10 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from django.db.models import F
-
-from clips.models import Appearance, Clip
+from clips.models import Clip
 from judging.models import Tell
 from judging.records import counted_ballots
-from judging.verdicts import CALLS_HUMAN, on_one_player
+from judging.shown import Judged, judged
 from studies.models import Entrant
 
 WORST_CLIPS = 5
@@ -40,27 +38,31 @@ class Tells:
 
 
 def tells_of(entrant: Entrant) -> Tells:
-    ballots = counted_ballots(entrant.study).filter(clip__appearances__entrant=entrant)
-    verdicts = defaultdict(list)
-    for clip_id, verdict in ballots.values_list("clip", "verdict"):
-        if CALLS_HUMAN[verdict] is not None:  # a clip that would not play gave nobody away
-            verdicts[clip_id].append(verdict)
-    own = Tell.objects.filter(
-        ballot__in=ballots,
-        ballot__clip__appearances__entrant=entrant,
-        ballot__clip__appearances__position=F("position"),
-    )
-    tells = list(own.select_related("ballot").order_by("-pk"))
+    own = Clip.objects.filter(appearances__entrant=entrant)
+    ballots = counted_ballots(entrant.study).showing(own)
+    players = {(each.ballot, each.position): each for each in judged(ballots, only=entrant)}
+    tells = [
+        tell
+        for tell in Tell.objects.filter(ballot__in=ballots).order_by("-pk")
+        if (tell.ballot_id, tell.position) in players
+    ]
+    clips = own.exclude(video="").in_bulk()
+    # By clip, and its place there. A clip that would not play gave nobody away.
+    verdicts: dict[tuple[int, int], list[str]] = defaultdict(list)
+    told = defaultdict(list)
+
+    def place(player: Judged) -> tuple[int, int]:
+        return player.clip, min(player.position, clips[player.clip].players)
+
+    for player in players.values():
+        if player.is_decided and player.clip in clips:
+            verdicts[place(player)].append(player.said)
+    for tell in tells:
+        if (player := players[tell.ballot_id, tell.position]).clip in clips:
+            told[place(player)].append(tell)
     showings = [
-        Showing(
-            shown.clip,
-            shown.position,
-            len(verdicts[shown.clip_id]),
-            sum(on_one_player(verdict, shown.position) == "human" for verdict in verdicts[shown.clip_id]),
-            [tell for tell in tells if tell.ballot.clip_id == shown.clip_id],
-        )
-        for shown in Appearance.objects.filter(entrant=entrant).exclude(clip__video="").select_related("clip")
-        if shown.clip_id in verdicts
+        Showing(clips[clip], position, len(said), said.count("human"), told[clip, position])
+        for (clip, position), said in sorted(verdicts.items())
     ]
     # Shrunk towards a half, so that 0 of 1 does not come before 1 of 20.
     showings.sort(key=lambda each: (each.called_human + 1) / (each.votes + 2))

@@ -1,11 +1,9 @@
 """A judge's totals, for the debrief."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 
-from clips.models import Appearance
-from judging.verdicts import CALLS_HUMAN
-from studies.models import Entrant, Participant
+from judging.shown import judged
+from studies.models import Participant
 
 # Right answers are totalled over whole blocks of clips. Otherwise, asking after each verdict would say who
 # was in that clip.
@@ -21,30 +19,24 @@ class Totals:
     marked_clips: int  # those that the next two figures cover
     marked: int
     right: int
-    block: int = BLOCK
+    block: int
 
 
 def totals(participant: Participant) -> Totals:
-    cast = dict(participant.ballots.exclude(cast_at=None).order_by("cast_at").values_list("clip", "verdict"))
-    shown = defaultdict(list)
-    for clip, position, kind in Appearance.objects.filter(clip__in=cast).values_list(
-        "clip", "position", "entrant__kind"
-    ):
-        shown[clip].append((position, kind in (None, Entrant.Kind.HUMAN)))  # only a person can withdraw
-    calls = [
-        [(position in humans, is_human) for position, is_human in shown[clip]]
-        for clip, verdict in cast.items()
-        if (humans := CALLS_HUMAN[verdict]) is not None
-    ]
-    marked_clips = len(calls) - len(calls) % BLOCK if not participant.study.is_closed else len(calls)
-    marked = [said == truth for clip in calls[:marked_clips] for said, truth in clip]
-    said_human = [said for clip in calls for said, _ in clip]
+    study, players = participant.study, list(judged(participant.ballots.exclude(cast_at=None)))
+    decided = [each for each in players if each.is_decided]
+    ballots = sorted({each.ballot for each in decided})  # which is the order in which they were cast
+    block = 1 if study.is_closed or study.protocol.judging.reveal else BLOCK
+    covered = set(ballots[: len(ballots) - len(ballots) % block])
+    marked = [each.is_right for each in decided if each.ballot in covered]
+    cast, called_human = len({each.ballot for each in players}), sum(each.said == "human" for each in decided)
     return Totals(
-        clips=len(cast),
-        called_human=sum(said_human),
-        called_bot=len(said_human) - sum(said_human),
-        abstained=len(cast) - len(calls),
-        marked_clips=marked_clips,
+        clips=cast,
+        called_human=called_human,
+        called_bot=len(decided) - called_human,
+        abstained=cast - len(ballots),
+        marked_clips=len(covered),
         marked=len(marked),
         right=sum(marked),
+        block=block,
     )

@@ -9,11 +9,13 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
+from clips.files import video_url
 from clips.scheduling import recording
 from judging import ballots, quality
 from judging.desk import Over
 from judging.forms import read_vote
 from judging.models import Tell
+from judging.reveal import reveal
 from judging.verdicts import CALLS_HUMAN, VERDICTS
 from studies.models import Participant
 from studies.visitors import send_to, taking_part
@@ -29,13 +31,13 @@ def _state(participant: Participant, hand: ballots.Hand) -> dict[str, Any]:
     state: dict[str, Any] = {
         "done": hand.done,
         "total": max(quality.task_length(study), hand.done + len(hand.ballots)),
-        "sideBySide": not study.protocol.is_external,
         "ballots": [
             {
                 "code": ballot.code,
-                "video": ballot.clip.video_url,
-                "seconds": ballot.clip.seconds,
-                "players": ballot.clip.players,
+                "video": video_url(ballot.clips[0].video),
+                "second": video_url(ballot.clips[1].video) if ballot.clips[1:] else None,
+                "seconds": ballot.seconds,
+                "players": ballot.players,
             }
             for ballot in hand.ballots
         ],
@@ -95,8 +97,11 @@ def start(request: HttpRequest, participant: Participant, code: str) -> dict[str
 
 @_call
 def vote(request: HttpRequest, participant: Participant, code: str) -> dict[str, Any]:
-    given = read_vote(request.POST, participant.study.protocol.judging.ask)
-    return _state(participant, ballots.cast(participant, code, given, request.POST.get("next", "")))
+    settings = participant.study.protocol.judging
+    given = read_vote(request.POST, settings.ask)
+    hand = ballots.cast(participant, code, given, "" if settings.reveal else request.POST.get("next", ""))
+    state = _state(participant, hand) | {"saved": "earlier" if hand.was_repeat else "now"}
+    return state | {"reveal": reveal(participant, code)} if settings.reveal else state
 
 
 @taking_part

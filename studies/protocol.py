@@ -41,12 +41,17 @@ class Clips(Section):
     seconds: int = Field(20, ge=1, le=300)
     view: Name = ""  # the game's usual one
     speed: float = Field(1, ge=MIN_SPEED, le=MAX_SPEED)  # the game's usual one, too
-    players: int = Field(2, ge=1, le=2)
+    players: int = Field(2, ge=1, le=2)  # on a ballot
+    paired: bool = False  # whether each has a clip of their own, from another match. So in a cooperative game
     # For imported videos:
     size: tuple[Annotated[int, Field(ge=64, le=1920)], Annotated[int, Field(ge=64, le=1920)]] = (960, 540)
     rate: int = Field(30, ge=1, le=60)
     crop: Region | None = None
     masks: list[Region] = Field([], max_length=50)
+
+    @property
+    def per_match(self) -> int:
+        return 2 if self.paired or self.players == 1 else 1
 
     @property
     def shape(self) -> Shape:
@@ -77,6 +82,7 @@ class Judging(Section):
     mix: Mix = Mix()
     allocation: Annotated[Literal["even", "widest", "best"], Keyword] = "even"
     ask: list[Annotated[Literal["confidence", "reason", "moment"], Keyword]] = []
+    reveal: bool = False  # who was who, after each verdict
 
 
 class Pick(Section):
@@ -234,9 +240,19 @@ class Protocol(Section):
                 raise ValueError("a study of imported videos has no built-in bots, maps or live play")
             if self.clips.speed != 1:
                 raise ValueError("imported videos keep their own speed, so clips.speed must be 1")
+            if self.clips.paired:
+                raise ValueError(
+                    "clips.paired is for matches of a built-in game, and not for imported videos"
+                )
             self.bots, self.live.enabled = [], False
         else:
             self._fit_game()
+        if self.clips.paired and self.clips.players == 1:
+            raise ValueError("clips.paired shows two players on a ballot, so clips.players must be 2")
+        if self.judging.reveal and not self.practice:
+            raise ValueError(
+                "judging.reveal needs practice = true, since a judge who is told who was who is no longer blind"
+            )
         if self.live.pick.matches and not self.live.enabled:
             raise ValueError("live.pick.matches needs live play")
         if self.recruitment.task != "judge" and not self.live.enabled:
@@ -256,6 +272,15 @@ class Protocol(Section):
     @property
     def is_external(self) -> bool:
         return self.game == EXTERNAL
+
+    @property
+    def is_cooperative(self) -> bool:
+        return not self.is_external and GAMES[self.game].cooperative
+
+    @property
+    def by_touch(self) -> bool:
+        """Whether a phone can play it."""
+        return not self.is_external and GAMES[self.game].touch
 
     @property
     def warning(self) -> str:
@@ -294,6 +319,12 @@ class Protocol(Section):
             self.clips.speed = game.clip_speed
         if "seconds" not in self.matches.model_fields_set:
             self.matches.seconds = game.seconds
+        if game.cooperative and "paired" not in self.clips.model_fields_set:
+            self.clips.paired = self.clips.players == 2
+        if game.cooperative and "per_pair" not in self.matches.model_fields_set:
+            self.matches.per_pair = max(self.matches.per_pair // len(self.matches.maps), 2) * len(
+                self.matches.maps
+            )
         for noun, names, known in (
             ("bot", self.bots, known_bots(game.id)),
             ("map", self.matches.maps, game.maps),
@@ -307,5 +338,5 @@ class Protocol(Section):
         if self.matches.seconds <= self.clips.seconds * min(1, self.clips.speed):
             raise ValueError(
                 f"matches.seconds ({self.matches.seconds}) must be above clips.seconds ({self.clips.seconds}), "
-                "so that a clip can be cut where the players meet"
+                "so that a clip can be cut from a match"
             )

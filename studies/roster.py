@@ -18,6 +18,8 @@ def enter_builtin(study: Study, name: str) -> Entrant:
     get_bot(study.protocol.game, name)
     kind = Entrant.Kind.CONTROL if name == CONTROL else Entrant.Kind.BOT
     defaults = {"kind": kind, "builtin": name, "plays_live": not roster_is_fixed(study)}
+    # A bot that was known only from imported plays or votes can take a seat from now on.
+    study.entrants.filter(name=name, kind=kind, builtin="", build=None).update(**defaults)
     return study.entrants.get_or_create(name=name, defaults=defaults)[0]
 
 

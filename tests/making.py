@@ -56,8 +56,8 @@ def entrant(study, who):
     return Entrant.objects.get_or_create(study=study, name=who, defaults={"kind": "bot"})[0]
 
 
-def match(study, *players, origin=Match.Origin.SCHEDULED):
-    made = new_match(study, [entrant(study, who) for who in players], "courtyard", origin)
+def match(study, *players, origin=Match.Origin.SCHEDULED, map_name="courtyard"):
+    made = new_match(study, [entrant(study, who) for who in players], map_name, origin)
     made.state = Job.State.DONE
     made.replay = default_storage.save(f"replays/{new_code()}.replay", ContentFile(b"not a replay"))
     made.save()
@@ -79,6 +79,16 @@ def clip(study, *players, of=None, seats=(0, 1)):
     )
     for position, seat in enumerate(shown, 1):
         Appearance.objects.create(clip=made, position=position, entrant=seat.entrant, seat=seat)
+    return made
+
+
+def views(study, *players, map_name):
+    """The two clips of a match, in a study whose ballots pair clips."""
+    of = match(study, *players, map_name=map_name)
+    made = [clip(study, of=of, seats=(seat,)) for seat in (0, 1)]
+    for each in made:
+        each.kind, each.pool = Clip.kind_of([each.appearances.get().entrant.kind]), map_name
+        each.save()
     return made
 
 

@@ -6,7 +6,9 @@ from typing import Annotated
 import typer
 from rich.progress import Progress
 
+from humanness.cli.match import retried
 from humanness.cli.output import JsonFlag, err, fail, out, print_json, refuse, warn
+from humanness.cli.plays import Plays
 from humanness.cli.startup import site
 
 app = typer.Typer(
@@ -111,6 +113,33 @@ def import_videos(slug: Slug, file: Listing) -> None:
         imported = imports.import_videos(Study.named(slug), read_video_list(file), report)
     warn(imported.warnings)
     print(f"Imported {imported.added} new videos.")
+
+
+@app.command()
+def import_plays(slug: Slug, file: Plays) -> None:
+    """Add recorded matches, and cut their clips."""
+    with site():
+        from arena.errors import PlaysError
+        from arena.plays import read_plays
+        from clips import plays
+        from clips.recording import store_held_replays
+        from judging import standings
+        from studies.models import Study
+
+        study = Study.named(slug)
+        try:
+            recorded = read_plays(file)
+        except PlaysError as error:
+            refuse(error)
+        imported = retried(lambda report: plays.import_plays(study, recorded, file, report))
+        store_held_replays()
+        if imported.added:
+            standings.refresh(Study.named(slug))
+    warn(imported.warnings)
+    print(
+        f"Imported {imported.added} new matches."
+        + " The site's worker cuts their clips." * bool(imported.added)
+    )
 
 
 @app.command()

@@ -40,9 +40,8 @@ class PlanForm(forms.Form):
 
 
 def _pilot_votes(study: Study) -> Votes:
-    cast = Ballot.objects.filter(clip__study=study, clip__exclusion="", participant__preview=False).exclude(
-        cast_at=None
-    )
+    cast = Ballot.objects.filter(clip__study=study, participant__preview=False).exclude(cast_at=None)
+    cast = cast.not_showing(study.clips.exclude(exclusion=""))
     ballots = cast.filter(participant__exclusion="") | cast.filter(participant__pilot=True)
     return votes_from_rows([*records.ballot_rows(study, ballots), *records.imported_rows(study, "votes")])
 
@@ -56,7 +55,7 @@ def plan(request: HttpRequest, study: Study) -> HttpResponse:
         "basis": "defaults",
         "bots": max(bots(study).count(), 2),
         "bots_per_clip": 1
-        if protocol.live.gives_fpa or protocol.is_external or protocol.clips.players == 1
+        if protocol.live.gives_fpa or protocol.is_external or protocol.clips.per_match == 2
         else 2,
         "votes_per_match": usual.votes_per_match,
         "clips_per_judge": protocol.judging.clips,

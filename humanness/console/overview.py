@@ -12,7 +12,7 @@ from accounts.codes import new_code
 from bots.builtin import BUILTIN
 from clips.leases import enqueue
 from clips.models import Job, Match, Measurement
-from clips.scheduling import matches_by_pair, recording, schedule
+from clips.scheduling import matches_by_pair, pairs_of, recording, schedule
 from humanness.console.access import Action, act, members, posted_number, posted_text
 from humanness.workflows import design, lifecycle
 from humanness.workflows.reporting import held_back, votes_by_kind
@@ -24,7 +24,7 @@ from live.plans import invite_pair, study_trials
 from scoring.errors import InputError
 from scoring.result_grids import counted
 from studies.models import Entrant, Member, Study
-from studies.roster import enter_builtin, playable
+from studies.roster import enter_builtin
 
 
 def _must_be_running(study: Study) -> None:
@@ -64,7 +64,7 @@ def _add_bot(request: HttpRequest, study: Study) -> str:
 def _schedule(request: HttpRequest, study: Study) -> str:
     _must_be_running(study)
     per_pair = posted_number(request, "per_pair", 1, 1000)
-    if playable(study).count() < 2:
+    if not pairs_of(study):
         raise InputError("A match takes two bots. Add one first.")
     if not (added := schedule(study, per_pair)):
         return f"Every pair has {counted(per_pair, 'match', 'matches')} already."
@@ -170,7 +170,7 @@ def overview(request: HttpRequest, study: Study) -> HttpResponse:
     context = {
         "tab": "overview",
         "warnings": [] if study.is_closed else list(design.warnings(study)),
-        "entrants": entrants.annotate(matches=Count("seats")).order_by("pk"),
+        "entrants": entrants.annotate(matches=Count("seats__match", distinct=True)).order_by("pk"),
         "spare_bots": sorted(set(BUILTIN.get(study.protocol.game, ())) - {each.name for each in entrants}),
         "next_per_pair": max(
             min(matches_by_pair(study).values(), default=0) + 1, study.protocol.matches.per_pair

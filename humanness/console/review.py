@@ -9,11 +9,14 @@ from clips.models import Clip
 from humanness.console.access import Action, act, organisers, posted_number, posted_text
 from humanness.workflows.lifecycle import PILOT_REASON
 from judging.exclusions import exclude_clip, exclude_judges
+from judging.tallies import count_ballots
 from scoring.errors import InputError
 from studies.models import Study
 
 MAX_REASON = 500
 PAGE = 50
+# A report on a ballot of two clips does not say which was wrong, so it counts for both.
+_REPORTS = count_ballots("clip", Q(verdict="broken")) + count_ballots("second", Q(verdict="broken"))
 
 
 def _reason(request: HttpRequest) -> str:
@@ -33,9 +36,7 @@ def _exclude_clip(request: HttpRequest, study: Study) -> str:
 
 def _keep_clip(request: HttpRequest, study: Study) -> str:
     exclude_clip(clip := _clip(request, study), "")
-    study.clips.filter(pk=clip.pk).update(
-        reports_seen=clip.ballots.filter(verdict="broken", counts=True).count()
-    )
+    study.clips.filter(pk=clip.pk).update(reports_seen=_REPORTS)
     return "The clip stays in the study."
 
 
@@ -70,8 +71,7 @@ ACTIONS: dict[str, Action] = {
 def review(request: HttpRequest, study: Study) -> HttpResponse:
     if request.method == "POST":
         return act(request, study, ACTIONS)
-    broken = Q(ballots__verdict="broken", ballots__counts=True)
-    clips = study.clips.exclude(video="").annotate(reports=Count("ballots", filter=broken))
+    clips = study.clips.exclude(video="").annotate(reports=_REPORTS)
     shown = {
         "reported": clips.filter(reports__gt=F("reports_seen"), exclusion="").order_by("-reports", "lot"),
         "excluded": clips.exclude(exclusion="").order_by("lot"),

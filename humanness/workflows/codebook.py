@@ -15,9 +15,9 @@ _KIND = "bot, control (a plainly robotic bot) or human."
 _VOTES = {
     "assessment": "tpa (watched a clip) or fpa (played against).",
     "judge": _JUDGE,
-    "match": _MATCH,
-    "clip": "The clip. Empty for fpa.",
-    "player1": "A bot's name, or person- and a participant's code.",
+    "match": f"{_MATCH} Empty where the players come from different matches.",
+    "clip": "The clip, or two clips joined by +. Empty for fpa.",
+    "player1": "A bot's name, person- and a participant's code, or the name under which a player was imported.",
     "player1_kind": _KIND,
     "player2": "Empty where one player was judged, or the other has withdrawn.",
     "player2_kind": _KIND,
@@ -28,6 +28,8 @@ _VOTES = {
     "replays": "Times that the clip was played again.",
     "stalls": "Times that playback waited for the network.",
     "hidden": "Times that the tab was left during the clip.",
+    "player1_match": "Where a ballot showed two clips, the match that this player's came from.",
+    "player2_match": "The same for the second player.",
 }
 _TABLES: Tables = {
     "votes.csv": ("One row a verdict that counts.", _VOTES),
@@ -35,7 +37,9 @@ _TABLES: Tables = {
         "The same verdicts, one row a judge, clip and player. In R: "
         "`glmer(called_human ~ player + (1 | judge) + (1 | match), family = binomial)`.",
         {
-            **{name: _VOTES[name] for name in ("assessment", "judge", "match", "clip")},
+            **{name: _VOTES[name] for name in ("assessment", "judge")},
+            "match": "The match that this player was seen in.",
+            "clip": "The clip that they were seen in. Empty for fpa.",
             "position": "1 or 2: which player of the row in votes.csv.",
             "player": _VOTES["player1"],
             "kind": _KIND,
@@ -56,11 +60,13 @@ _TABLES: Tables = {
         {
             "clip": "The clip.",
             "match": _MATCH,
-            "kind": "bot_bot, bot_person or person_person.",
+            "kind": "bot_bot, bot_person or person_person. Where clips are paired: bot_bot for a bot's, and "
+            "person_person for a person's.",
             "start": "Seconds into the match or the source video.",
             "seconds": "Its length.",
             "source": "The imported file that it was made from.",
             "excluded": "Why it was set aside.",
+            "seat": "For a clip of one player, their seat in seats.csv.",
         },
     ),
     "seats.csv": (
@@ -68,13 +74,13 @@ _TABLES: Tables = {
         "There is none where a player withdrew or kept their play private.",
         {
             "match": _MATCH,
-            "origin": "scheduled or live.",
+            "origin": "scheduled, live, or imported (played elsewhere, and added from a plays file).",
             "map": "The map.",
             "seed": "The seed.",
             "seat": "Counted from 0.",
             "player": "As in votes.csv. Empty if they withdrew.",
             "kind": _KIND,
-            "score": "The game's own score.",
+            "score": "The game's own score. In a cooperative game, the team's.",
             "failed": "yes if the bot crashed, hung or broke a limit.",
             "latency_ms": "A person's median round trip.",
             "dropped": "The share of frames that a person was not sent.",
@@ -148,7 +154,7 @@ _TABLES: Tables = {
             "checks_failed": "Those of them that they failed.",
             "experience": "Their answer to the instrument's experience question.",
             "games": "Live matches against one opponent, played to the end.",
-            "wins": "Those of them that they won.",
+            "wins": "Those of them that they won. Empty in a cooperative game.",
             "opponent": "The first that they met.",
         },
     ),
@@ -183,6 +189,8 @@ def _lines(study: Study, options: Sequence[str]) -> Iterator[str]:
         "Tables are UTF-8 CSV. Read ids as text. A cell that a spreadsheet would run, such as one that begins "
         "with =, has an apostrophe put before it. study.toml is the study file."
     )
+    for credit in study.credits:
+        yield from ("", credit)
     yield from (
         "",
         "This command prints results.json:",

@@ -1,12 +1,16 @@
 """Warns of a design that cannot answer its question."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from django.db.models import Count, Q
 
 from clips.imports import differences
+from clips.models import Match
+from clips.scheduling import pairs_of
 from live.plans import live_bots, pick_matches
 from scoring.notes import listing
+from scoring.result_grids import counted
 from scoring.shares import ENOUGH
 from studies.models import Entrant, Study
 from studies.roster import bots, playable
@@ -20,9 +24,49 @@ def _matches_by_bot(study: Study) -> dict[str, int]:
         for name, match, clip in shown.values_list("appearances__entrant__name", "source_match", "pk"):
             matches[name].add(match or clip)
         return {name: len(own) for name, own in matches.items()}
-    planned = study.protocol.matches.per_pair * (playable(study).count() - 1)
-    played = Count("seats", filter=Q(seats__match__in=study.matches.exclude(pk__in=pick_matches(study))))
-    return {bot.name: max(bot.played, planned) for bot in playable(study).annotate(played=played)}
+    pairs = Counter(bot.pk for pair in pairs_of(study) for bot in set(pair))
+    judged = Q(seats__match__in=study.matches.exclude(pk__in=pick_matches(study)))
+    return {
+        bot.name: max(bot.played, study.protocol.matches.per_pair * pairs[bot.pk])
+        for bot in playable(study).annotate(played=Count("seats__match", filter=judged, distinct=True))
+    }
+
+
+def _only_picks(study: Study) -> bool:
+    """It seeks no scores and no ranks."""
+    protocol = study.protocol
+    has_verdicts = protocol.live.gives_fpa or protocol.matches.per_pair or study.clips.exists()
+    return bool(protocol.live.pick.matches) and not (
+        has_verdicts or study.imported_rows.filter(table="votes").exists()
+    )
+
+
+def _telling_maps(study: Study) -> Iterator[str]:
+    """Where recorded people and the bots have not played on the same maps."""
+    maps = study.protocol.matches.maps
+    recorded = study.matches.filter(origin=Match.Origin.IMPORTED, seats__entrant__kind=Entrant.Kind.HUMAN)
+    if not (with_people := set(recorded.values_list("map", flat=True))):
+        return
+    if bare := [name for name in maps if name not in with_people]:
+        yield (
+            f"The map is a tell: no person was recorded on {listing(bare)}, so a clip from there shows a bot. "
+            "List only the recorded maps in matches.maps."
+        )
+    with_bots = set(study.matches.exclude(pk__in=recorded).values_list("map", flat=True))
+    if study.is_open and with_bots and (bare := sorted(with_people - with_bots)):
+        yield (
+            f"The map is a tell: no bot plays on {listing(bare)}, so a clip from there shows a person. "
+            f"Schedule {len(maps)} matches for each, one on every map."
+        )
+
+
+def _never_asked(study: Study) -> Iterator[str]:
+    for instrument in [] if study.protocol.live.enabled else study.questionnaires:
+        if items := [item.id for item in instrument.items if item.when == "match"]:
+            yield (
+                f"Never asked: the instrument {instrument.name} asks {counted(len(items), 'question')} after a "
+                "live match, and this study has no live play."
+            )
 
 
 def _people(study: Study) -> int:
@@ -31,12 +75,13 @@ def _people(study: Study) -> int:
     return people.filter(Q(seats__trial=None) | Q(seats__trial__opponents=1)).distinct().count()
 
 
-def warnings(study: Study) -> Iterator[str]:
+def _on_scores(study: Study) -> Iterator[str]:
+    """What stands in the way of a baseline, a pass or a rank."""
     protocol, matches = study.protocol, _matches_by_bot(study)
     people = _people(study)
     if not people and not protocol.live.gives_fpa:
         yield (
-            "No people: with neither one-against-one live play nor videos of people there is no human baseline, "
+            "No people: with neither one-against-one live play nor recordings of people there is no human baseline, "
             "so the study can rank bots but cannot say whether one passes as human."
         )
     elif people < ENOUGH and (study.is_locked or not protocol.live.gives_fpa):
@@ -46,16 +91,22 @@ def warnings(study: Study) -> Iterator[str]:
             "No control: without a plainly robotic bot, a crowd that cannot tell people from bots "
             "looks the same as one that is guessing, and no bot can pass."
         )
-    if not bots(study).filter(kind=Entrant.Kind.BOT).exists():
-        yield (
-            "No bots: import videos." if protocol.is_external else "No bots: add some, or invite researchers."
-        )
     if few := [name for name, count in matches.items() if count < ENOUGH]:
         yield f"Too few matches: with fewer than {ENOUGH} each, {listing(few)} can have no rank."
     if protocol.live.gives_fpa and not protocol.live.human_share and protocol.scoring.fpa_weight:
         yield "No human opponents: with live.human_share = 0 the baseline has no FPA, so no bot can pass."
     if not protocol.live.gives_fpa and protocol.scoring.fpa_weight and not study.imported_rows.exists():
         yield "No first-person votes: H needs them, so import some or set scoring.fpa_weight = 0."
+
+
+def warnings(study: Study) -> Iterator[str]:
+    protocol = study.protocol
+    if not bots(study).filter(kind=Entrant.Kind.BOT).exists():
+        yield (
+            "No bots: import videos." if protocol.is_external else "No bots: add some, or invite researchers."
+        )
+    if not _only_picks(study):
+        yield from _on_scores(study)
     if protocol.live.pick.matches and not live_bots(study).exists():
         yield "No picks: until a bot can play live, players get no matches against several opponents."
     if not protocol.is_external and (
@@ -68,4 +119,6 @@ def warnings(study: Study) -> Iterator[str]:
     is_long = protocol.judging.clips * protocol.clips.seconds >= 240
     if protocol.recruitment.panel == "prolific" and is_long and protocol.quality.checks_to_fail < 2:
         yield "Prolific lets a study of five minutes or more reject only those who fail two checks."
+    yield from _never_asked(study)
+    yield from _telling_maps(study)
     yield from differences(study)

@@ -5,13 +5,15 @@ import json
 import shutil
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
+from functools import reduce
+from operator import or_
 from pathlib import Path
 from typing import IO, Any
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.db.models.fields.files import FieldFile
 
-from clips.models import Job, Seat
+from clips.models import Appearance, Job, Seat
 from humanness.workflows.codebook import codebook, tables
 from humanness.workflows.joining import settle_recruits
 from humanness.workflows.reporting import participant_rows
@@ -53,11 +55,10 @@ def _write_rows(file: IO[str], columns: Iterable[str], rows: Iterable[Row]) -> i
 
 def _judgements(study: Study) -> Iterator[Row]:
     own = Tell.objects.filter(ballot__clip__study=study)
+    judge, first, second = "ballot__participant__code", "ballot__clip__code", "ballot__second__code"
     tells = {
-        (tell["ballot__participant__code"], tell["ballot__clip__code"], tell["position"]): tell
-        for tell in own.values(
-            "ballot__participant__code", "ballot__clip__code", "position", "reason", "words", "moment"
-        )
+        (tell[judge], "+".join(filter(None, (tell[first], tell[second]))), tell["position"]): tell
+        for tell in own.values(judge, first, second, "position", "reason", "words", "moment")
     }
     for vote in records.vote_rows(study, "confidence"):
         for column in (1, 2) if vote.get("player2") else (1,):
@@ -67,6 +68,8 @@ def _judgements(study: Study) -> Iterator[Row]:
                 **tells.get(
                     (vote.get("judge", ""), vote.get("clip", ""), int(vote.get(f"position{column}", 0))), {}
                 ),
+                "match": vote.get(f"player{column}_match") or vote.get("match"),
+                "clip": vote.get(f"clip{column}") or vote.get("clip"),
                 "position": column,
                 "player": vote[f"player{column}"],
                 "kind": vote[f"player{column}_kind"],
@@ -77,9 +80,10 @@ def _judgements(study: Study) -> Iterator[Row]:
 
 def _excluded_votes(study: Study) -> Iterator[Row]:
     cast = Ballot.objects.filter(clip__study=study, participant__preview=False).exclude(cast_at=None)
-    ballots = cast.exclude(participant__exclusion="", clip__exclusion="").order_by("cast_at")
-    for row in records.ballot_rows(study, ballots, *_DETAILS, "participant__exclusion", "clip__exclusion"):
-        yield {**row, "excluded": row["participant__exclusion"] or row["clip__exclusion"]}
+    causes = ("participant__exclusion", "clip__exclusion", "second__exclusion")
+    ballots = cast.filter(reduce(or_, (Q(**{f"{cause}__gt": ""}) for cause in causes))).order_by("cast_at")
+    for row in records.ballot_rows(study, ballots, *_DETAILS, *causes):
+        yield {**row, "excluded": next(filter(None, map(row.get, causes)))}
     reasons = dict(study.participants.exclude(exclusion="").values_list("code", "exclusion"))
     for cells in study.imported_rows.filter(table="votes").order_by("pk").values_list("cells", flat=True):
         if reason := reasons.get(cells.get("judge")):
@@ -87,11 +91,14 @@ def _excluded_votes(study: Study) -> Iterator[Row]:
 
 
 def _clips(study: Study) -> Iterator[Row]:
+    alone = Appearance.objects.filter(clip__study=study, clip__players=1)
+    seats = dict(alone.values_list("clip", "seat__index"))
     for clip in study.clips.filter(state=Job.State.DONE).select_related("match").order_by("code").iterator():
         match = clip.match.code if clip.match else clip.source_match or clip.code
         # A full path would give away the folders, and often the name, of whoever imported it.
         source = Path(clip.source).name if Path(clip.source).is_absolute() else clip.source
-        yield vars(clip) | {"clip": clip.code, "match": match, "source": source, "excluded": clip.exclusion}
+        named = {"clip": clip.code, "match": match, "seat": seats.get(clip.pk)}
+        yield vars(clip) | named | {"source": source, "excluded": clip.exclusion}
 
 
 def _seats(study: Study) -> Iterator[Row]:

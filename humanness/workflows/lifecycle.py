@@ -60,7 +60,9 @@ def _set_rehearsals_aside(study: Study) -> None:
 
 def _discard(matches: QuerySet[Match]) -> None:
     """Matches that a change of settings would make stand out."""
-    real_votes = Ballot.objects.filter(clip__match__in=matches, participant__preview=False)
+    real_votes = Ballot.objects.showing(Clip.objects.filter(match__in=matches)).filter(
+        participant__preview=False
+    )
     if real_votes.exists() or matches.filter(seats__trial__isnull=False).exists():
         raise InputError(
             "That change would discard matches that people played or judged in the pilot. "
@@ -87,12 +89,21 @@ def revise_study(study: Study, file: StudyFile) -> Study:
     if _look(old) != _look(new):
         if Clip.objects.filter(study=study, match=None).exists():
             raise InputError("The game and [clips] cannot change once videos have been converted to them.")
+        if study.matches.filter(origin=Match.Origin.IMPORTED).exists():
+            raise InputError(
+                "The game, its maps, matches.seconds and [clips] cannot change once plays have been imported. "
+                "Make the change in a new study, and import them there."
+            )
         _discard(study.matches.all())
     unlisted = Q(builtin__in=set(old.bots or ()) - set(new.bots or ()))
     dropped = study.entrants.exclude(builtin="").filter(
         unlisted | ~Q(builtin__in=() if new.is_external else known_bots(new.game))
     )
-    _discard(study.matches.filter(pk__in=dropped.values("seats__match")))
+    imported = study.matches.filter(origin=Match.Origin.IMPORTED)
+    _discard(study.matches.filter(pk__in=dropped.values("seats__match")).exclude(pk__in=imported))
+    dropped.filter(seats__match__in=imported).update(
+        builtin="", plays_live=False
+    )  # known from their plays alone
     dropped.delete()
     _take_on(study, file)
     if study.state == PILOT:

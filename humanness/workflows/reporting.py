@@ -7,7 +7,7 @@ from typing import Any
 from django.db.models import Count, Max, Q
 
 from arena.games import get_game
-from clips.models import Clip
+from clips.models import Clip, Match
 from judging import records, results
 from judging.playstyle import comparison_of
 from live.debrief import opponent_name
@@ -63,7 +63,7 @@ def participant_rows(study: Study) -> Iterator[dict[str, Any]]:
             **{name: getattr(person, name) for name in checks},
             "experience": experience.get(person.pk, ""),
             "games": len(played) if own else "",
-            "wins": sum(map(_won, played)) if own else "",
+            "wins": sum(map(_won, played)) if own and not study.protocol.is_cooperative else "",
             "opponent": opponent_name(began[0]) if began else "",
         }
 
@@ -104,10 +104,12 @@ def exclusions(study: Study) -> list[tuple[str, str]]:
 
 
 def votes_by_kind(study: Study) -> dict[str, int]:
-    counts = Counter(
-        dict(records.counted_ballots(study).order_by().values_list("clip__kind").annotate(Count("pk")))
-    )
-    return {kind.label: counts[kind.value] for kind in Clip.Kind}
+    counts: Counter[str] = Counter()
+    by_kinds = records.counted_ballots(study).order_by().values_list("clip__kind", "second__kind")
+    for first, second, count in by_kinds.annotate(Count("pk")):
+        counts[first if second in (None, first) else Clip.Kind.BOT_PERSON] += count
+    word = "beside" if study.protocol.clips.paired else "with" if study.protocol.is_cooperative else "against"
+    return {kind.label.replace("against", word): counts[kind.value] for kind in Clip.Kind}
 
 
 def held_back(study: Study) -> int:
@@ -118,6 +120,7 @@ def held_back(study: Study) -> int:
 def protocol_sentences(study: Study) -> Iterator[str]:
     protocol = study.protocol
     clips, live, rules = protocol.clips, protocol.live, protocol.quality
+    other = "partner" if protocol.is_cooperative else "opponent"
     if study.opened_at:
         yield f"The protocol was locked on {study.opened_at:%Y-%m-%d}, with the SHA-256 hash {study.protocol_hash}."
     else:
@@ -136,12 +139,25 @@ def protocol_sentences(study: Study) -> Iterator[str]:
                 f"{protocol.matches.seconds * game.tick_rate} moves, with {game.turn_seconds} s for a turn"
             )
             speed = f"{clips.speed * game.tick_rate:g} moves a second"
+        where = "where the players had most contact"
+        if game.cooperative:
+            where = (
+                "at fixed moments, the same for people and for bots, which played with copies of themselves"
+            )
+        shown = "both players, on random sides" if clips.per_match == 1 else "one player"
         yield (
             f"Matches of {protocol.game} lasted up to {length}, on {listing(protocol.matches.maps)}. "
-            f"{count} clips of up to {clips.seconds} s were cut where the players had most contact, by a rule blind to "
-            f"who they were, and showed {'both players, on random sides' if clips.players == 2 else 'one player'} "
-            f"in the {clips.view} view{f', at {speed}' if game.turn_seconds or clips.speed != 1 else ''}."
+            f"{count} clips of up to {clips.seconds} s were cut {where}, by a rule blind to who they were, and "
+            f"showed {shown} in the {clips.view} view"
+            f"{f', at {speed}' if game.turn_seconds or clips.speed != 1 else ''}."
         )
+        if clips.paired:
+            yield "A ballot showed two of them, from different matches on one map, on random sides."
+        if recorded := study.matches.filter(origin=Match.Origin.IMPORTED).count():
+            yield f"The study imported {counted(recorded, 'match', 'matches')} played and recorded elsewhere."
+        yield from study.credits
+    if protocol.judging.reveal:
+        yield "This was a practice study, which told judges who was who after each verdict."
     source = {"prolific": " recruited on Prolific", "other": " recruited from a panel", "none": ""}
     kinds = listing([f"{votes} on {kind}" for kind, votes in votes_by_kind(study).items() if votes])
     yield (
@@ -156,7 +172,7 @@ def protocol_sentences(study: Study) -> Iterator[str]:
         yield f"Each had {rules.checks} instructed-response checks, and was excluded on failing {rules.checks_to_fail}."
     if (played := study_trials(study).filter(state=Trial.State.PLAYED)).exists():
         yield (
-            f"Players met {matches_each(study)} hidden opponents {_ORDERS[live.order]}, of whom "
+            f"Players met {matches_each(study)} hidden {other}s {_ORDERS[live.order]}, of whom "
             f"{live.human_share:.0%} were meant to be people."
         )
         if (slowest := played.aggregate(ms=Max("seat__latency_ms"))["ms"]) is not None:
@@ -169,7 +185,7 @@ def protocol_sentences(study: Study) -> Iterator[str]:
         )
     together = Trial.objects.filter(participant__study=study, partner__isnull=False).exclude(seat=None)
     if live.enabled and not live.human_share and not together.exists():  # people meet where there is no bot
-        yield "No opponent was a person. Players learnt that in their debrief."
+        yield f"No {other} was a person. Players learnt that in their debrief."
     if (baseline := protocol.scoring.baseline).max_latency_ms:
         yield f"The baseline holds only play with a round trip of at most {baseline.max_latency_ms} ms."
     if baseline.item:

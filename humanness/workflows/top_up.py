@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import Count, Q
 
 from clips.models import Job
-from clips.scheduling import matches_by_pair, schedule
+from clips.scheduling import matches_by_pair, pairs_of, schedule
 from scoring.allocation import matches_wanted
 from studies.models import Study
 from studies.roster import playable
@@ -14,12 +14,16 @@ from studies.roster import playable
 
 def top_up(study: Study, results: Any) -> None:
     usable = Q(seats__match__no_clip="") & ~Q(seats__match__state=Job.State.FAILED)
-    bots = {bot.name: bot for bot in playable(study).annotate(recorded=Count("seats", filter=usable))}
+    bots = {
+        bot.name: bot
+        for bot in playable(study).annotate(recorded=Count("seats__match", filter=usable, distinct=True))
+    }
     judged = {entrant["name"] for entrant in results["entrants"] if entrant["tpa"]}
     wanted = matches_wanted(results, {name: bot.recorded for name, bot in bots.items()})
     played = matches_by_pair(study)  # as it was, since a match that is added for one bot serves another too
+    every = pairs_of(study)
     for name in judged & bots.keys() & wanted.keys():
         bot = bots[name]
-        if pairs := [played[frozenset((bot.pk, other.pk))] for other in bots.values() if other != bot]:
+        if pairs := [played[frozenset((one.pk, other.pk))] for one, other in every if bot in (one, other)]:
             per_pair = min(pairs) + math.ceil(wanted[name] / len(pairs))
             schedule(study, min(per_pair, study.protocol.matches.max_per_pair or 0), only=bot)

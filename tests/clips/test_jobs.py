@@ -11,9 +11,10 @@ from django.utils import timezone
 
 from arena.replay import Replay
 from clips import leases, tasks
+from clips.cutting import order_clips
 from clips.files import StorageError
 from clips.models import Clip, Match
-from clips.scheduling import order_clips, recording, schedule
+from clips.scheduling import recording, schedule
 from humanness.celery import app
 from humanness.workflows.chores import sweep_jobs
 from renderer import jobs

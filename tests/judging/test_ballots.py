@@ -91,6 +91,7 @@ def test_the_first_verdict_stands():
     judge = Judge(with_clips(3))
     code = judge.watch()
     answers = [judge.call(f"{code}/vote", verdict=verdict).json() for verdict in ("player1", "player2")]
+    assert [answer.pop("saved") for answer in answers] == ["now", "earlier"]
     assert answers[0] == answers[1]
     ballot = Ballot.objects.get(code=code)
     assert (ballot.verdict, ballot.clip.votes, ballot.clip.load) == ("player1", 1, 1)
@@ -183,7 +184,7 @@ def test_imported_clips_are_dealt_once_each():
 def test_nobody_gets_a_clip_twice_and_the_end_leads_to_the_debrief():
     judge = Judge(with_clips(4))
     answers = [judge.vote().json() for _ in range(4)]
-    assert answers[-1] == {"go": "/s/test/debrief/"}
+    assert answers[-1] == {"go": "/s/test/debrief/", "saved": "now"}
     assert sorted(Ballot.objects.values_list("clip", flat=True)) == sorted(
         Clip.objects.values_list("pk", flat=True)
     )
@@ -200,7 +201,6 @@ def test_a_judge_waits_for_clips_that_are_being_recorded():
     assert Judge(making.study("matches.per_pair = 1")).call("deal").json() == {
         "done": 0,
         "total": 10,
-        "sideBySide": True,
         "ballots": [],
     }
 
@@ -264,7 +264,7 @@ def test_the_mix_follows_the_study_and_not_what_is_plentiful(monkeypatch):
     making.clip(study, "person", "casual")
     making.clip(study, "person", "person")
     judge = making.participant(study)
-    kinds = Counter(choice.choose_clip(judge, []).kind for _ in range(200))
+    kinds = Counter(Clip.objects.get(pk=choice.choose_clips(judge, 0, [])[0].pk).kind for _ in range(200))
     assert set(kinds) == {"bot_bot", "bot_person"}
     assert 130 < kinds["bot_person"] < 170
 
@@ -274,7 +274,7 @@ def test_adaptive_allocation_favours_the_bot_that_the_standings_name():
     wanted = making.clip(study, "control", "casual")
     Clip.objects.filter(pk=wanted.pk).update(load=50)
     Standings.objects.update(allocation={study.entrants.get(name="control").pk: 1})
-    assert choice.choose_clip(making.participant(study), []) == wanted
+    assert [clip.pk for clip in choice.choose_clips(making.participant(study), 0, [])] == [wanted.pk]
 
 
 def test_tells_are_stored_where_the_study_asks():
@@ -292,3 +292,44 @@ def test_progress_counts_only_the_videos_that_a_study_has():
     for _ in range(4):
         making.clip(study, "walker", "person")
     assert Judge(study).call("deal").json()["total"] == 4
+
+
+def test_a_verdict_survives_a_clock_that_is_set_back():
+    judge = Judge(with_clips(2))
+    code = judge.watch(seconds=-3600)
+    assert judge.call(f"{code}/vote", verdict="both").status_code == 409
+    assert 19 < judge.call(f"{code}/start").json()["wait"] <= 20
+    assert judge.vote("both").json()["saved"] == "now"
+
+
+def imported(study, match, players=1):
+    made = study.clips.create(
+        kind="bot_bot", state="done", players=players, seconds=20, on_show=True, source_match=match
+    )
+    for position in range(1, players + 1):
+        made.appearances.create(position=position, entrant=making.entrant(study, "rusher"))
+
+
+def test_imported_clips_of_one_match_are_not_both_shown():
+    study = making.study(game="external")
+    for match in ("final", "final", "1", "1", "1", "", ""):
+        imported(study, match)
+    judge = Judge(study)
+    assert judge.call("deal").json()["total"] == 4
+    while judge.hand():
+        judge.vote("bot")
+    assert sorted(Ballot.objects.values_list("clip__source_match", flat=True)) == ["", "", "1", "final"]
+    assert judge.page("debrief/").context["participant"].outcome == "finished"
+
+
+@pytest.mark.parametrize(
+    ("players", "words"), [(1, ("A human", "A bot")), (2, ("Player", "Both", "Neither"))]
+)
+def test_a_check_is_worded_as_the_ballots_are(players, words):
+    study = making.study("judging.clips = 1\nquality.checks = 1", game="external")
+    imported(study, "", players)
+    judge = Judge(study)
+    judge.vote("unsure")
+    page = judge.page("judge/")
+    assert str(page.context["check"].wanted.label).startswith(words)
+    assert ("Player 1" in page.text) == (players == 2)

@@ -40,7 +40,7 @@ def test_a_vote_with_its_next_ballot(votes):
     code, coming = judge.hand()
     assert len(statements(lambda: judge.call(f"{code}/start"))) == 4
     judge.watch()
-    assert len(statements(lambda: judge.call(f"{code}/vote", verdict="both", next=coming))) == 9
+    assert len(statements(lambda: judge.call(f"{code}/vote", verdict="both", next=coming))) == 8
 
 
 @pytest.mark.django_db

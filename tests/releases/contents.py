@@ -121,7 +121,7 @@ def write_games(folder):
     played = {}
     for game in GAMES.values():
         packed = write_zip(starter_files(game.id, "starter"))
-        seconds = min(60, 200 // game.tick_rate)
+        seconds = min(60, int(200 / game.tick_rate))
         replay = jobs.play(jobs.MatchSpec(game.id, (unpack_upload(packed),) * 2, 1, seconds))
         (folder / f"games/{game.id}.zip").write_bytes(packed)
         (folder / f"games/{game.id}.replay").write_bytes(replay.to_bytes())

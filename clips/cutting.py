@@ -1,0 +1,60 @@
+"""Decides which clips are cut from a finished match."""
+
+import random
+from collections import Counter
+
+from arena.games import get_game
+from clips.leases import enqueue
+from clips.models import Appearance, Clip, Job, Match
+from studies.protocol import Protocol
+
+# Clips lie in this share of a match, so that a recording which is a little short has every moment too.
+USED = 0.9
+
+_dice = random.SystemRandom()
+
+
+def span(protocol: Protocol) -> float:
+    """The game time that a clip shows."""
+    return protocol.clips.seconds * protocol.clips.speed
+
+
+def moments(protocol: Protocol, seconds: float) -> list[float]:
+    """Where the clips of a cooperative match of so many seconds may start. It has no contact to go by."""
+    count = min(USED * protocol.matches.seconds, seconds) // span(protocol)
+    return [number * span(protocol) for number in range(max(1, int(count)))]
+
+
+def _rarest_moment(match: Match, kind: str) -> float:
+    """On each map, people's clips and bots' go through the same moments, so the moment says nothing of them."""
+    protocol = match.study.protocol
+    starts = match.study.clips.filter(match__map=match.map, kind=kind).values_list("start", flat=True)
+    used = Counter(round(start / span(protocol)) * span(protocol) for start in starts)
+    return min(moments(protocol, match.seconds), key=lambda moment: (used[moment], _dice.random()))
+
+
+def order_clips(match: Match) -> None:
+    """Queue a played match's clips, with the players on random sides."""
+    settings, timed = match.study.protocol.clips, get_game(match.game).cooperative
+    seats = list(match.seats.select_related("entrant"))
+    _dice.shuffle(seats)
+    for shown in [seats] if settings.per_match == 1 else [[seat] for seat in seats]:
+        kind = Clip.kind_of(
+            [seat.entrant.kind for seat in (shown if settings.paired else seats) if seat.entrant]
+        )
+        clip = Clip.objects.create(
+            study=match.study,
+            match=match,
+            # An import brings many at once. Among the matches, they do not hold up the clips of those.
+            queue=Job.Queue.MATCHES if match.origin == Match.Origin.IMPORTED else Job.Queue.CLIPS,
+            kind=kind,
+            pool=match.map if settings.paired else "",
+            players=len(shown),
+            start=_rarest_moment(match, kind) if timed else 0,
+            lot=_dice.random(),
+        )
+        Appearance.objects.bulk_create(
+            Appearance(clip=clip, position=n, entrant=seat.entrant, seat=seat)
+            for n, seat in enumerate(shown, 1)
+        )
+        enqueue(clip)

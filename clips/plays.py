@@ -1,0 +1,150 @@
+"""Adds recorded matches to a study. An import is all or nothing, and a repeat changes nothing."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from django.db import transaction
+
+from accounts.codes import digest
+from arena.errors import PlaysError
+from arena.games import get_game
+from arena.plays import RecordedPlay
+from arena.replay import Replay
+from clips.cutting import moments, span
+from clips.imports import Imported
+from clips.models import Job, Match, Seat
+from clips.recording import follow_up
+from renderer.jobs import Progress, quiet, replay_plays
+from scoring.errors import InputError
+from scoring.notes import listing
+from scoring.result_grids import counted
+from scoring.votes import lookalike_warnings
+from studies.models import Entrant, Study
+from studies.roster import enter_imported
+
+TOO_SHORT = "it is shorter than a clip"
+
+
+@dataclass(frozen=True)
+class _New:
+    play: RecordedPlay
+    key: str
+    replay: Replay
+
+    @property
+    def seconds(self) -> float:
+        """The time that it was given."""
+        return (self.play.ticks or self.replay.ticks) / get_game(self.play.game).tick_rate
+
+
+def _key(play: RecordedPlay) -> str:
+    """The same however the file was laid out, and whatever it says of credit."""
+    game = get_game(play.game)
+    actions = [[game.clean(action) if action else {} for action in tick] for tick in play.actions]
+    names = [(player.name, player.kind) for player in play.players]
+    return digest(json.dumps([play.game, play.map, play.seed, names, actions], sort_keys=True))
+
+
+def _must_fit(study: Study, plays: Sequence[RecordedPlay], file: object) -> None:
+    if study.protocol.is_external:
+        raise InputError(
+            f"{study.slug} is a study of videos. Plays need a study of the game that they are of."
+        )
+    if study.is_closed:
+        raise InputError(f"The study {study.slug} has closed, so nobody would judge new matches.")
+    for play in plays:
+        if play.game != study.protocol.game:
+            raise InputError(
+                f"{file}, line {play.line}: the match is of {play.game}, and the study is of {study.protocol.game}."
+            )
+        if len(play.players) != 2:
+            raise InputError(f"{file}, line {play.line}: only matches of two players can be judged as clips.")
+
+
+def _is_too_short(study: Study, new: _New) -> bool:
+    """Its clip would be shorter than the others, which would give it away."""
+    protocol, rate = study.protocol, get_game(new.play.game).tick_rate
+    return round(new.seconds * rate) < round(min(span(protocol), protocol.matches.seconds) * rate)
+
+
+def _add(study: Study, new: _New, file: object) -> None:
+    play = new.play
+    try:
+        entrants = [enter_imported(study, player.name, player.kind) for player in play.players]
+    except InputError as error:
+        raise InputError(f"{file}, line {play.line}: {error}") from error
+    match = study.matches.create(
+        origin=Match.Origin.IMPORTED,
+        state=Job.State.DONE,
+        game=play.game,
+        map=play.map,
+        seed=play.seed,
+        seconds=int(new.seconds + 1e-6),
+        held_replay=new.replay.to_bytes(),
+        trace=new.replay.trace,
+        source_key=new.key,
+        no_clip=TOO_SHORT if _is_too_short(study, new) else "",
+    )
+    Seat.objects.bulk_create(Seat(match=match, index=n, entrant=each) for n, each in enumerate(entrants))
+    follow_up(match, new.replay, match.no_clip)
+
+
+def _warnings(study: Study, added: Sequence[_New], elsewhere: Sequence[RecordedPlay]) -> Iterator[str]:
+    protocol = study.protocol
+
+    def matches(plays: Sequence[RecordedPlay]) -> str:
+        return f"{counted(len(plays), 'match', 'matches')} (the first is on line {plays[0].line})"
+
+    def stands_out(new: _New) -> bool:
+        if get_game(protocol.game).cooperative:
+            return moments(protocol, new.seconds) != moments(protocol, protocol.matches.seconds)
+        return abs(new.seconds - protocol.matches.seconds) > 1
+
+    if elsewhere:
+        maps = listing(sorted({play.map for play in elsewhere}))
+        yield f"Left out, since the study's bots do not play on {maps}: {matches(elsewhere)}."
+    if short := [new.play for new in added if _is_too_short(study, new)]:
+        yield f"Shorter than a clip, and so not shown to judges: {matches(short)}."
+    if odd := [new.play for new in added if stands_out(new) and not _is_too_short(study, new)]:
+        yield (
+            f"Of another length than the study's {protocol.matches.seconds} s, so that the time into the match "
+            f"may give their players away: {matches(odd)}. Set matches.seconds to the length of the recordings."
+        )
+    if added:
+        yield from lookalike_warnings(study.entrants.values_list("name", flat=True))
+
+
+def import_plays(
+    study: Study, plays: Sequence[RecordedPlay], file: object, progress: Progress = quiet
+) -> Imported:
+    """`file` is what an error calls the place that they came from."""
+    _must_fit(study, plays, file)
+    known = set(study.matches.values_list("source_key", flat=True))
+    gone = {Entrant.PERSON_PREFIX + code for code in study.withdrawals.values_list("code", flat=True)}
+    elsewhere = [play for play in plays if play.map not in study.protocol.matches.maps]
+    fresh: dict[str, RecordedPlay] = {}
+    for play in plays:
+        is_wanted = play.map in study.protocol.matches.maps and not gone & {
+            each.name for each in play.players
+        }
+        if is_wanted and (key := _key(play)) not in known:
+            fresh.setdefault(key, play)
+    try:
+        replays = replay_plays(list(fresh.values()), file, progress) if fresh else []
+    except PlaysError as error:
+        raise InputError(str(error)) from error
+    with transaction.atomic():
+        now = Study.hold(study.pk)
+        _must_fit(now, plays, file)
+        if now.settings != study.settings:
+            raise InputError("The study changed during the import. Nothing was added: import the file again.")
+        known = set(now.matches.values_list("source_key", flat=True))  # another import may have come first
+        added = [
+            _New(fresh[key], key, each) for key, each in zip(fresh, replays, strict=True) if key not in known
+        ]
+        for new in added:
+            _add(now, new, file)
+        now.credits = list(dict.fromkeys([*now.credits, *filter(None, (new.play.credit for new in added))]))
+        now.save(update_fields=["credits"])
+    return Imported(len(added), list(_warnings(study, added, elsewhere)))
