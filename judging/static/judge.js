@@ -1,21 +1,24 @@
-// Shows one ballot after another. The server holds the judge's place; this page only remembers how far a clip got.
+// Shows one ballot after another. The server holds the judge's place. This page remembers how far a clip got, and a
+// verdict from when it is chosen until it is stored.
+import { Memory } from "./memory.js";
 import { Player } from "./player.js";
 import { Tells } from "./tells.js";
 
 const $ = (id) => document.getElementById(id);
 const form = $("ballot");
 const callsHuman = JSON.parse($("calls-human").textContent);
-const player = new Player($("video"), $("stacked"), $("play"), $("watched"));
+const player = new Player($("screen"), $("stacked"), $("play"), $("watched"));
 const tells = $("tells") && new Tells($("tells"), player);
+const draft = new Memory("localStorage", "verdict");
 const pause = (seconds) => new Promise((resolve) => setTimeout(resolve, 1000 * seconds));
 
-const { sideBySide } = JSON.parse($("state").textContent);
-
 let ballot = null; // the one on screen, with what has happened to it
+let onward = null; // what "Continue" does, while the judge has something to read first
 
+// `onRetry` hears of each attempt whose answer never came.
 async function post(path, fields = new FormData(), onRetry = () => {}) {
-  fields.set("csrfmiddlewaretoken", form.elements.csrfmiddlewaretoken.value);
   for (let delay = 0.5; ; delay = Math.min(2 * delay, 5)) {
+    fields.set("csrfmiddlewaretoken", form.elements.csrfmiddlewaretoken.value);
     try {
       const response = await fetch(path, {
         method: "POST",
@@ -23,8 +26,8 @@ async function post(path, fields = new FormData(), onRetry = () => {}) {
         headers: { Accept: "application/json" },
         signal: AbortSignal.timeout?.(30000),
       });
-      if (response.status === 403) location.reload(); // the form's token has expired
-      if (response.status < 500) return await response.json();
+      if (response.status === 403) await renewToken();
+      else if (response.status < 500) return { status: response.status, ...(await response.json()) };
     } catch {
       // Offline, or the answer was lost. Every call can safely be made twice.
     }
@@ -33,22 +36,70 @@ async function post(path, fields = new FormData(), onRetry = () => {}) {
   }
 }
 
-const buttons = () => [...form.querySelectorAll(`.verdicts[data-players="${ballot.players}"] button`)];
-
-function say(key) {
-  $("status").textContent = $("status").dataset[key];
+// The form's token has expired, as after signing in from another tab. A reload might not bring the verdict back.
+async function renewToken() {
+  const response = await fetch(location.href);
+  const token = new DOMParser().parseFromString(await response.text(), "text/html").querySelector("[name=csrfmiddlewaretoken]");
+  if (token) form.elements.csrfmiddlewaretoken.value = token.value;
+  else if (response.ok) await leave(response.url, ballot?.verdict && !ballot.saved ? "over" : "");
 }
 
+const buttons = () => [...form.querySelectorAll(`.verdicts[data-players="${ballot.players}"] button`)];
+
 function refresh() {
-  const { watched, failed, clockDone, sending } = ballot;
+  const { watched, failed, clockDone, sending, offline, saved, verdict } = ballot;
   for (const button of buttons()) {
-    button.disabled = sending || !clockDone || !(watched || (failed && button.value === "broken"));
-    if (tells) button.setAttribute("aria-pressed", button.value === ballot.verdict);
+    button.disabled = Boolean(sending) || !clockDone || !(watched || (failed && button.value === "broken"));
+    if (tells) button.setAttribute("aria-pressed", button.value === verdict);
   }
-  $("again").disabled = sending || !(watched || failed);
-  if (sending) say("saving");
-  else if (watched && clockDone) say(ballot.players === 2 ? "choose" : "chooseOne");
-  else say(failed ? "broken" : "watch");
+  $("again").disabled = Boolean(sending && !saved) || !(watched || failed);
+  const state = saved ? "saved" : offline ? "offline" : sending ? "saving" : failed ? "broken" : "watch";
+  const choose = state === "watch" && watched && clockDone;
+  $("status").textContent = $("status").dataset[choose ? (ballot.players === 2 ? "choose" : "chooseOne") : state];
+}
+
+function tell(what, cause = "") {
+  $("notice").hidden = !what;
+  $("notice").textContent = what ? `${$("notice").dataset[what]} ${cause}` : "";
+}
+
+// Shows `part` in place of the verdicts, until the judge goes on.
+function waitForJudge(part) {
+  tells?.close();
+  form.hidden = false;
+  for (const each of form.querySelectorAll(".verdicts")) each.hidden = true;
+  for (const each of [part, $("onward")]) each.hidden = false;
+  $("screen").classList.remove("showing");
+  scrollTo(0, 0);
+  $("onward").focus();
+  return new Promise((resolve) => (onward = resolve)).then(() => {
+    onward = null;
+    for (const each of [part, $("onward")]) each.hidden = true;
+  });
+}
+
+// With `why`, a verdict was not stored, and the judge reads that first.
+async function leave(address, why) {
+  if (why) {
+    draft.forget(ballot.code);
+    Object.assign(ballot, { verdict: null, sending: null });
+    tell(why);
+    await waitForJudge($("notice"));
+  }
+  location.assign(address);
+  await new Promise(() => {});
+}
+
+async function showWhoWasWho({ players, score }) {
+  [...$("reveal").querySelectorAll("li")].forEach((row, n) => {
+    row.hidden = !players[n];
+    if (!players[n]) return;
+    row.querySelector("[data-who]").textContent = players[n].who;
+    row.querySelector(".good").hidden = players[n].right !== true;
+    row.querySelector(".bad").hidden = players[n].right !== false;
+  });
+  $("score").textContent = score;
+  await waitForJudge($("reveal"));
 }
 
 async function startClock(mine) {
@@ -56,7 +107,7 @@ async function startClock(mine) {
   mine.started = true;
   // It has a wait already if the last vote started its clock.
   const answer = mine.wait === undefined ? await post(`${mine.code}/start`) : mine;
-  if (mine !== ballot) return;
+  if (mine !== ballot || mine.sending) return;
   if (answer.wait === undefined) return show(answer.go ? answer : await post("deal"), true);
   await pause(answer.wait);
   mine.clockDone = true;
@@ -64,7 +115,7 @@ async function startClock(mine) {
 }
 
 async function show(state, afresh = false) {
-  if (state.go) return location.assign(state.go);
+  if (state.go) return leave(state.go);
   const [current, next] = state.ballots;
   $("count").textContent = $("count").dataset.text.replace("{n}", state.done + 1).replace("{total}", state.total);
   Object.assign($("progress"), { max: state.total, value: state.done });
@@ -82,65 +133,140 @@ async function show(state, afresh = false) {
 
 function open(current) {
   const mine = (ballot = { ...current });
+  const kept = draft.read(mine.code);
   const note = (change) => {
     Object.assign(mine, change);
     if (mine === ballot) refresh();
   };
   for (const group of form.querySelectorAll("[data-players]")) group.hidden = +group.dataset.players !== mine.players;
-  $("screen").classList.toggle("two", mine.players === 2 && sideBySide);
+  $("screen").classList.toggle("pair", Boolean(mine.second));
+  $("screen").classList.toggle("two", mine.players === 2 && !mine.second && "sideBySide" in form.dataset);
   tells?.close();
   refresh();
-  player.open(mine, {
+  const handlers = {
     started: () => startClock(mine),
     watched: () => note({ watched: true, failed: false }),
-    failed: () => note({ failed: true }),
-  });
+    failed: (failed) => note({ failed }),
+    yielded() {
+      if (tells?.isOpen || onward) return;
+      scrollTo(0, 0);
+      buttons()[0].parentElement.scrollIntoView({ block: "nearest" });
+    },
+  };
+  player.open(mine, handlers, kept?.watched && kept.watching);
   $("count").focus({ preventScroll: true });
   scrollTo(0, 0);
+  if (!kept) return;
+  choose(kept.verdict, kept.answers);
+  if (kept.sent) send();
 }
 
-async function send() {
+function remember() {
+  const { code, verdict, watched, sending, saved } = ballot ?? {};
+  if (!verdict || saved) return;
+  ballot.isKept = draft.write({ code, verdict, watched, sent: Boolean(sending), answers: tells?.answers, watching: player.watching });
+}
+
+// The server's answer to the vote. `mine.offline` then says whether an earlier attempt may have got through.
+async function vote(mine, startNext) {
+  const fields = new FormData(form);
+  const more = { verdict: mine.verdict, next: startNext ? player.ready : "", ...player.watching };
+  for (const [name, value] of Object.entries(more)) fields.set(name, value);
+  const retrying = () => {
+    mine.offline = true;
+    refresh();
+  };
+  for (;;) {
+    const answer = await post(`${mine.code}/vote`, fields, retrying);
+    if (!answer.wait) return answer;
+    // The server's clock has not run out. Starting it again puts it right if it was set back.
+    await pause((await post(`${mine.code}/start`, undefined, retrying)).wait ?? 0);
+  }
+}
+
+// With `address`, the judge is leaving for it.
+async function send(address) {
   const mine = ballot;
   if (mine.sending || !mine.verdict) return;
-  const fields = new FormData(form);
-  const more = { verdict: mine.verdict, next: player.ready, ...player.watching };
-  for (const [name, value] of Object.entries(more)) fields.set(name, value);
   mine.sending = true;
+  remember();
+  tell("");
   refresh();
-  let answer;
-  do {
-    await pause(answer?.wait ?? 0);
-    answer = await post(`${mine.code}/vote`, fields, () => say("offline"));
-  } while (answer.wait && answer.wait < mine.seconds);
-  // A refusal means that another tab has moved on, or the clip was withdrawn. Ask what is next.
-  show(answer.error ? await post("deal") : answer, true);
+  const answer = await vote(mine, !address);
+  if (answer.status === 400) {
+    Object.assign(mine, { sending: false, offline: false });
+    remember();
+    tell("refused", answer.error);
+    return refresh();
+  }
+  draft.forget(mine.code);
+  const lost = answer.saved === "earlier" && !mine.offline ? "earlier" : answer.saved ? "" : answer.go ? "over" : "gone";
+  if (lost && (answer.go || address)) return leave(answer.go ?? address, lost);
+  mine.saved = true;
+  if (address) return leave(address);
+  tell(lost);
+  if (answer.reveal) {
+    refresh();
+    await showWhoWasWho(answer.reveal);
+    tell("");
+  }
+  // The hand may have lapsed while the judge was reading.
+  show(answer.error || answer.reveal ? await post("deal") : answer, true);
 }
 
-function choose(verdict) {
+function choose(verdict, answers) {
   ballot.verdict = verdict;
-  if (tells?.open(ballot, callsHuman[verdict])) refresh();
-  else send();
+  tells?.open(ballot, callsHuman[verdict]);
+  if (answers) tells?.fill(answers);
+  if (!tells?.isOpen) return send();
+  remember();
+  refresh();
 }
 
 form.addEventListener("click", (event) => {
   const button = event.target.closest(".verdicts button");
   if (button && !button.disabled) choose(button.value);
+  else remember();
 });
+form.addEventListener("input", remember);
 form.addEventListener("submit", (event) => {
   event.preventDefault();
   send();
 });
 $("again").addEventListener("click", () => player.again());
+$("onward").addEventListener("click", () => onward?.());
+
+// Leaving by a link stores the verdict that was chosen.
+document.querySelector("header").addEventListener("click", (event) => {
+  const link = event.target.closest("a");
+  if (!link || !ballot?.verdict || ballot.saved || event.ctrlKey || event.metaKey) return;
+  if (ballot.sending && confirm($("notice").dataset.leave)) return;
+  event.preventDefault();
+  send(link.href);
+});
+addEventListener("beforeunload", (event) => {
+  if (ballot?.verdict && !ballot.saved && !ballot.isKept) event.preventDefault();
+});
+
+// Each key has one meaning, which is written on what it works.
 addEventListener("keydown", (event) => {
   const typing = event.target.matches?.("input:not([type])");
   if (!ballot || typing || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
-  // By its place on the keyboard too, since some layouts need Shift for a digit.
-  const digit = /^\d$/.exec(event.key) ?? /(?<=^Digit)\d$/.exec(event.code);
-  // The confidence scale is numbered too, and there a digit must not change the verdict.
-  const scale = event.target.closest?.("#tells:not([hidden])")?.querySelectorAll("[name=confidence]");
-  if (digit) (scale?.length ? scale : buttons())[digit[0] - 1]?.click();
-  else if (event.key.toLowerCase() === "r") $("again").click();
+  // By its place on the keyboard where it types no digit or Latin letter, as on layouts that need Shift for a digit.
+  const key = /^[a-z\d]$|^Enter$/i.test(event.key) ? event.key : event.code.replace(/^(Digit|Key)/, "");
+  if (!/^\w+$/.test(key) || (key === "Enter" && event.target.matches?.("a, button"))) return;
+  const control = [...form.querySelectorAll(`[aria-keyshortcuts="${key}" i]`)].find((each) => !each.closest("[hidden]"));
+  if (!control) return;
+  event.preventDefault();
+  control.click();
 });
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 
-show(JSON.parse($("state").textContent));
+const first = JSON.parse($("state").textContent);
+// A verdict that was chosen before this page was loaded, on a ballot that is no longer open.
+const stranded = draft.last;
+if (stranded && stranded.code !== first.ballots[0]?.code) {
+  draft.forget(stranded.code);
+  if (!stranded.sent) tell("gone");
+}
+show(first);

@@ -1,122 +1,133 @@
-// Plays clips in one video element: phones grant autoplay to the element, so one tap lasts for every clip.
+// Plays a ballot's clip, or its two clips at once. The video elements stay: phones grant autoplay to the element,
+// so one tap lasts for every clip.
+import { Memory } from "./memory.js";
 
 const STALL_LIMIT = 20000; // milliseconds without a new frame, after which the clip may be reported
 const MAX_COUNT = 9999;
+const bookmark = new Memory("sessionStorage", "clip"); // so that a reload carries on from where the clip had got to
 
-// Where the clip on screen had got to, so that a reload carries on from there.
-const bookmark = {
-  read(code) {
-    try {
-      const saved = JSON.parse(sessionStorage.getItem("clip"));
-      return saved?.code === code ? saved : {};
-    } catch {
-      return {};
-    }
-  },
-  write(saved) {
-    try {
-      sessionStorage.setItem("clip", JSON.stringify(saved));
-    } catch {
-      // Storage is blocked: a reload then starts the clip again.
-    }
-  },
-};
+const addresses = ({ video, second }) => (second ? [video, second] : [video]);
 
 export class Player {
-  #video; #screen; #canvas; #button; #on; #ballot; #stall;
+  #elements; #screen; #canvas; #button; #on; #ballot;
+  #videos = []; // the elements in use
+  #stalls = new Map();
+  #failed = new Set();
   #saved = {};
   #next = null;
-  #blob = null;
+  #blobs = [];
   #placed = false;
 
-  constructor(video, canvas, button, bar) {
-    this.#video = video;
-    this.#screen = video.parentElement;
+  constructor(screen, canvas, button, bar) {
+    this.#elements = [...screen.querySelectorAll("video")];
+    this.#screen = screen;
     this.#canvas = canvas;
     this.#button = button;
     button.addEventListener("click", () => this.#play());
-    video.addEventListener("playing", () => {
-      button.hidden = true;
-      this.#takeScreen();
-      this.#on.started();
-    });
-    video.addEventListener("timeupdate", () => {
-      if (!video.duration) return;
-      bar.value = video.currentTime / video.duration;
-      const step = video.currentTime - (this.#saved.time ?? 0);
-      if (step > 0 && (!video.paused || video.ended)) this.#saved.counts.watched += step;
-      bookmark.write(Object.assign(this.#saved, { time: video.currentTime }));
-      this.#expectFrames();
-    });
-    video.addEventListener("ended", () => {
-      bookmark.write(Object.assign(this.#saved, { watched: true }));
-      this.#yieldScreen();
-      this.#on.watched();
-    });
-    video.addEventListener("waiting", () => video.currentTime && !video.seeking && this.#count("stalls"));
-    video.addEventListener("emptied", () => (bar.value = 0));
-    video.addEventListener("error", () => this.#fail());
-    video.addEventListener("pause", () => {
-      if (this.#ballot && video.paused && !video.ended && !video.error && !this.#saved.watched) button.hidden = false;
-    });
-    for (const name of ["loadeddata", "seeked"]) video.addEventListener(name, () => this.#stack());
+    for (const video of this.#elements) this.#listen(video, bar);
     // A clip that runs on in a hidden tab has not been watched.
     document.addEventListener("visibilitychange", () => {
-      if (document.hidden && !video.paused) this.#count("hidden");
-      if (document.hidden) video.pause();
+      if (document.hidden && this.#isPlaying) this.#count("hidden");
+      if (document.hidden) this.#pause();
       else if (this.#ballot && !this.#saved.watched) this.#play();
     });
     addEventListener("resize", () => this.#stack());
     matchMedia("(orientation: portrait)").addEventListener("change", () => {
-      if (this.#screen.classList.contains("showing")) this.#scrollToClip();
+      if (screen.classList.contains("showing")) this.#scrollToClip();
     });
     const everyFrame = () => {
-      if (!video.paused) this.#stack();
+      if (this.#isPlaying) this.#stack();
       requestAnimationFrame(everyFrame);
     };
     everyFrame();
   }
 
-  open(ballot, handlers) {
+  #listen(video, bar) {
+    const on = (name, handle) => video.addEventListener(name, () => this.#videos.includes(video) && handle());
+    on("playing", () => {
+      this.#button.hidden = this.#videos.every((each) => !each.paused || each.ended || each.error);
+      this.#takeScreen();
+      this.#on.started();
+    });
+    on("timeupdate", () => {
+      if (!video.duration) return;
+      // Of two clips, the one that is behind counts.
+      const running = this.#videos.filter((each) => !each.ended).map((each) => each.currentTime);
+      const time = running.length ? Math.min(...running) : video.currentTime;
+      bar.value = time / this.#ballot.seconds;
+      const step = time - (this.#saved.time ?? 0);
+      const advances = !video.paused || video.ended;
+      if (step > 0 && advances) this.#saved.counts.watched += step;
+      bookmark.write(Object.assign(this.#saved, { time }));
+      if (advances && video.currentTime && !video.seeking && this.#failed.delete(video)) this.#on.failed(this.#failed.size > 0);
+      this.#expectFrames(video);
+    });
+    on("ended", () => {
+      if (this.#failed.size) this.#yieldScreen();
+      if (!this.#videos.every((each) => each.ended)) return;
+      bookmark.write(Object.assign(this.#saved, { watched: true }));
+      this.#yieldScreen();
+      this.#on.watched();
+    });
+    on("waiting", () => video.currentTime && !video.seeking && this.#count("stalls"));
+    on("emptied", () => (bar.value = 0));
+    on("error", () => this.#fail(video));
+    on("pause", () => {
+      if (video.paused && !video.ended && !video.error && !this.#saved.watched) this.#button.hidden = false;
+    });
+    for (const name of ["loadeddata", "seeked"]) on(name, () => this.#stack());
+  }
+
+  // `earlier` has what `watching` gave, if the clip was watched before the page was loaded.
+  open(ballot, handlers, earlier) {
+    this.stop();
     this.#ballot = ballot;
     this.#on = handlers;
-    this.#saved = { code: ballot.code, counts: { watched: 0, replays: 0, stalls: 0, hidden: 0 }, ...bookmark.read(ballot.code) };
+    const counts = { watched: 0, replays: 0, stalls: 0, hidden: 0 };
+    this.#saved = { code: ballot.code, counts, ...bookmark.read(ballot.code), ...(earlier && { watched: true, counts: earlier }) };
     this.#button.hidden = true;
     this.#screen.classList.toggle("showing", !this.#saved.watched);
     this.#placed = false;
-    URL.revokeObjectURL(this.#blob);
-    this.#blob = this.#next?.code === ballot.code ? this.#next.blob : null;
+    this.#failed.clear();
+    this.#blobs.forEach(URL.revokeObjectURL);
+    this.#blobs = (this.#next?.code === ballot.code && this.#next.blobs) || [];
     this.#next?.download.abort();
     this.#next = null;
-    this.#video.src = this.#blob ?? ballot.video;
+    this.#videos = this.#elements.slice(0, addresses(ballot).length);
+    this.#videos.forEach((video, n) => (video.src = this.#blobs[n] ?? addresses(ballot)[n]));
     if (this.#saved.watched) {
       handlers.started();
       handlers.watched();
     } else {
-      this.#video.currentTime = this.#saved.time ?? 0;
+      for (const video of this.#videos) video.currentTime = this.#saved.time ?? 0;
       this.#play();
     }
   }
 
   // Fetched whole, because phones ignore `preload`. It waits until the clip on screen has the data it needs.
   // It is known by its ballot, since a signed link may differ from one answer to the next.
-  preload({ code, video: url }) {
-    if (this.#next?.code === code) return;
-    const next = (this.#next = { code, blob: null, download: new AbortController() });
+  preload(ballot) {
+    if (this.#next?.code === ballot.code) return;
+    const next = (this.#next = { code: ballot.code, blobs: null, download: new AbortController() });
+    const { signal } = next.download;
+    const fetchWhole = async (url) => {
+      const response = await fetch(url, { signal, priority: "low" });
+      if (!response.ok) throw new Error(response.status);
+      return response.blob();
+    };
     const download = async () => {
       try {
-        const response = await fetch(url, { signal: next.download.signal, priority: "low" });
-        if (response.ok) next.blob = URL.createObjectURL(await response.blob());
+        next.blobs = (await Promise.all(addresses(ballot).map(fetchWhole))).map((blob) => URL.createObjectURL(blob));
       } catch {
         // It will be streamed when its turn comes.
       }
     };
-    this.#video.addEventListener("canplaythrough", download, { once: true, signal: next.download.signal });
+    this.#elements[0].addEventListener("canplaythrough", download, { once: true, signal });
   }
 
   // The code of the next ballot, if its clip would play at once.
   get ready() {
-    return this.#next?.blob && !document.hidden ? this.#next.code : "";
+    return this.#next?.blobs && !document.hidden ? this.#next.code : "";
   }
 
   get watching() {
@@ -126,28 +137,40 @@ export class Player {
   again() {
     this.#count("replays");
     this.#placed = false;
-    if (this.#video.error || !this.#saved.watched) this.#video.src = this.#ballot.video;
-    this.#video.currentTime = 0;
+    this.#videos.forEach((video, n) => {
+      if (video.error || !this.#saved.watched) video.src = addresses(this.#ballot)[n];
+      video.currentTime = 0;
+    });
     this.#takeScreen();
-    this.#play();
+    this.#play(this.#videos);
   }
 
   seek(seconds) {
     this.#screen.classList.remove("showing");
-    this.#video.pause();
-    this.#video.currentTime = seconds;
+    this.#pause();
+    for (const video of this.#videos) video.currentTime = seconds;
   }
 
   stop() {
+    this.#pause();
+    this.#stalls.forEach((timer) => clearTimeout(timer));
     this.#ballot = null;
-    this.#video.pause();
+    this.#videos = [];
   }
 
-  async #play() {
-    this.#expectFrames();
+  get #isPlaying() {
+    return this.#videos.some((video) => !video.paused);
+  }
+
+  #pause() {
+    for (const video of this.#videos) video.pause();
+  }
+
+  async #play(videos = this.#videos.filter((video) => !video.ended)) {
+    for (const video of videos) this.#expectFrames(video);
     try {
       if (document.hidden) this.#button.hidden = false;
-      else await this.#video.play();
+      else await Promise.all(videos.map((video) => video.play()));
     } catch (error) {
       if (error.name !== "NotAllowedError") return;
       this.#button.hidden = false;
@@ -159,9 +182,9 @@ export class Player {
     this.#saved.counts[what] = Math.min(this.#saved.counts[what] + 1, MAX_COUNT);
   }
 
-  #expectFrames() {
-    clearTimeout(this.#stall);
-    this.#stall = setTimeout(() => this.#video.paused || this.#fail(), STALL_LIMIT);
+  #expectFrames(video) {
+    clearTimeout(this.#stalls.get(video));
+    this.#stalls.set(video, setTimeout(() => video.paused || this.#fail(video), STALL_LIMIT));
   }
 
   // Once for each viewing, so that a judge who has scrolled away is not pulled back after a stall.
@@ -178,20 +201,18 @@ export class Player {
 
   #yieldScreen() {
     this.#screen.classList.remove("showing");
-    const form = this.#screen.closest("form");
-    if (form.querySelector("#tells:not([hidden])")) return;
-    scrollTo(0, 0);
-    form.querySelector(".verdicts:not([hidden])").scrollIntoView({ block: "nearest" });
+    this.#on.yielded();
   }
 
-  #fail() {
+  #fail(video) {
+    this.#failed.add(video);
     this.#yieldScreen();
     this.#on.started();
-    this.#on.failed();
+    this.#on.failed(true);
   }
 
   #stack() {
-    const video = this.#video;
+    const [video] = this.#elements;
     const canvas = this.#canvas;
     if (!canvas.offsetParent || video.readyState < video.HAVE_CURRENT_DATA) return;
     const [width, height] = [video.videoWidth / 2, video.videoHeight];
