@@ -1,17 +1,19 @@
-"""Shows in the terminal how far a study's recording has come."""
+"""Shows in the terminal how far the recording of some studies has come."""
 
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, SpinnerColumn, TextColumn
 
 from clips.scheduling import Recording, recording
 from humanness.cli.output import err
-from studies.models import Study
+from judging.choice import choose_clips
+from studies.models import Participant, Study
 
 
 class RecordingProgress:
-    """A bar on a terminal; a line for each clip elsewhere."""
+    """A bar on a terminal; a line for each clip elsewhere. It says when the first study can be judged."""
 
-    def __init__(self, study: Study) -> None:
-        self._study = study
+    def __init__(self, studies: list[Study]) -> None:
+        self._studies = studies
+        self._can_judge = False
         self._last = Recording(0, 0, 0)
         self._finished = False
         columns = (SpinnerColumn(), TextColumn("Recording clips"), BarColumn(), MofNCompleteColumn())
@@ -27,13 +29,16 @@ class RecordingProgress:
             self._bar.stop()
 
     def update(self) -> None:
-        if self._finished or (now := recording(self._study)) == self._last:
+        if self._finished:
+            return
+        if (now := Recording(*map(sum, zip(*map(recording, self._studies), strict=True)))) == self._last:
             return
         self._bar.update(self._task, completed=now.ready, total=now.ready + now.pending)
         if now.pending and not err.is_terminal:
             err.print(f"Recording clips: {now.ready} of {now.ready + now.pending}")
-        if now.ready and not self._last.ready:
-            err.print("A clip is ready: you can start judging.")
+        if not self._can_judge and choose_clips(Participant(study=self._studies[0]), 0, []):
+            self._can_judge = True
+            err.print("A ballot is ready: you can start judging.")
         if not now.pending:
             self._finished = True
             self.__exit__()

@@ -18,7 +18,8 @@ def _require_services() -> None:
 
 
 def demo(port: Port = 8000, host: Host = "127.0.0.1") -> None:
-    """Start the site with a practice study, and record its clips."""
+    """Start the site with practice studies, in which recorded people stand beside bots."""
+    err.print("Setting the site up.")
     with site():
         from django.conf import settings
 
@@ -29,12 +30,14 @@ def demo(port: Port = 8000, host: Host = "127.0.0.1") -> None:
 
         _require_services()
         listener = server.listen(host, port)
-        study, organiser = ensure_demo()
+        studies, organiser = ensure_demo(err.print)
         url = server.address(listener)
-        print(f"Humanness is at {url}/s/{study.slug}/", flush=True)
-        print(f"To run the study, sign in once at {url}{sign_in_path(organiser)}", flush=True)
+        print(f"Humanness is at {url}{studies[0].get_absolute_url()}", flush=True)
+        for study in studies[1:]:
+            print(f"A second study, of a shooter, is at {url}{study.get_absolute_url()}", flush=True)
+        print(f"To run the studies, sign in once at {url}{sign_in_path(organiser)}", flush=True)
         err.print(f"Its data is kept in {settings.DATA_FOLDER}. Ctrl-C stops it.")
-        with RecordingProgress(study) as progress:
+        with RecordingProgress(studies) as progress:
             server.serve(listener, progress.update)
 
 

@@ -6,6 +6,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
+from humanness.templatetags.showcase import example_clip
 from studies.models import Study
 
 
@@ -16,7 +17,13 @@ def home(request: HttpRequest) -> HttpResponse:
         .annotate(published=Count("leaderboards"))
         .order_by("-state", "-opened_at")
     )
-    return render(request, "home.html", {"studies": [each for each in studies if each.protocol.public]})
+    public = [each for each in studies if each.protocol.public]
+    # A site that has only practice studies, as the demo does, opens with a clip.
+    leading = (
+        next(filter(example_clip, public), None) if all(each.protocol.practice for each in public) else None
+    )
+    context = {"studies": public, "leading": leading, "example": leading and example_clip(leading)}
+    return render(request, "home.html", context)
 
 
 @require_safe
