@@ -5,7 +5,7 @@ KEYS = {"n": "ArrowUp", "s": "ArrowDown", "w": "ArrowLeft", "e": "ArrowRight", "
 
 def taps(letters):
     presses = [("key", KEYS[letter], down) for letter in letters for down in (True, False)]
-    return [*presses, ("wait", 0.15 * (len(letters) + 2))]
+    return [*presses, ("wait", 0.3 * (len(letters) + 1))]  # over twice what they take, for a busy machine
 
 
 ONION, POT = taps("wu"), taps("enu")

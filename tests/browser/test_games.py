@@ -1,4 +1,4 @@
-"""Each game that is played with a pointer, in a browser, by a script: its tutorial, a match, and the clip."""
+"""Each game that does not lock the pointer, in a browser, by a script: its tutorial, a match, and the clip."""
 
 from importlib import import_module
 
@@ -87,7 +87,7 @@ def test_a_newcomer_learns_the_game_plays_it_and_is_judged(site, browser, game):
     page.keyboard.press("Enter")
     page.get_by_role("link", name="Continue").click()
 
-    page.get_by_role("button", name="Find an opponent").click()
+    page.get_by_role("button", name="Find a").click()  # partner, or "an opponent"
     expect(page.get_by_text("Get ready")).to_be_visible()
     expect(page.get_by_text("Get ready")).to_be_hidden()
     onward = page.get_by_role("link", name="Continue")
