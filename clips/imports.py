@@ -103,6 +103,16 @@ def differences(study: Study) -> list[str]:
     return visible_differences(entries, study.protocol.clips.shape) if entries else []
 
 
+def _breaks(videos: Sequence[tuple[Source, dict[str, Any]]]) -> list[str]:
+    """One warning for each file, however many rows name it."""
+    broken = {source.name: (source, facts) for source, facts in reversed(videos) if facts["unfinished"]}
+    return [
+        f"Row {source.row}, {quote(name)}: the recording breaks off after {source.start + facts['seconds']:.1f} s, "
+        "as when a recorder is stopped abruptly. It was read up to there. If it should be longer, copy it again."
+        for name, (source, facts) in sorted(broken.items(), key=lambda each: each[1][0].row)
+    ]
+
+
 def import_videos(
     study: Study,
     sources: Sequence[Source],
@@ -139,7 +149,8 @@ def import_videos(
             for key, source in new.items():
                 _add(study, source, source_key=key, **converted[key])
             link(stored)
-            note(result := Imported(len(new), differences(study)))
+            breaks = _breaks([(new[key], each["source_facts"]) for key, each in converted.items()])
+            note(result := Imported(len(new), [*breaks, *differences(study)]))
     except BaseException:
         with suppress(DatabaseError, InterfaceError):
             reconnect()

@@ -39,6 +39,7 @@ def _decode(file: BinaryIO, start: float, shape: Shape) -> Iterator[tuple[wire.H
         "seconds": round(left, 3),
         "codec": recording.codec,
         "hdr": is_hdr(picture),
+        "unfinished": recording.is_unfinished,
     }
     yield {"type": "done", "facts": facts}, b""
 

@@ -25,7 +25,7 @@ class Converted:
     mp4: bytes = field(repr=False)
     seconds: float
     # Of the source: `width` and `height` as displayed, `rate` in the part used, `seconds` from the start
-    # to its end, `codec` and `hdr`.
+    # to its end, `codec`, `hdr`, and `unfinished` if it breaks off.
     facts: dict[str, Any]
 
 

@@ -36,6 +36,7 @@ class _Facts(BaseModel, allow_inf_nan=False):
     seconds: float = Field(gt=0)
     codec: str = Field(pattern=r"^\w{1,40}$")
     hdr: bool
+    unfinished: bool
 
 
 class _Ready(BaseModel):

@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 
 from renderer.footage import limits
-from renderer.footage.structure import is_cut_short
+from renderer.footage.structure import Ending, extent_of
 from scoring.errors import InputError
 from tests.footage.filming import converted, film, quarters
 
@@ -33,14 +33,14 @@ def test_missing_empty_and_huge_files(tmp_path, monkeypatch):
         ("a.mp4", {}),
         ("a.mp4", {"options": {"movflags": "+faststart"}}),
         ("a.mkv", {}),
-        ("a.webm", {"codec": "libvpx", "options": {"live": "1"}}),
+        ("a.avi", {"codec": "mpeg4"}),
     ],
 )
 def test_a_cut_is_noticed_in_every_container(tmp_path, name, how):
     with film(tmp_path / name, **how).open("r+b") as file:
-        assert not is_cut_short(file)
+        assert extent_of(file).ending is Ending.WHOLE
         file.truncate(file.seek(0, 2) - 5)
-        assert is_cut_short(file)
+        assert extent_of(file).ending is Ending.TRUNCATED
 
 
 def test_a_truncated_file(tmp_path):
