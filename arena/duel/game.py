@@ -40,9 +40,9 @@ class Duel(Game):
         if find_spec("vizdoom"):
             return ""
         return (
-            f"{self.id} needs ViZDoom, which is not installed. It comes with Humanness on Python 3.11 to 3.14, on "
-            "Linux (x86-64 or Arm) and on Macs with Apple silicon. Elsewhere, pip has to compile it: "
-            "pip install vizdoom==1.3.2. The other games work without it."
+            f"{self.id} needs ViZDoom, which is not installed. The other games work without it. It runs on Python "
+            "3.11 to 3.14, and has to be compiled except on Linux (x86-64 or Arm) and on Macs with Apple silicon. "
+            "To install it: pip install vizdoom==1.3.2"
         )
 
     def start(self, setup: Setup) -> Play:

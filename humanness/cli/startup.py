@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -11,6 +12,15 @@ from humanness.environment import SiteError, variable
 from scoring.errors import InputError
 
 _MIGRATING = 0x68756D616E  # the number of PostgreSQL's lock
+_OLDEST_SQLITE = (3, 35)  # for RETURNING
+
+
+def require_sqlite() -> None:
+    if not variable("DATABASE_URL") and sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        raise SiteError(
+            f"this Python has SQLite {sqlite3.sqlite_version}, and the site needs 3.35 or later. Use a Python with "
+            "a newer one, such as conda-forge's or uv's, or set HUMANNESS_DATABASE_URL to use PostgreSQL."
+        )
 
 
 def _migrate() -> None:
@@ -59,6 +69,7 @@ def site(*, restoring: bool = False) -> Iterator[None]:
 
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "humanness.settings")
     try:
+        require_sqlite()
         django.setup()
         try:
             _migrate()

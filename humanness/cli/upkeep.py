@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from humanness.cli.output import JsonFlag, err, fail, print_json, refuse, warn
-from humanness.cli.startup import site
+from humanness.cli.startup import require_sqlite, site
 from humanness.environment import SiteError
 from scoring.errors import InputError
 
@@ -40,6 +40,11 @@ def _undone_on_failure(outcome: str) -> Iterator[None]:
 
 
 def _findings() -> Iterator[dict[str, str]]:
+    try:
+        require_sqlite()
+    except SiteError as error:
+        advice = "Until then the site does not start. See docs/requirements.md."
+        yield {"name": "sqlite", "status": "failure", "detail": str(error), "advice": advice}
     try:
         _set_up()
     except (SiteError, OSError) as error:
