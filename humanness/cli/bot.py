@@ -31,14 +31,19 @@ def new(
     if game not in GAMES:
         refuse(SetupError.unknown("game", game, GAMES))
     files = starter_files(game, folder.resolve().name)
+    begun = []
     try:
         for path in (folder / name for name in files):
             if path.exists() or path.is_symlink():
                 refuse(f"{path} already exists. Choose another folder.")
         folder.mkdir(parents=True, exist_ok=True)
         for name, content in files.items():
+            begun.append(folder / name)
             (folder / name).write_bytes(content)
     except OSError as error:
+        for path in begun:  # or they would be in the way of the next try
+            with suppress(OSError):
+                path.unlink()
         refuse(f"cannot write in {folder}: {error.strerror}.")
     out.print(f"Wrote {folder / 'bot.py'} and {folder / 'bot.toml'}. Next:", soft_wrap=True)
     word = shlex.quote(

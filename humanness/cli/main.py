@@ -4,6 +4,7 @@ import typer
 
 from humanness.cli import bot, site, study, train, upkeep, user
 from humanness.cli.analyse import analyse
+from humanness.cli.full_disk import full_disk_reported
 from humanness.cli.match import games, match
 from humanness.cli.plan import plan
 from humanness.cli.plays import recordings, replay
@@ -49,4 +50,5 @@ app.command()(plan)
 
 
 def main() -> None:
-    app(prog_name="humanness")
+    with full_disk_reported():
+        app(prog_name="humanness")
