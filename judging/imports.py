@@ -131,7 +131,7 @@ def import_answers(study: Study, path: Path) -> Imported:
     instruments = study.questionnaires
     answers = read_answers(path, instruments)
     rows = answers.rows()
-    warnings = [*answers.warnings, *_without_panel_ids(study, rows)]
+    warnings = [*answers.reading.left_out(), *answers.warnings, *_without_panel_ids(study, rows)]
     rows = _not_yet_held(study, "answers", rows, records.answer_rows(study))
     with transaction.atomic():
         added = _store(

@@ -1,23 +1,29 @@
 """The answer table, long or wide: reading it, and checking each answer against its item."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from scoring.catalogue import NUMBER, Catalogue, agreement_labels, infer_item, split_heading
+from scoring.catalogue import NUMBER, Catalogue, agreement_labels, infer_item
 from scoring.cells import is_missing, keyword, number, truth
-from scoring.errors import InputError, quote
+from scoring.errors import InputError, listing, quote
 from scoring.instruments import Instrument, Item, builtin_instruments
-from scoring.notes import listing
+from scoring.layouts.account import describe
+from scoring.layouts.columns import Column
+from scoring.layouts.headers import JSPSYCH
+from scoring.layouts.reading import Hints, Reading
+from scoring.layouts.trials import counts_from_zero, with_people
+from scoring.layouts.values import LOW_CODES, cleaned
+from scoring.layouts.wide import Slot, slots
 from scoring.responses import read_value, split_label
-from scoring.tables import Column, Schema, Table, read_table, table_from_rows
-from scoring.votes import JUDGE_HEADERS, lookalike_warnings, read_kinds, repeat_warning
+from scoring.tables import Schema, Table, read_table, table_from_rows
+from scoring.votes import JUDGE_HEADERS, PANEL_HEADERS, lookalike_warnings, read_kinds, repeat_warning
 
 COLUMNS: Schema = {
-    "judge": (*JUDGE_HEADERS, "username", "email address", "id"),
+    "judge": (*JUDGE_HEADERS, "username", "email address", "id", *PANEL_HEADERS),
     "trial": ("trial number", "round", "game number", "match number"),
     "opponent": ("opponent name", "bot", "condition"),
     "opponent_kind": ("opponent type",),
@@ -27,14 +33,7 @@ COLUMNS: Schema = {
     "finished": (),
 }
 TRIAL = ["judge", "trial", "opponent"]
-# What survey tools add to an export.
-_BOOKKEEPING_HEADERS = (
-    "Timestamp, StartDate, EndDate, Status, IPAddress, Progress, Duration (in seconds), RecordedDate, "
-    "ResponseId, RecipientLastName, RecipientFirstName, RecipientEmail, ExternalReference, UserLanguage, "
-    "LocationLatitude, LocationLongitude, DistributionChannel, Email Address, Username, Q_RecaptchaScore, "
-    "Unnamed: 0, index, instrument_version"
-)
-_BOOKKEEPING = {keyword(name) for name in _BOOKKEEPING_HEADERS.split(",")}
+_OPPONENT_WORDS = {keyword(word) for word in ("opponent", *COLUMNS["opponent"])}
 
 
 @dataclass(frozen=True)
@@ -46,6 +45,7 @@ class Answers:
     kinds: dict[str, str]  # By opponent, where known.
     finished: dict[str, bool]  # By judge, where the table says.
     warnings: list[str]
+    reading: Reading = field(default_factory=Reading)
 
     def __len__(self) -> int:
         return len(self.frame)
@@ -66,20 +66,22 @@ class Answers:
         ]
 
 
-def read_answers(path: str | Path, instrument: Instrument | Sequence[Instrument] | None = None) -> Answers:
+def read_answers(
+    path: str | Path, instrument: Instrument | Sequence[Instrument] | None = None, hints: Hints | None = None
+) -> Answers:
     """Items that no instrument describes are inferred from their answers.
 
     Built-in instruments that an `instrument` column names are used without being passed.
     """
     instruments = [instrument] if isinstance(instrument, Instrument) else list(instrument or ())
-    table = read_table(path, COLUMNS, keep_others=True)
+    table = read_table(path, COLUMNS, keep_others=True, repeatable=("opponent", "value"), hints=hints)
     named = {keyword(name) for name in table["instrument"].values} - {
         keyword(each.name) for each in instruments
     }
     instruments += [each for name, each in builtin_instruments().items() if keyword(name) in named]
-    answers = _checked(_without_previews(table), Catalogue(instruments))
+    answers = _checked(with_people(table) if table.tool == JSPSYCH else table, Catalogue(instruments))
     if not len(answers):
-        raise InputError(f"{path} has no answers.")
+        raise InputError(" ".join([f"{path} has no answers.", *_excuses(table)]))
     if instrument and not answers.frame["item"].isin(list(answers.catalogue.labels.values())).any():
         raise _no_items(table, answers.catalogue)
     return answers
@@ -90,33 +92,52 @@ def answers_from_rows(rows: Iterable[Mapping[str, str]], instruments: Iterable[I
     return _checked(table_from_rows(rows, COLUMNS), Catalogue(list(instruments)))
 
 
-def _without_previews(table: Table) -> Table:
-    """Qualtrics exports the author's own trial runs among the responses."""
-    for column in table.others:
-        if keyword(column.header) == "distributionchannel":
-            return table.take(~(column.holds("preview") | column.holds("test")))
-    return table
+def _excuses(table: Table) -> list[str]:
+    """What was left out, for a refusal that finds nothing left."""
+    return table.reading.left_out() + [each for each in table.reading.warnings if "left out" in each]
 
 
 def _checked(table: Table, catalogue: Catalogue) -> Answers:
-    warnings = lookalike_warnings(table["opponent"].values)
+    unpacked = table.tool == JSPSYCH and any(each.origin == "answer" for each in table.others)
+    is_long = not unpacked and (
+        "item" in table or ("value" in table and keyword(table["value"].name) == "value")
+    )
+    if is_long and table.tool == JSPSYCH:
+        table = table.without(table["item"].holds(""), "no item was asked on that screen")
+    warnings = table.reading.warnings
+    warnings += lookalike_warnings(table["opponent"].values)
     base = pd.DataFrame({name: _texts(table[name]) for name in TRIAL})
+    if table.source:
+        codes = {text for text in table["opponent"].values if number(text) in LOW_CODES}
+        base.loc[table["opponent"].among(codes), "opponent"] = ""
     # R writes NA for the trial and opponent of an intake answer. With a trial, NA is an opponent's name.
     no_trial = base["trial"].map(is_missing).astype(bool) & (base["trial"] != "")
     base.loc[no_trial & base["opponent"].map(is_missing).astype(bool), "opponent"] = ""
     base.loc[no_trial, "trial"] = ""
     base["trial"] = base["trial"].map({text: _whole(text) for text in base["trial"].unique()}).astype(object)
     unnamed = base["judge"] == ""
-    if "item" in table or ("value" in table and keyword(table["value"].header) == "value"):
+    if is_long:
         table.require("judge", "item", "value")
         if unnamed.any():
             raise table.error(int(unnamed.argmax()), "judge", "the judge is missing.")
         cells, columns = _long(table, base, catalogue), [table["value"]]
+        if twice := [each for each in table.others if keyword(each.name) == "opponent"][1:]:
+            raise InputError(f"{table.source} has {len(twice) + 1} columns named 'opponent'. Keep one.")
+        for column in table.others:
+            table.reading.leave_out(column, "as no part of a long table")
+        placed = []
     else:
         base.loc[unnamed, "judge"] = [f"row {n}" for n in table.numbers[unnamed]]
         if "judge" not in table:
             warnings.append("There is no judge column, so each row counts as a person of its own.")
-        cells, columns = _wide(table, base, catalogue, warnings)
+        if not (placed := slots(table, catalogue, _OPPONENT_WORDS)):
+            raise _no_items(table, catalogue)
+        cells, columns = _wide(table, base, placed), [slot.column for slot in placed]
+        if table.tool == JSPSYCH:
+            cells = _from_places(table, cells, columns, catalogue)
+    # Rows that are already stored were cleaned when they came in.
+    if table.source:
+        cells = cleaned(cells, catalogue, table.source, table.reading)
     given = cells[(cells["item"] != "") & (cells["value"] != "")]
     _infer(given, set(cells["opponent"]) - {""}, "opponent" in table, catalogue, warnings)
     frame = _once_each(table, columns, _standard(table, columns, given, catalogue), warnings)
@@ -132,7 +153,9 @@ def _checked(table: Table, catalogue: Catalogue) -> Answers:
         )
     said = zip(base["judge"], map(truth, table["finished"].texts()), strict=True)
     finished = {judge: flag for judge, flag in said if flag is not None}
-    return Answers(frame, trials, catalogue, _kinds(table), finished, warnings)
+    if table.source:
+        table.reading.facts += describe(table, placed, frame, catalogue)
+    return Answers(frame, trials, catalogue, _kinds(table), finished, warnings, table.reading)
 
 
 def _whole(text: str) -> str:
@@ -170,46 +193,56 @@ def _names(catalogue: Catalogue) -> list[str]:
     return [instrument.name for instrument in catalogue.instruments]
 
 
-def _wide(
-    table: Table, base: pd.DataFrame, catalogue: Catalogue, warnings: list[str]
-) -> tuple[pd.DataFrame, list[Column]]:
-    candidates = table.others + ([table["value"]] if "value" in table else [])
-    columns: list[Column] = []
-    parts, ignored = [], []
-    for column in candidates:
-        found, opponent = catalogue.find_column(column.header, column.question)
-        if len(found) > 1:
-            raise InputError(f"{table.source}: column {quote(column.header)} could be {' or '.join(found)}.")
-        if not found and keyword(column.header) in _BOOKKEEPING:
-            continue
-        if not found and catalogue.instruments:
-            ignored.append(quote(column.header))
-            continue
-        label = found[0] if found else column.header
-        if not found and "opponent" not in table and label.endswith("]"):
-            label, opponent = split_heading(label)
-        part = base.assign(item=label, value=_texts(column), row=np.arange(len(table)), column=len(columns))
-        parts.append(part.assign(opponent=opponent) if opponent else part)
-        columns.append(column)
-    if not parts:
-        raise _no_items(table, catalogue)
-    if ignored:
-        warnings.append(f"These columns are no item of the instrument, and are left out: {listing(ignored)}.")
+def _wide(table: Table, base: pd.DataFrame, placed: list[Slot]) -> pd.DataFrame:
+    """Cells, as `_long` gives them."""
+    parts, rows = [], np.arange(len(table))
+    for index, slot in enumerate(placed):
+        part = base.assign(
+            item=slot.item, value=_texts(slot.column), row=rows, column=index, section=slot.section
+        )
+        if slot.opponent:
+            part["opponent"] = slot.opponent if isinstance(slot.opponent, str) else _texts(slot.opponent)
+        parts.append(part)
     cells = pd.concat(parts).sort_values(["row", "column"], ignore_index=True)
-    # Each row is one trial, so a skipped answer must not shift the later ones.
-    untold = cells["trial"] == ""
-    order = cells[untold].groupby(["judge", "opponent"])["row"].rank(method="dense")
-    cells.loc[untold, "trial"] = order.astype(int).astype(str)
-    return cells, columns
+    if table.tool != JSPSYCH:  # There, the questions on one match may take several rows.
+        # Each row is one trial, so a skipped answer must not shift the later ones.
+        untold = cells["trial"] == ""
+        cells["section"] += cells["row"] * (cells["section"].max() + 1)
+        order = cells[untold].groupby(["judge", "opponent"])["section"].rank(method="dense")
+        cells.loc[untold, "trial"] = order.astype(int).astype(str)
+    return cells.drop(columns="section")
+
+
+def _from_places(
+    table: Table, cells: pd.DataFrame, columns: list[Column], catalogue: Catalogue
+) -> pd.DataFrame:
+    """jsPsych's Likert plugin stores the place of an answer, from 0. An instrument says what stood there."""
+    unpacked = np.array([column.unpacked for column in columns], bool)[cells["column"]]
+    places = counts_from_zero(table)[cells["row"]] & unpacked & cells["value"].str.fullmatch(r"\d{1,3}")
+    for label in cells["item"][places].unique():
+        if (item := catalogue.items.get(label)) and item.kind == "likert":
+            own = places & (cells["item"] == label)
+            cells.loc[own, "value"] = [str(item.low + int(text)) for text in cells["value"][own]]
+    if places.any():
+        table.reading.warnings.append(
+            "jsPsych counts the points of a Likert scale from 0, "
+            + (
+                "so 0 is read as the lowest point of the instrument's scale."
+                if catalogue.instruments
+                else "and so do these means. An instrument can give the scale's own numbers."
+            )
+        )
+    return cells
 
 
 def _no_items(table: Table, catalogue: Catalogue) -> InputError:
-    if not catalogue.instruments:
-        return InputError(f"{table.source} has neither 'item' and 'value' columns nor one column an item.")
-    return InputError(
-        f"{table.source} has no item of {listing(_names(catalogue))}. Name each by its id or its wording: "
-        f"{listing(list(catalogue.labels.values()))}."
-    )
+    cause = f"{table.source} has neither 'item' and 'value' columns nor one column an item."
+    if catalogue.instruments:
+        cause = (
+            f"{table.source} has no item of {listing(_names(catalogue))}. Name each by its id or its wording: "
+            f"{listing(list(catalogue.labels.values()))}."
+        )
+    return InputError(" ".join([cause, *_excuses(table)]))
 
 
 def _infer(
@@ -247,7 +280,11 @@ def _standard(table: Table, columns: list[Column], cells: pd.DataFrame, catalogu
                 met.get(text, met.get(text.casefold(), text)) if item.kind == "pick" else _form(item, text)
             )
         except InputError as error:
-            raise table.error(row, columns[column], str(error)) from None
+            cause = str(error)
+            if table.source and item.kind in (NUMBER, "likert"):
+                edit = "If it stands for no answer, empty those cells"
+                cause += " " + table.reading.advise(edit, "--missing", text[:60])
+            raise table.error(row, columns[column], cause) from None
     form = cells.groupby(["item", "value"], sort=False).ngroup().to_numpy(int)
     cells = cells.assign(value=np.array(forms, object)[form])
     cells["number"] = np.array([number(text) for text in forms], float)[form]
@@ -298,6 +335,14 @@ def _once_each(table: Table, columns: list[Column], cells: pd.DataFrame, warning
     if (clashes := kept.duplicated(key)).any():
         here = kept[clashes].iloc[0]
         there = kept[(kept[key] == here[key]).all(axis=1)].iloc[0]
+        if here["row"] == there["row"]:
+            raise table.error(
+                here["row"],
+                columns[here["column"]],
+                f"columns {columns[there['column']].letter} and {columns[here['column']].letter} give "
+                f"{quote(here['item'])} different answers for one opponent and one trial. "
+                "Give each match a row of its own.",
+            )
         raise table.error(
             here["row"],
             columns[here["column"]],

@@ -19,7 +19,7 @@ _SEVEN = (
     "agree",
     "stronglyagree",
 )
-_BELIEVABILITY = ("humanness", "believability", "humanlike", "humanlikeness", "believable")
+BELIEVABILITY = ("humanness", "believability", "humanlike", "humanlikeness", "believable")
 _MOST_OPTIONS = 12
 _LONGEST_OPTION = 40
 
@@ -86,7 +86,7 @@ class Catalogue:
         self.items[item.id] = item
         if item.kind in (NUMBER, "likert") and item.when == "match" and item.id not in self.scales:
             self.scales[item.id] = Scale(item.id, item.id, (item.id,))
-            if keyword(item.id) in _BELIEVABILITY:
+            if keyword(item.id) in BELIEVABILITY:
                 self.believability = self.believability or item.id
         elif item.kind in (NUMBER, "likert") and keyword(item.id) == "experience":
             self.experience = self.experience or item.id

@@ -7,6 +7,11 @@ _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u2060\x00\x1a"))
 _FORMULA_STARTS = ("=", "+", "-", "@")
 _NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d{1,2})?", re.ASCII)
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+_FILE_NAME = re.compile(
+    r"\S\.(mp[34g]|m4[av]|mov|mkv|webm|avi|wmv|flv|mpeg|og[gv]|wav|gif|png|jpe?g|webp|svg|csv|tsv|txt|json|xlsx?|"
+    r"html?|pdf|zip|log|dem|lmp|rec|rep|replay)$",
+    re.IGNORECASE,
+)
 _TRUTHS = dict.fromkeys(("true", "yes", "y", "t"), True) | dict.fromkeys(("false", "no", "n", "f"), False)
 _NO_ANSWER = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—", ".", "\\n"}
 
@@ -43,6 +48,10 @@ def number(text: str) -> float | None:
 def is_missing(text: str) -> bool:
     """Whether a cell that should hold a number says that there is none. Never ask this of a name."""
     return text.casefold() in _NO_ANSWER
+
+
+def is_file_name(text: str) -> bool:
+    return bool(_FILE_NAME.search(text[-20:]))
 
 
 def truth(text: str) -> bool | None:

@@ -17,6 +17,13 @@ def quote(text: str, limit: int = 60) -> str:
     return repr(text if len(text) <= limit else text[:limit] + "…")
 
 
+def listing(names: list[str], most: int = 6) -> str:
+    """ "a, b and c", or the first few and how many more."""
+    if len(names) > most:
+        names = [*names[: most - 1], f"{len(names) - most + 1} more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
 def suggest(word: str, known: Iterable[str]) -> str:
     """A sentence that names the nearest known word, or nothing where none is near."""
     nearest = get_close_matches(word.casefold()[:100], list(known), n=1, cutoff=0.5)

@@ -1,16 +1,17 @@
 """The participant table: one row a person, with what is known of them beside their answers."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from scoring.cells import is_missing, number, truth
 from scoring.errors import InputError, quote
+from scoring.layouts.values import LOW_CODES, declared_missing
 from scoring.tables import Schema, Table, read_table, table_from_rows
-from scoring.votes import JUDGE_HEADERS
+from scoring.votes import JUDGE_HEADERS, PANEL_HEADERS
 
 COLUMNS: Schema = {
-    "judge": (*JUDGE_HEADERS, "username", "email address", "id"),
+    "judge": (*JUDGE_HEADERS, "username", "email address", "id", *PANEL_HEADERS),
     "experience": (),
     "games": (),
     "wins": (),
@@ -30,13 +31,21 @@ class Participant:
     excluded: str = ""  # The reason.
 
 
-def read_participants(path: str | Path) -> dict[str, Participant]:
+def read_participants(path: str | Path, missing: Sequence[str] = ()) -> dict[str, Participant]:
     table = read_table(path, COLUMNS)
     table.require("judge")
     if len(table.named) == 1:
         raise InputError(f"{path} has none of the columns {', '.join(list(COLUMNS)[1:])}.")
     if not len(table):
         raise InputError(f"{path} has a header but no participants.")
+    for name in {"experience", "games", "wins"} & set(table.named):
+        gone = declared_missing(table[name].values, missing)
+        column = table[name].holding("" if text in gone else text for text in table[name].texts())
+        table = replace(table, named=table.named | {name: column})
+        if (coded := column.among(text for text in column.values if number(text) in LOW_CODES)).any():
+            code = column[index := int(coded.argmax())]
+            cause = f"{code} looks like a code for no answer. Empty those cells, or give --missing {code}."
+            raise table.error(index, name, cause)
     return _checked(table)
 
 

@@ -3,6 +3,7 @@
 import re
 from base64 import b64encode
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -34,8 +35,11 @@ def report_html(
     excluded: Iterable[tuple[str, str]] = (),
     protocol: Iterable[str] = (),
     warnings: Iterable[str] = (),
+    reading: Iterable[str] = (),
 ) -> str:
-    """`excluded` holds (who, reason). `protocol` holds the sentences that open the methods paragraph."""
+    """`excluded` holds (who, reason). `protocol` holds the sentences that open the methods paragraph,
+    and `reading` those that say how a file was read.
+    """
     page = _Page()
     page.add("h1", title)
     if results:
@@ -59,6 +63,7 @@ def report_html(
     else:
         page.add("p", "Nobody was excluded from the data given.")
     page.bullets("Warnings about the data", list(warnings))
+    page.bullets("How the table was read", list(reading))
 
     methods = [*protocol]
     methods += scoring_methods(results) if results else []
@@ -81,11 +86,21 @@ def report_html(
     )
 
 
-def save_report(path: Path, html: str, inputs: Iterable[Path | None] = ()) -> None:
-    """Write a report, but never over one of the files that it was made from."""
+def check_report(path: Path, inputs: Iterable[Path | None]) -> None:
+    """A report never replaces a file that it is made from, or takes a name that promises another format."""
+    for each in filter(None, inputs):
+        with suppress(OSError):  # One of the two does not exist.
+            if path.samefile(each):
+                raise InputError(f"The report would overwrite its own input, {path}. Name another file.")
+    if path.suffix.lower() not in ("", ".html", ".htm"):
+        raise InputError(
+            f"The report is HTML, so it cannot be called {path}. Name it {path.with_suffix('.html')}. "
+            "A browser can print that as a PDF, and its tables have links to CSV and LaTeX."
+        )
+
+
+def save_report(path: Path, html: str) -> None:
     try:
-        if path.exists() and any(each and each.exists() and path.samefile(each) for each in inputs):
-            raise InputError(f"The report would overwrite its own input, {path}. Name another file.")
         path.write_text(html, encoding="utf-8")
     except OSError as error:
         raise InputError(f"Cannot write the report to {path}: {error.strerror}.") from None

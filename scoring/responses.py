@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from scoring.cells import keyword, number
+from scoring.cells import is_file_name, keyword, number
 from scoring.errors import InputError, quote
 from scoring.instruments import Item
 
@@ -19,6 +19,9 @@ _SAME_LABEL = {
 }
 _NUMBER_FIRST = re.compile(r"\(?(?P<number>[+−-]?\d+)[\s).:=(–-]+(?P<label>[^\W\d].*)", re.DOTALL)
 _NUMBER_LAST = re.compile(r"(?P<label>[^\W\d][^(]*)\((?P<number>[+−-]?\d+)\)")
+_ANCHOR = re.compile(r"(?P<label>[^\W\d_]\D*?)(?P<gap>[\s:=,.\[–-]*?)(?P<sign>[+−–-]?)(?P<number>\d{1,3})]?")
+_ANCHOR_AFTER = re.compile(r"(?P<gap>)(?P<sign>[+−-]?)(?P<number>\d{1,3})(?P<label>[^\W\da-z_]\D{2,})")
+_LONGEST_ANCHOR = 100
 
 
 class Cell(NamedTuple):
@@ -83,12 +86,30 @@ def split_label(text: str) -> tuple[float | None, str]:
     """The number and the label in "5", "Agree", "5 - Agree" or "Agree (5)"."""
     if (value := number(text)) is not None:
         return value, ""
+    if is_file_name(text):
+        return None, text
     both = _NUMBER_FIRST.fullmatch(text) or _NUMBER_LAST.fullmatch(text)
     return (number(both["number"]), both["label"]) if both else (None, text)
 
 
+def split_anchor(text: str, signed: bool) -> tuple[float, str] | None:
+    """The number and the words in "Very much 7". Whether it is a rating or a name like "Player 1" is left open.
+
+    Exports drop the line break between the two, so the dash in "Not at all-3" is a minus only if `signed`.
+    """
+    found = len(text) <= _LONGEST_ANCHOR and (_ANCHOR.fullmatch(text) or _ANCHOR_AFTER.fullmatch(text))
+    if not found or is_file_name(text) or (len(found["label"]) < 3 and found["label"].isascii()):
+        return None
+    minus = found["sign"] not in ("", "+") and (
+        signed or found["gap"] or found["sign"] == "−" or text.startswith("-")
+    )
+    return float(found["number"]) * (-1 if minus else 1), found["label"]
+
+
 def _point(item: Item, text: str) -> int:
     value, label = split_label(text)
+    if value is None and (anchor := split_anchor(text, item.low < 0)):
+        value, label = anchor
     # A label outranks a number beside it, since survey tools number every scale from 1.
     for form, given in ((str.casefold, text), (label_key, label)):
         fits = [point for point, known in item.points if form(known) and form(known) == form(given)]

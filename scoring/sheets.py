@@ -72,6 +72,16 @@ def too_large(source: object) -> InputError:
     return InputError(f"{source} is too large: the limit is {MAX_ROWS:,} rows and {MAX_BYTES >> 30} GB.")
 
 
+def unreadable(source: object, row: int, error: csv.Error) -> InputError:
+    cause = "a cell never ends. Is a quotation mark unclosed?"
+    if "field limit" in str(error):
+        cause = (
+            f"a cell is too long: the limit is {csv.field_size_limit():,} characters. Shorten it or delete its "
+            "column. If no cell is that long, a quotation mark is unclosed."
+        )
+    return InputError(f"{source}, row {row}: {cause}")
+
+
 def _read(path: Path) -> bytes:
     """Count lines while reading, so that a file past the limit is refused before any of it is parsed."""
     data, feeds, returns = io.BytesIO(), 0, 0

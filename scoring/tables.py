@@ -1,13 +1,8 @@
-"""The one reader of tables. It finds the header, and keeps every cell as text with its row number.
-
-A column is stored as its distinct values and one code a row. So a table of millions of rows is small,
-and a value is checked once however often it occurs.
-"""
+"""The one reader of tables. It finds the header, and keeps every cell as text with its row number."""
 
 import csv
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count, islice
 from pathlib import Path
@@ -16,38 +11,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scoring.cells import keyword, tidy
-from scoring.errors import InputError, quote
-from scoring.sheets import MAX_ROWS, Sheet, open_sheets, too_large
+from scoring.errors import InputError, listing, quote
+from scoring.layouts.columns import Column
+from scoring.layouts.exports import mark_of, reshaped, unwanted_rows
+from scoring.layouts.headers import JSPSYCH, MTURK, QUALTRICS, SURVEYMONKEY, Header, read_header
+from scoring.layouts.reading import Hints, Reading, headings
+from scoring.sheets import MAX_ROWS, too_large, unreadable
 
 # A column's name, and the other headers that mean the same, best first.
 Schema = Mapping[str, Sequence[str]]
 
-_HEADER_SEARCH = 50
 _BATCH = 500
 _TOTALS = ("total", "totals", "grandtotal")
-
-
-@dataclass(frozen=True)
-class Column:
-    header: str
-    values: list[str]
-    codes: NDArray[np.int32]
-    question: str = ""  # The wording that Qualtrics puts under the header.
-
-    def __getitem__(self, index: int) -> str:
-        return self.values[self.codes[index]]
-
-    def texts(self) -> list[str]:
-        return [self.values[code] for code in self.codes.tolist()]
-
-    def holds(self, text: str) -> NDArray[np.bool_]:
-        return self.codes == (self.values.index(text) if text in self.values else -1)
-
-    def take(self, keep: NDArray[np.bool_]) -> "Column":
-        codes = self.codes[keep]
-        used = np.bincount(codes, minlength=len(self.values)) > 0
-        values = [value for value, kept in zip(self.values, used.tolist(), strict=True) if kept]
-        return replace(self, values=values, codes=(np.cumsum(used, dtype=np.int32) - 1)[codes])
+# The columns that hold what a person said. The rest say who they were, and what they were shown.
+_SAID = ("verdict", "value")
 
 
 @dataclass(frozen=True)
@@ -57,6 +34,9 @@ class Table:
     named: dict[str, Column]
     others: list[Column] = field(default_factory=list)
     separator: str = ""
+    tool: str = ""  # The survey tool that wrote it, where that shows.
+    reading: Reading = field(default_factory=Reading)
+    unread: list[Column] = field(default_factory=list)  # Outside the schema, and without their cells.
 
     def __len__(self) -> int:
         return len(self.numbers)
@@ -79,6 +59,13 @@ class Table:
         others = [column.take(keep) for column in self.others]
         return replace(self, numbers=self.numbers[keep], named=named, others=others)
 
+    def without(self, rows: NDArray[np.bool_], because: str) -> "Table":
+        """Leave some rows out, and say so."""
+        if numbers := [str(number) for number in self.numbers[rows].tolist()]:
+            which = f"Row {numbers[0]} is" if len(numbers) == 1 else f"Rows {listing(numbers)} are"
+            self.reading.warnings.append(f"{which} left out, because {because}.")
+        return self.take(~rows)
+
     def error(self, index: int, column: "str | Column", cause: str) -> InputError:
         """The error for one cell. `index` counts the table's own rows from 0."""
         header = (self[column] if isinstance(column, str) else column).header
@@ -87,30 +74,62 @@ class Table:
 
     def require(self, *names: str) -> None:
         if missing := [name for name in names if name not in self]:
-            found = ", ".join(quote(c.header, 25) for c in [*self.named.values(), *self.others][:12])
+            every = sorted([*self.named.values(), *self.others, *self.unread], key=lambda each: each.place)
+            advice = self.reading.advise(
+                "If one of them is meant, rename it", "--column", f"HEADING={missing[0]}"
+            )
             raise InputError(
                 f"{self.source or 'The table'} has no column {' or '.join(map(quote, missing))}."
-                + (f" Its columns include {found}." if found else "")
+                + (f" Its columns are {headings(every)}. {advice}" if every else "")
             )
 
 
-def read_table(path: str | Path, schema: Schema, *, keep_others: bool = False) -> Table:
-    """Read a CSV, TSV or xlsx file. Columns outside the schema are dropped, unless `keep_others` is set."""
-    path = Path(path)
-    sheet, top, head = _find_header(path, schema)
-    header = [tidy(cell) for cell in head[top]]
-    questions, skipped = _survey_rows(header, head[top + 1 :])
-    places = _locate(str(path), header, questions, schema)
-    spare = [i for i, name in enumerate(header) if name and i not in places.values()]
-    if not keep_others and places:
-        spare = []
-    wanted = [*places.values(), *spare]
-    first = top + 1 + skipped
-    numbers, coded = _collect(str(path), islice(sheet.rows(), first, None), first + 1, len(header), wanted)
-    columns = [Column(header[i], *coded[n], questions.get(i, "")) for n, i in enumerate(wanted)]
-    named = dict(zip(places, columns, strict=False))
-    table = Table(str(path), numbers, named, columns[len(named) :], sheet.separator)
-    return _without_filler(table, next(filter(None, header), ""))
+def read_table(
+    path: str | Path,
+    schema: Schema,
+    *,
+    keep_others: bool = False,
+    repeatable: Collection[str] = (),
+    hints: Hints | None = None,
+) -> Table:
+    """Read a CSV, TSV or xlsx file. Columns outside the schema are dropped, unless `keep_others` is set.
+
+    Where several columns have a `repeatable` name, they all count as outside the schema.
+    """
+    source, reading = str(path), Reading(hints)
+    known = {keyword(word): name for name, others in schema.items() for word in (name, *others)}
+    known |= {keyword(hint.rpartition("=")[0]): hint for hint in (hints.columns if hints else ())}
+    header = read_header(Path(path), known)
+    tool = header.tool
+    if tool:
+        reading.facts.append(f"It is laid out as {tool} writes its results.")
+    if keep_others or tool in (JSPSYCH, MTURK, SURVEYMONKEY):
+        table = _read(source, header, header.columns, reading)
+        columns = reading.renamed(reshaped(table.others, tool, reading))
+        named = _locate(source, columns, schema, tool, repeatable, reading)
+        others = [each for each in columns if each not in named.values() and (keep_others or each.name)]
+        return replace(table, named=named, others=others)
+    # Only the columns that are used are coded, which is most of the time that a big table takes.
+    columns = [each for each in reading.renamed(header.columns) if each.name]
+    named = _locate(source, columns, schema, tool, repeatable, reading)
+    unread = [each for each in columns if each not in named.values()]
+    marks = [each for each in unread if tool == QUALTRICS and mark_of(each)]
+    table = _read(source, header, [*named.values(), *marks] or columns, reading)
+    return replace(table, named=dict(zip(named, table.others, strict=False)), others=[], unread=unread)
+
+
+def _read(source: str, header: Header, wanted: list[Column], reading: Reading) -> Table:
+    """The wanted columns, as `others`, without the rows that are no data."""
+    rows = islice(header.sheet.rows(), header.depth, None)
+    places = [column.place for column in wanted]
+    numbers, coded = _collect(source, rows, header.depth + 1, len(header.columns), places)
+    columns = [replace(each, values=v, codes=c) for each, (v, c) in zip(wanted, coded, strict=True)]
+    table = Table(source, numbers, {}, columns, header.sheet.separator, header.tool, reading)
+    table = _without_filler(table, next((each.header for each in header.columns if each.header), ""))
+    everyone = table.numbers
+    for unwanted, because in list(unwanted_rows(table.others, header.tool, reading)):
+        table = table.without(np.isin(table.numbers, everyone[unwanted]), because)
+    return table
 
 
 def table_from_rows(rows: Iterable[Mapping[str, object]], schema: Schema) -> Table:
@@ -121,69 +140,50 @@ def table_from_rows(rows: Iterable[Mapping[str, object]], schema: Schema) -> Tab
     return Table("", numbers, {name: Column(name, *coded[n]) for n, name in enumerate(names)})
 
 
-def _find_header(path: Path, schema: Schema) -> tuple[Sheet, int, list[list[str]]]:
-    """The header is the row, under any separator or on any sheet, with the most known names, then cells."""
-    known = {keyword(word): name for name, others in schema.items() for word in (name, *others)}
-    best: tuple[Sheet, int, list[list[str]]] | None = None
-    best_merit = (0, 0)
-    for sheet in open_sheets(path):
-        head: list[list[str]] = []
-        with suppress(csv.Error):  # Under the right separator, `_collect` meets the fault and reports it.
-            head.extend(islice(sheet.rows(), _HEADER_SEARCH))
-        for index, row in enumerate(head):
-            words = [keyword(cell) for cell in row if cell.strip()]
-            hits, width = len({known[word] for word in words if word in known}), len(words)
-            # Under a header, a row with as many known names repeats it. One stray name is only an answer.
-            below_best = best is not None and best[0] is sheet
-            is_data = hits == best_merit[0] > 1 or (hits == 1 and width <= best_merit[1])
-            if (hits, width) > best_merit and not (below_best and is_data):
-                best, best_merit = (sheet, index, head), (hits, width)
-            if _is_qualtrics(words):
-                break
-    if best is None:
-        raise InputError(f"{path} is empty.")
-    return best
-
-
-def _is_qualtrics(words: list[str]) -> bool:
-    return "responseid" in words and ("startdate" in words or "recordeddate" in words)
-
-
-def _survey_rows(header: list[str], below: list[list[str]]) -> tuple[dict[int, str], int]:
-    """Qualtrics follows the header with each question's wording and, in CSV, with a row of import ids."""
-    filled = [(index, row) for index, row in enumerate(below) if any(row)][:2]
-    for index, row in filled:
-        if any('"ImportId"' in cell[:20] for cell in row):
-            return ({} if row is filled[0][1] else dict(enumerate(map(tidy, filled[0][1])))), index + 1
-    words = [keyword(name) for name in header]
-    if filled and _is_qualtrics(words):
-        index, row = filled[0]
-        questions = dict(enumerate(map(tidy, row)))
-        if not any(
-            character.isdigit() or character == "_"
-            for character in questions.get(words.index("responseid"), "_")
-        ):
-            return questions, index + 1
-    return {}, 0
-
-
-def _locate(source: str, header: list[str], questions: dict[int, str], schema: Schema) -> dict[str, int]:
-    by_header, by_question = defaultdict(list), defaultdict(list)
-    for index, name in enumerate(header):
-        by_header[keyword(name)].append(index)
-        by_question[keyword(questions.get(index, ""))].append(index)
-    places: dict[str, int] = {}
+def _locate(
+    source: str,
+    columns: list[Column],
+    schema: Schema,
+    tool: str,
+    repeatable: Collection[str],
+    reading: Reading,
+) -> dict[str, Column]:
+    """The column for each name of the schema. What the user has named comes first."""
+    by_name, by_question = defaultdict(list), defaultdict(list)
+    for column in columns:
+        by_name[keyword(column.name)].append(column)
+        by_question["" if column.row else keyword(column.question)].append(column)
+    # A tool's own id for the person is known by its place or its import id, in any language.
+    by_name["respondentid"] = by_name["respondentid"] or [
+        each
+        for each in columns
+        if not each.origin and (each.import_id == "_recordId" or (tool == SURVEYMONKEY and not each.place))
+    ]
+    named: dict[str, Column] = {}
     for name, others in schema.items():
-        for word in map(keyword, (name, *others)):
-            found = [i for i in by_header.get(word) or by_question.get(word, []) if i not in places.values()]
-            if len(found) > 1 and word:
-                raise InputError(
-                    f"{source} has {len(found)} columns named {quote(header[found[0]])}. Keep one."
-                )
-            if found and word:
-                places[name] = found[0]
-                break
-    return places
+        words = [word for word in map(keyword, (name, *others)) if word]
+        # Where a task and its form both have a `clip`, the task's is the one that was shown.
+        apart = name not in _SAID and tool in (JSPSYCH, MTURK)
+        origins = [("user",), ("",), ("shown",), ("answer",)] if apart else [("user",), ("", "answer")]
+        fitting = (
+            [
+                each
+                for each in by_name[word] or by_question[word]
+                if each.origin in origin and each not in named.values()
+            ]
+            for origin in origins
+            for word in words
+        )
+        found = next(filter(None, fitting), [])
+        if len(found) == 1:
+            named[name] = found[0]
+        elif found and name not in repeatable:
+            raise InputError(
+                f"{source} has {len(found)} columns named {quote(found[0].name)}, in columns "
+                f"{listing([each.letter for each in found])}. "
+                + reading.advise("Keep one, and rename the others", "--column", f"{found[-1].letter}=NAME")
+            )
+    return named
 
 
 def _collect(
@@ -197,11 +197,8 @@ def _collect(
         batch: list[list[str]] = []
         try:
             batch.extend(islice(rows, _BATCH))
-        except csv.Error:
-            row = first + done + len(batch)
-            raise InputError(
-                f"{source}, row {row}: a cell never ends. Is a quotation mark unclosed?"
-            ) from None
+        except csv.Error as error:
+            raise unreadable(source, first + done + len(batch), error) from None
         if not batch:
             break
         if set(map(len, batch)) != {width}:
@@ -231,7 +228,7 @@ def _fit(source: str, row: list[str], number: int, width: int) -> list[str]:
 
 def _without_filler(table: Table, first_header: str) -> Table:
     """Drop blank rows, a last row of totals, and the header where joining two files has repeated it."""
-    columns = [*table.named.values(), *table.others]
+    columns = [each for each in table.others if each.name]
     blank = np.ones(len(table), bool)
     header = np.full(len(table), len(columns) > 1)
     for column in columns:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields, replace
 from itertools import count
 from pathlib import Path
 from typing import TypeVar
@@ -12,7 +12,10 @@ import numpy as np
 from scoring.arrays import Bools, Ints
 from scoring.cells import is_missing, keyword
 from scoring.errors import InputError, quote
-from scoring.tables import Column, Schema, Table, read_table, table_from_rows
+from scoring.layouts.columns import Column
+from scoring.layouts.headers import JSPSYCH, MTURK
+from scoring.layouts.reading import Hints, quoted
+from scoring.tables import Schema, Table, read_table, table_from_rows
 
 Meaning = TypeVar("Meaning")
 
@@ -26,7 +29,10 @@ JUDGE_HEADERS = (
     "worker",
     "worker id",
     "response id",
+    "subject id",
+    "respondent id",
 )
+PANEL_HEADERS = ("prolific pid", "prolific id")
 PLAYER_COLUMNS: Schema = {
     "player1": ("player", "player1 name"),
     "player1_kind": ("player1 type", "kind1", "player kind", "kind"),
@@ -36,8 +42,8 @@ PLAYER_COLUMNS: Schema = {
 COLUMNS: Schema = {
     **PLAYER_COLUMNS,
     "verdict": ("vote", "judgement", "judgment"),
-    "clip": ("clip id", "video", "video id"),
-    "judge": JUDGE_HEADERS,
+    "clip": ("clip id", "video", "video id", "video url"),
+    "judge": (*JUDGE_HEADERS, *PANEL_HEADERS),
     "match": ("match id",),
     "player1_match": (),
     "player2_match": (),
@@ -93,6 +99,7 @@ class Votes:
     count: int
     judges: int
     warnings: list[str]
+    reading: list[str] = field(default_factory=list)  # How a file was read.
 
     def __len__(self) -> int:
         return self.count
@@ -102,8 +109,10 @@ class Votes:
         return np.array([each == kind for each in self.kinds], bool)[self.judgements.player]
 
 
-def read_votes(path: str | Path) -> Votes:
-    return _checked(_read(path))
+def read_votes(path: str | Path, hints: Hints | None = None, *, may_be_empty: bool = False) -> Votes:
+    table = _read(path, hints, may_be_empty)
+    votes = _checked(table)
+    return replace(votes, reading=_account(table, votes))
 
 
 def votes_from_rows(rows: Iterable[Mapping[str, str]]) -> Votes:
@@ -193,14 +202,56 @@ def read_kinds(table: Table, column: str) -> list[str]:
     return [KINDS[code] if code >= 0 else "" for code in _keywords(table, column, _KINDS, blank=-1).tolist()]
 
 
-def _read(path: str | Path) -> Table:
-    table = read_table(path, COLUMNS)
+def _read(path: str | Path, hints: Hints | None = None, may_be_empty: bool = False) -> Table:
+    table = read_table(path, COLUMNS, hints=hints)
+    if "verdict" not in table and table.tool in (JSPSYCH, MTURK):
+        table = _with_verdicts(table)
     table.require("player1", "player1_kind", "verdict")
+    tasks = [each for each in table.others if keyword(each.header) == "hitid"]
+    if tasks and "clip" not in table:
+        table = replace(table, named=table.named | {"clip": tasks[0]})
     if "match" not in table:
         table.require("clip")
+    if table.tool == JSPSYCH:
+        idle = [~table[name].among(filter(None, table[name].values)) for name in ("player1", "verdict")]
+        table = table.without(idle[0] | idle[1], "no player was judged on that screen")
     if not len(table):
-        raise InputError(f"{path} has a header but no votes.")
+        cause = " ".join([f"{path} has a header but no votes.", *table.reading.warnings])
+        if not may_be_empty:
+            raise InputError(cause)
+        table.reading.warnings[:] = [cause]
     return table
+
+
+def _with_verdicts(table: Table) -> Table:
+    """A form's field may have any name. If only one holds nothing but verdicts, that is the one."""
+    known = _lookup(_VERDICTS)
+    fitting = [
+        each
+        for each in table.others
+        if each.origin == "answer" and each.filled() and all(keyword(v) in known for v in each.filled())
+    ]
+    if len(fitting) != 1:
+        return table
+    table.reading.warnings.append(
+        f"No column is named 'verdict', so {quote(fitting[0].header)} is read as that: it holds only verdicts."
+    )
+    return replace(table, named=table.named | {"verdict": fitting[0]})
+
+
+def _account(table: Table, votes: Votes) -> list[str]:
+    used = [
+        name if column.header == name else f"{name} from {quote(column.header)}"
+        for name, column in table.named.items()
+    ]
+    table.reading.facts.append(f"Columns: {', '.join(used)}.")
+    for kind, title in zip(KINDS, ("Bots", "Controls", "People"), strict=True):
+        if names := [name for name, each in zip(votes.names, votes.kinds, strict=True) if each == kind]:
+            table.reading.facts.append(f"{title}: {quoted(names, 20)}.")
+    for column in table.others + table.unread:
+        if column not in table.named.values():
+            table.reading.leave_out(column, "as no part of a vote")
+    return table.reading.sentences()
 
 
 def _checked(table: Table) -> Votes:
@@ -291,7 +342,7 @@ def _repeats(
 
 
 def _warnings(table: Table, names: list[str], repeats: Bools) -> list[str]:
-    warnings = []
+    warnings = [*table.reading.warnings]
     if len(rows := table.numbers[repeats.any(axis=1)]):
         warnings.append(repeat_warning(rows.tolist()))
     if len(table) and not any(table["judge"].values):

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from humanness.cli.output import JsonFlag, err, out, print_json, refuse, warn
-from humanness.cli.score import ReportOption
+from humanness.cli.score import ColumnOption, ReportOption, tell_reading
 
 
 def analyse(
@@ -27,6 +27,17 @@ def analyse(
     finished_only: Annotated[
         bool, typer.Option("--finished-only", help="Keep only people who finished.")
     ] = False,
+    column: ColumnOption = None,
+    missing: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="CODE",
+            help="A value that stands for no answer, such as -99, or none to guess at no code. May be repeated.",
+        ),
+    ] = None,
+    grid_rows: Annotated[
+        str | None, typer.Option(metavar="opponents|items", help="What the rows of a grid are.")
+    ] = None,
     report: ReportOption = None,
     as_json: JsonFlag = False,
 ) -> None:
@@ -34,12 +45,19 @@ def analyse(
     from scoring.answers import read_answers
     from scoring.errors import InputError
     from scoring.instruments import load_instrument
+    from scoring.layouts.reading import Hints
     from scoring.participants import read_participants
     from scoring.terminal import analysis_text
 
     try:
-        table = read_answers(answers, load_instrument(instrument) if instrument else None)
-        people = read_participants(participants) if participants else None
+        hints = Hints(column or (), missing or (), (grid_rows or "").strip().lower())
+        if report:
+            from scoring.report import check_report
+
+            check_report(report, [answers, participants, Path(instrument) if instrument else None])
+        table = read_answers(answers, load_instrument(instrument) if instrument else None, hints)
+        people = read_participants(participants, hints.missing) if participants else None
+        tell_reading(reading := table.reading.sentences())
         warn(table.warnings)
         from scoring import (
             analysis,
@@ -50,9 +68,12 @@ def analyse(
             from scoring.report import report_html, save_report
 
             html = report_html(
-                analysis=analysed, title=f"Questionnaires: {answers.name}", warnings=table.warnings
+                analysis=analysed,
+                title=f"Questionnaires: {answers.name}",
+                warnings=table.warnings,
+                reading=reading,
             )
-            save_report(report, html, [answers, participants, Path(instrument) if instrument else None])
+            save_report(report, html)
             err.print(f"Wrote {report}")
     except InputError as error:
         refuse(error)

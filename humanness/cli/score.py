@@ -1,5 +1,6 @@
 """`humanness score`: humanness from a vote table."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
@@ -10,6 +11,17 @@ from humanness.cli.output import JsonFlag, err, out, print_json, refuse, warn
 ReportOption = Annotated[
     Path | None, typer.Option(metavar="FILE.html", help="Also write a report with figures and tables.")
 ]
+ColumnOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="HEADING=NAME",
+        help="Read a column, given by its heading or letter, as NAME. With no NAME, leave it out. May be repeated.",
+    ),
+]
+
+
+def tell_reading(sentences: Iterable[str]) -> None:
+    err.print("\n  ".join(["How the table was read:", *sentences]))
 
 
 def score(
@@ -36,18 +48,25 @@ def score(
     unranked: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="A bot to give no rank. May be repeated.")
     ] = None,
+    column: ColumnOption = None,
     report: ReportOption = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Score a table of votes: humanness, with intervals and ranks."""
     from scoring import results
     from scoring.errors import InputError, quote
+    from scoring.layouts.reading import Hints
     from scoring.terminal import results_text
     from scoring.votes import read_plays, read_votes, stray_plays
 
     try:
         method = results.Method(fpa_weight, judge_weights.strip().lower(), margin)
-        table = read_votes(votes)
+        if report:
+            from scoring.report import check_report
+
+            check_report(report, [votes, outside_baseline])
+        table = read_votes(votes, Hints(column or ()), may_be_empty=True)
+        tell_reading(table.reading)
         warn(table.warnings)
         if strangers := set(unranked or ()) - set(table.names):
             raise InputError(f"--unranked names {quote(min(strangers))}, who is not in {votes}.")
@@ -57,8 +76,13 @@ def score(
         if report:
             from scoring.report import report_html, save_report
 
-            html = report_html(scored, title=f"Humanness: {votes.name}", warnings=table.warnings + strays)
-            save_report(report, html, [votes, outside_baseline])
+            html = report_html(
+                scored,
+                title=f"Humanness: {votes.name}",
+                warnings=table.warnings + strays,
+                reading=table.reading,
+            )
+            save_report(report, html)
             err.print(f"Wrote {report}")
     except InputError as error:
         refuse(error)

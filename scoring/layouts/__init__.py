@@ -1,0 +1,1 @@
+"""How survey tools and people lay tables out, and the account of how one was read."""
