@@ -93,7 +93,7 @@ def opponent_rows(
         if row:
             grids[question, column.name.endswith("]")][column] = row
     told = reading.hints.grid_rows if reading.hints else ""
-    found = {}
+    found: dict[Column, tuple[str, str]] = {}
     for (question, bracketed), rows in grids.items():
         if second_header := any(column.row for column in rows):
             rows = {column: row for column, row in rows.items() if _answered_alike(column, rows)}

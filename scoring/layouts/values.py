@@ -40,7 +40,8 @@ def cleaned(cells: pd.DataFrame, catalogue: Catalogue, source: str, reading: Rea
     }
     changes: dict[str, dict[str, str]] = {}
     told, guessed = Counter[str](), Counter[str]()
-    coded, worded = [], {}
+    coded: list[str] = []
+    worded: dict[str, float] = {}
     proven = {text for texts in given.values() if _has_numbers(texts) for text in _anchors(texts)}
     for label, texts in given.items():
         item, gone = catalogue.items.get(label), declared_missing(texts, missing)
@@ -85,11 +86,11 @@ def _codes(
     """The texts that stand for no answer, going by how far they lie from the rest."""
     values = {text: v for text in texts if (v := ends.get(text, split_label(text)[0])) is not None}
     if item:
-        low = item.low if item.kind == "likert" else 0
+        lowest = item.low if item.kind == "likert" else 0
         return {
             text
             for text, value in values.items()
-            if value in LOW_CODES and value < low and text not in item.options
+            if value in LOW_CODES and value < lowest and text not in item.options
         }
     counts = Counter[float]()
     for text, value in values.items():
