@@ -1,7 +1,6 @@
 """The pages of results in a real browser. Their votes are made up."""
 
 from contextlib import contextmanager
-from urllib.parse import urlsplit
 
 import pytest
 from django.contrib.staticfiles import finders
@@ -22,7 +21,7 @@ MISFITS = """() => [...document.querySelectorAll("table, th, td")]
   .filter(each => each.checkVisibility() && !each.matches(".chart"))
   .filter(each => each.scrollWidth > each.clientWidth + 1
     || each.matches("table") && each.offsetWidth > each.parentElement.clientWidth)
-  .map(each => each.innerText.slice(0, 60))"""
+  .map(each => `${each.scrollWidth} px in ${each.parentElement.clientWidth}: ${each.innerText.slice(0, 60)}`)"""
 
 
 @contextmanager
@@ -33,7 +32,7 @@ def showing(client, paths):
     assert {response.status_code for response in responses.values()} == {200}
 
     def serve(route):
-        path = urlsplit(route.request.url).path
+        path = route.request.url.removeprefix("http://localhost")
         if response := responses.get(path):
             route.fulfill(body=response.content, headers=dict(response.headers))
         elif path.startswith("/static/"):
@@ -94,7 +93,7 @@ def test_every_table_fits_and_every_tag_is_explained(tmp_path):
     public = ["/s/test/standings/", "/s/test/leaderboard/1/"]
     console = [f"/console/s/test/{tab}" for tab in ("", "review/", "analysis/", "builds/")]
     console.append(build.get_absolute_url())
-    with showing(client, public + console) as page:
+    with showing(client, [*public, *console, "/console/s/test/?activity"]) as page:
         for address in [*console, *public, (tmp_path / "copy/index.html").as_uri()]:
             page.goto(address)
             if address not in console:
@@ -111,7 +110,7 @@ def test_every_table_fits_and_every_tag_is_explained(tmp_path):
                 page.set_viewport_size(SMALL_PHONE | {"width": width})
                 assert fits_its_width(page), (address, width)
                 if width == 360 or address not in console:
-                    assert page.evaluate(MISFITS) == [], (address, width)
+                    assert not (misfits := page.evaluate(MISFITS)), (address, width, misfits)
         page.set_viewport_size(SMALL_PHONE)
         cell = page.locator("#picks .grid td").last
         assert cell.evaluate("cell => getComputedStyle(cell, '::before').content") == '"Confidence, 1 to 5"'
