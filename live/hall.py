@@ -5,6 +5,7 @@ A match runs in the process that started it. A player whose socket is at another
 
 import asyncio
 import logging
+import time
 from typing import Any
 
 from django.conf import settings
@@ -19,6 +20,7 @@ from studies.models import Participant
 
 log = logging.getLogger(__name__)
 TURN_EVERY = 0.25
+BEAT = 1.0  # seconds between words to a waiting page, by which each end knows that the other is there
 
 
 class Hall:
@@ -26,6 +28,7 @@ class Hall:
         self._waiting: dict[int, Line] = {}  # by trial
         self._rooms: dict[int, Room] = {}
         self._told: dict[int, int] = {}  # the place in the queue that each was last given
+        self._beat_at = 0.0
         self._tasks: set[asyncio.Task[None]] = set()  # one for each room
         self._relays: dict[Line, tuple[Relay, asyncio.Task[None]]] = {}
         self._address = ""
@@ -35,13 +38,17 @@ class Hall:
     async def enter(self, participant: Participant, number: int | None, line: Line) -> int | None:
         """Put a socket with its trial, and return that trial's id."""
         async with self._door:
-            trial = await query(lobby.join, participant, number)
+            if line.wish == "spare" and await query(lobby.is_held, participant):
+                line.end({"type": "replaced"})
+                return None
+            trial = await query(lobby.join, participant, number, line.wish)
             if trial is None:
-                void = participant.trials.filter(state=Trial.State.VOID)
-                is_void = number and await query(void.filter(number=number).exists)
-                line.end({"type": "void" if is_void else "moved_on"})
+                line.end({"type": await query(lobby.why_not, participant, number)})
             elif trial.state == Trial.State.PLAYING:
                 if room := self._rooms.get(trial.pk):
+                    if line.wish == "spare" and room.is_held(trial.pk):
+                        line.end({"type": "replaced"})
+                        return None
                     room.attach(trial.pk, line)
                 elif line.is_relayed or not trial.host:
                     log.warning(
@@ -102,6 +109,9 @@ class Hall:
                     del self._rooms[trial.pk]
 
     async def _turn(self) -> None:
+        for trial_id, silent in list(self._waiting.items()):
+            if silent.is_silent:
+                self._waiting.pop(trial_id).close()
         turn = await query(
             lobby.turn, set(self._waiting), settings.LIVE_MATCHES - len(self._tasks), self._address
         )
@@ -118,6 +128,8 @@ class Hall:
             self._tasks.add(task)
             task.add_done_callback(self._tasks.discard)
         places = {trial_id: place for place, trial_id in enumerate(turn.queue, 1)}
+        if time.monotonic() >= self._beat_at:
+            self._told, self._beat_at = {}, time.monotonic() + BEAT
         for trial_id, line in list(self._waiting.items()):
             if trial_id in turn.gone:
                 self._waiting.pop(trial_id).end({"type": "moved_on"})

@@ -1,23 +1,33 @@
 """One browser's socket, with a queue that keeps a slow client from holding anyone else up."""
 
 import asyncio
+import time
 from contextlib import suppress
 from typing import Any
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
+from live.messages import Wish
+
 # The match sends no frames to a client that is behind. This catches one that confirms what it has not read.
 MAX_QUEUED = 100
 POLICY_VIOLATION = 1008
+SILENCE = 3.0  # seconds. A page confirms each frame, and answers each message of the lobby
 
 
 class Line:
-    def __init__(self, socket: WebSocket, codec: str, is_relayed: bool = False) -> None:
-        self.codec, self.path = codec, socket.scope["path"]
+    def __init__(self, socket: WebSocket, codec: str, wish: Wish, is_relayed: bool = False) -> None:
+        self.codec, self.wish, self.path = codec, wish, socket.scope["path"]
         self.is_relayed = is_relayed  # another web process holds the browser's own socket
         self._socket = socket
         self._queue: asyncio.Queue[bytes | dict[str, Any] | int] = asyncio.Queue()
         self._closing = False
+        self.heard_at: float | None = None
+
+    @property
+    def is_silent(self) -> bool:
+        """Whether it has spoken, and stopped. A network can die without closing a socket."""
+        return self.heard_at is not None and time.monotonic() - self.heard_at > SILENCE
 
     @property
     def reached_at(self) -> str:

@@ -14,6 +14,7 @@ from clips.leases import Lease, claim
 from clips.models import Match
 from clips.scheduling import new_match
 from live import lineup, waits
+from live.messages import Wish
 from live.models import Trial
 from live.plans import current_trial, live_bots
 from renderer.pacing import Pause
@@ -47,19 +48,40 @@ class Turn:
     gone: set[int] = field(default_factory=set)  # trials that wait no more, for any other reason
 
 
+def is_present(trial: Trial) -> bool:
+    """Whether some web process holds the socket of this waiting trial, or did a moment ago."""
+    return bool(trial.seen_at and trial.seen_at >= timezone.now() - PRESENCE)
+
+
+def is_held(participant: Participant) -> bool:
+    """Whether one of their pages is in the lobby."""
+    return any(map(is_present, participant.trials.filter(state=Trial.State.WAITING)))
+
+
+def why_not(participant: Participant, number: int | None) -> str:
+    """The message for a page whose trial cannot be joined."""
+    trial = participant.trials.filter(number=number or 0).first()
+    if trial and trial.state == Trial.State.PLANNED and trial.cutoffs.exists():
+        return "again" if may_go_on(participant) else "moved_on"
+    return "void" if trial and trial.state == Trial.State.VOID else "moved_on"
+
+
 @transaction.atomic
-def join(participant: Participant, number: int | None = None) -> Trial | None:
+def join(participant: Participant, number: int | None = None, wish: Wish = "join") -> Trial | None:
     """The participant's trial that is waiting or being played. A short absence keeps their place.
 
     A page names the `number` that it shows, so that coming back to a match that is over starts no other.
+    Only the wish to "join" puts a trial into the lobby.
     """
     study = Study.hold(participant.study_id)
     trial = current_trial(participant) if may_go_on(participant) else None
     if trial is None or trial.state not in Trial.UNPLAYED or number not in (None, trial.number):
         return None
+    if trial.state == Trial.State.PLANNED and wish != "join":
+        return None
     now = timezone.now()
     if trial.state != Trial.State.PLAYING:
-        if not trial.seen_at or trial.seen_at < now - PRESENCE:
+        if trial.state == Trial.State.PLANNED or not is_present(trial):
             trial.joined_at, trial.partner, trial.human_available = now, None, False
             # The wait for a person is drawn too. If it were fixed, reaching its end would mean "a bot".
             wait = waits.for_bot(study, picks=trial.is_pick) if trial.planned_id else waits.from_range(study)

@@ -1,13 +1,17 @@
 """What a player's browser may send, and how often."""
 
 import time
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
 MAX_CHARACTERS = 200
 # A client sends 35 confirmations and at most 125 pointer movements a second. The burst covers a stalled network.
 PER_SECOND, BURST = 300, 1500
+# Why a page opens its socket: its player asked for a match, or it was in one or in the lobby, or it is a spare
+# tab, which takes over only from one that has gone.
+Wish = Literal["join", "resume", "spare"]
+WISHES: dict[str, Wish] = {wish: wish for wish in get_args(Wish)}
 
 
 class _Message(BaseModel):
@@ -42,7 +46,7 @@ class _Tag(_Message):
 
 
 class _Plain(_Message):
-    type: Literal["release", "end_practice"]
+    type: Literal["release", "end_practice", "here"]
 
 
 _ANY: TypeAdapter[_Message] = TypeAdapter(

@@ -19,7 +19,7 @@ class Trial(models.Model):
         PLAYING = "playing"
         PLAYED = "played"
         VOID = "void"
-        SKIPPED = "skipped"  # the participant stopped before it
+        SKIPPED = "skipped"  # the participant stopped before it, or before their verdict on it
 
     UNPLAYED = (State.PLANNED, State.WAITING, State.PLAYING)
 
@@ -74,6 +74,17 @@ class Trial(models.Model):
     def opponent_seat(self) -> Seat | None:
         """In a match against one."""
         return next(iter(self.opponent_seats()), None)
+
+
+class Cutoff(models.Model):
+    """A match that a lost connection ended. Its trial is played afresh, and then has another seat."""
+
+    trial = models.ForeignKey(Trial, models.CASCADE, related_name="cutoffs")
+    seat = models.OneToOneField(Seat, models.CASCADE, related_name="cutoff")
+    own = models.BooleanField()  # whether the connection was this player's
+
+    class Meta:
+        ordering = ["pk"]
 
 
 class Guess(models.Model):

@@ -1,6 +1,6 @@
 """Stores how a live match ended."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from datetime import timedelta
 from typing import Any
 
@@ -12,6 +12,7 @@ from arena.replay import Replay
 from clips.leases import Interrupted
 from clips.models import Job, Match
 from clips.recording import keep
+from live import plans
 from live.lobby import Start
 from live.models import Trial
 from studies.models import Study
@@ -20,7 +21,14 @@ PRACTICE_SECONDS = 90  # of game time
 LONGEST_PRACTICE = 150  # by the clock, since a game of turns waits
 MAX_IDLE = 0.5  # of ticks, or of turns
 MAX_DROPPED = 0.2  # of frames
+MAX_RESTARTS = 3  # of one trial, so that a line which never holds cannot spoil others' matches without end
 WITHDREW = "a player withdrew"
+UNSHARED = "a player did not agree to be shown"
+BOT_FAILED = "a bot failed"
+LAGGING = "a player was lagging"
+IDLE = "a player was idle"
+LOST = "a player's connection was lost"
+SERVER_STOPPED = "its server stopped"
 Report = Mapping[int, Mapping[str, Any]]  # by seat, the fields of its row that the match measured
 
 
@@ -30,18 +38,17 @@ def flaws(study: Study) -> dict[str, Q]:
         WITHDREW: Q(entrant=None),
         "a player's answers do not count": Q(entrant__participant__exclusion__gt="")
         | Q(entrant__participant__preview=True),
-        "a bot failed": Q(fault__gt=""),
-        "a player was lagging": Q(dropped__gt=MAX_DROPPED)
-        | Q(latency_ms__gt=study.protocol.live.max_latency_ms),
-        "a player was idle": Q(idle__gt=MAX_IDLE),
+        BOT_FAILED: Q(fault__gt=""),
+        LAGGING: Q(dropped__gt=MAX_DROPPED) | Q(latency_ms__gt=study.protocol.live.max_latency_ms),
+        IDLE: Q(idle__gt=MAX_IDLE),
     }
 
 
-def _why_no_clip(study: Study, match: Match) -> str:
+def why_no_clip(study: Study, match: Match) -> str:
     unshared = Q(entrant__participant__isnull=False) & ~Q(entrant__participant__shares_play=True)
     causes = {
         "it had more than two players": Q(index__gte=2),
-        "a player did not agree to be shown": unshared,
+        UNSHARED: unshared,
         **flaws(study),
     }
     return next((cause for cause, applies in causes.items() if match.seats.filter(applies).exists()), "")
@@ -66,16 +73,37 @@ def played(start: Start, replay: Replay | None = None, report: Report | None = N
             raise Interrupted(WITHDREW)
         for index, measures in report.items():
             start.match.seats.filter(index=index).update(**measures)
-        keep(start.match, start.lease, replay, _why_no_clip(start.study, start.match))
+        keep(start.match, start.lease, replay, why_no_clip(start.study, start.match))
     _end(start, Trial.State.PLAYED)
 
 
 @transaction.atomic
 def void(start: Start, cause: str) -> None:
-    """A void trial is used up, since playing it again would hint at what it was. A practice is offered again."""
+    """The trial is used up, and a practice is offered again."""
     if start.lease:
         start.lease.fail(cause, retry=False)
     _end(start, Trial.State.VOID if start.match else Trial.State.PLANNED)
+
+
+@transaction.atomic
+def cut_off(start: Start, lost: Collection[int]) -> set[int]:
+    """End a match in which the seats `lost` fell silent. Returns the seats whose trials can be played afresh."""
+    Study.hold(start.study.pk)
+    playing = Trial.objects.filter(state=Trial.State.PLAYING)
+    again = set()
+    for index, each in start.trials.items():
+        # Unless its player has stopped or withdrawn.
+        if not start.match or not (trial := playing.filter(pk=each.pk, seat=each.seat).first()):
+            continue
+        trial.cutoffs.create(seat=each.seat, own=index in lost)
+        if trial.cutoffs.count() <= MAX_RESTARTS:
+            again.add(index)
+            fresh = {"seat": None, "partner": None, "waited": None, "host": "", "seen_at": timezone.now()}
+            playing.filter(pk=trial.pk).update(state=Trial.State.PLANNED, **fresh)
+            if index not in lost:
+                plans.draw_again(start.study, trial)
+    void(start, LOST)
+    return again
 
 
 @transaction.atomic
@@ -83,7 +111,7 @@ def void_abandoned() -> None:
     """End the matches of a web process that died."""
     now = timezone.now()
     running = Match.objects.filter(origin=Match.Origin.LIVE, state=Job.State.RUNNING)
-    running.filter(due__lt=now).update(state=Job.State.FAILED, error="its server stopped", due=None)
+    running.filter(due__lt=now).update(state=Job.State.FAILED, error=SERVER_STOPPED, due=None)
     playing = Trial.objects.filter(state=Trial.State.PLAYING)
     playing.filter(seat__match__state=Job.State.FAILED).update(state=Trial.State.VOID)
     stale = now - timedelta(seconds=LONGEST_PRACTICE + 30)

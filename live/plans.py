@@ -10,6 +10,7 @@ from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
 from accounts.codes import new_code
+from arena.games import get_game
 from bots.sandbox import why_unavailable
 from clips.models import Match
 from live import orders
@@ -102,6 +103,12 @@ def _pick_slots(study: Study) -> list[orders.Slot]:
     return orders.in_random_order(bots, maps, live.pick.matches, live.human_share, Counter(), _dice)
 
 
+def _practice_map(study: Study) -> str:
+    """Nobody helps in a practice round, and some maps of a cooperative game need two."""
+    game = get_game(study.protocol.game)
+    return game.maps[0] if game.cooperative else study.protocol.matches.maps[0]
+
+
 @transaction.atomic
 def plan(participant: Participant) -> None:
     """Plan a set of trials, unless one is under way. Two people who were paired get the same set."""
@@ -110,7 +117,7 @@ def plan(participant: Participant) -> None:
     if last and (not last.revealed or last.number >= MAX_TRIALS):
         return
     if not last:
-        participant.trials.create(number=0, map=study.protocol.matches.maps[0])
+        participant.trials.create(number=0, map=_practice_map(study))
     invitation = None if last else Invitation.objects.filter(participant=participant).first()
     pair = invitation.pair if invitation else ""
     partners = list(Trial.objects.filter(pair=pair)) if pair else []
@@ -137,6 +144,14 @@ def plan(participant: Participant) -> None:
     )
 
 
+def draw_again(study: Study, trial: Trial) -> None:
+    """For someone whose opponent dropped out, and so was a person: what comes in its place must be open again."""
+    live = study.protocol.live
+    if not trial.pair and (live.order == "random" or trial.is_pick):
+        slots = orders.in_random_order(_bot_ids(study), [trial.map], 1, live.human_share, Counter(), _dice)
+        Trial.objects.filter(pk=trial.pk).update(planned=slots[0][0])
+
+
 def current_trial(participant: Participant) -> Trial | None:
     """The first trial that is still to be played, or to be given a verdict."""
     unrevealed = participant.trials.filter(revealed=False).order_by("number")
@@ -147,14 +162,24 @@ def current_trial(participant: Participant) -> Trial | None:
     return None
 
 
+def has_begun(participant: Participant) -> bool:
+    """Whether they have met an opponent in this set."""
+    return participant.trials.filter(revealed=False).exclude(seat=None).exists()
+
+
 @transaction.atomic
-def stop(participant: Participant) -> bool:
-    """Give up the trials that have not begun. False before the first opponent: the set can then be taken up again."""
-    Study.hold(participant.study_id)
-    has_begun = participant.trials.filter(revealed=False).exclude(seat=None).exists()
-    unbegun = participant.trials.filter(state__in=(Trial.State.PLANNED, Trial.State.WAITING))
-    unbegun.update(state=Trial.State.SKIPPED if has_begun else Trial.State.PLANNED, seen_at=None)
-    return has_begun
+def stop(participant: Participant) -> None:
+    """Give up all that is left of the set. Before the first opponent nothing is given up: it can be taken up again."""
+    study = Study.hold(participant.study_id)
+    trials = participant.trials.filter(revealed=False)
+    if not has_begun(participant):
+        trials.filter(state=Trial.State.WAITING).update(state=Trial.State.PLANNED, seen_at=None)
+    elif current := current_trial(participant):
+        left = trials.filter(Q(pk=current.pk) | Q(state__in=Trial.UNPLAYED))
+        left.update(state=Trial.State.SKIPPED, seen_at=None)
+        reveal(participant)
+    elif not study.protocol.has_panel:  # where the last questions earn the pay, they stay open
+        reveal(participant)
 
 
 def reveal(participant: Participant) -> None:

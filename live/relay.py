@@ -51,9 +51,10 @@ class Relay:
     async def run(self, give_up: Callable[[Trial, Line], Awaitable[None]]) -> None:
         """`give_up` is called if the host does not answer."""
         trial, line = self._trial, self._line
+        query = urlencode({"wish": "spare" if line.wish == "spare" else "resume", "codec": line.codec})
         try:
             host = await connect(
-                f"ws{trial.host.removeprefix('http')}{line.path}?{urlencode({'codec': line.codec})}",
+                f"ws{trial.host.removeprefix('http')}{line.path}?{query}",
                 additional_headers={TICKET: _signer.sign_object([trial.participant_id, trial.number])},
                 compression=None,
                 open_timeout=PATIENCE,

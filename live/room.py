@@ -16,7 +16,7 @@ from arena.replay import Replay
 from clips.leases import DATABASE_AWAY, OUTAGE_PATIENCE, Interrupted
 from live import outcomes
 from live.database import query
-from live.line import Line
+from live.line import SILENCE, Line
 from live.lobby import Start
 from renderer import wire
 from renderer.seats import seat_bots
@@ -28,14 +28,15 @@ COUNTDOWN = 5.0  # hides the start-up of the game and of the opponent
 # Of that, so long passes before anyone is told. A partner at another web process has joined by then, and so does not
 # get a shorter countdown than a player whose opponent is a bot.
 UNANNOUNCED = 1.0
-REJOIN = 8.0  # seconds without a word from a player, after which the match is void
+REJOIN = 8.0  # seconds without a word from a player, after which the match is cut off
 PATIENCE = 20.0  # the same for the child process
 MAX_TAGS = 200
 STORE_AGAIN = 1.0  # seconds between tries, while the database is away
 
 
-class _Void(Exception):
-    pass
+class _Lost(Exception):
+    def __init__(self, seats: set[int]) -> None:
+        self.seats = seats
 
 
 class Room:
@@ -48,6 +49,7 @@ class Room:
         self._go_at = time.monotonic() + COUNTDOWN
         self._heard = dict.fromkeys(start.trials, self._go_at)
         self._out: list[int] = []  # seats that only watch, so that nobody else's match hangs on them
+        self._learnt: wire.Header | None = None  # the practice's latest word of its lessons
         self._announced = self._ready = self._going = self._enough = False
         self._ending: tuple[wire.Header, bytes] | Exception | None = None
         # One thread starts the child and writes to it, in order. A full pipe must not stop the event loop.
@@ -76,6 +78,11 @@ class Room:
         if self._ending is None:
             self._writer.submit(lambda: self._child.result().send(message))
 
+    def is_held(self, trial_id: int) -> bool:
+        """Whether one of this player's pages is at work. In the countdown a page has nothing to say."""
+        seat = self._seats[trial_id]
+        return seat in self._lines and time.monotonic() - self._heard[seat] <= SILENCE
+
     def attach(self, trial_id: int, line: Line) -> None:
         seat = self._seats[trial_id]
         if earlier := self._lines.get(seat):
@@ -94,6 +101,8 @@ class Room:
                 "tag": tags[-1][1] if tags else None,
             }
         )
+        if self._learnt:
+            line.send(self._learnt)
         self._tell_child({"type": "connect", "seat": seat, "codec": line.codec})
 
     def detach(self, trial_id: int, line: Line) -> None:
@@ -124,7 +133,8 @@ class Room:
                 if header["type"] == "frame":
                     loop.call_soon_threadsafe(self._show, header["seat"], body)
                 elif header["type"] == "learnt" and not self.start.match:
-                    loop.call_soon_threadsafe(self._show, header.pop("seat"), header)
+                    self._learnt = {"type": "learnt", "lessons": header["lessons"]}
+                    loop.call_soon_threadsafe(self._show, header["seat"], self._learnt)
                 elif header["type"] == "out":
                     self._out = header["seats"]
                 elif header["type"] == "ready":
@@ -150,8 +160,8 @@ class Room:
                 self._heard = dict.fromkeys(self._heard, now)
                 self._tell_child({"type": "go"})
             silent = {seat for seat, heard in self._heard.items() if now - heard > REJOIN}
-            if self._going and silent.difference(self._out):
-                raise _Void("a player's connection was lost")
+            if self._going and (lost := silent.difference(self._out)):
+                raise _Lost(lost)
             await asyncio.sleep(0.05)
         if isinstance(self._ending, Exception):
             raise self._ending
@@ -201,13 +211,17 @@ class Room:
             for seat, line in self._lines.items():
                 best = max(score for other, score in enumerate(scores) if other != seat)
                 line.end({"type": "result", "you": scores[seat], "opponent": best})
+        except _Lost as lost:
+            for seat in await query(outcomes.cut_off, self.start, lost.seats):
+                if seat in self._lines:
+                    self._lines[seat].end({"type": "again"})
         except (Exception, asyncio.CancelledError) as error:
-            if not isinstance(error, _Void | MatchFailed | Interrupted | asyncio.CancelledError):
+            if not isinstance(error, MatchFailed | Interrupted | asyncio.CancelledError):
                 log.exception("A live match could not be finished")
-            await query(outcomes.void, self.start, str(error) or "its server stopped")
+            await query(outcomes.void, self.start, str(error) or outcomes.SERVER_STOPPED)
         finally:
             lease.cancel()
-            self._ending = self._ending or _Void()
+            self._ending = self._ending or Interrupted()
             for line in self._lines.values():
                 line.end({"type": "void"})  # does nothing to a line that has had its result
             await asyncio.to_thread(self._clear_up, reader)

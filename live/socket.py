@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import time
 
 from django.conf import settings
 from django.http.request import split_domain_port, validate_host
@@ -10,7 +11,7 @@ from starlette.websockets import WebSocket
 from live.database import query
 from live.hall import Hall
 from live.line import POLICY_VIOLATION, Line
-from live.messages import Reader
+from live.messages import WISHES, Reader
 from live.relay import TICKET, ticket_holder
 from studies.models import Participant
 from studies.visitors import find_participant
@@ -33,7 +34,9 @@ async def _listen(socket: WebSocket, line: Line, hall: Hall, trial_id: int) -> N
         except ValueError:
             line.close(POLICY_VIOLATION)
             break
-        hall.hear(trial_id, line, message)
+        line.heard_at = time.monotonic()
+        if message["type"] != "here":
+            hall.hear(trial_id, line, message)
     hall.leave(trial_id, line)
     line.close()
 
@@ -52,13 +55,14 @@ async def _caller(socket: WebSocket) -> tuple[Participant | None, int | None]:
 
 async def play_socket(socket: WebSocket) -> None:
     codec = socket.query_params.get("codec", "")
+    wish = WISHES.get(socket.query_params.get("wish", "join"))
     participant, number = await _caller(socket)
-    if participant is None or codec not in ("h264", "jpeg"):
+    if participant is None or wish is None or codec not in ("h264", "jpeg"):
         await socket.close(POLICY_VIOLATION)
         return
     await socket.accept()
     hall: Hall = socket.state.hall
-    line = Line(socket, codec, is_relayed=TICKET in socket.headers)
+    line = Line(socket, codec, wish, is_relayed=TICKET in socket.headers)
     if (trial_id := await hall.enter(participant, number, line)) is None:
         await line.write()
         return

@@ -1,21 +1,27 @@
 """One address takes a player through their steps. The server knows which is next."""
 
+import re
 from dataclasses import asdict
+from datetime import timedelta
 
 from django import forms
+from django.contrib import messages
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from arena.games import get_game
-from live import debrief, plans
+from live import debrief, plans, sharing
 from live.models import Guess, Pick, Trial
 from studies.models import Participant
 from studies.visitors import taking_part
 from surveys.sheets import Sheet
 from surveys.views import ask
+
+BACK_WITHIN = timedelta(minutes=1)  # a page that is opened so soon after leaving the lobby goes back into it
 
 
 class GuessForm(forms.Form):
@@ -35,6 +41,7 @@ def _context(participant: Participant, trial: Trial) -> dict[str, object]:
     return {
         "study": participant.study,
         "participant": participant,
+        "game": get_game(participant.study.protocol.game),
         "practice": trial.is_practice,
         "code_name": trial.code_name,
         "several": trial.opponents if trial.is_pick else 0,
@@ -45,18 +52,25 @@ def _context(participant: Participant, trial: Trial) -> dict[str, object]:
 
 def _ask_to_share(request: HttpRequest, participant: Participant) -> HttpResponse:
     if (answer := request.POST.get("share")) in ("yes", "no"):
-        Participant.objects.filter(pk=participant.pk, shares_play=None).update(shares_play=answer == "yes")
+        sharing.answer(participant, shares=answer == "yes")
         return redirect(request.path)
-    return render(request, "live/share.html", {"study": participant.study, "participant": participant})
+    context = {
+        "study": participant.study,
+        "participant": participant,
+        "is_unbegun": not plans.has_begun(participant),
+    }
+    return render(request, "live/share.html", context)
 
 
 def _match(request: HttpRequest, participant: Participant, trial: Trial) -> HttpResponse:
     study, protocol = participant.study, participant.study.protocol
     game = get_game(protocol.game)
+    lately = trial.seen_at is not None and trial.seen_at > timezone.now() - BACK_WITHIN
     setup = {
         "trial": trial.number,
         "practice": trial.is_practice,
-        "underWay": trial.state == Trial.State.PLAYING,
+        "underWay": trial.state == Trial.State.PLAYING or (trial.state == Trial.State.WAITING and lately),
+        "touch": game.touch,
         "size": game.screen_size,
         "tickRate": game.tick_rate,
         "fieldOfView": game.field_of_view,
@@ -65,7 +79,7 @@ def _match(request: HttpRequest, participant: Participant, trial: Trial) -> Http
         "lessons": [asdict(lesson) for lesson in game.lessons],
     }
     has_clips = not plans.play_comes_first(study) or study.clips.exists()
-    context = {"setup": setup, "game": game, "has_clips": has_clips}
+    context = {"setup": setup, "has_clips": has_clips, "was_cut_off": trial.cutoffs.exists()}
     return render(request, "live/play.html", _context(participant, trial) | context)
 
 
@@ -83,7 +97,8 @@ def _verdict(request: HttpRequest, participant: Participant, trial: Trial) -> Ht
                 )
                 sheet.save()
             return redirect(request.path)
-    context = {"form": form, "sheet": sheet, "step": step, "tagged": bool(trial.tags)}
+    scores = {"own": trial.seat, "other": trial.opponent_seat()}
+    context = {"form": form, "sheet": sheet, "step": step, "tagged": bool(trial.tags), "scores": scores}
     return render(request, "live/verdict.html", _context(participant, trial) | context)
 
 
@@ -95,9 +110,21 @@ def _pick(request: HttpRequest, participant: Participant, trial: Trial) -> HttpR
         if form.is_valid() and (seat := seats.get(form.cleaned_data["seat"])):
             Pick.objects.get_or_create(trial=trial, defaults=form.cleaned_data | {"seat": seat})
             return redirect(request.path)
-    choices = [(str(index), debrief.seat_name(seat), seat.score) for index, seat in seats.items()]
+    choices = [
+        (str(index), debrief.seat_name(seat), debrief.seat_colour(seat), seat.score)
+        for index, seat in seats.items()
+    ]
     context = {"form": form, "step": step, "choices": choices}
     return render(request, "live/pick.html", _context(participant, trial) | context)
+
+
+def _is_answered(participant: Participant, step: str) -> bool:
+    """Whether a form that was sent, by Back or from another tab, has been stored before."""
+    kind, _, number = step.partition("-")
+    if kind in ("verdict", "pick") and re.fullmatch(r"[0-9]{1,4}", number):
+        answers = Guess.objects if kind == "verdict" else Pick.objects
+        return answers.filter(trial__participant=participant, trial__number=int(number)).exists()
+    return step in ("intake", "end") and participant.responses.filter(moment=step).exists()
 
 
 @taking_part
@@ -105,9 +132,13 @@ def play(request: HttpRequest, participant: Participant) -> HttpResponse:
     study = participant.study
     if not study.protocol.live.enabled:
         raise Http404
+    if _is_answered(participant, request.POST.get("step", "")):
+        messages.info(request, _("You had already answered that page, and your first answers stand."))
+        return redirect(request.path)
     if (intake := Sheet(participant, "intake")).is_due:
-        return ask(request, participant, intake, "intake")
-    if participant.shares_play is None and study.protocol.live.gives_fpa:  # no other match makes a clip
+        return ask(request, participant, intake, "intake", "live/questions.html")
+    is_open = participant.shares_play is None or "share" in request.GET or "share" in request.POST
+    if is_open and study.protocol.live.gives_fpa:  # no other match makes a clip
         return _ask_to_share(request, participant)
     if not participant.trials.exists():
         plans.plan(participant)
@@ -117,7 +148,7 @@ def play(request: HttpRequest, participant: Participant) -> HttpResponse:
     played = participant.trials.filter(state=Trial.State.PLAYED, revealed=False, number__gt=0)
     last = Sheet(participant, "end", opponents=debrief.code_names(participant))
     if played.exists() and last.is_due:
-        return ask(request, participant, last, "end")
+        return ask(request, participant, last, "end", "live/questions.html")
     plans.reveal(participant)
     return redirect("debrief", study.slug)
 
@@ -125,7 +156,8 @@ def play(request: HttpRequest, participant: Participant) -> HttpResponse:
 @require_POST
 @taking_part
 def stop(request: HttpRequest, participant: Participant) -> HttpResponse:
-    return redirect("play" if plans.stop(participant) else "debrief", participant.study.slug)
+    plans.stop(participant)
+    return redirect("debrief", participant.study.slug)
 
 
 @require_POST

@@ -31,14 +31,19 @@ class Person:
         else:
             self._events.append(event)
 
+    def _start_afresh(self) -> None:
+        """With nothing held or selected. What has been learnt stays."""
+        learnt, self._controls = self.learnt, self._play.controls(self._seat)
+        self._controls.learnt |= learnt
+
     def _catch_up(self) -> None:
         while self._events:
             match (event := self._events.popleft())["type"]:
                 case "connect":
-                    self._controls = self._play.controls(self._seat)
+                    self._start_afresh()
                     self._stream.connect(event["codec"])
                 case "disconnect":
-                    self._controls = self._play.controls(self._seat)
+                    self._start_afresh()
                     self._stream.disconnect()
                 case "key":
                     self._controls.key(event["code"], event["down"])

@@ -65,6 +65,12 @@ class Sheet:
         return sorted({question.instrument.adapted_from for question in self.questions} - {""})
 
     @property
+    def calls_partners_opponents(self) -> bool:
+        """An instrument's words are not ours to change, so the page explains them."""
+        says_so = any("opponent" in question.item.text.lower() for question in self.questions)
+        return self._participant.study.protocol.is_cooperative and self._moment != "intake" and says_so
+
+    @property
     def has_errors(self) -> bool:
         return any(question.error for question in self.questions)
 

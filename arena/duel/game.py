@@ -24,6 +24,7 @@ class Duel(Game):
     briefing = (
         gettext_noop("Shoot your opponent more often than they shoot you. Whoever dies comes back at once."),
     )
+    score_label = gettext_noop("Kills, less one for each time that a player killed themselves")
     tick_rate = frame_rate = rules.TICK_RATE
     seconds = 60
     maps = tuple(ARENAS)

@@ -23,6 +23,7 @@ export class Input {
     const tags = setup.tags ? TAGS : {};
     const press = (event, code, down) => {
       if (!this.#active || !(used.has(code) || code in tags)) return;
+      if (down && event.target.closest?.("#stopping")) return; // its buttons need Space
       if (down && (event.ctrlKey || event.metaKey || event.altKey)) return;
       event.preventDefault();
       if (event.repeat && this.#held.has(code)) return;

@@ -3,9 +3,17 @@
 const H264 = { codec: "avc1.42E01F", optimizeForLatency: true, hardwareAcceleration: "prefer-software" };
 const HEADER_BYTES = 17;
 const MAX_SHIFT = 30; // degrees
+// A decoder has this many looks, 100 ms apart, to give a frame back. Counting them forgives a page that froze.
+const DECODER_LOOKS = 15;
+const TRIAL_FRAMES = 5;
 
 // Browsers offer WebCodecs only on HTTPS and localhost.
 export async function bestCodec() {
+  try {
+    if (sessionStorage.getItem("codec")) return "jpeg";
+  } catch {
+    // Storage is blocked: each page finds out for itself.
+  }
   try {
     for (const hardwareAcceleration of ["prefer-software", "no-preference"]) {
       // Software first: some hardware decoders hold frames back.
@@ -13,6 +21,16 @@ export async function bestCodec() {
     }
   } catch {
     // No decoder at all.
+  }
+  return "jpeg";
+}
+
+// For this tab's later matches too, so that none of them loses its first moments.
+export function fallBack() {
+  try {
+    sessionStorage.setItem("codec", "jpeg");
+  } catch {
+    // As above.
   }
   return "jpeg";
 }
@@ -26,16 +44,21 @@ export class Picture {
     this.#pen = canvas.getContext("2d", { alpha: false, desynchronized: true });
     this.#on = handlers;
     this.#focalLength = setup.fieldOfView && canvas.width / 2 / Math.tan((setup.fieldOfView * Math.PI) / 360);
+    setInterval(() => this.#connection?.owed && ++this.#connection.looks === DECODER_LOOKS && handlers.broken(), 100);
   }
 
   // The server counts frames and turns from the start of each connection.
   reset(codec) {
-    const connection = (this.#connection = { asked: 0, shown: 0, frame: 0, headers: new Map() });
+    const connection = (this.#connection = { asked: 0, shown: 0, frame: 0, headers: new Map(), chunks: [], owed: 0, given: 0, looks: 0 });
     if (this.#decoder?.state === "configured") this.#decoder.close();
     this.#decoder = null;
     if (codec !== "h264") return;
     this.#decoder = new VideoDecoder({
-      output: (image) => this.#show(connection, image.timestamp, image),
+      output: (image) => {
+        this.#show(connection, image.timestamp, image);
+        Object.assign(connection, { owed: connection.owed - 1, given: connection.given + 1, looks: 0 });
+        this.#feed(connection);
+      },
       error: () => connection === this.#connection && this.#on.broken(),
     });
     this.#decoder.configure(H264);
@@ -53,8 +76,18 @@ export class Picture {
     connection.headers.set(frame, { tick: header.getUint32(4, true), shown: header.getFloat64(8, true) });
     if (!this.#decoder) {
       createImageBitmap(new Blob([data], { type: "image/jpeg" })).then((image) => this.#show(connection, frame, image), () => {});
-    } else if (this.#decoder.state === "configured") {
-      this.#decoder.decode(new EncodedVideoChunk({ type: isKey ? "key" : "delta", timestamp: frame, data }));
+    } else {
+      connection.chunks.push(new EncodedVideoChunk({ type: isKey ? "key" : "delta", timestamp: frame, data }));
+      this.#feed(connection);
+    }
+  }
+
+  // The first frames go one at a time. A decoder that holds frames back then stalls and is noticed, and does not just lag.
+  #feed(connection) {
+    if (connection !== this.#connection || this.#decoder.state !== "configured") return;
+    while (connection.chunks.length && (!connection.owed || connection.given >= TRIAL_FRAMES)) {
+      connection.owed += 1;
+      this.#decoder.decode(connection.chunks.shift());
     }
   }
 

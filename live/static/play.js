@@ -1,17 +1,20 @@
 // The play page: one client for every game. It shows frames and sends input, and knows nothing of the opponent.
 import { Input } from "./input.js";
-import { Picture, bestCodec } from "./picture.js";
+import { Picture, bestCodec, fallBack } from "./picture.js";
+import { Thumbs } from "./thumbs.js";
 
 const $ = (id) => document.getElementById(id);
 const setup = JSON.parse($("setup").textContent);
-const SILENCE = 3000; // milliseconds without a frame, after which the connection is made again
+const SILENCE = 3000; // milliseconds without a frame or a word, after which the connection is made again
 const GIVE_UP = 15000;
+const SPARE_EVERY = 1000; // how often a tab that has been replaced looks whether the other is still there
 
 let codec = await bestCodec();
 let socket = null;
 let phase = null;
 let match = null;
 let lastHeard = 0;
+let wish = null; // why the socket is opened: see messages.py
 
 const send = (message) => socket?.readyState === WebSocket.OPEN && socket.send(JSON.stringify(message));
 const picture = new Picture($("view"), setup, {
@@ -23,23 +26,39 @@ const picture = new Picture($("view"), setup, {
     $("clock").textContent = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
   },
   broken() {
-    codec = "jpeg";
-    connect();
+    codec = fallBack();
+    if (socket) connect();
   },
 });
 const input = new Input($("screen"), $("view"), $("sensitivity"), setup, {
   send,
   turned: (degrees) => picture.turn(degrees),
-  tagged(verdict) {
-    send({ type: "tag", verdict });
-    showTag(verdict);
-    if (setup.practice) $("tag-lesson").classList.add("done");
-  },
+  tagged,
 });
+const thumbs = setup.touch && new Thumbs($("arrows"), $("use"), {
+  key: (code, down) => phase === "playing" && send({ type: "key", code, down }),
+  tagged: (verdict) => phase === "playing" && tagged(verdict),
+});
+
+function tagged(verdict) {
+  send({ type: "tag", verdict });
+  showTag(verdict);
+  if (setup.practice) $("tag-lesson").classList.add("done");
+}
 
 function showTag(verdict) {
   $("tag").hidden = !verdict;
   $("tag").textContent = $("tag").dataset[verdict] ?? "";
+  for (const button of document.querySelectorAll("[data-tag]")) button.setAttribute("aria-pressed", button.dataset.tag === verdict);
+}
+
+function layOut() {
+  document.body.classList.toggle("thumbs", document.body.classList.contains("touch") && phase !== "ready");
+}
+
+function useTouch() {
+  document.body.classList.add("touch");
+  layOut();
 }
 
 function showHint() {
@@ -47,15 +66,18 @@ function showHint() {
 }
 
 function enter(next) {
+  if (next === phase) return;
   phase = next;
   for (const part of document.querySelectorAll("[data-phase]")) part.hidden = !part.dataset.phase.split(" ").includes(next);
   input.setActive(next === "playing");
+  if (thumbs && next === "playing") thumbs.pressAgain();
+  layOut();
   showHint();
   const onward = document.querySelector(".overlay:not([hidden]) :is(a, button)");
   if (onward) {
     document.exitPointerLock?.();
     // Not at once: the player may still be pressing a key that would work the button.
-    setTimeout(() => onward.focus({ preventScroll: next === "ready" }), next === "ready" ? 0 : 1000);
+    setTimeout(() => $("stopping").hidden && onward.focus({ preventScroll: next === "ready" }), next === "ready" ? 0 : 1000);
   }
 }
 
@@ -67,9 +89,11 @@ function finish(ending) {
 
 const handlers = {
   waiting({ place }) {
-    match = null; // a practice that was cut off starts again
+    send({ type: "here" });
+    match = null;
     $("place").textContent = place;
     enter(place ? "queue" : "waiting");
+    if (!place && document.hidden) hangUp(); // no match should start while nobody is looking
   },
   match(message) {
     match = { ...message, startsAt: performance.now() + 1000 * message.countdown };
@@ -81,10 +105,11 @@ const handlers = {
     for (const lesson of lessons) $("lessons").children[lesson].classList.add("done");
   },
   result({ you, opponent }) {
-    if (!setup.practice) [$("you").textContent, $("opponent").textContent] = [you, opponent];
+    for (const [id, score] of Object.entries({ you, opponent })) if ($(id)) $(id).textContent = score;
     finish("result");
   },
   void: () => finish("void"),
+  again: () => finish("again"),
   replaced: () => finish("replaced"),
   moved_on() {
     hangUp();
@@ -102,12 +127,13 @@ function connect() {
   hangUp();
   picture.reset(codec);
   if (phase === "playing") enter("reconnecting");
-  const address = new URL(`socket?trial=${setup.trial}&codec=${codec}`, location.href.replace(/^http/, "ws"));
+  const address = new URL(`socket?trial=${setup.trial}&wish=${wish}&codec=${codec}`, location.href.replace(/^http/, "ws"));
   const mine = (socket = new WebSocket(address));
   mine.openedAt = performance.now();
   mine.binaryType = "arraybuffer";
   mine.onmessage = ({ data }) => {
     lastHeard = performance.now();
+    wish = "resume";
     if (typeof data !== "string") return picture.receive(data);
     const message = JSON.parse(data);
     handlers[message.type](message);
@@ -116,8 +142,9 @@ function connect() {
 }
 
 function retry() {
+  if (wish === "spare") return hangUp();
   if (performance.now() - lastHeard > GIVE_UP) return finish("lost");
-  if (match) enter("reconnecting");
+  if (wish === "resume") enter("reconnecting");
   connect();
 }
 
@@ -125,29 +152,43 @@ function countDown() {
   $("countdown").textContent = Math.max(1, Math.ceil((match.startsAt - performance.now()) / 1000));
 }
 
-function join() {
-  lastHeard = performance.now();
-  enter("waiting");
+function join(why) {
+  [wish, match, lastHeard] = [why, null, performance.now()];
+  if (why !== "spare") enter("waiting");
   connect();
+}
+
+// A tab that nobody is looking at takes nothing from another.
+function takeUp() {
+  if (socket || document.hidden) return;
+  if (phase === "replaced") join("spare");
+  else if (phase === "waiting") join(wish ?? "resume");
 }
 
 setInterval(() => {
   if (!socket) return;
   const now = performance.now();
   if (phase === "countdown") countDown();
-  // The server is silent until frames are due, so until then an open socket counts as a sign of life.
-  if (!match || now < match.startsAt) {
-    if (socket.readyState === WebSocket.OPEN) lastHeard = now;
-  } else if (now - Math.max(lastHeard, socket.openedAt) > SILENCE) retry();
+  // The server is silent in the countdown.
+  if (now - Math.max(lastHeard, socket.openedAt, match?.startsAt ?? 0) > SILENCE) retry();
 }, 100);
+setInterval(takeUp, SPARE_EVERY);
+document.addEventListener("visibilitychange", takeUp);
 document.addEventListener("pointerlockchange", showHint);
 $("join").addEventListener("click", () => {
   input.grab();
-  join();
+  join("join");
 });
+$("take").addEventListener("click", () => join("resume"));
+$("retry").addEventListener("click", () => join(wish));
 $("enough")?.addEventListener("click", () => send({ type: "end_practice" }));
-addEventListener("keydown", (event) => event.key === "Enter" && phase === "playing" && $("enough")?.click());
+addEventListener("keydown", (event) => event.key === "Enter" && phase === "playing" && !event.target.closest?.("nav") && $("enough")?.click());
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 
-if (setup.underWay) join();
-else enter("ready");
+enter(setup.underWay ? "waiting" : "ready");
+takeUp();
+if (thumbs && matchMedia("(pointer: coarse)").matches) useTouch();
+else if (thumbs) {
+  // A laptop with a touch screen gets the buttons once its player starts, or reaches for the picture, with a finger.
+  $("screen").addEventListener("pointerup", (event) => event.pointerType === "touch" && useTouch());
+}

@@ -10,6 +10,7 @@ from websockets.sync.client import connect
 
 from benchmarks.site import Site, wait_for
 from live.relay import TICKET
+from renderer.stream import HEADER
 from tests.live.test_socket import STUDY, answer_to, play, player
 
 pytestmark = pytest.mark.real_time
@@ -80,7 +81,9 @@ def test_a_player_rejoins_at_another_process_and_the_match_is_void_if_its_own_di
     play(move(visitor, second), until=lambda tick: True)
     with connect(**move(visitor, first).socket_request()) as socket:
         assert json.loads(socket.recv(30))["type"] == "match"
-        assert isinstance(socket.recv(30), bytes)
+        frame = socket.recv(30)
+        socket.send(json.dumps({"type": "drawn", "frame": HEADER.unpack_from(frame)[0]}))
+        assert answer_to(visitor, 1, "spare") == "replaced"
         second.process.kill()
         assert all(isinstance(message, bytes) for message in socket)
     assert answer_to(visitor, 1) == "void"

@@ -44,6 +44,7 @@ def ending(monkeypatch):
     monkeypatch.setattr(room.Room, "_start_child", lambda self: child)
     monkeypatch.setattr(room.Room, "_store", lambda self, ending: stored.append("played"))
     monkeypatch.setattr(outcomes, "void", lambda start, cause: stored.append("void"))
+    monkeypatch.setattr(outcomes, "cut_off", lambda start, lost: stored.append("cut off") or set())
 
     async def host(start):
         running = asyncio.create_task(room.Room(start).run())
@@ -61,7 +62,7 @@ def ending(monkeypatch):
     return run
 
 
-@pytest.mark.parametrize(("out", "stored"), [([], "void"), ([2], "played")])
+@pytest.mark.parametrize(("out", "stored"), [([], "cut off"), ([2], "played")])
 def test_only_a_player_who_is_out_may_leave(ending, out, stored):
     said = [{"type": "out", "seats": out}, {"type": "ready"}]
     assert ending(said, lambda child: child.said.put({"type": "replay"})) == [stored]

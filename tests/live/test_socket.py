@@ -39,9 +39,9 @@ def player(site, slug):
     return visitor
 
 
-def answer_to(visitor, trial):
+def answer_to(visitor, trial, wish="resume"):
     request = visitor.socket_request()
-    with connect(**request | {"uri": f"{request['uri']}&trial={trial}"}) as socket:
+    with connect(**request | {"uri": f"{request['uri']}&trial={trial}&wish={wish}"}) as socket:
         return json.loads(socket.recv(30))["type"]
 
 
@@ -126,11 +126,12 @@ def test_rejoining_slow_clients_and_dropping_out(site):
     assert (pictures[0].width, pictures[0].height) == (640, 360)
     assert ("a player was lagging",) in site.rows("SELECT no_clip FROM clips_match")
 
-    # A person's match opens with the same words as a bot's, and its void ending names no cause.
+    # A person's match opens with the same words as a bot's, and its ending names no cause.
     against_person = [text for text in stayed.result()[0] if text["type"] != "waiting"]
     assert against_person[0].keys() == next(text for text in texts if text["type"] == "match").keys()
-    assert against_person[1:] == [{"type": "void"}]
-    assert "Match 2 of 3" in stays.get("play/")
-    # A page that comes back too late is told so, and is not put into the next match.
-    assert [answer_to(leaves, trial) for trial in (1, 0, 2)] == ["void", "moved_on", "waiting"]
+    assert against_person[1:] == [{"type": "again"}]
+    assert "Match 1 of 3" in stays.get("play/")
+    # A page that comes back too late is told so, and is not put into another match unasked.
+    assert [answer_to(leaves, trial) for trial in (1, 0, 2)] == ["again", "moved_on", "moved_on"]
+    assert answer_to(leaves, 1, "join") == "waiting"
     assert "Who was Amber?" in rejoins.get("play/")
