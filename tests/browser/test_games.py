@@ -14,7 +14,7 @@ POINTED = [game for game in GAMES.values() if not game.field_of_view]
 STUDY = """game = "{game.id}"
 bots = ["control"]
 matches = {{ seconds = 4, per_pair = 0, maps = ["{game.maps[0]}"] }}
-clips = {{ seconds = 2, speed = 2 }}
+clips = {{ seconds = 2, speed = 2, paired = false }}
 live = {{ matches = 1, human_share = 0, min_wait = 0, max_wait = 0, max_latency_ms = 5000 }}
 """
 PICKS = """game = "planets-v1"
