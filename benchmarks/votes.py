@@ -1,6 +1,6 @@
-"""500 scripted judges vote at once, on SQLite and on PostgreSQL, in a small study and in a large one.
+"""500 scripted judges vote at once, on SQLite and on PostgreSQL, in a small study, a large one and a paired one.
 
-Each of the four sites is a real `humanness serve`. They take turns, a round at a time, and each round of votes
+Each of the six sites is a real `humanness serve`. They take turns, a round at a time, and each round of votes
 follows a round of the yardstick on the same site, so that a busy machine weighs on all alike. A cost is the CPU
 time of the web process and of every process of PostgreSQL, divided by the number of judges.
 """
@@ -26,7 +26,8 @@ from benchmarks.votes_crowd import Judge
 from benchmarks.votes_seed import CLIPS_EACH, SLUG
 
 JUDGES, READERS = 500, 100
-SIZES = {"small": (10_000, 100), "large": (1_000_000, 10_000)}  # votes and clips stored
+# Votes and clips stored, and whether a ballot shows two clips.
+SIZES = {"small": (10_000, 100, False), "large": (1_000_000, 10_000, False), "paired": (10_000, 200, True)}
 # A judge's first clip is started by a call of its own, and the others by the vote before them, unless their video
 # is late. The last two votes deal no ballot, so they are left out of the costs.
 USUAL_ROUNDS, LATE_ROUNDS = 6, 2
@@ -51,10 +52,12 @@ def _cpu(process: subprocess.Popen[bytes] | None) -> float:
 class Crowd:
     """One site, its judges, and what they have cost."""
 
-    def __init__(self, folder: Path, postgres: Postgres | None, votes: int, clips: int) -> None:
+    def __init__(
+        self, folder: Path, postgres: Postgres | None, votes: int, clips: int, paired: bool = False
+    ) -> None:
         database = {"HUMANNESS_DATABASE_URL": postgres.new_url()} if postgres else {}
         self.site = Site(folder, environment=_ENVIRONMENT | database)
-        self._database, self._size = postgres.process if postgres else None, (votes, clips)
+        self._database, self._size = postgres.process if postgres else None, (votes, clips, int(paired))
         self._judges: list[Judge] = []
         self._web: dict[str, list[float]] = defaultdict(list)  # milliseconds a judge, by what was done
         self._server: dict[str, list[float]] = defaultdict(list)
@@ -123,7 +126,7 @@ class Crowd:
         [tallies] = rows("SELECT SUM(votes), SUM(load) FROM clips_clip")
         if stored != given or len(given) != CLIPS_EACH * len(self._judges):
             raise RuntimeError(f"{len(given)} votes were acknowledged, and the {len(stored)} stored differ")
-        if tallies != (seeded + len(given),) * 2:
+        if tallies != (seeded + len(given), (seeded + len(given)) * (1 + self._size[2])):
             raise RuntimeError(f"the clips' tallies are {tallies}, for {seeded + len(given)} votes")
         if " ERROR " in self.site.log:
             raise RuntimeError(self.site.log)
@@ -162,7 +165,7 @@ async def play(crowds: Sequence[Crowd], judges: int) -> None:
                 await crowd.read(what, page, READERS // 4)
 
 
-def run(judges: int = JUDGES, sizes: dict[str, tuple[int, int]] = SIZES) -> dict[str, Any]:
+def run(judges: int = JUDGES, sizes: dict[str, tuple[int, int, bool]] = SIZES) -> dict[str, Any]:
     if not Postgres.available():
         sys.exit(Postgres.HINT)
     began = time.monotonic()
@@ -186,14 +189,15 @@ def run(judges: int = JUDGES, sizes: dict[str, tuple[int, int]] = SIZES) -> dict
         stored = sum(crowd.check() for crowd in crowds.values())
         figures = {"_".join(key): crowd.figures() for key, crowd in crowds.items()}
 
-    def growth(what: str, cost: Callable[[Crowd, str], float]) -> float:
-        factors = (cost(crowds[db, "large"], what) / cost(crowds[db, "small"], what) for db in databases)
+    def growth(what: str, cost: Callable[[Crowd, str], float], size: str = "large") -> float:
+        factors = (cost(crowds[db, size], what) / cost(crowds[db, "small"], what) for db in databases)
         return round(max(factors), 2)
 
     return {
         "ratio": max(each["ratio"] for each in figures.values()),
         "late_ratio": max(each["late_ratio"] for each in figures.values()),
         "growth": growth("vote", Crowd.cost),
+        "paired": growth("vote", Crowd.cost, "paired"),
         "leaderboard_growth": growth("leaderboard", Crowd.page_cost),
         "standings_growth": growth("standings", Crowd.page_cost),
         "judges": judges,

@@ -1,5 +1,6 @@
-"""`python -m benchmarks.votes_seed VOTES CLIPS` gives a new site a study with that many made-up votes and clips.
+"""`python -m benchmarks.votes_seed VOTES CLIPS PAIRED` gives a new site a study with that many made-up votes and clips.
 
+With 1 for PAIRED, its ballots show two clips each.
 `python -m benchmarks.votes_seed` alone does a worker's chores, prints the CPU seconds of each, and publishes.
 """
 
@@ -53,8 +54,11 @@ def _code(length: int) -> str:
     return f"substr(CAST(n * 2654435761 % 4294967296 AS TEXT) || '{'x' * length}', 1, {length})"
 
 
-def _fill(study: int, bots: int, votes: int, clips: int) -> None:
-    """Of every four clips, one shows two bots, two a bot and a person, and one two people."""
+def _fill(study: int, bots: int, votes: int, clips: int, pools: list[str]) -> None:
+    """Of every four matches, one has two bots, two a bot and a person, and one two people.
+
+    With `pools`, each clip shows its match's first seat alone, and ballots pair them.
+    """
     from clips.models import Appearance, Clip, Match, Seat
     from judging.models import Ballot
     from studies.models import Entrant, Participant
@@ -71,8 +75,18 @@ def _fill(study: int, bots: int, votes: int, clips: int) -> None:
     kind = "CASE n % 4 WHEN 0 THEN 'bot_bot' WHEN 3 THEN 'person_person' ELSE 'bot_person' END"
     shown = {"video": f"'videos/' || {_code(26)} || '.mp4'", "seconds": CLIP_SECONDS, "on_show": "TRUE"}
     tallies = {"load": votes // clips, "votes": votes // clips, "lot": "n * 7919 % 10007 / 10007.0"}
-    _insert(Clip, clips, code=_code(20), match="n + 1", kind=kind, players=2, **done, **shown, **tallies)
-    _insert(Appearance, 2 * clips, clip="n / 2 + 1", position="n % 2 + 1", entrant=entrant, seat="n + 1")
+    second = {}
+    if pools:
+        kind = "CASE WHEN n % 4 < 2 THEN 'bot_bot' ELSE 'person_person' END"
+        maps = " ".join(f"WHEN {number} THEN '{name}'" for number, name in enumerate(pools))
+        shown["pool"] = f"CASE n / 4 % {len(pools)} {maps} END"
+        tallies["load"] = 2 * votes // clips
+        second["second"] = f"(n * 7919 + {4 * len(pools)}) % {clips} + 1"
+    each = 1 if pools else 2
+    _insert(Clip, clips, code=_code(20), match="n + 1", kind=kind, players=each, **done, **shown, **tallies)
+    seat = f"n * {2 // each}"
+    placed = {"clip": f"n / {each} + 1", "position": f"n % {each} + 1", "seat": f"{seat} + 1"}
+    _insert(Appearance, each * clips, entrant=entrant.replace("n %", f"({seat}) %"), **placed)
     verdict = "CASE n * 2654435761 % 1009 % 4 WHEN 0 THEN 'player1' WHEN 1 THEN 'player2' WHEN 2 THEN 'both' "
     _insert(
         Ballot,
@@ -83,10 +97,11 @@ def _fill(study: int, bots: int, votes: int, clips: int) -> None:
         verdict=verdict + "ELSE 'neither' END",
         started_at=now,
         cast_at=now,
+        **second,
     )
 
 
-def seed(votes: int, clips: int) -> None:
+def seed(votes: int, clips: int, paired: int) -> None:
     from django.db import connection, transaction
 
     from benchmarks.votes_yardstick import Row
@@ -94,7 +109,8 @@ def seed(votes: int, clips: int) -> None:
     from scoring.instruments import load_instrument
     from studies.files import parse_study
 
-    study = open_study(create_study(parse_study(STUDY.encode(), "crowd.toml", load_instrument)))
+    text = f"{STUDY}clips.paired = {'true' if paired else 'false'}"
+    study = open_study(create_study(parse_study(text.encode(), "crowd.toml", load_instrument)))
     with connection.schema_editor() as editor:
         editor.create_model(Row)
     Row(number=1).save()
@@ -110,7 +126,7 @@ def seed(votes: int, clips: int) -> None:
         for statement in before:
             cursor.execute(statement)
         with transaction.atomic():
-            _fill(study.pk, study.entrants.count(), votes, clips)
+            _fill(study.pk, study.entrants.count(), votes, clips, study.protocol.matches.maps * paired)
         for statement in after:
             cursor.execute(statement)
 

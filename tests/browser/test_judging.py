@@ -91,6 +91,7 @@ def test_two_tabs_a_reload_and_a_lost_answer_leave_one_vote(site, browser):
     expect(first.get_by_role("heading", name="Clip 2 of")).to_be_visible()
     verdict(second, "Player 2 is human").click()
     expect(second.get_by_role("heading", name="Clip 2 of")).to_be_visible()
+    expect(first.get_by_role("alert")).to_be_hidden()  # its own verdict, which got through the first time
     assert site.rows("SELECT verdict FROM judging_ballot WHERE verdict IN ('unsure', 'player2')") == [
         ("unsure",)
     ]
@@ -109,8 +110,7 @@ def test_tells_on_one_player_in_the_chase_view(site, browser):
     start_judging(page, f"{site.url}/s/tells/")
     verdict(page, "A bot").click()
     expect(page.get_by_label("A guess")).to_be_focused()
-    page.keyboard.press("3")  # on the verdicts, this key is "Not sure", which would be sent at once
-    page.keyboard.press("5")
+    page.keyboard.press("g")
     page.get_by_role("radio", name="Movement").check()
     page.get_by_role("textbox").fill("ran 2 laps")
     page.get_by_role("slider").fill("1.5")

@@ -107,8 +107,9 @@ def test_a_page_gets_a_form_only_once_all_of_it_has_come(last, given):
     assert got == given
 
 
-def test_a_small_crowd_on_a_real_site_with_postgresql(tmp_path, postgres):
-    crowd = Crowd(tmp_path, postgres, votes=400, clips=40)
+@pytest.mark.parametrize("paired", [False, True])
+def test_a_small_crowd_on_a_real_site_with_postgresql(tmp_path, postgres, paired):
+    crowd = Crowd(tmp_path, postgres, votes=400, clips=80, paired=paired)
     with crowd.seed() as seeding:
         assert seeding.wait() == 0
     try:
