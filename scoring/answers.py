@@ -121,8 +121,9 @@ def _checked(table: Table, catalogue: Catalogue) -> Answers:
         if unnamed.any():
             raise table.error(int(unnamed.argmax()), "judge", "the judge is missing.")
         cells, columns = _long(table, base, catalogue), [table["value"]]
-        if twice := [each for each in table.others if keyword(each.name) == "opponent"][1:]:
-            raise InputError(f"{table.source} has {len(twice) + 1} columns named 'opponent'. Keep one.")
+        twice = [each for each in table.others if keyword(each.name) in _OPPONENT_WORDS]
+        if twice and "opponent" not in table:
+            raise InputError(f"{table.source} has several columns named {quote(twice[0].name)}. Keep one.")
         for column in table.others:
             table.reading.leave_out(column, "as no part of a long table")
         placed = []
@@ -284,6 +285,8 @@ def _standard(table: Table, columns: list[Column], cells: pd.DataFrame, catalogu
             if table.source and item.kind in (NUMBER, "likert"):
                 edit = "If it stands for no answer, empty those cells"
                 cause += " " + table.reading.advise(edit, "--missing", text[:60])
+                if row == 0:
+                    cause += " If the row is a second header, join the two, as in 'humanness [NAME]'."
             raise table.error(row, columns[column], cause) from None
     form = cells.groupby(["item", "value"], sort=False).ngroup().to_numpy(int)
     cells = cells.assign(value=np.array(forms, object)[form])

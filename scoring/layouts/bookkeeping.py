@@ -3,6 +3,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 
@@ -56,6 +57,7 @@ _THINGS = _words(
     "clip, video, stimulus, stim, file, recording, replay, match, session, study, user, subject, participant, "
     "respondent, player, bot, opponent, trial, row, block, list, group, map, run, order, version"
 )
+_POINTS = re.compile(r"(--|\d+[.,]\d\d) / \d+")
 _PADDED, _POWER = re.compile(r"0\d+"), re.compile(r"\d+[eE]\d+")
 _EXTENSION = re.compile(r"\S.*\.([A-Za-z][A-Za-z0-9]{1,5})")
 _LONGEST = 300
@@ -64,6 +66,7 @@ _LONGEST = 300
 def tool_columns(columns: list[Column], tool: str) -> dict[Column, str]:
     """The columns that a survey tool itself wrote, each with the reason to leave it out."""
     reasons: dict[Column, str] = dict.fromkeys(_timers(columns), "as the timing of a page")
+    reasons |= dict.fromkeys(_quiz_marks(columns), "as a quiz's marks")
     leading = True
     for column in columns:
         reason = _by_import_id(column) if column.import_id else _by_place(column, tool, leading)
@@ -116,6 +119,15 @@ def _timers(columns: list[Column]) -> Iterator[Column]:
             yield from four
 
 
+def _quiz_marks(columns: list[Column]) -> Iterator[Column]:
+    """A Google Forms quiz follows each question with its points and its feedback, headed as a grid's rows are."""
+    for points, feedback in pairwise(columns):
+        stem = points.header.rpartition(" [")[0]
+        marked = points.filled() and all(map(_POINTS.fullmatch, points.filled()))
+        if stem and marked and feedback.header.startswith(f"{stem} ["):
+            yield from (points, feedback)
+
+
 def _numbers(column: Column) -> np.ndarray:
     return np.array([number(value) for value in column.values], float)[column.codes]
 
@@ -157,8 +169,7 @@ def _holds_ids(column: Column, filled: list[str]) -> bool:
     if (values < 0).any() or (values % 1).any():
         return False
     unspaced = not any(" " in value for value in filled)
-    distinct = len(set(values)) == len(values) and len(values) >= 8
-    counter = distinct and np.ptp(values) == len(values) - 1
+    counter = len(values) > 11 and _counts(values)
     scale = _on_a_scale(column) and not counter
     word = "".join(parts)
     if (
@@ -176,6 +187,11 @@ def _holds_ids(column: Column, filled: list[str]) -> bool:
     return bool((named and not scale) or counter or padded or long or any(map(_POWER.fullmatch, filled)))
 
 
+def _counts(values: np.ndarray) -> bool:
+    """Whether each whole number of a range occurs once."""
+    return len(set(values)) == len(values) == np.ptp(values) + 1
+
+
 def may_be_ids(column: Column) -> bool:
     """Whether a column that is read as a rating could as well number things."""
     values = _numbers(column)
@@ -184,4 +200,5 @@ def may_be_ids(column: Column) -> bool:
         return False
     if (values % 1).any() or (values < 0).any():
         return False
-    return bool(keyword(column.name) in _THINGS | _ID_ENDINGS or np.median(values) > 100)
+    running = len(values) > 4 and _counts(values) and (np.diff(values) > 0).all()
+    return bool(keyword(column.name) in _THINGS | _ID_ENDINGS or np.median(values) > 100 or running)

@@ -45,7 +45,7 @@ def loops(columns: list[Column]) -> dict[Column, Turn]:
     for name, members in groups.items():
         if len(members) < 2 and not _LOOP_ID.fullmatch(members[0][1].import_id):
             continue
-        wording, subjects = _varying([column.question for _, column in members])
+        wording, subjects = _varying([column.question.replace(" – ", " - ") for _, column in members])
         for (prefix, column), subject in zip(members, subjects, strict=True):
             turns[column] = Turn(numbers.setdefault(prefix, len(numbers)), name, wording, subject)
     return turns
@@ -115,7 +115,7 @@ def opponent_rows(
 def _answered_alike(column: Column, group: Collection[Column]) -> bool:
     """A second header also names check boxes and boxes to type in, whose answers no other column shares."""
     filled = column.filled()
-    if any(not set(filled).isdisjoint(other.values) for other in group if other is not column):
+    if not filled or any(not set(filled).isdisjoint(other.values) for other in group if other is not column):
         return True
     kind = infer_item("", filled, True, (), agreement_labels(filled)).kind
     return filled != [column.row] and kind in (NUMBER, "likert")

@@ -52,11 +52,18 @@ def by_question(table: Table, column: Column) -> Iterator[Column]:
         return
     texts, opponents, judges = column.texts(), table["opponent"].texts(), table["judge"].texts()
     screens = list(zip(_own(table, "trialtype"), table["item"].texts(), map(bool, opponents), strict=True))
+    packed = any(each.unpacked for each in table.others)
     answers: dict[tuple[str, str, bool], list[int]] = {}
     for index, text in enumerate(texts):
         if not is_missing(text):
             answers.setdefault(screens[index], []).append(index)
     if bare:
+        for (kind, item, _), rows in answers.items():
+            for row in rows:
+                if texts[row].startswith(('{"', "{'")) or (kind.startswith("survey") and not item and packed):
+                    raise table.error(
+                        row, column, f"{quote(texts[row])} is not valid JSON. Mend or empty the cell."
+                    )
         idle = [key for key, rows in answers.items() if not _asks(key, {texts[n] for n in rows})]
         answers = {key: rows for key, rows in answers.items() if key not in idle}
         if idle:

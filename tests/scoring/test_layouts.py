@@ -274,7 +274,14 @@ def test_spam_is_no_vote(write):
 
 
 @pytest.mark.parametrize(
-    "wording", ["{} - " + WORDING, WORDING + " - {}", "Game - {} - " + WORDING, "How human was {} to you?"]
+    "wording",
+    [
+        "{} - " + WORDING,
+        "{} – " + WORDING,
+        WORDING + " - {}",
+        "Game - {} - " + WORDING,
+        "How human was {} to you?",
+    ],
 )
 @pytest.mark.parametrize("ids", [True, False])
 def test_loops(read, wording, ids):
@@ -398,6 +405,26 @@ def test_surveymonkey_without_a_matrix(read):
     assert means(read(table, instrument())) == {"fun": USUAL}
 
 
+def test_a_matrix_row_that_nobody_answered(read):
+    assert means(read(surveymonkey(["fun", "ada", *A], ["", "bo", "", "", ""]))) == {"fun": {"ada": 6}}
+
+
+def test_a_second_header_that_is_not_recognised_is_suggested(read):
+    with pytest.raises(InputError, match="second header"):
+        read(text(["fun", "Response", *A], ["hard", "Response", *B]))
+
+
+def test_a_quizs_marks_are_no_grid(read):
+    table = text(["fun", *A], ["fun [Punkte]", *["-- / 0"] * 3], ["fun [Feedback]", "", "", ""])
+    assert means(read(table)) == {"fun": {"": 6}}
+
+
+def test_a_running_count_is_an_id_only_when_longer_than_a_scale(read):
+    assert list(means(read(text(["lfd", *range(1, 13)], ["fun", *A * 4])))) == ["fun"]
+    short = read(text(["lfd", *range(1, 10)], ["fun", *A * 3]))
+    assert list(means(short)) == ["fun", "lfd"] and "could be ids" in said(short)
+
+
 def test_surveymonkey_expanded(read):
     columns = [
         ["", f"{who} - {point}", *(point if cell == point else "" for cell in cells)]
@@ -463,6 +490,12 @@ def test_jspsych_sliders(read):
 def test_jspsych_questions_without_names_are_not_pooled_in_silence(read):
     table = jspsych(*(("survey-likert", "ada", [{"Q0": n} for n in cells]) for cells in (A, B)))
     assert "several answers in 'Q0'" in said(read(table))
+
+
+@pytest.mark.parametrize("damaged", ['{"fun":5', "{'fun': 5}", "five"])
+def test_damaged_json_is_not_skipped(read, damaged):
+    with pytest.raises(InputError, match=r"row 3, column 'response'.* is not valid JSON"):
+        read(jspsych(("survey-likert", "ada", [{"fun": 1}, damaged, {"fun": 2}])))
 
 
 def test_jspsych_matrix(read):
