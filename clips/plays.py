@@ -16,8 +16,7 @@ from clips.imports import Imported
 from clips.models import Job, Match, Seat
 from clips.recording import follow_up
 from renderer.jobs import Progress, quiet, replay_plays
-from scoring.errors import InputError
-from scoring.notes import listing
+from scoring.errors import InputError, listing
 from scoring.result_grids import counted
 from scoring.votes import lookalike_warnings
 from studies.models import Entrant, Study

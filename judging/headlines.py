@@ -6,7 +6,8 @@ No sentence says "yet" or "so far", since a closed study shows the same ones for
 from typing import Any, NamedTuple
 
 from judging.formats import percent
-from scoring.notes import listing, rests_on_picks
+from scoring.errors import listing
+from scoring.notes import rests_on_picks
 from scoring.result_grids import counted
 
 Json = dict[str, Any]

@@ -27,7 +27,8 @@ def check_build(
     game = get_game(build.game)
     controls = [CONTROL] * (min(game.seats) - 1)
     seconds = min(MAX_SECONDS, max(TRIAL_SECONDS, clip_seconds or 0) * game.clip_speed)
-    match = MatchSpec(build.game, (build, *controls), TRIAL_SEED, seconds, unconfined=unconfined)
+    map_name = game.maps[0] if game.cooperative else None  # where a bot needs no help from the control
+    match = MatchSpec(build.game, (build, *controls), TRIAL_SEED, seconds, map_name, unconfined=unconfined)
     clip = None if clip_seconds is None else ClipSpec((0, 1), clip_seconds)
     try:
         trial = record(match, clip, progress)

@@ -13,9 +13,8 @@ from scoring.arrays import figure
 from scoring.catalogue import NUMBER
 from scoring.choices import against_chance, friedman
 from scoring.completion import completion, finishers
-from scoring.errors import DoesNotFit
+from scoring.errors import DoesNotFit, listing
 from scoring.mixed import mixed_model
-from scoring.notes import listing
 from scoring.participants import Participant
 from scoring.regressions import accuracy, correlations, regress
 from scoring.scales import cronbach_alpha, item_scores, means_by_opponent, scale_scores

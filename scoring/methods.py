@@ -3,7 +3,7 @@
 from typing import Any
 
 from scoring.analysis_grids import design_sentence
-from scoring.notes import listing
+from scoring.errors import listing
 from scoring.result_grids import counted
 
 Json = dict[str, Any]
@@ -25,7 +25,7 @@ def scoring_methods(results: Json) -> list[str]:
     controls = sum(each["kind"] == "control" for each in voted)
     players = [counted(len(voted) - controls, "bot"), *([counted(controls, "control")] if controls else [])]
     weights = method["weights"]
-    sources = {"fpa": "by people who had played against it (FPA)", "tpa": "on recorded clips (TPA)"}
+    sources = {"fpa": "by people who had been in a match with it (FPA)", "tpa": "on recorded clips (TPA)"}
     parts = [part for part in sources if weights[part]]
     sentences = [
         f"We analysed {counted(crowd['votes'], 'verdict')} by {counted(crowd['judges'], 'judge')}, "

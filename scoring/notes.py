@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from scoring.errors import listing
 from scoring.shares import ENOUGH
 
 MAX_COMPARED = 30  # Pairs grow with the square of the bots, so only this many are compared with each other.
@@ -27,13 +28,6 @@ def rests_on_picks(results: Json) -> bool:
 def notes_that_apply(results: Json) -> list[str]:
     """A study of picks alone does not lack votes."""
     return [note for note in results["notes"] if note != NO_VOTES or not rests_on_picks(results)]
-
-
-def listing(names: list[str], most: int = 6) -> str:
-    """ "a, b and c", or the first few and how many more."""
-    if len(names) > most:
-        names = [*names[: most - 1], f"{len(names) - most + 1} more"]
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def _on_bots(bots: list[Json], weights: Json) -> list[str]:

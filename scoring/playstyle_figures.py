@@ -8,8 +8,8 @@ from textwrap import wrap
 import numpy as np
 
 from scoring.behaviour import AXES, REACH, Floats
+from scoring.errors import listing
 from scoring.explain import TITLES
-from scoring.notes import listing
 from scoring.playstyle import Comparison, Profile, Relation
 from scoring.playstyle_grids import amount
 from scoring.sketch import LINE, WIDTH, Picture, Point, Sketch

@@ -4,9 +4,9 @@ import math
 from collections.abc import Sequence
 
 from scoring.behaviour import AXES, LEAST_SPREAD, REACH, Measure
+from scoring.errors import listing
 from scoring.explain import TITLES
 from scoring.grid import NOTHING, Grid, decimal, p_value, percent
-from scoring.notes import listing
 from scoring.playstyle import FEWEST_RANKED, Comparison, Profile, Relation, Style
 from scoring.result_grids import counted
 from scoring.shares import ENOUGH

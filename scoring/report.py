@@ -10,12 +10,12 @@ from typing import Any
 
 from scoring import playstyle_figures, playstyle_grids
 from scoring.analysis_grids import analysis_grids, design_sentence
-from scoring.errors import InputError
+from scoring.errors import InputError, listing
 from scoring.explain import EXPLANATIONS, TITLES
 from scoring.figures import analysis_figures, score_figure
 from scoring.grid import Grid, one_line
 from scoring.methods import analysis_methods, scoring_methods
-from scoring.notes import listing
+from scoring.notes import rests_on_picks
 from scoring.picks import pick_grid
 from scoring.playstyle import Comparison, relate
 from scoring.result_grids import counted, crowd_sentence, difference_grid, score_grid, shown_scores
@@ -42,8 +42,9 @@ def report_html(
     """
     page = _Page()
     page.add("h1", title)
-    if results:
-        _scores(page, results)
+    scored = results if results and not rests_on_picks(results) else None
+    if scored:
+        _scores(page, scored)
     if results and results.get("picks", {}).get("options"):
         page.add("h2", "Picking the human")
         page.table(pick_grid(results["picks"]))
@@ -66,7 +67,7 @@ def report_html(
     page.bullets("How the table was read", list(reading))
 
     methods = [*protocol]
-    methods += scoring_methods(results) if results else []
+    methods += scoring_methods(scored) if scored else []
     methods += analysis_methods(analysis) if analysis else []
     methods += playstyle_grids.playstyle_methods(playstyle) if playstyle else []
     if gone:
@@ -74,8 +75,8 @@ def report_html(
         methods.append(f"We excluded {people}, for the reasons listed above.")
     page.add("h2", "Methods")
     page.add("p", " ".join(methods))
-    if results:
-        _glossary(page, results)
+    if scored:
+        _glossary(page, scored)
     style = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
     return (
         '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'

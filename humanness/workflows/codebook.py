@@ -13,7 +13,7 @@ _JUDGE = "The participant's random code."
 _MATCH = "The match. Clips of one match share it."
 _KIND = "bot, control (a plainly robotic bot) or human."
 _VOTES = {
-    "assessment": "tpa (watched a clip) or fpa (played against).",
+    "assessment": "tpa (watched a clip) or fpa (was in the match).",
     "judge": _JUDGE,
     "match": f"{_MATCH} Empty where the players come from different matches.",
     "clip": "The clip, or two clips joined by +. Empty for fpa.",

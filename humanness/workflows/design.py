@@ -9,7 +9,7 @@ from clips.imports import differences
 from clips.models import Match
 from clips.scheduling import pairs_of
 from live.plans import live_bots, pick_matches
-from scoring.notes import listing
+from scoring.errors import listing
 from scoring.result_grids import counted
 from scoring.shares import ENOUGH
 from studies.models import Entrant, Study

@@ -14,7 +14,7 @@ from live.debrief import opponent_name
 from live.models import Trial
 from live.plans import matches_each, study_trials
 from scoring.answers import answers_from_rows
-from scoring.notes import listing
+from scoring.errors import listing
 from scoring.participants import participants_from_rows
 from scoring.result_grids import counted
 from studies.models import Study

@@ -3,6 +3,7 @@
 import pytest
 
 from humanness.workflows import design
+from humanness.workflows.reporting import report_of
 from tests import making
 
 pytestmark = pytest.mark.django_db
@@ -30,3 +31,9 @@ def test_a_cooperative_bot_needs_no_other_to_have_matches():
     study = making.study('bots = ["planner"]\nmatches.per_pair = 5', game="kitchen-v1")
     assert sorted(study.matches.values_list("map", flat=True)) == sorted(study.protocol.matches.maps)
     assert "Too few matches" not in headings(study)
+
+
+def test_the_report_of_a_study_of_picks_alone_counts_no_votes():
+    study = making.study('bots = ["control"]\nlive = { matches = 0, pick.matches = 1 }', game="planets-v1")
+    assert "0 votes" not in report_of(study)
+    assert "0 votes" in report_of(making.study(slug="clips"))

@@ -8,7 +8,6 @@ import pytest
 from typer.testing import CliRunner
 
 import bots.sandbox
-from arena.games import GAMES
 from bots.builds import read_build
 from bots.builtin import BUILTIN
 from humanness.cli.main import app
@@ -30,7 +29,7 @@ def test_every_games_starter_passes_the_check_and_scores(game, tmp_path):
     result = json.loads(done.stdout)
     assert (done.exit_code, result["ok"], result["name"]) == (0, True, folder.name)
     assert result["hash"] == read_build(folder).hash
-    assert result["scores"][0] > 0 or GAMES[game].cooperative  # where the control is its partner
+    assert result["scores"][0] > 0
 
 
 def test_new_overwrites_nothing_and_names_an_unknown_game(tmp_path):
