@@ -69,10 +69,8 @@ class EmbeddedWorker:
         self._process.wait()
 
 
-def serve(
-    listener: socket.socket, watch: Callable[[], None] = lambda: None, with_worker: bool = True
-) -> None:
-    """Serve until SIGINT, SIGTERM or SIGHUP, calling `watch` twice a second."""
+def serve(listener: socket.socket, worker: EmbeddedWorker | None, *watches: Callable[[], None]) -> None:
+    """Serve until SIGINT, SIGTERM or SIGHUP, calling each of `watches` twice a second. Then stop the worker."""
     config = uvicorn.Config(
         "humanness.asgi:application",
         log_config=None,
@@ -90,14 +88,14 @@ def serve(
     for number in (signal.SIGINT, signal.SIGTERM, *hang_up):
         signal.signal(number, lambda *_: stop.set())
     web = threading.Thread(target=server.run, args=([listener],))
-    worker = EmbeddedWorker() if with_worker else None
     keep_tidy()
     web.start()
     try:
         while web.is_alive() and not stop.wait(0.5):
             if worker:
                 worker.keep_alive()
-            watch()
+            for watch in watches:
+                watch()
     finally:
         server.should_exit = True
         if worker:

@@ -14,7 +14,7 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy import stats
+from scipy.special import ndtri
 
 from scoring.arrays import figure, holm, wilson
 from scoring.grid import Grid, decimal, p_value, percent, span
@@ -36,6 +36,8 @@ class Picked(NamedTuple):
 
 def _p(count: int, draws: Iterable[tuple[float, int]]) -> float:
     """A draw is a match: its chance, and how many picks were made in it."""
+    from scipy import stats  # it takes a second to load, and few processes need it
+
     odds = np.ones(1)
     for (chance, size), n in Counter(draws).items():
         alike = np.zeros(n * size + 1)
@@ -62,7 +64,7 @@ def _option(name: str, kind: str, picks: list[Picked]) -> Json:
     confidences = [pick.confidence for pick in picks if pick.picked == name]
     share = len(confidences) / len(picks)
     worth = min(_worth(by_judge.values(), share), _worth(by_match.values(), share))
-    low, high = map(float, wilson(share, worth, stats.norm.ppf(0.975)))
+    low, high = map(float, wilson(share, worth, ndtri(0.975)))
     draws = [(chance, len(hits)) for (_, chance), hits in by_match.items()]
     return {
         "name": name,

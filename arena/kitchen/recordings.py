@@ -18,6 +18,7 @@ from arena.plays import Player, RecordedPlay
 
 PACKAGE, VERSION, FILE = "overcooked-ai", "1.1.0", "overcooked_ai-1.1.0.tar.gz"
 SHA256 = "478bf319274bdb6c5bede8048ee901d088912353111ab85e9fb2bf389c6ccddf"
+MATCHES = 76
 CREDIT = (
     "People's play was recorded by Carroll, Shah, Ho, Griffiths, Seshia, Abbeel and Dragan, for “On the Utility "
     "of Learning about Humans for Human-AI Coordination” (NeurIPS 2019)."

@@ -26,11 +26,13 @@ def demo(port: Port = 8000, host: Host = "127.0.0.1") -> None:
         from accounts.credentials import sign_in_path
         from humanness import server
         from humanness.cli.recording import RecordingProgress
-        from humanness.workflows.demo import ensure_demo
+        from humanness.workflows.demo import Demo
 
         _require_services()
         listener = server.listen(host, port)
-        studies, organiser = ensure_demo(err.print)
+        worker = server.EmbeddedWorker()  # which starts up meanwhile, and ends with this process
+        made = Demo(err.print)
+        studies, organiser = made.studies, made.organiser
         url = server.address(listener)
         print(f"Humanness is at {url}{studies[0].get_absolute_url()}", flush=True)
         for study in studies[1:]:
@@ -38,7 +40,7 @@ def demo(port: Port = 8000, host: Host = "127.0.0.1") -> None:
         print(f"To run the studies, sign in once at {url}{sign_in_path(organiser)}", flush=True)
         err.print(f"Its data is kept in {settings.DATA_FOLDER}. Ctrl-C stops it.")
         with RecordingProgress(studies) as progress:
-            server.serve(listener, progress.update)
+            server.serve(listener, worker, made.go_on, progress.update)
 
 
 def serve(
@@ -53,7 +55,7 @@ def serve(
         _require_services()
         listener = server.listen(host, port)
         print(f"Humanness is at {server.address(listener)}/", flush=True)
-        server.serve(listener, with_worker=not no_worker)
+        server.serve(listener, None if no_worker else server.EmbeddedWorker())
 
 
 def worker(

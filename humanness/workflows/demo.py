@@ -4,90 +4,115 @@ import random
 from collections.abc import Callable
 from pathlib import Path
 
-from django.db import transaction
+from django.db import DatabaseError, transaction
 
 from accounts.codes import new_code
 from accounts.models import User
 from arena.games import get_game, missing
+from arena.kitchen.recordings import MATCHES
 from arena.plays import RecordedPlay
 from clips.models import Match
 from clips.plays import import_plays
 from humanness.package_index import NotFetched
 from humanness.recordings import get_recordings, how_to_get
 from humanness.workflows.lifecycle import create_study, open_study
-from studies.files import StudyFile, read_study_file
+from renderer.supervisor import MatchFailed
+from scoring.errors import InputError
+from studies.files import read_study_file
 from studies.models import Member, Study
 
 FOLDER = Path(__file__).parents[1] / "demo"
 ORGANISER = "organiser"
-_FIRST_VISIT = 20  # recorded matches: as many as ten ballots can show
-
-Say = Callable[[str], None]
+_AT_ONCE = 10  # recorded matches in one import, which votes must wait for
 
 
-def _people_for(file: StudyFile, study: Study | None, say: Say) -> list[RecordedPlay]:
-    """Those that the study still lacks, with one match of each map at the front."""
-    if study and (study.is_closed or study.matches.filter(origin=Match.Origin.IMPORTED).exists()):
-        return []
-    say("Fetching the recordings of people.")
-    try:
-        plays = get_recordings(file.protocol.game)
-    except NotFetched as error:
-        say(
-            f"The demo has no people, only bots, because their recordings cannot be fetched: {error}.\n"
-            f"It tries again at its next start, or you can add them. {how_to_get('people.jsonl')}\n"
-            f"  humanness study import-plays {file.protocol.slug} people.jsonl"
-        )
-        return []
-    say(f"Replaying {len(plays)} recorded matches. {plays[0].credit}")
-    random.shuffle(plays)
-    firsts = {id(play) for play in {play.map: play for play in plays}.values()}
-    return sorted(plays, key=lambda play: id(play) not in firsts)
+class Demo:
+    """Making one opens the studies, if they are not there yet. The first of `studies` leads.
 
+    Jobs run in the order in which they are queued, and a judge needs both people and bots from the start. So a
+    recorded match of each map comes first, then the bots' matches, and then people enough for the first ballots.
+    The duel's costly clips follow, and `go_on` adds the other recordings while the site is running.
+    """
 
-def _organiser(studies: list[Study]) -> User:
-    members = Member.objects.filter(study__in=studies, role=Member.Role.ORGANISER).order_by("pk")
-    if member := members.first():
-        user = member.user
-    else:
-        is_taken = User.objects.filter(username__iexact=ORGANISER).exists()
-        user = User.objects.create_user(
-            f"{ORGANISER}-{new_code(4)}" if is_taken else ORGANISER, organises=True
-        )
-    for study in studies:
-        if not members.filter(study=study).exists():
-            study.members.create(user=user, role=Member.Role.ORGANISER)
-    return user
-
-
-def ensure_demo(say: Say = lambda words: None) -> tuple[list[Study], User]:
-    """The studies, of which the first leads, and their organiser, who has no password."""
-    file, duel_file = (read_study_file(FOLDER / name) for name in ("kitchen.toml", "duel.toml"))
-    kitchen, duel = (Study.objects.filter(slug=each.protocol.slug).first() for each in (file, duel_file))
-    if kitchen and not (kitchen.protocol.practice and kitchen.protocol.game == file.protocol.game):
-        say(f"The demo leaves out the kitchen, since this site has a study of its own called {kitchen.slug}.")
+    def __init__(self, say: Callable[[str], None]) -> None:
+        self._say, self._file = say, read_study_file(FOLDER / "kitchen.toml")
+        wanted = self._file.protocol
+        kitchen = Study.objects.filter(slug=wanted.slug).first()
+        is_ours = not kitchen or (kitchen.protocol.practice and kitchen.protocol.game == wanted.game)
+        if not is_ours:
+            say(
+                f"The demo leaves out the kitchen, since this site has a study of its own called {wanted.slug}."
+            )
+        self._plays = self._people_for(kitchen) if is_ours else []
         with transaction.atomic():
-            duel = duel or open_study(create_study(duel_file))
-            return [duel], _organiser([duel])
-    plays = _people_for(file, kitchen, say)
+            self.studies = [self._open_kitchen(kitchen)] if is_ours else []
+            self.studies += self._open_duel()
+            self.organiser = self._organiser()
 
-    def add(some: list[RecordedPlay]) -> None:
-        if some and kitchen:
-            import_plays(kitchen, some, "the recordings")
+    def _people_for(self, study: Study | None) -> list[RecordedPlay]:
+        """Unless the study has them already. One match of each map is at the front."""
+        if study and (
+            study.is_closed or study.matches.filter(origin=Match.Origin.IMPORTED).count() >= MATCHES
+        ):
+            return []
+        self._say("Fetching the recordings of people.")
+        try:
+            plays = get_recordings(self._file.protocol.game)
+        except NotFetched as error:
+            has_some = study and study.matches.filter(origin=Match.Origin.IMPORTED).exists()
+            self._say(
+                f"The demo {'lacks some of its people' if has_some else 'has no people, only bots'}, because their "
+                f"recordings cannot be fetched: {error}.\n"
+                f"It tries again at its next start, or you can add them. {how_to_get('people.jsonl')}\n"
+                f"  humanness study import-plays {self._file.protocol.slug} people.jsonl"
+            )
+            return []
+        self._say(f"Adding {len(plays)} recorded matches. {plays[0].credit}")
+        random.shuffle(plays)
+        firsts = {id(play) for play in {play.map: play for play in plays}.values()}
+        return sorted(plays, key=lambda play: id(play) not in firsts)
 
-    # Jobs run in the order in which they are queued. A judge needs people and bots from the start, and then
-    # enough people for one visit. The duel's costly clips and the other recordings follow.
-    with transaction.atomic():
-        kitchen = kitchen or create_study(file)
-        maps = len(kitchen.protocol.matches.maps)
-        add(plays[:maps])
-        if kitchen.state == Study.State.DRAFT:
-            kitchen = open_study(kitchen)
-        add(plays[maps:_FIRST_VISIT])
-        if not duel and (lack := missing(get_game(duel_file.protocol.game))):
-            say(f"The demo leaves out the duel. {lack}")
+    def _add(self, study: Study, count: int) -> None:
+        some, self._plays = self._plays[:count], self._plays[count:]
+        if some:
+            import_plays(study, some, "the recordings")
+
+    def _open_kitchen(self, study: Study | None) -> Study:
+        study = study or create_study(self._file)
+        self._add(study, len(study.protocol.matches.maps))
+        if study.state == Study.State.DRAFT:
+            study = open_study(study)
+        self._add(study, _AT_ONCE)
+        return study
+
+    def _open_duel(self) -> list[Study]:
+        file = read_study_file(FOLDER / "duel.toml")
+        if study := Study.objects.filter(slug=file.protocol.slug).first():
+            return [study]
+        if self.studies and (lack := missing(get_game(file.protocol.game))):
+            self._say(f"The demo leaves out the duel. {lack}")
+            return []
+        return [open_study(create_study(file))]
+
+    def _organiser(self) -> User:
+        """They have no password."""
+        members = Member.objects.filter(study__in=self.studies, role=Member.Role.ORGANISER).order_by("pk")
+        if member := members.first():
+            user = member.user
         else:
-            duel = duel or open_study(create_study(duel_file))
-        add(plays[_FIRST_VISIT:])
-        studies = [study for study in (kitchen, duel) if study]
-        return studies, _organiser(studies)
+            is_taken = User.objects.filter(username__iexact=ORGANISER).exists()
+            user = User.objects.create_user(
+                f"{ORGANISER}-{new_code(4)}" if is_taken else ORGANISER, organises=True
+            )
+        for study in self.studies:
+            if not members.filter(study=study).exists():
+                study.members.update_or_create(user=user, defaults={"role": Member.Role.ORGANISER})
+        return user
+
+    def go_on(self) -> None:
+        """Add a few more of the recordings, if any are left. A failure must not stop the site."""
+        try:
+            self._add(self.studies[0], _AT_ONCE)
+        except (InputError, MatchFailed, DatabaseError) as error:
+            self._plays = []
+            self._say(f"The rest of the recordings were not added: {error}")
