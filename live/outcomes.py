@@ -92,8 +92,8 @@ def cut_off(start: Start, lost: Collection[int]) -> set[int]:
     playing = Trial.objects.filter(state=Trial.State.PLAYING)
     again = set()
     for index, each in start.trials.items():
-        # Unless its player has stopped or withdrawn.
-        if not start.match or not (trial := playing.filter(pk=each.pk, seat=each.seat).first()):
+        # Not a practice, nor one whose player has stopped or withdrawn.
+        if not each.seat or not (trial := playing.filter(pk=each.pk, seat=each.seat).first()):
             continue
         trial.cutoffs.create(seat=each.seat, own=index in lost)
         if trial.cutoffs.count() <= MAX_RESTARTS:
