@@ -69,8 +69,10 @@ class EmbeddedWorker:
         self._process.wait()
 
 
-def serve(listener: socket.socket, worker: EmbeddedWorker | None, *watches: Callable[[], None]) -> None:
-    """Serve until SIGINT, SIGTERM or SIGHUP, calling each of `watches` twice a second. Then stop the worker."""
+def serve(
+    listener: socket.socket, worker: EmbeddedWorker | None, watch: Callable[[], None] = lambda: None
+) -> None:
+    """Serve until SIGINT, SIGTERM or SIGHUP, calling `watch` twice a second. Then stop the worker."""
     config = uvicorn.Config(
         "humanness.asgi:application",
         log_config=None,
@@ -94,8 +96,7 @@ def serve(listener: socket.socket, worker: EmbeddedWorker | None, *watches: Call
         while web.is_alive() and not stop.wait(0.5):
             if worker:
                 worker.keep_alive()
-            for watch in watches:
-                watch()
+            watch()
     finally:
         server.should_exit = True
         if worker:

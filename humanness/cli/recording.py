@@ -13,9 +13,9 @@ class RecordingProgress:
 
     def __init__(self, studies: list[Study]) -> None:
         self._studies = studies
-        self._can_judge = False
+        self.can_judge = False
         self._last = Recording(0, 0, 0)
-        self._finished = False
+        self.finished = False
         columns = (SpinnerColumn(), TextColumn("Recording clips"), BarColumn(), MofNCompleteColumn())
         self._bar = Progress(*columns, console=err, transient=True, disable=not err.is_terminal)
         self._task = self._bar.add_task("")
@@ -29,18 +29,18 @@ class RecordingProgress:
             self._bar.stop()
 
     def update(self) -> None:
-        if self._finished:
+        if self.finished:
             return
         if (now := Recording(*map(sum, zip(*map(recording, self._studies), strict=True)))) == self._last:
             return
         self._bar.update(self._task, completed=now.ready, total=now.ready + now.pending)
         if now.pending and not err.is_terminal:
             err.print(f"Recording clips: {now.ready} of {now.ready + now.pending}")
-        if not self._can_judge and choose_clips(Participant(study=self._studies[0]), 0, []):
-            self._can_judge = True
+        if not self.can_judge and choose_clips(Participant(study=self._studies[0]), 0, []):
+            self.can_judge = True
             err.print("A ballot is ready: you can start judging.")
         if not now.pending:
-            self._finished = True
+            self.finished = True
             self.__exit__()
             failures = f" {now.failed} could not be recorded; the log above says why." if now.failed else ""
             err.print(f"{now.ready} clips are recorded.{failures}")

@@ -40,7 +40,13 @@ def demo(port: Port = 8000, host: Host = "127.0.0.1") -> None:
         print(f"To run the studies, sign in once at {url}{sign_in_path(organiser)}", flush=True)
         err.print(f"Its data is kept in {settings.DATA_FOLDER}. Ctrl-C stops it.")
         with RecordingProgress(studies) as progress:
-            server.serve(listener, worker, made.go_on, progress.update)
+
+            def watch() -> None:
+                progress.update()
+                if progress.can_judge or progress.finished:  # until then, the worker needs every core
+                    made.go_on()
+
+            server.serve(listener, worker, watch)
 
 
 def serve(

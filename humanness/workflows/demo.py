@@ -13,6 +13,7 @@ from arena.kitchen.recordings import MATCHES
 from arena.plays import RecordedPlay
 from clips.models import Match
 from clips.plays import import_plays
+from clips.scheduling import schedule
 from humanness.package_index import NotFetched
 from humanness.recordings import get_recordings, how_to_get
 from humanness.workflows.lifecycle import create_study, open_study
@@ -23,15 +24,16 @@ from studies.models import Member, Study
 
 FOLDER = Path(__file__).parents[1] / "demo"
 ORGANISER = "organiser"
+_FIRST = (2, 6, 8)  # recorded matches that are queued before each bot's first match, its second and its third
 _AT_ONCE = 10  # recorded matches in one import, which votes must wait for
 
 
 class Demo:
     """Making one opens the studies, if they are not there yet. The first of `studies` leads.
 
-    Jobs run in the order in which they are queued, and a judge needs both people and bots from the start. So a
-    recorded match of each map comes first, then the bots' matches, and then people enough for the first ballots.
-    The duel's costly clips follow, and `go_on` adds the other recordings while the site is running.
+    Jobs run in the order in which they are queued, and a judge needs both people and bots from the start. So the
+    first recordings take turns with the bots' matches. The duel's costly clips follow, and `go_on` adds the other
+    recordings while the site is running.
     """
 
     def __init__(self, say: Callable[[str], None]) -> None:
@@ -79,11 +81,12 @@ class Demo:
 
     def _open_kitchen(self, study: Study | None) -> Study:
         study = study or create_study(self._file)
-        self._add(study, len(study.protocol.matches.maps))
-        if study.state == Study.State.DRAFT:
-            study = open_study(study)
-        self._add(study, _AT_ONCE)
-        return study
+        if study.state != Study.State.DRAFT:
+            return study
+        for matches_each, recordings in enumerate(_FIRST):
+            schedule(study, matches_each)
+            self._add(study, recordings)
+        return open_study(study)
 
     def _open_duel(self) -> list[Study]:
         file = read_study_file(FOLDER / "duel.toml")
