@@ -8,6 +8,7 @@ NAMES = (
     "bases_pool",
     "coverage",
     "games",
+    "kitchen_bots",
     "kitchen_view",
     "live",
     "render",

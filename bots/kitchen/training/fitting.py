@@ -90,7 +90,8 @@ def fit(samples: Samples, seed: int, report: Callable[[str], None]) -> Weights:
     for epoch in range(EPOCHS):
         for picked in np.array_split(dice.permutation(count), batches):
             rate, step = RATE * (1 - step / (EPOCHS * batches)), step + 1
-            for name, slope in gradients(weights, Samples(*(part[picked] for part in samples))).items():
+            batch = Samples(samples.situations[picked], samples.options[picked], samples.chosen[picked])
+            for name, slope in gradients(weights, batch).items():
                 means[name] += 0.1 * (slope - means[name])
                 squares[name] += 0.001 * (slope**2 - squares[name])
                 size = np.sqrt(squares[name] / (1 - 0.999**step)) + 1e-8
