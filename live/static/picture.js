@@ -5,7 +5,6 @@ const HEADER_BYTES = 17;
 const MAX_SHIFT = 30; // degrees
 // A decoder has this many looks, 100 ms apart, to give a frame back. Counting them forgives a page that froze.
 const DECODER_LOOKS = 15;
-const TRIAL_FRAMES = 5;
 
 // Browsers offer WebCodecs only on HTTPS and localhost.
 export async function bestCodec() {
@@ -49,14 +48,14 @@ export class Picture {
 
   // The server counts frames and turns from the start of each connection.
   reset(codec) {
-    const connection = (this.#connection = { asked: 0, shown: 0, frame: 0, headers: new Map(), chunks: [], owed: 0, given: 0, looks: 0 });
+    const connection = (this.#connection = { asked: 0, shown: 0, frame: 0, headers: new Map(), chunks: [], owed: 0, hasGiven: false, looks: 0 });
     if (this.#decoder?.state === "configured") this.#decoder.close();
     this.#decoder = null;
     if (codec !== "h264") return;
     this.#decoder = new VideoDecoder({
       output: (image) => {
         this.#show(connection, image.timestamp, image);
-        Object.assign(connection, { owed: connection.owed - 1, given: connection.given + 1, looks: 0 });
+        Object.assign(connection, { owed: connection.owed - 1, hasGiven: true, looks: 0 });
         this.#feed(connection);
       },
       error: () => connection === this.#connection && this.#on.broken(),
@@ -82,10 +81,10 @@ export class Picture {
     }
   }
 
-  // The first frames go one at a time. A decoder that holds frames back then stalls and is noticed, and does not just lag.
+  // The first frame goes in alone. A decoder that holds frames back then stalls and is noticed, and does not just lag.
   #feed(connection) {
     if (connection !== this.#connection || this.#decoder.state !== "configured") return;
-    while (connection.chunks.length && (!connection.owed || connection.given >= TRIAL_FRAMES)) {
+    while (connection.chunks.length && (!connection.owed || connection.hasGiven)) {
       connection.owed += 1;
       this.#decoder.decode(connection.chunks.shift());
     }
