@@ -31,8 +31,11 @@ def site(tmp_path, disk):
     return Site(tmp_path, (*disk.enter, f"--wd={tmp_path}", *COMMAND))
 
 
-@pytest.mark.parametrize("command", ["games", "games --json", "--help"])
-def test_standard_output(command):
+@pytest.mark.parametrize(
+    ("command", "unbuffered"), [("games", ""), ("games --json", ""), ("games --json", "1"), ("--help", "")]
+)
+def test_standard_output(command, unbuffered, monkeypatch):
+    monkeypatch.setenv("PYTHONUNBUFFERED", unbuffered)
     need(Path("/dev/full").exists(), "This needs /dev/full.")
     with Path("/dev/full").open("w") as full:
         done = subprocess.run([*COMMAND, *command.split()], stdout=full, stderr=subprocess.PIPE, text=True)

@@ -39,7 +39,9 @@ def frames_of(path):
 @pytest.mark.parametrize(("version", "game"), [("3.14", "duel-v1"), ("3.15", "planets-v1")])
 def test_a_match_is_recorded_and_a_video_is_imported_and_judged(tmp_path, version, game):
     python = need(shutil.which(f"python{version}"), f"python{version} is not on PATH. conda-forge has it.")
-    site = Site(tmp_path, (install(python, tmp_path),))
+    site = Site(
+        tmp_path, (install(python, tmp_path),), {"PYTHONDONTWRITEBYTECODE": ""}
+    )  # compiled on first use
 
     site.run("bot", "new", "mine", "--game", game)
     site.run("match", game, "./mine", "control", "--seconds", 2, "--out", "match.mp4")
