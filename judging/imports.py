@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -79,19 +79,38 @@ def _not_yet_held(
     ]
 
 
+def _keyed(rows: list[records.Row]) -> Iterator[tuple[str, records.Row]]:
+    # Rows without a judge may be alike and still be different votes, so they are numbered.
+    alike: Counter[str] = Counter()
+    for row in rows:
+        cells = {name: cell.replace("\x00", "") for name, cell in row.items() if cell}
+        alike[text := json.dumps(cells, sort_keys=True)] += 1
+        yield digest(f"{alike[text]} {text}"), cells
+
+
+def _without_former(
+    study: Study, table: str, rows: list[records.Row], former: list[records.Row], warnings: list[str]
+) -> list[records.Row]:
+    """`former` holds the same rows as release 0.1.0 stored them, where it overlooked the judge's column."""
+    if not former:
+        return rows
+    _without_panel_ids(study, former)
+    known = set(study.imported_rows.filter(table=table).values_list("key", flat=True))
+    new = [row for row, (key, _) in zip(rows, _keyed(former), strict=True) if key not in known]
+    if len(new) < len(rows):
+        warnings.append(
+            f"The study already holds {len(rows) - len(new):,} of these {table} without the judges' ids, so they "
+            "are not added again. If they are other people's, head the column of ids 'judge', and import again."
+        )
+    return new
+
+
 def _store(
     study: Study, table: str, rows: list[records.Row], check: Callable[[list[records.Row]], object]
 ) -> int:
     Study.hold(study.pk)
     known = set(study.imported_rows.filter(table=table).values_list("key", flat=True))
-    # Rows without a judge may be alike and still be different votes, so they are numbered.
-    alike: Counter[str] = Counter()
-    new = {}
-    for row in rows:
-        cells = {name: cell.replace("\x00", "") for name, cell in row.items() if cell}
-        alike[text := json.dumps(cells, sort_keys=True)] += 1
-        if (key := digest(f"{alike[text]} {text}")) not in known:
-            new[key] = cells
+    new = {key: cells for key, cells in _keyed(rows) if key not in known}
     try:
         check(list(new.values()))
     except InputError as error:
@@ -107,8 +126,9 @@ def _store(
 
 
 def import_votes(study: Study, path: Path) -> Imported:
-    rows, warnings = read_vote_rows(path)
+    rows, former, warnings = read_vote_rows(path)
     warnings = [*warnings, *_without_panel_ids(study, rows)]
+    rows = _without_former(study, "votes", rows, former, warnings)
     rows = _not_yet_held(study, "votes", rows, records.ballot_and_guess_rows(study))
     players = {
         (row[side], row[f"{side}_kind"]) for row in rows for side in ("player1", "player2") if row[side]
@@ -132,6 +152,8 @@ def import_answers(study: Study, path: Path) -> Imported:
     answers = read_answers(path, instruments)
     rows = answers.rows()
     warnings = [*answers.reading.left_out(), *answers.warnings, *_without_panel_ids(study, rows)]
+    former = [row | cells for row, cells in zip(rows, answers.formerly, strict=False)]
+    rows = _without_former(study, "answers", rows, former, warnings)
     rows = _not_yet_held(study, "answers", rows, records.answer_rows(study))
     with transaction.atomic():
         added = _store(

@@ -20,10 +20,18 @@ from scoring.layouts.values import LOW_CODES, cleaned
 from scoring.layouts.wide import Slot, slots
 from scoring.responses import read_value, split_label
 from scoring.tables import Schema, Table, read_table, table_from_rows
-from scoring.votes import JUDGE_HEADERS, PANEL_HEADERS, lookalike_warnings, read_kinds, repeat_warning
+from scoring.votes import (
+    JUDGE_HEADERS,
+    PANEL_HEADERS,
+    has_later_judge,
+    lookalike_warnings,
+    read_kinds,
+    repeat_warning,
+)
 
+_ACCOUNT_HEADERS = ("username", "email address", "id")
 COLUMNS: Schema = {
-    "judge": (*JUDGE_HEADERS, "username", "email address", "id", *PANEL_HEADERS),
+    "judge": (*JUDGE_HEADERS, *_ACCOUNT_HEADERS, *PANEL_HEADERS),
     "trial": ("trial number", "round", "game number", "match number"),
     "opponent": ("opponent name", "bot", "condition"),
     "opponent_kind": ("opponent type",),
@@ -46,6 +54,8 @@ class Answers:
     finished: dict[str, bool]  # By judge, where the table says.
     warnings: list[str]
     reading: Reading = field(default_factory=Reading)
+    # For each answer, the judge and the trial that release 0.1.0 gave it, if it overlooked the judge's column.
+    formerly: list[dict[str, str]] = field(default_factory=list)
 
     def __len__(self) -> int:
         return len(self.frame)
@@ -142,6 +152,7 @@ def _checked(table: Table, catalogue: Catalogue) -> Answers:
     given = cells[(cells["item"] != "") & (cells["value"] != "")]
     _infer(given, set(cells["opponent"]) - {""}, "opponent" in table, catalogue, warnings)
     frame = _once_each(table, columns, _standard(table, columns, given, catalogue), warnings)
+    formerly = _formerly(table, frame.pop("row").tolist(), frame["trial"].tolist())
     rated = frame[frame["item"].map(lambda label: catalogue.items[label].when == "match").astype(bool)]
     begun = base[(base["opponent"] != "") & (base["trial"] != "")]
     trials = pd.concat([rated[TRIAL], begun]).drop_duplicates(ignore_index=True)
@@ -156,7 +167,21 @@ def _checked(table: Table, catalogue: Catalogue) -> Answers:
     finished = {judge: flag for judge, flag in said if flag is not None}
     if table.source:
         table.reading.facts += describe(table, placed, frame, catalogue)
-    return Answers(frame, trials, catalogue, _kinds(table), finished, warnings, table.reading)
+    return Answers(frame, trials, catalogue, _kinds(table), finished, warnings, table.reading, formerly)
+
+
+def _formerly(table: Table, rows: list[int], trials: list[str]) -> list[dict[str, str]]:
+    if not has_later_judge(table):
+        return []
+    others = {keyword(each.header): each for each in table.others}
+    account = next((others[word] for word in map(keyword, _ACCOUNT_HEADERS) if word in others), None)
+    told = table["trial"]
+    return [
+        {"judge": account[row]}
+        if account and account[row]
+        else {"judge": f"row {table.numbers[row]}", "trial": trial if told[row] or not trial else "1"}
+        for row, trial in zip(rows, trials, strict=True)
+    ]
 
 
 def _whole(text: str) -> str:
@@ -285,6 +310,9 @@ def _standard(table: Table, columns: list[Column], cells: pd.DataFrame, catalogu
             if table.source and item.kind in (NUMBER, "likert"):
                 edit = "If it stands for no answer, empty those cells"
                 cause += " " + table.reading.advise(edit, "--missing", text[:60])
+                if item.kind == NUMBER and "item" not in table:
+                    edit = "If the column is no rating, delete it"
+                    cause += " " + table.reading.advise(edit, "--column", f"{columns[column].letter}=")
                 if row == 0:
                     cause += " If the row is a second header, join the two, as in 'humanness [NAME]'."
             raise table.error(row, columns[column], cause) from None
@@ -355,7 +383,7 @@ def _once_each(table: Table, columns: list[Column], cells: pd.DataFrame, warning
     # A wide table repeats a person's intake answers on each of their rows, which is no repeated row.
     if rows := sorted(set(cells["row"][repeated]) - set(kept["row"])):
         warnings.append(repeat_warning(table.numbers[rows].tolist()))
-    return kept[[*key, "value", "number"]].reset_index(drop=True)
+    return kept[[*key, "value", "number", "row"]].reset_index(drop=True)
 
 
 def _kinds(table: Table) -> dict[str, str]:

@@ -33,6 +33,8 @@ JUDGE_HEADERS = (
     "respondent id",
 )
 PANEL_HEADERS = ("prolific pid", "prolific id")
+# Release 0.1.0 did not take these for the judge, so the rows that it imported have another, or none.
+_LATER_HEADERS = {keyword(word) for word in ("subject id", "respondent id", *PANEL_HEADERS)}
 PLAYER_COLUMNS: Schema = {
     "player1": ("player", "player1 name"),
     "player1_kind": ("player1 type", "kind1", "player kind", "kind"),
@@ -119,8 +121,16 @@ def votes_from_rows(rows: Iterable[Mapping[str, str]]) -> Votes:
     return _checked(table_from_rows(rows, COLUMNS))
 
 
-def read_vote_rows(path: str | Path) -> tuple[list[dict[str, str]], list[str]]:
-    """A checked file as rows to store, in the standard spellings and without repeats, and its warnings."""
+def has_later_judge(table: Table) -> bool:
+    """Whether release 0.1.0 overlooked the column that names the judge."""
+    return keyword(table["judge"].header) in _LATER_HEADERS
+
+
+def read_vote_rows(path: str | Path) -> tuple[list[dict[str, str]], list[dict[str, str]], list[str]]:
+    """A checked file as rows to store, in the standard spellings and without repeats, then its warnings.
+
+    Between the two come the same rows as release 0.1.0 stored them, if that differs.
+    """
     table = _read(path)
     votes = _checked(table)
     spellings = {
@@ -138,7 +148,7 @@ def read_vote_rows(path: str | Path) -> tuple[list[dict[str, str]], list[str]]:
         row |= {f"{side}_kind": kinds.get(row[side], "") for side in ("player1", "player2")}
         apart = row["player1_match"] and (row["player2_match"] or not two[index])
         rows.append(row if apart else row | {"match": row["match"] or row["clip"]})
-    return rows, votes.warnings
+    return rows, [row | {"judge": ""} for row in rows] if has_later_judge(table) else [], votes.warnings
 
 
 def read_plays(path: str | Path) -> list[tuple[str, str]]:

@@ -47,3 +47,28 @@ def test_an_import_advises_no_option_that_it_lacks(write, importer, table, advic
     with pytest.raises(InputError, match=advice) as refusal:
         importer(making.study(), write(table))
     assert " --" not in str(refusal.value)
+
+
+VOTES = "{},clip,player,kind,verdict\ns1,c,a,bot,bot\ns2,c,a,bot,bot\ns1,d,a,bot,human\n"
+ANSWERS = "{},opponent,fun\ns1,a,3\ns1,a,4\ns2,b,3\n"
+
+
+@pytest.mark.parametrize("heading", ["subject id", "Respondent ID", "PROLIFIC_PID"])
+@pytest.mark.parametrize(
+    ("importer", "table", "more"),
+    [(import_votes, VOTES, "s3,c,a,bot,bot\n"), (import_answers, ANSWERS, "s3,b,3\n")],
+)
+def test_rows_that_were_stored_without_their_judge_are_not_added_again(write, heading, importer, table, more):
+    study = making.study()
+    assert importer(study, write(table.format("user id"))).added == 3  # As 0.1.0 read all these headings.
+    again = importer(study, write(table.format(heading)))
+    assert again.added == 0
+    assert "already holds 3 of these" in again.warnings[-1]
+    assert [importer(study, write(table.format(heading) + more)).added for _ in range(2)] == [1, 0]
+    assert importer(study, write(table.format("judge"))).added == 3
+
+
+def test_answers_that_were_stored_under_another_id_are_not_added_again(write):
+    study, table = making.study(), "id,{},opponent,fun\n1,s1,a,3\n1,s1,a,4\n2,s2,b,3\n"
+    added = [import_answers(study, write(table.format(name))).added for name in ("user id", "subject id")]
+    assert added == [3, 0]

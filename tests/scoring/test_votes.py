@@ -78,7 +78,7 @@ def test_two_spellings_of_a_name_are_pointed_out(write):
 
 
 def test_rows_to_store_have_the_standard_spellings(write):
-    rows, warnings = read_vote_rows(write(HEADER + "j,c,a,Machine,b,PERSON,d\n" * 2))
+    rows, _, warnings = read_vote_rows(write(HEADER + "j,c,a,Machine,b,PERSON,d\n" * 2))
     assert [
         (r["player1_kind"], r["player2_kind"], r["verdict"], r["assessment"], r["match"]) for r in rows
     ] == [("bot", "human", "neither", "tpa", "c")]
