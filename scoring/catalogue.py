@@ -7,17 +7,17 @@ from dataclasses import dataclass, field, replace
 
 from scoring.cells import is_missing, keyword
 from scoring.instruments import MAX_TEXT, Instrument, Item, Scale
-from scoring.responses import NEUTRAL, label_key, split_label
+from scoring.responses import label_key, split_label
 
 NUMBER = "number"  # The kind of a numeric item that no instrument describes, so its range is unknown.
 _SEVEN = (
-    "stronglydisagree",
+    "strongly disagree",
     "disagree",
-    "somewhatdisagree",
-    NEUTRAL,
-    "somewhatagree",
+    "somewhat disagree",
+    "neither agree nor disagree",
+    "somewhat agree",
     "agree",
-    "stronglyagree",
+    "strongly agree",
 )
 BELIEVABILITY = ("humanness", "believability", "humanlike", "humanlikeness", "believable")
 _MOST_OPTIONS = 12
@@ -128,7 +128,8 @@ def infer_item(
         return Item(name, "pick", name, when)
     if mostly(value for value in counts if split_label(value)[0] is not None):
         return Item(name, NUMBER, name, when)
-    if mostly(value for value in counts if label_key(value) in agreement):
+    keys = set(map(label_key, agreement))
+    if mostly(value for value in counts if label_key(value) in keys):
         return Item(name, "likert", name, when, high=len(agreement), labels=agreement)
     if 0 < len(counts) <= min(_MOST_OPTIONS, total / 2) and max(map(len, counts)) <= _LONGEST_OPTION:
         options = {value.casefold(): value for value in sorted(set(values), reverse=True)}

@@ -9,7 +9,7 @@ _NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d{1,2})?", re.ASCI
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 _FILE_NAME = re.compile(
     r"\S\.(mp[34g]|m4[av]|mov|mkv|webm|avi|wmv|flv|mpeg|og[gv]|wav|gif|png|jpe?g|webp|svg|csv|tsv|txt|json|xlsx?|"
-    r"html?|pdf|zip|log|dem|lmp|rec|rep|replay)$",
+    r"html?|pdf|zip|log|dem|lmp|rec|rep|replay|3gp|m2ts|m?ts)$",
     re.IGNORECASE,
 )
 _TRUTHS = dict.fromkeys(("true", "yes", "y", "t"), True) | dict.fromkeys(("false", "no", "n", "f"), False)

@@ -18,6 +18,7 @@ _SAME_LABEL = {
     "slightlydisagree": "somewhatdisagree",
 }
 _NUMBER_FIRST = re.compile(r"\(?(?P<number>[+−-]?\d+)[\s).:=(–-]+(?P<label>[^\W\d].*)", re.DOTALL)
+_RANGE = re.compile(r"\d+ (to|bis|à|a|tot|até) \d", re.IGNORECASE)
 _NUMBER_LAST = re.compile(r"(?P<label>[^\W\d][^(]*)\((?P<number>[+−-]?\d+)\)")
 _ANCHOR = re.compile(r"(?P<label>[^\W\d_]\D*?)(?P<gap>[\s:=,.\[–-]*?)(?P<sign>[+−–-]?)(?P<number>\d{1,3})]?")
 _ANCHOR_AFTER = re.compile(r"(?P<gap>)(?P<sign>[+−-]?)(?P<number>\d{1,3})(?P<label>[^\W\da-z_]\D{2,})")
@@ -86,7 +87,7 @@ def split_label(text: str) -> tuple[float | None, str]:
     """The number and the label in "5", "Agree", "5 - Agree" or "Agree (5)"."""
     if (value := number(text)) is not None:
         return value, ""
-    if is_file_name(text):
+    if is_file_name(text) or _RANGE.match(text):
         return None, text
     both = _NUMBER_FIRST.fullmatch(text) or _NUMBER_LAST.fullmatch(text)
     return (number(both["number"]), both["label"]) if both else (None, text)

@@ -74,7 +74,9 @@ class Table:
 
     def require(self, *names: str) -> None:
         if missing := [name for name in names if name not in self]:
-            every = sorted([*self.named.values(), *self.others, *self.unread], key=lambda each: each.place)
+            every = sorted({*self.named.values(), *self.others, *self.unread}, key=lambda each: each.place)
+            if len(same := [each for each in every if keyword(each.name) == keyword(missing[0])]) > 1:
+                raise _several(self.source, same, self.reading)
             advice = self.reading.advise(
                 "If one of them is meant, rename it", "--column", f"HEADING={missing[0]}"
             )
@@ -178,12 +180,16 @@ def _locate(
         if len(found) == 1:
             named[name] = found[0]
         elif found and name not in repeatable:
-            raise InputError(
-                f"{source} has {len(found)} columns named {quote(found[0].name)}, in columns "
-                f"{listing([each.letter for each in found])}. "
-                + reading.advise("Keep one, and rename the others", "--column", f"{found[-1].letter}=NAME")
-            )
+            raise _several(source, found, reading)
     return named
+
+
+def _several(source: str, found: list[Column], reading: Reading) -> InputError:
+    return InputError(
+        f"{source} has {len(found)} columns named {quote(found[0].name)}, in columns "
+        f"{listing([each.letter for each in found])}. "
+        + reading.advise("Keep one, and rename the others", "--column", f"{found[-1].letter}=NAME")
+    )
 
 
 def _collect(

@@ -26,7 +26,11 @@ def describe(table: Table, placed: list[Slot], frame: pd.DataFrame, catalogue: C
 
     def told(label: str) -> str:
         columns = [slot.column for slot in placed if slot.item == label]
-        plain = all(each.header == label or each.header.startswith(f"{label} [") for each in columns)
+        plain = all(
+            label in (each.header, f"{each.header} (column {each.letter})")
+            or each.header.startswith(f"{label} [")
+            for each in columns
+        )
         low, high = spans.loc[label]
         details = [] if plain else [f"from {headings(columns)}"]
         details += [f"{low:g} to {high:g}"] if pd.notna(low) else []

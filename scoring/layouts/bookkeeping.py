@@ -42,6 +42,8 @@ _OWN = {
         "Last7DaysApprovalRate, Approve, Reject"
     ),
 }
+_LIMESURVEY = _words("lastpage, startlanguage, seed, token, ipaddr, refurl")
+_MICROSOFT = _words("Start time, Completion time, Email, Name, Total points, Quiz feedback")
 _TIMING = re.compile(r"[_ .](first[_ .]?click|last[_ .]?click|page[_ .]?submit|click[_ .]?count)$", re.I)
 _ORDER = re.compile(r"_A?DO(_|$)|^DO-(Q|BL|BR)-| - Display Order( - |$)")
 _DERIVED = re.compile(
@@ -67,6 +69,7 @@ def tool_columns(columns: list[Column], tool: str) -> dict[Column, str]:
     """The columns that a survey tool itself wrote, each with the reason to leave it out."""
     reasons: dict[Column, str] = dict.fromkeys(_timers(columns), "as the timing of a page")
     reasons |= dict.fromkeys(_quiz_marks(columns), "as a quiz's marks")
+    reasons |= dict.fromkeys(_form_columns(columns), "as a survey tool's own")
     leading = True
     for column in columns:
         reason = _by_import_id(column) if column.import_id else _by_place(column, tool, leading)
@@ -126,6 +129,21 @@ def _quiz_marks(columns: list[Column]) -> Iterator[Column]:
         marked = points.filled() and all(map(_POINTS.fullmatch, points.filled()))
         if stem and marked and feedback.header.startswith(f"{stem} ["):
             yield from (points, feedback)
+
+
+def _form_columns(columns: list[Column]) -> Iterator[Column]:
+    """LimeSurvey and Microsoft Forms have no second header, so their columns are known by their company."""
+    words = [keyword(column.header) for column in columns]
+    headers = {column.header for column in columns}
+    lime = {"lastpage", "startlanguage"} <= set(words)
+    microsoft = {"starttime", "completiontime"} <= set(words)
+    timings = False  # LimeSurvey puts them last, with the total first.
+    for column, word in zip(columns, words, strict=True):
+        timings = timings or (lime and word in ("interviewtime", "totaltime"))
+        mark, _, question = column.header.partition(" - ")
+        marks = mark in ("Points", "Feedback") and question in headers
+        if timings or (lime and word in _LIMESURVEY) or (microsoft and (marks or word in _MICROSOFT)):
+            yield column
 
 
 def _numbers(column: Column) -> np.ndarray:

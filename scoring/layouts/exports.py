@@ -154,7 +154,7 @@ def _by_status(column: Column, reading: Reading) -> Iterator[tuple[Bools, str]]:
     counted = [value for value, kind in kinds.items() if not kind]
     if len(counted) > 1 and None in kinds.values():
         reading.warnings.append(
-            f"Rows are counted whether {name} is {quoted(counted)}. If one of these means spam or a preview, "
+            f"{name} holds {quoted(counted)}, and all are counted. If one of these means spam or a preview, "
             "delete its rows, or export numeric values."
         )
 

@@ -1,5 +1,6 @@
 """jsPsych writes a row for each screen, whether or not it asked anything."""
 
+import html
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -10,9 +11,12 @@ import numpy as np
 from scoring.cells import is_missing, keyword, number
 from scoring.errors import quote
 from scoring.layouts.columns import Column
+from scoring.layouts.reading import quoted
 from scoring.tables import Table
 
 _UNNAMED = re.compile(r"(P\d+_)?Q\d+")  # The key of a question that was given no name.
+_TAG = re.compile(r"<[^<>]*>")
+_MEDIA = re.compile(r"<(video|img|audio|iframe)\b", re.IGNORECASE)
 _BARE = ("response", "buttonpressed")
 
 
@@ -68,6 +72,11 @@ def by_question(table: Table, column: Column) -> Iterator[Column]:
         answers = {key: rows for key, rows in answers.items() if key not in idle}
         if idle:
             table.reading.leave_out(column, "on screens where a key or a button only led on")
+        answers = {
+            (kind, item or prompt, about): part
+            for (kind, item, about), rows in answers.items()
+            for prompt, part in ({} if item else _by_prompt(table, kind, rows)).items() or [("", rows)]
+        }
     for (kind, item, about), rows in answers.items():
         name, kept = column.header, set(rows)
         if item:
@@ -85,6 +94,21 @@ def by_question(table: Table, column: Column) -> Iterator[Column]:
         yield replace(column, header=name, origin="answer").holding(
             text if n in kept else "" for n, text in enumerate(texts)
         )
+
+
+def _by_prompt(table: Table, kind: str, rows: list[int]) -> dict[str, list[int]]:
+    """The rows of each question, where screens of text ask several and repeat them for the opponents."""
+    shown, opponents = _own(table, "stimulus"), table["opponent"].texts()
+    if not kind.startswith("html") or any(_MEDIA.search(shown[row]) for row in rows):
+        return {}
+    prompts: dict[str, list[int]] = {}
+    for row in rows:
+        prompts.setdefault(" ".join(html.unescape(_TAG.sub(" ", shown[row])).split()), []).append(row)
+    shared = all(len({opponents[row] for row in part}) > 1 for part in prompts.values())
+    if len(prompts) < 2 or "" in prompts or not shared:
+        return {}
+    table.reading.facts.append(f"Each text in 'stimulus' is a question of its own: {quoted(prompts)}.")
+    return prompts
 
 
 def _asks(screen: tuple[str, str, bool], responses: set[str]) -> bool:

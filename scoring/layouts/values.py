@@ -3,6 +3,7 @@
 Both can be told only from the other answers to the same item.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
@@ -19,15 +20,19 @@ from scoring.responses import split_anchor, split_label
 LOW_CODES = frozenset({-66, -77, -88, -97, -98, -99, -777, -888, -998, -999, -9999, -99999})
 _HIGH_CODES = frozenset(-code for code in LOW_CODES)
 _SMALL_CODES = frozenset({-1, -7, -8, -9})
+_OFF_THE_SCALE = re.compile(
+    r"i?(dont|donot)know|i?(cant|cannot)(say|tell|judge)|na|notapplicable|doesnotapply|noanswer|refused|"
+    r"skipped|missing|i?prefernotto(say|answer)|weissnicht|keineangabe|(je)?nesai[st]pas|nos[ée]|nosabe"
+)
 _WIDEST_SCALE = 11
 _TOPS = (4, 5, 6, 7, 9, 10, 11, 100)
 
 
 def declared_missing(texts: Iterable[str], missing: Iterable[str]) -> set[str]:
-    """The texts that `--missing` names: as words in any case, or as numbers in any spelling."""
+    """The texts that `--missing` names: as words in any case, or as numbers in any spelling and with any label."""
     words = {each.strip().casefold() for each in missing} - {"none"}
     numbers = set(map(number, words)) - {None}
-    return {text for text in texts if text.casefold() in words or number(text) in numbers}
+    return {text for text in texts if text.casefold() in words or split_label(text)[0] in numbers}
 
 
 def cleaned(cells: pd.DataFrame, catalogue: Catalogue, source: str, reading: Reading) -> pd.DataFrame:
@@ -92,15 +97,18 @@ def _codes(
             for text, value in values.items()
             if value in LOW_CODES and value < lowest and text not in item.options
         }
+    declined = _declined(values)
     counts = Counter[float]()
-    for text, value in values.items():
-        counts[value] += texts[text]
+    for text in values.keys() - declined:
+        counts[values[text]] += texts[text]
     seen = set(counts)
     rest = seen - LOW_CODES - _HIGH_CODES - _SMALL_CODES
     low, high = min(rest, default=0), max(rest, default=0)
     reach = max(-low, high, _WIDEST_SCALE)
     codes = {value for value in seen & LOW_CODES if -value > 1.5 * reach or (low >= 0 and value <= -99)}
     codes |= {value for value in seen & _HIGH_CODES if rest and value > 5 * reach}
+    if (low < 0 or {-1, 0} <= seen) and max(-low, high) <= 3:
+        codes |= seen & {-8, -9}
     if rest and low >= 0 and not {-1, 0} <= seen:
         codes |= {value for value in seen & _SMALL_CODES if value < -1 and 4 <= high <= 7}
         if unsure := {value for value in seen - codes if value < -1 or (value == -1 and high >= 4)}:
@@ -115,7 +123,17 @@ def _codes(
             f"{quote(label)} holds {stray:g}, which is counted, but does not fit its other answers. "
             + reading.advise("If it stands for no answer, empty those cells", "--missing", f"{stray:g}")
         )
-    return {text for text, value in values.items() if value in codes}
+    return declined | {text for text, value in values.items() if value in codes}
+
+
+def _declined(values: Mapping[str, float]) -> set[str]:
+    """The texts like "9 - Don't know". Inside the scale, such words are its midpoint."""
+    worded = {
+        text for text in values if _OFF_THE_SCALE.fullmatch(keyword(split_label(text)[1]).strip("0123456789"))
+    }
+    rest = [value for text, value in values.items() if text not in worded]
+    lowest, highest = min([1.0, *rest]), max([4.0, *rest])
+    return {text for text in worded if not lowest <= values[text] <= highest}
 
 
 def _stray(counts: dict[float, int]) -> float | None:
@@ -127,11 +145,16 @@ def _stray(counts: dict[float, int]) -> float | None:
         return -99
     if [value for value in counts if value < 0] == [-1] and highest > 5:
         return -1
+    # 8 and 9, with either sign, are the usual codes on a scale of one digit. A gap tells more, the more answers.
     for end in (lowest, highest):
+        near = {value: n for value, n in counts.items() if abs(value) not in (8, 9) or value * end < 0}
+        if abs(end) in (8, 9) and len(near) > 2:
+            gap = min(map(abs, counts.keys() - near.keys())) - max(map(abs, near))
+            if gap >= 2 and sum(near.values()) >= 20 / gap:
+                return end
         rest = [value for value in counts if value != end]
         gap, span = min(abs(value - end) for value in rest), max(rest) - min(rest)
-        nine = end == 9 and gap >= 2 and sum(counts[value] for value in rest) >= 40 / gap
-        if len(rest) > 2 and max(map(abs, rest)) <= _WIDEST_SCALE and (gap > 2 * span + 2 or nine):
+        if len(rest) > 2 and max(map(abs, rest)) <= _WIDEST_SCALE and gap > 2 * span + 2:
             return end
     return None
 
