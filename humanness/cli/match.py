@@ -26,7 +26,7 @@ NoSandboxFlag = Annotated[
 
 def games(as_json: JsonFlag = False) -> None:
     """List the games, with their maps and built-in bots."""
-    from arena.games import GAMES
+    from arena.games import GAMES, missing
     from bots.builtin import BUILTIN
 
     if as_json:
@@ -43,6 +43,8 @@ def games(as_json: JsonFlag = False) -> None:
         for noun, names in facts.items():
             out.print(f"  {noun:6} {', '.join(map(str, names))}", soft_wrap=True)
         out.print(f"  length {game.seconds} s in a study, shown at speed {game.clip_speed:g}")
+        if lack := missing(game):
+            out.print(f"  {lack}", soft_wrap=True)
 
 
 def match(
@@ -180,7 +182,7 @@ def show_log(log: str, heading: str = "The bot printed") -> None:
 def retried(work: Callable[[Callable[[str, float], None]], Result]) -> Result:
     """Run a match with a progress bar, and again if it fails by a fault of ours."""
     from renderer.jobs import BotFailed
-    from renderer.supervisor import MatchFailed
+    from renderer.supervisor import MatchFailed, NoRoom
 
     attempt = 1
     while True:
@@ -189,6 +191,8 @@ def retried(work: Callable[[Callable[[str, float], None]], Result]) -> Result:
                 return work(report)
         except BotFailed:
             raise
+        except NoRoom as error:
+            fail(error)
         except MatchFailed as error:
             err.print(f"Attempt {attempt} of {ATTEMPTS} failed: {error}")
         if attempt == ATTEMPTS:

@@ -22,6 +22,7 @@ from django.utils import timezone
 
 from accounts.codes import new_code
 from accounts.models import Attempt
+from arena.games import get_game, missing
 from bots.builtin import CONTROL
 from bots.sandbox import why_unavailable
 from clips.models import Job
@@ -207,6 +208,8 @@ def sandbox() -> Finding:
 
 
 def engine() -> Finding:
+    if lack := missing(get_game("duel-v1")):
+        return Finding("warning", lack, "Only the duel needs it. See docs/requirements.md.")
     replay = rendering.play(rendering.MatchSpec("duel-v1", (CONTROL, CONTROL), seed=1, seconds=1))
     return Finding("ok", f"{replay.engine} played a match.")
 

@@ -5,6 +5,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from accounts.models import User
+from arena.games import get_game, require
 from bots.builtin import known_bots
 from clips.files import delete_on_commit
 from clips.models import Clip, Match
@@ -111,9 +112,15 @@ def revise_study(study: Study, file: StudyFile) -> Study:
     return study
 
 
+def _require_game(study: Study) -> None:
+    if not study.protocol.is_external:
+        require(get_game(study.protocol.game))
+
+
 @transaction.atomic
 def start_pilot(study: Study) -> Study:
     study = _in_state(study, (DRAFT,), "piloted")
+    _require_game(study)
     study.state = PILOT
     study.save(update_fields=["state"])
     schedule(study, study.protocol.matches.per_pair)
@@ -123,6 +130,7 @@ def start_pilot(study: Study) -> Study:
 @transaction.atomic
 def open_study(study: Study) -> Study:
     study = _in_state(study, (DRAFT, PILOT), "opened")
+    _require_game(study)
     _set_rehearsals_aside(study)
     study.state, study.opened_at, study.protocol_hash = OPEN, timezone.now(), study.hash_protocol()
     study.save()

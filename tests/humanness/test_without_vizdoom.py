@@ -89,6 +89,21 @@ def test_a_bot_for_the_duel_can_be_started_but_not_checked(site):
     refusal(site, "bot", "check", "./mine")
 
 
+def test_a_study_of_the_duel_stays_a_draft(site):
+    (site.folder / "study.toml").write_text('format = 1\nslug = "duels"\ntitle = "Duels"\ngame = "duel-v1"')
+    site.run("study", "create", "study.toml")
+    refusal(site, "study", "open", "duels")
+    refusal(site, "study", "open", "duels", "--pilot")
+    assert site.rows("SELECT state FROM studies_study") == [("draft",)]
+
+
+def test_the_demo_starts_and_doctor_only_warns(site):
+    site.start("demo")
+    assert site.log.count(NEED) == 1
+    found = {each["name"]: each for each in json.loads(site.run("doctor", "--json").stdout)["checks"]}
+    assert (found["engine"]["status"], NEED in found["engine"]["detail"]) == ("warning", True)
+
+
 def test_the_training_environment_says_what_it_needs(python, tmp_path):
     script = (
         "import humanness\ntry: humanness.parallel_env('duel-v1')\nexcept ValueError as error: print(error)"
