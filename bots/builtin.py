@@ -1,6 +1,7 @@
 """The bots that come with each game.
 
 They are the `BOTS` in the `roster.py` of its folder here. Any `VARIANTS` there play only where they are named.
+Its `CREDITS` name those whose recordings a bot has learnt from.
 """
 
 from importlib import import_module
@@ -22,3 +23,7 @@ def get_bot(game_id: str, name: str) -> BotFactory:
     if name not in (known := known_bots(game_id)):
         raise SetupError.unknown(f"{game_id} bot", name, known if "@" in name else BUILTIN[game_id])
     return known[name]
+
+
+def credit_for(game_id: str, name: str) -> str:
+    return str(getattr(_ROSTERS[game_id], "CREDITS", {}).get(name, ""))

@@ -20,9 +20,17 @@ def span(protocol: Protocol) -> float:
 
 
 def moments(protocol: Protocol, seconds: float) -> list[float]:
-    """Where the clips of a cooperative match of so many seconds may start. It has no contact to go by."""
-    count = min(USED * protocol.matches.seconds, seconds) // span(protocol)
-    return [number * span(protocol) for number in range(max(1, int(count)))]
+    """Where the clips of a cooperative match of so many seconds may start. It has no contact to go by.
+
+    There are no more of them than the bots will have clips on a map, or the rest would show only people.
+    """
+    matches, length = protocol.matches, span(protocol)
+    starts = [number * length for number in range(max(1, int(USED * matches.seconds // length)))]
+    if planned := len(protocol.bots or ()) * matches.per_pair:
+        starts = starts[-2 * max(1, planned // len(matches.maps)) :]
+    return [start for start in starts if start + length <= seconds] or [
+        max(0, seconds // length - 1) * length
+    ]
 
 
 def _rarest_moment(match: Match, kind: str) -> float:

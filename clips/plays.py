@@ -144,6 +144,5 @@ def import_plays(
         ]
         for new in added:
             _add(now, new, file)
-        now.credits = list(dict.fromkeys([*now.credits, *filter(None, (new.play.credit for new in added))]))
-        now.save(update_fields=["credits"])
+        now.credit(play.credit for play in plays if play.map in now.protocol.matches.maps)
     return Imported(len(added), list(_warnings(study, added, elsewhere)))

@@ -22,9 +22,9 @@ CLOCK_SLACK = 0.25
 _SWEEP = 200  # holds in one transaction, which votes may have to wait for
 _SWEEPS = 25  # transactions in one go
 _SEEN = f"""
-    SELECT {match_key("c")}, {match_key("d")}
+    SELECT b.cast_at IS NOT NULL, {match_key("c")}, {match_key("d")}
     FROM judging_ballot b JOIN clips_clip c ON c.id = b.clip_id LEFT JOIN clips_clip d ON d.id = b.second_id
-    WHERE b.participant_id = %s AND b.cast_at IS NOT NULL"""
+    WHERE b.participant_id = %s AND b.verdict != ''"""
 
 
 class Refused(Exception):
@@ -81,7 +81,8 @@ def deal(participant: Participant) -> Hand:
 def has_more(participant: Participant) -> bool:
     """Whether a deal would give this judge a clip. It reserves none."""
     rows = (sql := Sql()).rows(_SEEN, participant.pk)
-    return bool(choose_clips(participant, len(rows), [match for row in rows for match in row if match], sql))
+    seen = [match for row in rows for match in row[1:] if match]
+    return bool(choose_clips(participant, sum(row[0] for row in rows), seen, sql))
 
 
 def _current(desk: Desk, code: str) -> OpenBallot:

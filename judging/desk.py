@@ -11,6 +11,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from judging.choice import Offer
+from judging.models import Ballot
 from judging.tallies import Tally
 from studies.models import Participant, Study
 from studies.sql import Sql, aware
@@ -22,7 +23,7 @@ DETAILS = ("confidence", "watched", "replays", "stalls", "hidden")
 _JUDGE = "SELECT exclusion FROM studies_participant WHERE id = %s"
 _BALLOTS = f"""
     SELECT (SELECT state FROM studies_study WHERE id = %s),
-    b.id, b.code, b.counts, b.held_until IS NOT NULL, b.started_at, b.cast_at IS NOT NULL,
+    b.id, b.code, b.counts, b.held_until IS NOT NULL, b.started_at, b.verdict,
     {Offer.columns("c")}, {Offer.columns("d")}
     FROM judging_ballot b JOIN clips_clip c ON c.id = b.clip_id LEFT JOIN clips_clip d ON d.id = b.second_id
     WHERE b.participant_id = %s ORDER BY b.id"""
@@ -74,12 +75,15 @@ class Desk:
         participant.exclusion = found[0][0]
         self.open: list[OpenBallot] = []
         self.cast: dict[str, list[Offer]] = {}  # by code
+        self._taken_back: list[Offer] = []
         # A statement of its own: one that had waited for the lock would not see what was done meanwhile.
         rows = self.sql.rows(_BALLOTS, participant.study_id, participant.pk)
         if rows and rows[0][0] == Study.State.CLOSED:
             raise Over
-        for _, pk, code, counts, is_held, started_at, is_cast, *clips in rows:
-            if is_cast:
+        for _, pk, code, counts, is_held, started_at, verdict, *clips in rows:
+            if verdict == Ballot.TAKEN_BACK:
+                self._taken_back += _offers(clips)
+            elif verdict:
                 self.cast[code] = _offers(clips)
             else:
                 self.open.append(OpenBallot(pk, code, counts, is_held, aware(started_at), _offers(clips)))
@@ -88,7 +92,7 @@ class Desk:
     def seen(self) -> list[str]:
         return [
             clip.match
-            for clips in (*self.cast.values(), *(each.clips for each in self.open))
+            for clips in (self._taken_back, *self.cast.values(), *(each.clips for each in self.open))
             for clip in clips
         ]
 
@@ -112,7 +116,14 @@ class Desk:
         self.open.append(ballot)
 
     def discard(self, ballot: OpenBallot) -> None:
-        self.sql.run("DELETE FROM judging_ballot WHERE id = %s", ballot.pk)
+        if ballot.started_at:
+            statement = (
+                "UPDATE judging_ballot SET verdict = %s, started_at = NULL, held_until = NULL WHERE id = %s"
+            )
+            self.sql.run(statement, Ballot.TAKEN_BACK, ballot.pk)
+            self._taken_back += ballot.clips
+        else:
+            self.sql.run("DELETE FROM judging_ballot WHERE id = %s", ballot.pk)
         if ballot.is_held:
             self._load(ballot, -1)
         self.open.remove(ballot)

@@ -20,6 +20,10 @@ class Ballots(models.QuerySet["Ballot"]):
 class Ballot(models.Model):
     """One clip for one participant, or two that are judged as one: reserved, then started, then cast."""
 
+    # In place of a verdict, on a ballot that is never cast, since a clip was taken out after the judge had begun it.
+    # Its row stays, so that they are not shown its matches again.
+    TAKEN_BACK = "void"
+
     code = models.CharField(max_length=20, default=new_code)  # only looked for among one judge's ballots
     participant = models.ForeignKey(Participant, models.CASCADE, related_name="ballots", db_index=False)
     clip = models.ForeignKey(Clip, models.CASCADE, related_name="ballots")

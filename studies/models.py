@@ -1,5 +1,6 @@
 import hashlib
 import json
+from collections.abc import Iterable
 from functools import cached_property, lru_cache, partial
 
 from django.contrib.auth.models import AnonymousUser
@@ -31,7 +32,7 @@ class Study(models.Model):
     source = models.TextField()  # the study file, as its author wrote it
     settings = models.TextField()  # the same as JSON, with every default filled in
     instruments = models.JSONField(default=dict)  # copies, so that a later edit of a file changes nothing
-    credits = models.JSONField(default=list)  # for imported plays: a sentence on whose they are
+    credits = models.JSONField(default=list)  # sentences on whose recordings it uses
     protocol_hash = models.CharField(max_length=64, blank=True)
     invitation = models.CharField(max_length=20, default=new_code)  # lets researchers join
     created_at = models.DateTimeField(auto_now_add=True)
@@ -73,6 +74,11 @@ class Study(models.Model):
     @property
     def is_closed(self) -> bool:
         return self.state == self.State.CLOSED
+
+    def credit(self, sentences: Iterable[str]) -> None:
+        """The study must be held."""
+        self.credits = list(dict.fromkeys([*self.credits, *filter(None, sentences)]))
+        self.save(update_fields=["credits"])
 
     def role_of(self, user: User | AnonymousUser | None) -> str:
         """ "organiser", "researcher", or empty for anyone else."""

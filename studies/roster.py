@@ -1,8 +1,9 @@
 """Who has entered a study."""
 
+from django.db import transaction
 from django.db.models import QuerySet
 
-from bots.builtin import CONTROL, get_bot
+from bots.builtin import CONTROL, credit_for, get_bot
 from scoring.errors import InputError, quote
 from studies.models import Entrant, Participant, Study
 
@@ -14,8 +15,12 @@ def roster_is_fixed(study: Study) -> bool:
     return study.is_locked and study.protocol.live.order == "counterbalanced"
 
 
+@transaction.atomic
 def enter_builtin(study: Study, name: str) -> Entrant:
     get_bot(study.protocol.game, name)
+    if credit := credit_for(study.protocol.game, name):
+        (held := Study.hold(study.pk)).credit([credit])
+        study.credits = held.credits
     kind = Entrant.Kind.CONTROL if name == CONTROL else Entrant.Kind.BOT
     defaults = {"kind": kind, "builtin": name, "plays_live": not roster_is_fixed(study)}
     # A bot that was known only from imported plays or votes can take a seat from now on.

@@ -21,3 +21,6 @@ def _clone(info: dict[str, Any]) -> Bot:
 
 
 BOTS: dict[str, BotFactory] = {"control": Control, "planner": Planner, "hesitant": _hesitant, "clone": _clone}
+CREDITS = dict.fromkeys(
+    ("hesitant", "clone"), "Some bots here learnt from recordings by Carroll and others (NeurIPS 2019)."
+)

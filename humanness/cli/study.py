@@ -133,8 +133,7 @@ def import_plays(slug: Slug, file: Plays) -> None:
             refuse(error)
         imported = retried(lambda report: plays.import_plays(study, recorded, file, report))
         store_held_replays()
-        if imported.added:
-            standings.refresh(Study.named(slug))
+        standings.refresh(Study.named(slug))
     warn(imported.warnings)
     print(
         f"Imported {imported.added} new matches."

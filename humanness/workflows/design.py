@@ -1,5 +1,6 @@
 """Warns of a design that cannot answer its question."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator
 
@@ -60,6 +61,23 @@ def _telling_maps(study: Study) -> Iterator[str]:
         )
 
 
+def _running_out(study: Study) -> Iterator[str]:
+    """A judge sees a match once, and paired ballots use two each."""
+    protocol, mix = study.protocol, study.protocol.judging.mix
+    if not (protocol.clips.paired and study.is_open):
+        return
+    for who, weight, matches in (
+        ("bots", mix.bot_bot, study.matches.exclude(seats__entrant__kind=Entrant.Kind.HUMAN)),
+        ("people", mix.person_person, study.matches.filter(seats__entrant__kind=Entrant.Kind.HUMAN)),
+    ):
+        needed = math.ceil(protocol.judging.clips * (2 * weight + mix.bot_person) / sum(dict(mix).values()))
+        if 0 < (count := matches.filter(no_clip="").distinct().count()) < needed:
+            yield (
+                f"Too few matches of {who}: a judge would see about {needed}, and there are {count}. The last ballots "
+                f"would then show no {who}. Add matches, or lower judging.clips."
+            )
+
+
 def _never_asked(study: Study) -> Iterator[str]:
     for instrument in [] if study.protocol.live.enabled else study.questionnaires:
         if items := [item.id for item in instrument.items if item.when == "match"]:
@@ -94,7 +112,7 @@ def _on_scores(study: Study) -> Iterator[str]:
     if few := [name for name, count in matches.items() if count < ENOUGH]:
         yield f"Too few matches: with fewer than {ENOUGH} each, {listing(few)} can have no rank."
     if protocol.live.gives_fpa and not protocol.live.human_share and protocol.scoring.fpa_weight:
-        yield "No human opponents: with live.human_share = 0 the baseline has no FPA, so no bot can pass."
+        yield "Nobody meets a person: with live.human_share = 0 the baseline has no FPA, so no bot can pass."
     if not protocol.live.gives_fpa and protocol.scoring.fpa_weight and not study.imported_rows.exists():
         yield "No first-person votes: H needs them, so import some or set scoring.fpa_weight = 0."
 
@@ -121,4 +139,5 @@ def warnings(study: Study) -> Iterator[str]:
         yield "Prolific lets a study of five minutes or more reject only those who fail two checks."
     yield from _never_asked(study)
     yield from _telling_maps(study)
+    yield from _running_out(study)
     yield from differences(study)

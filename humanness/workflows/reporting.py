@@ -23,7 +23,7 @@ from surveys.models import Answer
 _ORDERS = {
     "random": "in random order",
     "counterbalanced": "in an order counterbalanced by a Latin square",
-    "single": "keeping one opponent throughout",
+    "single": "who stayed the same throughout",
 }
 
 

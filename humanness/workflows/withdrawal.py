@@ -16,7 +16,7 @@ from clips.files import delete_on_commit
 from clips.models import Appearance, Clip, Job, Match, Seat
 from judging.exclusions import exclude_judges
 from judging.imports import erase_person
-from judging.tallies import lock
+from judging.tallies import clips_of, lock
 from live.outcomes import WITHDREW
 from scoring.errors import InputError
 from studies.erasure import scrub_on_commit
@@ -47,7 +47,8 @@ def withdraw(participant: Participant) -> None:
     shown = list(Appearance.objects.filter(entrant__participant=participant).values_list("clip", flat=True))
     matches, clips = Match.objects.filter(pk__in=ids), Clip.objects.filter(Q(match__in=ids) | Q(pk__in=shown))
     # Those that they judged and those that show them at one go, to keep to the order of `judging.tallies`.
-    lock(clips | Clip.objects.filter(pk__in=list(participant.ballots.values_list("clip", flat=True))))
+    judged = list(clips_of(participant.ballots.all()).values_list("pk", flat=True))
+    lock(clips | Clip.objects.filter(pk__in=judged))
     # This takes their ballots out of the clips' tallies, and marks the standings as stale.
     exclude_judges(study, this, WITHDREW)
     # A job that is under way can no longer finish, and so throws away what it has made.

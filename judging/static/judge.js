@@ -107,7 +107,8 @@ async function startClock(mine) {
   mine.started = true;
   // It has a wait already if the last vote started its clock.
   const answer = mine.wait === undefined ? await post(`${mine.code}/start`) : mine;
-  if (mine !== ballot || mine.sending) return;
+  if (mine !== ballot) return;
+  if (answer.wait === undefined && mine.sending) return; // the vote's answer will say what is next
   if (answer.wait === undefined) return show(answer.go ? answer : await post("deal"), true);
   await pause(answer.wait);
   mine.clockDone = true;
@@ -157,8 +158,12 @@ function open(current) {
   $("count").focus({ preventScroll: true });
   scrollTo(0, 0);
   if (!kept) return;
-  choose(kept.verdict, kept.answers);
-  if (kept.sent) send();
+  mine.verdict = kept.verdict;
+  tells?.open(mine, callsHuman[kept.verdict], !kept.sent);
+  tells?.fill(kept.answers);
+  if (kept.sent || !tells) return send();
+  remember();
+  refresh();
 }
 
 function remember() {
@@ -214,10 +219,9 @@ async function send(address) {
   show(answer.error || answer.reveal ? await post("deal") : answer, true);
 }
 
-function choose(verdict, answers) {
+function choose(verdict) {
   ballot.verdict = verdict;
   tells?.open(ballot, callsHuman[verdict]);
-  if (answers) tells?.fill(answers);
   if (!tells?.isOpen) return send();
   remember();
   refresh();

@@ -6,7 +6,7 @@ export class Memory {
   // `area` is "sessionStorage", for this tab, or "localStorage", which outlives it.
   constructor(area, name) {
     this.#area = area;
-    this.#key = `${name} ${location.pathname}`;
+    this.#key = `${name} ${location.pathname.split("/")[2]}`; // the study's slug
   }
 
   // Whichever ballot it is of.

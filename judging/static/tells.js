@@ -34,14 +34,14 @@ export class Tells {
 
   // `humans` holds the positions that the verdict calls human, or is null. It stays shut if there is nothing to ask,
   // but once it is open only "Next" closes it, so that a slip on a key sends nothing.
-  open(ballot, humans) {
+  open(ballot, humans, wasOpen = false) {
     for (const part of this.#panel.querySelectorAll("fieldset")) {
       const position = Number(part.dataset.position);
       const applies = humans && (!position || (position <= ballot.players && !humans.includes(position)));
       part.hidden = part.disabled = !applies;
     }
     for (const slider of this.#sliders) slider.max = ballot.seconds;
-    if (this.#panel.querySelector("fieldset:not([hidden])")) this.#show(true);
+    if (wasOpen || this.#panel.querySelector("fieldset:not([hidden])")) this.#show(true);
     this.focus();
   }
 

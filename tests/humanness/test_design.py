@@ -37,3 +37,14 @@ def test_the_report_of_a_study_of_picks_alone_counts_no_votes():
     study = making.study('bots = ["control"]\nlive = { matches = 0, pick.matches = 1 }', game="planets-v1")
     assert "0 votes" not in report_of(study)
     assert "0 votes" in report_of(making.study(slug="clips"))
+
+
+def test_paired_ballots_must_not_run_out_of_bots():
+    few = making.study(
+        'bots = ["control", "planner"]\nmatches.per_pair = 5\njudging.clips = 11', game="kitchen-v1"
+    )
+    assert "Too few matches of bots" in headings(few)
+    enough = making.study(
+        'bots = ["control", "planner"]\nmatches.per_pair = 5', slug="enough", game="kitchen-v1"
+    )
+    assert "Too few matches of bots" not in headings(enough)

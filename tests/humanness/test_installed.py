@@ -41,16 +41,19 @@ def test_the_demo_records_stops_cleanly_and_keeps_everything(tmp_path):
     site = Site(tmp_path, (install_wheel(tmp_path),))
     try:
         site.start("demo")
-        assert f"{site.url}/s/demo/" in site.log
-        judge = Visitor(site, "demo")
-        assert "practice study" in judge.get("")
-        assert "There is no human baseline" in judge.get("standings/")
+        wait_for(lambda: f"{site.url}/s/demo/" in site.log, "the duel's address")
+        assert f"Humanness is at {site.url}/s/kitchen/" in site.log
+        assert "has no people, only bots, because" in site.log and "--from overcooked_ai" in site.log
+        assert "practice study" in Visitor(site, "demo").get("")
+        judge = Visitor(site, "kitchen")
+        assert "humanness study import-plays kitchen people.jsonl" in judge.get("")
+        assert urllib.request.urlopen(f"{site.url}/static/examples/kitchen-v1.mp4").status == 200
         assert "import" in urllib.request.urlopen(f"{site.url}/static/judge.js").read().decode()
-        wait_for(lambda: "A clip is ready" in site.log, "the first clip")
+        wait_for(lambda: "A ballot is ready" in site.log, "the first clip")
         ballot = json.loads(judge.post("judge/deal"))["ballots"][0]
         urllib.request.urlretrieve(site.url + ballot["video"], tmp_path / "clip.mp4")
         with av.open(tmp_path / "clip.mp4") as clip:
-            assert (clip.duration, clip.streams.video[0].codec.name) == (20_000_000, "h264")
+            assert (clip.duration, clip.streams.video[0].codec.name) == (19_950_000, "h264")
 
         def family():
             found = psutil.Process(site.process.pid).children(recursive=True)

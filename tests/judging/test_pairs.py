@@ -10,6 +10,7 @@ import pytest
 from django.utils import timezone
 
 from clips.models import Clip
+from humanness.workflows import withdrawal
 from humanness.workflows.export import export
 from humanness.workflows.reporting import votes_by_kind
 from humanness.workflows.withdrawal import withdraw
@@ -17,6 +18,7 @@ from judging import ballots, choice, quality, records
 from judging.exclusions import exclude_clip, exclude_judges
 from judging.imports import import_votes
 from judging.models import Ballot
+from judging.tallies import lock
 from judging.tells import tells_of
 from judging.totals import totals
 from scoring.errors import InputError
@@ -140,6 +142,31 @@ def test_excluding_either_clip_sets_the_ballot_aside(tmp_path):
     export(study, tmp_path)
     assert table(tmp_path / "votes.csv") == []
     assert [row["excluded"] for row in table(tmp_path / "excluded_votes.csv")] == ["It stutters"]
+
+
+def test_a_begun_ballot_that_is_taken_back_has_still_been_seen():
+    judge = Judge(study := stocked("judging.clips = 50", each=3))
+    begun = Ballot.objects.get(code=judge.watch())
+    exclude_clip(begun.second, "It stutters")
+    while judge.hand():
+        judge.vote("both")
+    assert not ballots.has_more(judge.participant)
+    judged = {row[f"player{side}_match"] for row in records.vote_rows(study) for side in (1, 2)}
+    assert len(judged) >= 8 and not judged & {begun.clip.match.code, begun.second.match.code}
+    kept = tallies()
+    ballots.recount(study)
+    assert kept == tallies()
+
+
+def test_a_withdrawal_takes_all_its_locks_on_clips_at_once(monkeypatch):
+    judge, taken = Judge(stocked()), []
+    judge.vote("both")
+    monkeypatch.setattr(
+        withdrawal, "lock", lambda rows: taken.append((rows.model, lock(rows))) or taken[-1][1]
+    )
+    shown = {clip for pair in Ballot.objects.values_list("clip", "second") for clip in pair}
+    withdraw(judge.participant)
+    assert [ids for model, ids in taken if model is Clip] == [sorted(shown)]
 
 
 def test_a_withdrawal_leaves_the_verdict_on_the_other_clip():

@@ -51,6 +51,7 @@ def test_importing_twice_changes_nothing(load):
     again = load(study, play(2, credit="Somebody."), play(1))
     assert (again.added, again.warnings) == (0, [])
     assert (list(Clip.objects.values()), list(Match.objects.values())) == before
+    assert Study.objects.get().credits == ["Somebody."]  # which the first file had left out
     assert [clip.players for clip in Clip.objects.all()] == [1] * 4
 
 
@@ -125,6 +126,8 @@ def test_recorded_people_count_and_are_credited_but_never_as_visitors(load, tmp_
     judge = making.Judge(study)
     for page in ("", "instructions/", "debrief/", "standings/"):
         assert "Rolled by &lt;dice&gt;." in judge.page(page).text
+    console = making.signed_in(making.user("olga", study, "organiser"))
+    assert "Rolled by" in console.get("/console/s/test/review/").text
     said = " ".join(protocol_sentences(study))
     assert "5 matches played and recorded elsewhere. Rolled by <dice>." in said
     export(study, tmp_path / "out")
@@ -133,9 +136,10 @@ def test_recorded_people_count_and_are_credited_but_never_as_visitors(load, tmp_
         assert {row["origin"] for row in csv.DictReader(file)} == {"imported"}
 
 
-def test_nothing_but_play_separates_peoples_clips_from_bots(load, monkeypatch):
+@pytest.mark.parametrize(("per_pair", "first_moment"), [(10, 0), (5, 4)])
+def test_nothing_but_play_separates_peoples_clips_from_bots(load, monkeypatch, per_pair, first_moment):
     """At full length, with recordings of the real ones' uneven lengths. The videos are compared below."""
-    study = making.study('bots = ["control", "planner"]\nmatches.per_pair = 10', game="kitchen-v1")
+    study = making.study(f'bots = ["control", "planner"]\nmatches.per_pair = {per_pair}', game="kitchen-v1")
     lengths = (1132, 1191, 1199, 1204)
     assert not load(study, *(play(n, name, lengths[n]) for n in range(4) for name in made_up.MAPS)).warnings
     replay = jobs.play(jobs.MatchSpec("kitchen-v1", ("control",) * 2, 1, 180))
@@ -145,11 +149,12 @@ def test_nothing_but_play_separates_peoples_clips_from_bots(load, monkeypatch):
         tasks.play_match(match.pk)
 
     def spread(kind, *fields):
-        return Counter(Clip.objects.filter(kind=kind).values_list(*fields))
+        found = Counter(Clip.objects.filter(kind=kind).values_list(*fields))
+        return {key: count / found.total() for key, count in found.items()}
 
     for fields in (("pool", "match__map", "start"), ("pool", "appearances__seat__index")):
         assert spread("person_person", *fields) == spread("bot_bot", *fields)
-    assert set(spread("bot_bot", "start")) == {(20 * number,) for number in range(8)}
+    assert set(spread("bot_bot", "start")) == {(20 * number,) for number in range(first_moment, 8)}
 
 
 def test_the_same_play_gives_the_same_video_whoever_played_it(load):
@@ -178,3 +183,10 @@ def test_the_same_play_gives_the_same_video_whoever_played_it(load):
     assert all(served["bot_bot", seat] == served["person_person", seat] for seat in (0, 1))
     assert served["bot_bot", 0][0] != served["bot_bot", 1][0]
     assert served["bot_bot", 0][2] == served["bot_bot", 1][2]
+
+
+def test_a_bot_that_learnt_from_recordings_brings_their_credit():
+    assert kitchen().credits == []
+    making.study('bots = ["hesitant", "clone"]', slug="learnt", game="kitchen-v1")
+    [credit] = Study.objects.get(slug="learnt").credits
+    assert "Carroll" in credit
