@@ -28,7 +28,10 @@ def basis_of(study: Study) -> str:
         entrant__study=study, entrant__build__isnull=False, match__state=Job.State.DONE
     )
     counts = (votes // study.protocol.standings.batch, guesses, picks, bots(study).count(), played.count())
-    return " ".join(map(str, (study.state, *counts)))
+    set_aside = study.clips.exclude(
+        exclusion=""
+    ).count()  # as when a player takes back their leave to be shown
+    return " ".join(map(str, (study.state, *counts, set_aside)))
 
 
 def _allocation(study: Study, latest: results.Json) -> dict[str, float]:

@@ -1,9 +1,9 @@
-// On the debrief: says so if a verdict was chosen and never sent, and the judge can no longer send it.
+// Where a judge can no longer send a verdict that they had chosen: forgets it, and says so.
 import { Memory } from "./memory.js";
 
 const draft = new Memory("localStorage", "verdict");
 const { last } = draft;
 if (last) {
   draft.forget(last.code);
-  document.getElementById("stranded").hidden = Boolean(last.sent);
+  document.getElementById("stranded")?.toggleAttribute("hidden", Boolean(last.sent));
 }

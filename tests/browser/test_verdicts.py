@@ -117,6 +117,15 @@ def test_a_chosen_verdict_survives_a_reload_and_a_closed_tab(site, page):
     assert stored(site) == given
 
 
+def test_a_reload_does_not_send_a_slip(site, page):
+    for key in "15":
+        page.keyboard.press(key)
+    page.reload()
+    expect(button(page, "Not sure")).to_have_attribute("aria-pressed", "true")
+    expect(button(page, "Both are human")).to_be_enabled()
+    assert stored(site) == []
+
+
 def test_stop_stores_a_chosen_verdict(site, page):
     given = answer(page)
     page.get_by_role("link", name="Stop here").click()
@@ -168,13 +177,15 @@ def test_a_verdict_survives_a_clock_that_is_set_back(site, page):
     assert stored(site) == given
 
 
-def test_a_verdict_that_comes_after_the_close_is_not_dropped_in_silence(site, page):
+@pytest.mark.parametrize("reloads", [False, True])
+def test_a_verdict_that_comes_after_the_close_is_not_dropped_in_silence(site, page, reloads):
     answer(page)
     site.rows("UPDATE studies_study SET state = 'closed'")
     try:
-        button(page, "Next").click()
+        page.reload() if reloads else button(page, "Next").click()
         expect(page.get_by_role("alert")).to_contain_text("could not be stored")
-        button(page, "Continue").click()
+        if not reloads:
+            button(page, "Continue").click()
         expect(page.get_by_role("heading", name="Thank you")).to_be_visible()
     finally:
         site.rows("UPDATE studies_study SET state = 'open'")

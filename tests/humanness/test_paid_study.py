@@ -72,7 +72,7 @@ def test_the_same_id_resumes_in_another_browser_and_the_code_comes_last():
     assert "CDONE" not in first.page("debrief/").text
     second = Judge(study, link())
     assert second.participant == first.participant != Judge(study, link("other")).participant
-    assert second.vote().json() == {"go": "/s/test/debrief/"}
+    assert second.vote().json() == {"go": "/s/test/debrief/", "saved": "now"}
     assert "https://app.prolific.com/submissions/complete?cc=CDONE" in second.page("debrief/").text
     assert Recruit.objects.values_list("panel_id", "panel_study", "panel_session").first() == (
         "5f3a",
@@ -105,7 +105,7 @@ def test_only_instructed_checks_affect_pay(right, code, votes):
     study = paid("quality.checks = 2")
     judge = Judge(study, link())
     for rightly in right:
-        assert judge.vote("player1").json() == {"go": "/s/test/judge/check"}  # a wrong guess, each time
+        assert judge.vote("player1").json()["go"] == "/s/test/judge/check"  # a wrong guess, each time
         assert "CDONE" not in judge.page("debrief/").text
         page = answer_check(judge, rightly)
     assert f"cc={code}" in page.text

@@ -23,6 +23,7 @@ ROUTES = {
     "GET /healthz": EVERYONE,
     "GET /account/": SIGNED_IN,
     "GET /account/password/": SIGNED_IN,
+    "GET /account/recovery-code/": SIGNED_IN,
     "GET /account/sign-in/": EVERYONE,
     "POST /account/sign-out/": (AWAY,) * 4,
     "GET /account/link/1/wrong/": NOBODY,

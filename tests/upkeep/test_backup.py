@@ -196,7 +196,7 @@ def test_what_has_lapsed_since_stays_so(world, path, settings, monkeypatch):
     new_key(world.author, "leaked")
     Recruit.objects.update(erase_at=timezone.now())
     running = [
-        new_match(world.study, [world.player.entrant] * 2, "any", each) for each in Match.Origin.values
+        new_match(world.study, [world.player.entrant] * 2, "any", each) for each in ("scheduled", "live")
     ]
     lease, _ = (claim(Match, each.pk) for each in running)
     world.player.trials.create(number=2, state=Trial.State.PLAYING, seat=running[1].seats.first())
