@@ -103,7 +103,8 @@ _TABLES: Tables = {
         {
             "judge": _JUDGE,
             "trial": "Counted from 1.",
-            "state": "played, void (interrupted), skipped (they stopped before it, or before their verdict on it), or not reached yet.",
+            "state": "played, void (interrupted), skipped (they stopped before it, or before their verdict on "
+            "it), or not reached yet.",
             "planned": "The planned opponent: a bot, or human. Of several: human if one was to be, else bots.",
             "planned_map": "The planned map.",
             "opponent": "Whom they really met. Several are joined by +.",
