@@ -3,13 +3,14 @@
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
-from clips.models import Clip
+from clips.models import Clip, Match
 from judging.ballots import recount, set_counting
 from judging.models import Ballot
 from judging.quality import broken_rule
 from judging.records import counted_participants
 from judging.standings import mark_stale
 from judging.tallies import lock
+from live.outcomes import UNSHARED
 from studies.models import Participant, Study
 
 
@@ -25,7 +26,9 @@ def exclude_judges(study: Study, judges: QuerySet[Participant], reason: str) -> 
 
 @transaction.atomic
 def exclude_clip(clip: Clip, reason: str) -> None:
-    """An empty reason restores it."""
+    """An empty reason restores it, unless one of its players has since asked that it be kept private."""
+    match = Match.objects.select_for_update(no_key=True).filter(pk=clip.match_id).first()
+    reason = reason or (UNSHARED if match and match.no_clip == UNSHARED else "")
     this = Clip.objects.filter(pk=clip.pk)
     this.update(exclusion=reason, on_show=False)
     this.filter(exclusion="").exclude(video="").update(on_show=True)

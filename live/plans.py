@@ -164,7 +164,8 @@ def current_trial(participant: Participant) -> Trial | None:
 
 def has_begun(participant: Participant) -> bool:
     """Whether they have met an opponent in this set."""
-    return participant.trials.filter(revealed=False).exclude(seat=None).exists()
+    met = Q(seat__isnull=False) | Q(cutoffs__isnull=False)
+    return participant.trials.filter(met, revealed=False).exists()
 
 
 @transaction.atomic

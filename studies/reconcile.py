@@ -31,7 +31,7 @@ class _Known(NamedTuple):
 
 
 def _find(study: Study, recruits: dict[str, Recruit], who: str) -> _Known | None:
-    """By the id as it is written first, since someone can start again under the same id in capitals."""
+    """By the id as it is written first, since two that differ only in case may both be stored."""
     for spelling in dict.fromkeys((who, who.casefold())):
         if recruit := recruits.get(spelling):
             return _Known(recruit.participant.outcome)

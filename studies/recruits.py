@@ -46,6 +46,10 @@ def from_link(request: HttpRequest, study: Study) -> Entry | None:
         given.get(name, "")
         for name in (study.protocol.recruitment.id_parameter.casefold(), "study_id", "session_id")
     ]
+    # Prolific's ids are hexadecimal, so the same one in capitals is no other person.
+    is_respelt = study.protocol.recruitment.panel == "prolific" and ids[0] != ids[0].lower()
+    if is_respelt and re.fullmatch(r"[0-9A-Fa-f]{24}", ids[0]) and not study.recruits.filter(panel_id=ids[0]):
+        ids[0] = ids[0].lower()
     sound = all(len(each) <= MAX_ID and each.isprintable() for each in ids)
     return Entry(*ids) if study.protocol.has_panel and ids[0] and sound else None
 

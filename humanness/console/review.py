@@ -10,6 +10,7 @@ from humanness.console.access import Action, act, organisers, posted_number, pos
 from humanness.workflows.lifecycle import PILOT_REASON
 from judging.exclusions import exclude_clip, exclude_judges
 from judging.tallies import count_ballots
+from live.outcomes import UNSHARED
 from scoring.errors import InputError
 from studies.models import Study
 
@@ -71,7 +72,7 @@ ACTIONS: dict[str, Action] = {
 def review(request: HttpRequest, study: Study) -> HttpResponse:
     if request.method == "POST":
         return act(request, study, ACTIONS)
-    clips = study.clips.exclude(video="").annotate(reports=_REPORTS)
+    clips = study.clips.exclude(video="").exclude(match__no_clip=UNSHARED).annotate(reports=_REPORTS)
     shown = {
         "reported": clips.filter(reports__gt=F("reports_seen"), exclusion="").order_by("-reports", "lot"),
         "excluded": clips.exclude(exclusion="").order_by("lot"),

@@ -18,9 +18,10 @@ function forget(study, except) {
   });
 }
 
+const keyOf = ({ elements: { step } }) => `answers ${step.dataset.study} ${step.dataset.participant} ${step.value}`;
+
 function keep(form) {
-  const step = form.elements.step;
-  const key = `answers ${step.dataset.study} ${step.dataset.participant} ${step.value}`;
+  const [step, key] = [form.elements.step, keyOf(form)];
   const fields = [...form.querySelectorAll("input[type=radio], textarea, select")];
   const part = (field) => (field.type === "radio" ? "checked" : "value");
   const restore = () => {
@@ -45,7 +46,10 @@ function sendSafely(form) {
     setTimeout(() => patience.abort(), PATIENCE);
     const request = { method: "POST", body: new URLSearchParams(new FormData(form)), redirect: "manual", signal: patience.signal };
     const response = await fetch(location.pathname, request).catch(() => null);
-    if (response?.type === "opaqueredirect") return location.replace(location.pathname);
+    if (response?.type === "opaqueredirect") {
+      stored((storage) => storage.removeItem(keyOf(form)));
+      return location.replace(location.pathname);
+    }
     if (response && response.status < 500) return form.submit(); // nothing was stored, and its page says why
     button.disabled = unsent.hidden = false;
   });

@@ -31,10 +31,11 @@ from humanness.upkeep.backup import Progress
 from humanness.whole_files import whole_file
 from humanness.workflows import withdrawal
 from judging.models import Standings
+from live import sharing
 from live.outcomes import void_abandoned
 from scoring.errors import InputError, quote
 from studies.erasure import scrub_on_commit
-from studies.models import Study
+from studies.models import Participant, Study
 from studies.recruits import erase_expired_ids
 
 log = logging.getLogger(__name__)
@@ -209,6 +210,7 @@ def _replace_database(archive: Archive, tables: schema.Tables, progress: Progres
     used = database.highest_ids(_current())
     old, loose = schema.stored_files(_current()), list(LooseFile.objects.all())
     revoked = dict(ApiKey.objects.exclude(revoked_at=None).values_list("hash", "revoked_at"))
+    private = set(Participant.objects.filter(shares_play=False).values_list("withdrawal_code", flat=True))
     progress("Loading the tables")
     database.drop_tables()
     schema.migrate(archive.manifest.migrations)
@@ -218,6 +220,9 @@ def _replace_database(archive: Archive, tables: schema.Tables, progress: Progres
     schema.migrate(schema.known())
     for key, at in revoked.items():
         ApiKey.objects.filter(hash=key, revoked_at=None).update(revoked_at=at)
+    for participant in Participant.objects.filter(shares_play=True):
+        if participant.withdrawal_code in private:
+            sharing.answer(participant, shares=False)
     _take_back_work()
     kept = schema.stored_files(_current())
     LooseFile.objects.bulk_create([each for each in loose if each.name not in kept], 400)

@@ -195,10 +195,11 @@ def export(study: Study, folder: Path, *, videos: bool = False, replays: bool = 
     }
     for name, text in texts.items():
         (folder / name).write_text(text, encoding="utf-8")
-    for clip in study.clips.exclude(video="") if videos else ():
+    private = study.matches.filter(seats__entrant__participant__shares_play=False)
+    for clip in study.clips.exclude(video="").exclude(match__in=private) if videos else ():
         _copy(clip.video, folder / "videos" / f"{clip.code}.mp4")
     # A replay can be drawn as a video, so it stays private where a player asked that of their clips.
-    shared = _matches(study).exclude(replay="").exclude(seats__entrant__participant__shares_play=False)
+    shared = _matches(study).exclude(replay="").exclude(pk__in=private)
     for match in shared if replays else ():
         _copy(match.replay, folder / "replays" / f"{match.code}.replay")
 

@@ -124,3 +124,11 @@ def test_the_comparison_knows_how_those_who_withdrew_had_ended(study, tmp_path):
     assert mismatches(study, export) == [
         ("failed", "is awaiting review on Prolific, but here: failed checks, and withdrew")
     ]
+
+
+@pytest.mark.parametrize("withdrew", [False, True])
+def test_an_id_in_capitals_gives_no_second_try(study, withdrew):
+    judge = ended(study, "CFAIL", link(who := "5f3a" * 6))
+    if withdrew:
+        withdraw(judge)
+    assert shown(opened(link(who.upper()))) == ["CFAIL"]

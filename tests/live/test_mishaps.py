@@ -3,7 +3,9 @@
 import pytest
 
 from clips.models import Clip, Job
+from humanness.workflows.export import export
 from humanness.workflows.withdrawal import withdraw
+from judging.exclusions import exclude_clip
 from live import debrief, lobby, outcomes, plans, sharing
 from live.models import Guess, Trial
 from tests import making
@@ -126,6 +128,30 @@ def test_a_change_of_mind_holds_for_clips_that_exist_and_for_those_that_do_not_y
     for shares in (False, True):
         sharing.answer(first.participant, shares=shares)
     assert Clip.objects.values_list("exclusion", "on_show").get() == ("an organiser's reason", False)
+
+
+def test_no_organiser_can_show_or_export_what_a_player_took_back(tmp_path):
+    study = making.study(PEOPLE)
+    player = making.participant(study, shares_play=True)
+    clip = making.clip(study, of=making.trial(player, "casual", "bot").seat.match)
+    exclude_clip(clip, "an organiser's reason")
+    sharing.answer(player, shares=False)
+    exclude_clip(clip, "")
+    assert not Clip.objects.get().on_show
+    console = making.signed_in(making.user("olga", study, "organiser"))
+    assert "<video" not in console.get("/console/s/test/review/?clips=all").text
+    export(study, tmp_path, videos=True, replays=True)
+    assert not [*tmp_path.glob("videos/*"), *tmp_path.glob("replays/*")]
+    sharing.answer(player, shares=True)
+    assert Clip.objects.get().on_show
+
+
+def test_someone_who_stops_after_a_match_was_cut_off_is_told_of_it():
+    study = making.study(PEOPLE)
+    leaves, _ = trials = waiting(study), waiting(study)
+    outcomes.cut_off(turn(*trials).starts[0], {leaves.seat.index})
+    plans.stop(leaves.participant)
+    assert "your connection was lost" in debrief.reveals(leaves.participant)[0].note
 
 
 @pytest.mark.parametrize("verdict", [None, "bot"], ids=["at the verdict", "at the last questions"])

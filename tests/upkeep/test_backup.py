@@ -30,6 +30,7 @@ from humanness.upkeep.backup import back_up
 from humanness.upkeep.rows import dump, load
 from humanness.workflows import withdrawal
 from judging.models import Ballot
+from live import sharing
 from live.models import Trial
 from scoring.errors import InputError
 from studies.models import FormerRecruit, Participant, Recruit, Study, Withdrawal
@@ -215,6 +216,15 @@ def test_what_has_lapsed_since_stays_so(world, path, settings, monkeypatch):
     assert world.player.trials.get(number=2).state == Trial.State.VOID
     with pytest.raises(Interrupted), lease.finishing():
         pass
+
+
+def test_play_that_has_since_been_made_private_stays_so(world, path):
+    sharing.answer(world.player, shares=True)
+    back_up(path)
+    sharing.answer(world.player, shares=False)
+    restored(path)
+    assert Participant.objects.get(pk=world.player.pk).shares_play is False
+    assert list(Clip.objects.filter(on_show=True)) == [world.other]
 
 
 def test_a_restore_that_is_stopped_at_its_last_step_loses_nothing(world, path, monkeypatch):
