@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
+from django.db.models import Count
+
 from arena.contract import Measure
 from arena.games import get_game
 from clips.models import Playstyle, Seat
@@ -35,14 +37,26 @@ def _spoilt(study: Study) -> dict[str, str]:
     }
 
 
+def _twins(study: Study) -> set[str]:
+    """The matches of a bot with a copy of itself. Their two seats are not two draws of its play."""
+    seats = Seat.objects.filter(
+        match__study=study, entrant__kind__in=(Entrant.Kind.BOT, Entrant.Kind.CONTROL)
+    )
+    twice = seats.order_by().values("match__code", "entrant").annotate(seats=Count("pk")).filter(seats=2)
+    return {row["match__code"] for row in twice}
+
+
 def measured_seats(study: Study) -> Iterator[Measured]:
     """In the order in which their matches were measured, and without previews."""
     spoilt, outside = _spoilt(study), outside_baseline(study)
     previews = Seat.objects.filter(match__study=study, entrant__participant__preview=True).values("match")
     rows = Playstyle.objects.filter(entrant__study=study).exclude(seat__match__in=previews).order_by("pk")
     fields = ("seat__match__code", "seat__index", "entrant__name", "entrant__kind", "measures")
+    twins = _twins(study)
     for match, index, name, kind, measures in rows.values_list(*fields).iterator():
         cause = spoilt.get(match, "outside the baseline" if (match, name) in outside else "")
+        if match in twins and index != int(match, 36) % 2:  # a random code picks the seat
+            cause = cause or "its copy in the other seat stands for this match"
         yield Measured(match, index, Played(name, kind, measures), cause)
 
 

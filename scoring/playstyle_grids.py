@@ -43,7 +43,7 @@ def people_sentence(comparison: Comparison) -> str:
     if comparison.people >= ENOUGH:
         cause = f"fewer than {ENOUGH} of {people} had a match that could be measured on all three axes"
     else:
-        cause = f"it takes live matches of {ENOUGH} people, and this study has {comparison.people or 'none'}"
+        cause = f"it takes the play of {ENOUGH} people, and this study has {comparison.people or 'none'}"
     return f"There is not enough human play for a comparison: {cause}. These are the raw measures."
 
 

@@ -36,10 +36,12 @@ def create(
     """Create a draft study from a study file."""
     with site():
         from accounts.models import User
+        from humanness.workflows.design import early_warnings
         from humanness.workflows.lifecycle import create_study
         from studies.files import read_study_file
 
         study = create_study(read_study_file(file), User.named(owner) if owner else None)
+        warn(early_warnings(study))
         print(f"Created the draft study {study.slug}. Open it with: humanness study open {study.slug}")
 
 
@@ -123,6 +125,7 @@ def import_plays(slug: Slug, file: Plays) -> None:
         from arena.plays import read_plays
         from clips import plays
         from clips.recording import store_held_replays
+        from humanness.workflows.design import early_warnings
         from judging import standings
         from studies.models import Study
 
@@ -133,8 +136,8 @@ def import_plays(slug: Slug, file: Plays) -> None:
             refuse(error)
         imported = retried(lambda report: plays.import_plays(study, recorded, file, report))
         store_held_replays()
-        standings.refresh(Study.named(slug))
-    warn(imported.warnings)
+        standings.refresh(study := Study.named(slug))
+        warn([*imported.warnings, *early_warnings(study)])
     print(
         f"Imported {imported.added} new matches."
         + " The site's worker cuts their clips." * bool(imported.added)

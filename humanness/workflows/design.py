@@ -64,17 +64,19 @@ def _telling_maps(study: Study) -> Iterator[str]:
 def _running_out(study: Study) -> Iterator[str]:
     """A judge sees a match once, and paired ballots use two each."""
     protocol, mix = study.protocol, study.protocol.judging.mix
-    if not (protocol.clips.paired and study.is_open):
+    if not protocol.clips.paired:
         return
-    for who, weight, matches in (
-        ("bots", mix.bot_bot, study.matches.exclude(seats__entrant__kind=Entrant.Kind.HUMAN)),
-        ("people", mix.person_person, study.matches.filter(seats__entrant__kind=Entrant.Kind.HUMAN)),
+    shown, human = study.matches.filter(no_clip=""), Q(seats__entrant__kind=Entrant.Kind.HUMAN)
+    planned = protocol.matches.per_pair * len(pairs_of(study))
+    for who, weight, count in (
+        ("bots", mix.bot_bot, max(planned, shown.exclude(human).count())),
+        ("people", mix.person_person, shown.filter(human).distinct().count()),
     ):
         needed = math.ceil(protocol.judging.clips * (2 * weight + mix.bot_person) / sum(dict(mix).values()))
-        if 0 < (count := matches.filter(no_clip="").distinct().count()) < needed:
+        if 0 < count < needed:
             yield (
                 f"Too few matches of {who}: a judge would see about {needed}, and there are {count}. The last ballots "
-                f"would then show no {who}. Add matches, or lower judging.clips."
+                f"would then show no {who}. Add matches{'' if study.is_locked else ', or lower judging.clips'}."
             )
 
 
@@ -137,7 +139,12 @@ def warnings(study: Study) -> Iterator[str]:
     is_long = protocol.judging.clips * protocol.clips.seconds >= 240
     if protocol.recruitment.panel == "prolific" and is_long and protocol.quality.checks_to_fail < 2:
         yield "Prolific lets a study of five minutes or more reject only those who fail two checks."
+    yield from early_warnings(study)
+    yield from differences(study)
+
+
+def early_warnings(study: Study) -> Iterator[str]:
+    """Those that a new draft can have already, and that call for a change of settings before they lock."""
     yield from _never_asked(study)
     yield from _telling_maps(study)
     yield from _running_out(study)
-    yield from differences(study)

@@ -262,6 +262,7 @@ addEventListener("keydown", (event) => {
   const control = [...form.querySelectorAll(`[aria-keyshortcuts="${key}" i]`)].find((each) => !each.closest("[hidden]"));
   if (!control) return;
   event.preventDefault();
+  if (control.type === "radio") control.focus();
   control.click();
 });
 addEventListener("pageshow", (event) => event.persisted && location.reload());

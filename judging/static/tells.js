@@ -46,10 +46,11 @@ export class Tells {
   }
 
   focus() {
-    const first = this.#panel.querySelector("fieldset:not([hidden])");
     if (!this.isOpen) return;
-    (first?.querySelector(":checked") ?? first?.querySelector("input") ?? this.#panel.querySelector("#send")).focus({ preventScroll: true });
-    (first ?? this.#panel).scrollIntoView({ block: "nearest" });
+    // The question, and not its first answer, which would look chosen.
+    const first = this.#panel.querySelector("fieldset:not([hidden]), #send");
+    first.focus({ preventScroll: true });
+    first.scrollIntoView({ block: "nearest" });
   }
 
   close() {

@@ -109,7 +109,7 @@ def test_tells_on_one_player_in_the_chase_view(site, browser):
     page = new_page(browser)
     start_judging(page, f"{site.url}/s/tells/")
     verdict(page, "A bot").click()
-    expect(page.get_by_label("A guess")).to_be_focused()
+    expect(page.get_by_role("group", name="How sure")).to_be_focused()
     page.keyboard.press("g")
     page.get_by_role("radio", name="Movement").check()
     page.get_by_role("textbox").fill("ran 2 laps")

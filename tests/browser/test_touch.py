@@ -84,6 +84,9 @@ def is_all_on_screen(page):
 
 def test_a_visitor_learns_and_plays_the_kitchen_by_touch(site, browser):
     site.open_study("kitchen", STUDY)
+    site.rows(
+        "UPDATE studies_study SET credits = ?", '["A credit, which stands under every page of its study."]'
+    )
     site.start()
     page = new_page(browser, **PHONE | {"viewport": UPRIGHT})
     fingers = Fingers(page)

@@ -17,7 +17,8 @@ judging.ask = ["confidence", "reason", "moment"]
 IN_SIGHT = """(control) => {
     const box = control.getBoundingClientRect();
     const top = document.elementFromPoint(box.x + box.width / 2, box.y + 2);
-    return box.top >= 0 && box.bottom <= innerHeight + 1 && Boolean(top) && !top.closest("#screen");
+    return box.top >= 0 && box.bottom <= innerHeight + 1 && Boolean(top)
+        && !top.closest("#screen, .next:not(:focus-within)");
 }"""
 
 
@@ -211,6 +212,7 @@ def test_the_clip_never_covers_the_question(site, browser, slug):
         page.set_viewport_size({"width": width, "height": height})
         page.keyboard.press("4")
         assert page.locator("#tells legend").first.evaluate(IN_SIGHT), (width, height)
+        assert height < 480 or button(page, "Next").bounding_box()["y"] < height - 44
         for key in ["Tab"] * 7 + ["Shift+Tab"] * 7:
             page.keyboard.press(key)
             assert page.locator(":focus").evaluate(IN_SIGHT), (width, height, key)

@@ -1,7 +1,9 @@
 """Warnings of a design that cannot answer its question."""
 
 import pytest
+from typer.testing import CliRunner
 
+from humanness.cli.main import app
 from humanness.workflows import design
 from humanness.workflows.reporting import report_of
 from tests import making
@@ -48,3 +50,10 @@ def test_paired_ballots_must_not_run_out_of_bots():
         'bots = ["control", "planner"]\nmatches.per_pair = 5', slug="enough", game="kitchen-v1"
     )
     assert "Too few matches of bots" not in headings(enough)
+
+
+def test_the_command_warns_while_the_settings_can_still_change(tmp_path):
+    (file := tmp_path / "study.toml").write_text(
+        making.study_text('instruments = ["soni-hingston"]', game="external")
+    )
+    assert "Never asked" in CliRunner().invoke(app, ["study", "create", str(file)]).stderr

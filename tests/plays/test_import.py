@@ -20,7 +20,7 @@ from humanness.workflows import design, lifecycle
 from humanness.workflows.export import export
 from humanness.workflows.reporting import protocol_sentences
 from judging import results
-from judging.playstyle import measured_seats
+from judging.playstyle import comparison_of, measured_seats
 from renderer import jobs
 from scoring.errors import InputError
 from scoring.instruments import load_instrument
@@ -190,3 +190,11 @@ def test_a_bot_that_learnt_from_recordings_brings_their_credit():
     making.study('bots = ["hesitant", "clone"]', slug="learnt", game="kitchen-v1")
     [credit] = Study.objects.get(slug="learnt").credits
     assert "Carroll" in credit
+
+
+def test_a_bot_with_a_copy_of_itself_is_one_draw_of_its_playstyle(load):
+    study = kitchen()
+    load(study, *(play(number, players=[{"name": "planner", "kind": "bot"}] * 2) for number in range(3)))
+    for job in Measurement.objects.all():
+        tasks.measure_match(job.pk)
+    assert [bot.matches for bot in comparison_of(study).bots] == [3]
