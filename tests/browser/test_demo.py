@@ -58,6 +58,7 @@ def test_ten_ballots_with_recorded_people_lead_to_provisional_standings(tmp_path
         assert 0 < people < 20
         expect(page.get_by_text(f"You were right about {people} of 20 players")).to_be_visible()
         page.get_by_role("link", name="See the standings").tap()
+        page.wait_for_url("**/standings/")
         wait_for(lambda: page.reload() and "10 votes from 1 judge" in page.content(), "the standings")
         expect(page.locator("#humanness")).to_contain_text("100.0%")
         expect(page.locator("#humanness")).to_contain_text("provisional", ignore_case=True)

@@ -48,8 +48,8 @@ def test_from_consent_to_standings_by_keyboard(site, browser):
     page.get_by_role("link", name="See the standings").click()
     wait_for(lambda: page.reload() and "3 votes from 1 judge" in page.content(), "the standings")
     expect(page.locator("#humanness tbody tr")).to_contain_text(["100.0%"] * 3)
-    expect(page.locator("#humanness circle")).to_have_count(3)
-    expect(page.get_by_text("There is no human baseline:")).to_be_visible()
+    expect(page.locator("#humanness tbody circle")).to_have_count(3)
+    expect(page.get_by_text("There is no human baseline to compare with")).to_be_visible()
     assert all(url.startswith((site.url, "blob:")) for url in requests)
     assert not page.faults
 

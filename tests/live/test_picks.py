@@ -170,6 +170,8 @@ def test_the_console_counts_them_but_not_towards_ranks_or_the_baseline():
     organiser = making.signed_in(making.user("ada", study, "organiser"))
     seen = organiser.get(reverse("overview", args=["test"])).context
     assert (seen["live"]["all"], seen["picks"]) == (5, 4)
+    assert list(design.warnings(study)) == []
+    making.clip(study, "control", "rules-simple")  # with which it seeks ranks too
     assert [each.partition(":")[0] for each in design.warnings(study)] == ["No people", "Too few matches"]
     assert [(row["games"], row["wins"]) for row in participant_rows(study)] == [(0, 0)]
     assert organiser.get(reverse("plan", args=["test"])).context["form"].data["bots_per_clip"] == 2
