@@ -46,6 +46,7 @@ def test_from_consent_to_standings_by_keyboard(site, browser):
         page.keyboard.press("3")
     expect(page.get_by_role("heading", name="Your verdicts")).to_be_visible()
     page.get_by_role("link", name="See the standings").click()
+    page.wait_for_url("**/standings/")
     wait_for(lambda: page.reload() and "3 votes from 1 judge" in page.content(), "the standings")
     expect(page.locator("#humanness tbody tr")).to_contain_text(["100.0%"] * 3)
     expect(page.locator("#humanness tbody circle")).to_have_count(3)

@@ -82,7 +82,7 @@ def a_line_that_dies_in_the_countdown_is_made_again(page, url):
 
 def test_live_play_to_humanness(site, browser):
     site.open_study("live", STUDY)
-    site.start()
+    site.start("serve", 0, "--no-worker")  # which would draw the first match while the second is played
     url = f"{site.url}/s/live/"
     alone, first, second = pages = [new_page(browser, **SMALL) for _ in range(3)]
     second.add_init_script("delete window.VideoDecoder")
@@ -113,6 +113,8 @@ def test_live_play_to_humanness(site, browser):
     expect(first.get_by_role("cell", name="A person")).to_be_visible()
 
     assert site.rows("SELECT no_clip FROM clips_match") == [("",), ("",)]
+    site.stop()
+    site.start("serve", int(site.url.rpartition(":")[2]))
     wait_for(lambda: len(site.rows("SELECT 1 FROM clips_clip WHERE on_show")) == 2, "the clips")
     judge = new_page(browser)
     start_judging(judge, url, intake=answer_all)
@@ -122,6 +124,7 @@ def test_live_play_to_humanness(site, browser):
         is_people = site.rows(watching)[0] == ("person_person",)
         judge.get_by_role("button", name="Both are human" if is_people else "Neither is human").click()
     judge.get_by_role("link", name="See the standings").click()
+    judge.wait_for_url("**/standings/")
     wait_for(lambda: judge.reload() and "5 votes" in judge.content(), "the standings")
 
     # The bot: FPA 1/1 and TPA 0/1. People: FPA 1/2 and TPA 2/3.
