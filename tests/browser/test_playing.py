@@ -129,7 +129,7 @@ def test_live_play_to_humanness(site, browser):
 
     # The bot: FPA 1/1 and TPA 0/1. People: FPA 1/2 and TPA 2/3.
     expect(judge.locator("#humanness tbody .number b")).to_have_text(["50.0%", "58.3%"])
-    expect(judge.locator("#fpa").get_by_text("Empty lobby")).to_be_visible()
+    expect(judge.locator("#humanness").get_by_role("link", name="Empty lobby")).to_be_visible()
     expect(judge.locator("#scales")).to_contain_text("casual")
     a_line_that_dies_in_the_countdown_is_made_again(judge, url)
     assert not [fault for page in (*pages, judge) for fault in page.faults]
