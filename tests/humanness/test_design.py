@@ -52,6 +52,7 @@ def test_paired_ballots_must_not_run_out_of_bots():
     assert "Too few matches of bots" not in headings(enough)
 
 
+@pytest.mark.sqlite_only  # on PostgreSQL the command closes the connection that holds the test's transaction
 def test_the_command_warns_while_the_settings_can_still_change(tmp_path):
     (file := tmp_path / "study.toml").write_text(
         making.study_text('instruments = ["soni-hingston"]', game="external")
