@@ -27,7 +27,7 @@ def exclude_judges(study: Study, judges: QuerySet[Participant], reason: str) -> 
 @transaction.atomic
 def exclude_clip(clip: Clip, reason: str) -> None:
     """An empty reason restores it, unless one of its players has since asked that it be kept private."""
-    match = Match.objects.select_for_update(no_key=True).filter(pk=clip.match_id).first()
+    match = Match.objects.select_for_update(no_key=True).filter(pk=clip.match_id or 0).first()
     reason = reason or (UNSHARED if match and match.no_clip == UNSHARED else "")
     this = Clip.objects.filter(pk=clip.pk)
     this.update(exclusion=reason, on_show=False)
