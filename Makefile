@@ -22,11 +22,11 @@ test-torch: .venv/.installed-train
 
 # The wheel, with the newest dependencies, on the python3.14 and python3.15 that are on PATH.
 test-unpinned: .venv/.installed-dev
-	$(BIN)/pytest -n 2 -m unpinned tests/humanness/test_unpinned.py
+	$(BIN)/pytest -n 2 -m unpinned tests/installs/test_unpinned.py
 
 # Short duels through four workers, on PostgreSQL, Redis and S3. `make soak MATCHES=20` for fewer than 200.
 soak: .venv/.installed-dev
-	$(BIN)/python -m benchmarks.soak $(MATCHES)
+	$(BIN)/python -m benchmarks.recording.soak $(MATCHES)
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .

@@ -1,7 +1,7 @@
 from django.contrib.auth.models import AbstractUser
 from django.db import models
 
-from scoring.errors import InputError, quote
+from humanness.scoring.errors import InputError, quote
 
 
 class User(AbstractUser):

@@ -1,26 +1,19 @@
-"""`python -m benchmarks NAME` runs `benchmarks/NAME.py` and prints its figures as a last line of JSON."""
+"""`python -m benchmarks NAME` runs one benchmark, and prints its figures as a last line of JSON."""
 
 import importlib
 import json
 import sys
 
-NAMES = (
-    "bases_pool",
-    "coverage",
-    "games",
-    "kitchen_bots",
-    "kitchen_view",
-    "live",
-    "render",
-    "round_robin",
-    "sandbox",
-    "score",
-    "towers_balance",
-    "votes",
-    "win_rates",
-)
+FOLDERS = {
+    "bots": ("bases_pool", "kitchen_bots", "round_robin", "towers_balance", "win_rates"),
+    "play": ("games", "live", "sandbox"),
+    "recording": ("kitchen_view", "render"),
+    "scoring": ("coverage", "score"),
+    "voting": ("votes",),
+}
+MODULES = {name: f"benchmarks.{folder}.{name}" for folder, names in FOLDERS.items() for name in names}
 
-if len(sys.argv) < 2 or sys.argv[1] not in NAMES:
-    print(f"usage: python -m benchmarks {{{','.join(NAMES)}}}", file=sys.stderr)
+if len(sys.argv) < 2 or sys.argv[1] not in MODULES:
+    print(f"usage: python -m benchmarks {{{','.join(sorted(MODULES))}}}", file=sys.stderr)
     sys.exit(2)
-print(json.dumps(importlib.import_module(f"benchmarks.{sys.argv[1]}").run(*sys.argv[2:])))
+print(json.dumps(importlib.import_module(MODULES[sys.argv[1]]).run(*sys.argv[2:])))

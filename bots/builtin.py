@@ -6,9 +6,9 @@ Its `CREDITS` name those whose recordings a bot has learnt from.
 
 from importlib import import_module
 
-from arena.errors import SetupError
-from arena.games import GAMES
 from bots.protocol import BotFactory
+from humanness.arena.errors import SetupError
+from humanness.arena.games import GAMES
 
 CONTROL = "control"
 _ROSTERS = {game.id: import_module(f"bots.{game.folder}.roster") for game in GAMES.values()}

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, Protocol
 
-from arena.contract import Play
+from humanness.arena.contract import Play
 
 PROTOCOL = 1
 

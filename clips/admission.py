@@ -20,8 +20,8 @@ from clips.leases import Lease, enqueue
 from clips.models import Audition, Job, SandboxProof
 from clips.recording import storable
 from clips.scheduling import schedule
-from renderer.check import check_build
-from scoring.errors import InputError
+from humanness.scoring.errors import InputError
+from renderer.build_check import check_build
 from studies.models import Build, Entrant, Study
 from studies.roster import roster_is_fixed
 

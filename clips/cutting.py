@@ -3,9 +3,9 @@
 import random
 from collections import Counter
 
-from arena.games import get_game
 from clips.leases import enqueue
 from clips.models import Appearance, Clip, Job, Match
+from humanness.arena.games import get_game
 from studies.protocol import Protocol
 
 # Clips lie in this share of a match, so that a recording which is a little short has every moment too.

@@ -20,10 +20,10 @@ from accounts.models import User
 from clips.files import StorageError, delete_on_commit, discard, link, prolong, store
 from clips.leases import Lease, enqueue, reconnect
 from clips.models import Appearance, Clip, Job, VideoImport
+from humanness.scoring.errors import InputError, quote
 from renderer.footage.convert import convert
 from renderer.footage.listing import Source, read_video_list
-from renderer.footage.tells import visible_differences
-from scoring.errors import InputError, quote
+from renderer.footage.source_differences import visible_differences
 from studies.models import Study
 from studies.roster import enter_imported
 

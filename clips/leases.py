@@ -22,8 +22,8 @@ from django.utils import timezone
 from accounts.codes import new_code
 from clips.files import StorageError, discard, link, store
 from clips.models import Job
-from renderer.supervisor import PATIENCE, NoRoom
-from scoring.errors import InputError
+from humanness.process.supervisor import PATIENCE, NoRoom
+from humanness.scoring.errors import InputError
 
 log = logging.getLogger(__name__)
 Result = TypeVar("Result")

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from concurrent.futures import Future, wait
 from typing import TypeVar
 
-from arena.games import get_game
-from arena.replay import Replay
 from clips.leases import Lease, enqueue
 from clips.models import Job, Match, Measurement, Playstyle
+from humanness.arena.games import get_game
+from humanness.arena.replay import Replay
 
 Result = TypeVar("Result")
 

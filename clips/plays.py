@@ -7,18 +7,18 @@ from dataclasses import dataclass
 from django.db import transaction
 
 from accounts.codes import digest
-from arena.errors import PlaysError
-from arena.games import get_game
-from arena.plays import RecordedPlay
-from arena.replay import Replay
 from clips.cutting import moments, span
 from clips.imports import Imported
 from clips.models import Job, Match, Seat
 from clips.recording import follow_up
+from humanness.arena.errors import PlaysError
+from humanness.arena.games import get_game
+from humanness.arena.plays import RecordedPlay
+from humanness.arena.replay import Replay
+from humanness.scoring.errors import InputError, listing
+from humanness.scoring.report.result_tables import counted
+from humanness.scoring.votes.table import lookalike_warnings
 from renderer.jobs import Progress, quiet, replay_plays
-from scoring.errors import InputError, listing
-from scoring.result_grids import counted
-from scoring.votes import lookalike_warnings
 from studies.models import Entrant, Study
 from studies.roster import enter_imported
 

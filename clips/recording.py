@@ -3,12 +3,12 @@
 from django.core.files.base import ContentFile
 from django.db import transaction
 
-from arena.replay import Replay
 from clips.cutting import order_clips
 from clips.files import discard, link, store
 from clips.leases import Lease
 from clips.measuring import order_measurement
 from clips.models import Clip, Match
+from humanness.arena.replay import Replay
 from renderer import jobs
 
 

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from django.db import transaction
 from django.db.models import Count, Q
 
-from arena.games import MAX_SEED
 from clips.leases import enqueue
 from clips.models import Job, Match, Seat
+from humanness.arena.games import MAX_SEED
 from studies.models import Entrant, Study
 from studies.roster import playable
 

@@ -1,6 +1,6 @@
 from celery import shared_task
 
-from clips import builds, imports, measuring, recording
+from clips import admission, imports, measuring, recording
 from clips.leases import run_job
 from clips.models import Audition, Clip, Match, Measurement, VideoImport
 
@@ -22,7 +22,7 @@ def measure_match(pk: int) -> None:
 
 @shared_task(name=Audition.TASK)
 def audition(pk: int) -> None:
-    run_job(Audition, pk, builds.audition)
+    run_job(Audition, pk, admission.audition)
 
 
 @shared_task(name=VideoImport.TASK)

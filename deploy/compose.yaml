@@ -1,4 +1,4 @@
-# One machine, with TLS in front. docs/deploying.md says how to write the .env file beside this one.
+# One machine, with TLS in front. docs/operators/deploying.md says how to write the .env file beside this one.
 name: humanness
 
 x-settings: &settings

@@ -15,7 +15,7 @@ def parallel_env(game_id: str, *, seconds: float | None = None, pixels: bool = F
     player's screen.
     """
     try:
-        from humanness.parallel import Environment
+        from humanness.rl.environment import Environment
     except ModuleNotFoundError as error:
         if error.name not in ("gymnasium", "pettingzoo"):
             raise

@@ -4,9 +4,9 @@ from django.apps import AppConfig
 
 
 class HumannessConfig(AppConfig):
-    name = "humanness"
+    name = "humanness_site"
     label = "humanness"
 
     def ready(self) -> None:
-        # The apps below queue jobs through Celery's default app. `import humanness` must not load it.
-        import_module("humanness.celery")
+        # The apps below queue jobs through Celery's default app. Importing the command must not load it.
+        import_module("humanness_site.backends.celery")

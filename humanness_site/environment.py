@@ -83,7 +83,7 @@ def mail_settings() -> dict[str, object]:
             "HUMANNESS_MAIL_URL must look like smtp://USER:PASSWORD@HOST:587/FROM_ADDRESS."
         ) from None
     return {
-        "EMAIL_BACKEND": "humanness.mail.Backend",
+        "EMAIL_BACKEND": "humanness_site.backends.mail.Backend",
         "EMAIL_HOST": parts.hostname,
         "EMAIL_PORT": port,
         "EMAIL_HOST_USER": unquote(parts.username or ""),

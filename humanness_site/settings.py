@@ -1,10 +1,11 @@
-"""Django's settings. Everything that an operator may change comes from `humanness.environment`."""
+"""Django's settings. Everything that an operator may change comes from `humanness_site.environment`."""
 
 import os
 from urllib.parse import urlsplit
 
-from humanness import environment, services
-from humanness.upkeep import logs
+from humanness_site import environment
+from humanness_site.backends import services
+from humanness_site.upkeep import logs
 
 DATA_FOLDER = environment.data_folder()
 SITE_URL = environment.site_url()
@@ -26,10 +27,10 @@ if SITE_URL.startswith("https:"):  # a proxy in front ends TLS, and says so in X
     SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 # Browsers share cookies between the ports of one host, so the usual names would clash with other sites there.
 SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = "humanness_session", "humanness_csrf"
-CSRF_FAILURE_VIEW = "humanness.pages.errors.stale_form"
+CSRF_FAILURE_VIEW = "humanness_site.pages.errors.stale_form"
 
 INSTALLED_APPS = [
-    "humanness",
+    "humanness_site",
     "judging",
     "live",
     "clips",
@@ -43,17 +44,17 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "humanness.middleware.protective_headers",
+    "humanness_site.web.middleware.protective_headers",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "humanness.middleware.limit_uploads",
+    "humanness_site.web.middleware.limit_uploads",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
-ROOT_URLCONF = "humanness.urls"
+ROOT_URLCONF = "humanness_site.web.urls"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",

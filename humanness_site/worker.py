@@ -15,14 +15,14 @@ from celery.exceptions import SecurityWarning
 from celery.signals import worker_shutting_down
 from django.db import close_old_connections, connection
 
-from clips.builds import prove_sandbox
+from clips.admission import prove_sandbox
 from clips.files import StorageError
 from clips.leases import DATABASE_AWAY, LEASE, stopping
 from clips.models import Job
-from humanness.celery import QUEUES, app
-from humanness.environment import SiteError
-from humanness.storage import keep_tidy
-from humanness.workflows.chores import ROUNDS
+from humanness_site.backends.celery import QUEUES, app
+from humanness_site.backends.storage import keep_tidy
+from humanness_site.environment import SiteError
+from humanness_site.workflows.chores import ROUNDS
 
 log = logging.getLogger(__name__)
 CHORE_INTERVAL = 1.0

@@ -11,8 +11,8 @@ from django.db import transaction
 from django.utils import timezone
 
 from judging.choice import Offer
+from judging.clip_load import Tally
 from judging.models import Ballot
-from judging.tallies import Tally
 from studies.models import Participant, Study
 from studies.sql import Sql, aware
 

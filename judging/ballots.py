@@ -8,11 +8,11 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from clips.models import match_key
+from judging.ballot_store import Desk, OpenBallot, desk_of
 from judging.choice import choose_clips
-from judging.desk import Desk, OpenBallot, desk_of
+from judging.clip_load import Tally, clips_of, count_afresh
 from judging.models import Ballot, Tell
 from judging.quality import due_check
-from judging.tallies import Tally, clips_of, count_afresh
 from judging.verdicts import VERDICTS
 from studies.models import Participant, Study
 from studies.sql import Sql

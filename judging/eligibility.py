@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from django.db.models import Count, Q, QuerySet
 
 from clips.models import Appearance, Job
+from judging.clip_load import clips_of
 from judging.models import Ballot
-from judging.tallies import clips_of
 from studies.models import Study
 from studies.roster import bots
 

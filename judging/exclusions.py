@@ -5,11 +5,11 @@ from django.db.models import Exists, OuterRef, QuerySet
 
 from clips.models import Clip, Match
 from judging.ballots import recount, set_counting
+from judging.clip_load import lock
 from judging.models import Ballot
 from judging.quality import broken_rule
 from judging.records import counted_participants
 from judging.standings import mark_stale
-from judging.tallies import lock
 from live.outcomes import UNSHARED
 from studies.models import Participant, Study
 

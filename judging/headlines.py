@@ -5,10 +5,10 @@ No sentence says "yet" or "so far", since a closed study shows the same ones for
 
 from typing import Any, NamedTuple
 
+from humanness.scoring.errors import listing
+from humanness.scoring.report.result_tables import counted
+from humanness.scoring.votes.notes import rests_on_picks
 from judging.formats import percent
-from scoring.errors import listing
-from scoring.notes import rests_on_picks
-from scoring.result_grids import counted
 
 Json = dict[str, Any]
 SCORES = ("humanness", "tpa", "fpa")

@@ -12,13 +12,13 @@ from django.db import transaction
 from django.db.models import Q
 
 from accounts.codes import digest
+from humanness.scoring.errors import InputError
+from humanness.scoring.questionnaires.answers import answers_from_rows, read_answers
+from humanness.scoring.votes.table import read_vote_rows, votes_from_rows
 from judging import records
 from judging.models import ImportedRow
 from judging.standings import mark_stale
 from judging.verdicts import on_one_player
-from scoring.answers import answers_from_rows, read_answers
-from scoring.errors import InputError
-from scoring.votes import read_vote_rows, votes_from_rows
 from studies.models import Entrant, Participant, Study
 from studies.roster import enter_imported
 

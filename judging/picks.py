@@ -5,11 +5,11 @@ from typing import Any
 
 from django.db.models import QuerySet
 
+from humanness.scoring.votes.picks import Picked, score_picks
 from judging.records import counted_participants
 from live.debrief import player_name
 from live.models import Pick
 from live.plans import settled
-from scoring.picks import Picked, score_picks
 from studies.models import Entrant, Study
 
 

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from django.db.models import Count
 
-from arena.contract import Measure
-from arena.games import get_game
 from clips.models import Playstyle, Seat
+from humanness.arena.contract import Measure
+from humanness.arena.games import get_game
+from humanness.scoring.playstyle.comparison import Comparison, Played, compare
+from humanness.scoring.votes.shares import ENOUGH
 from judging.records import outside_baseline
 from live.outcomes import flaws
-from scoring.playstyle import Comparison, Played, compare
-from scoring.shares import ENOUGH
 from studies.models import Entrant, Study
 
 

@@ -3,12 +3,12 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+from humanness.scoring.questionnaires.instruments import Instrument
+from humanness.scoring.report.explain import EXPLANATIONS, TITLES
+from humanness.scoring.report.result_tables import difference_grid, standing
+from humanness.scoring.votes.notes import rests_on_picks
+from humanness.scoring.votes.picks import pick_grid
 from judging.headlines import PICK_LEVEL, SCORES, headlines, main_score, pass_rule, turnout
-from scoring.explain import EXPLANATIONS, TITLES
-from scoring.instruments import Instrument
-from scoring.notes import rests_on_picks
-from scoring.picks import pick_grid
-from scoring.result_grids import difference_grid, standing
 
 Json = dict[str, Any]
 

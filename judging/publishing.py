@@ -14,14 +14,14 @@ from django.utils import timezone, translation
 from django.utils.text import slugify
 
 from accounts.codes import digest
+from humanness.scoring.errors import InputError
+from humanness.scoring.report.text_table import one_line
+from humanness.scoring.tables.cells import guard
 from judging import results as computing
-from judging.board import lay_out
 from judging.formats import places
 from judging.headlines import SCORES
 from judging.models import Leaderboard
-from scoring.cells import guard
-from scoring.errors import InputError
-from scoring.grid import one_line
+from judging.presentation import lay_out
 from studies.models import Study
 
 Json = dict[str, Any]
@@ -139,7 +139,7 @@ def page(board: Leaderboard, *, standalone: bool = False) -> str:
 
 def as_folder(board: Leaderboard) -> dict[str, str]:
     """Every file of a static copy, by its path."""
-    results, static = board.results, files("humanness") / "static"
+    results, static = board.results, files("humanness_site") / "static"
     return {
         "index.html": page(board, standalone=True),
         "leaderboard.json": board.document,

@@ -5,15 +5,15 @@ from typing import Any
 
 from django.db.models import Count, Q, QuerySet
 
+from humanness.scoring.questionnaires.answers import answers_from_rows
+from humanness.scoring.questionnaires.scales import scale_means
+from humanness.scoring.votes.notes import notes_that_apply
+from humanness.scoring.votes.results import Method, score
+from humanness.scoring.votes.table import votes_from_rows
 from judging import records
-from judging.builds import build_records
+from judging.eligibility import build_records
 from judging.picks import pick_results
 from live.models import Guess
-from scoring.answers import answers_from_rows
-from scoring.notes import notes_that_apply
-from scoring.results import Method, score
-from scoring.scales import scale_means
-from scoring.votes import votes_from_rows
 from studies.models import Entrant, Study
 from studies.roster import bots
 

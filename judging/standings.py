@@ -8,10 +8,10 @@ from django.utils import timezone
 
 from accounts.codes import new_code
 from clips.models import Job, Seat
+from humanness.scoring.planning.allocation import ballot_shares
 from judging import records, results
 from judging.models import Standings
 from judging.picks import counted_picks
-from scoring.allocation import ballot_shares
 from studies.models import Study
 from studies.roster import bots
 

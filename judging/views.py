@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 from clips.files import video_url
 from clips.scheduling import recording
 from judging import ballots, quality
-from judging.desk import Over
+from judging.ballot_store import Over
 from judging.forms import read_vote
 from judging.models import Tell
 from judging.reveal import reveal

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
-from arena.games import get_game
 from clips.models import Seat
+from humanness.arena.games import get_game
 from live import outcomes
 from live.models import Pick, Trial
 from studies.models import Entrant, Participant

@@ -17,7 +17,7 @@ from live import lineup, waits
 from live.messages import Wish
 from live.models import Trial
 from live.plans import current_trial, live_bots
-from renderer.pacing import Pause
+from renderer.live.think_time import Pause
 from studies.models import Entrant, Participant, Study
 from studies.roster import enter_person
 from studies.visitors import may_go_on

@@ -46,7 +46,7 @@ class Trial(models.Model):
     host = models.CharField(
         max_length=200, blank=True
     )  # where other web processes reach the one that runs it
-    pauses = models.JSONField(default=list)  # in a game of turns: see `renderer.pacing.Pause`
+    pauses = models.JSONField(default=list)  # in a game of turns: see `renderer.live.think_time.Pause`
     tags = models.JSONField(default=list)  # [seconds into the match, "human" or "bot"]
     revealed = models.BooleanField(default=False)
 

@@ -8,10 +8,10 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
-from arena.replay import Replay
 from clips.leases import Interrupted
 from clips.models import Job, Match
 from clips.recording import keep
+from humanness.arena.replay import Replay
 from live import plans
 from live.lobby import Start
 from live.models import Trial

@@ -10,9 +10,9 @@ from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
 from accounts.codes import new_code
-from arena.games import get_game
 from bots.sandbox import why_unavailable
 from clips.models import Match
+from humanness.arena.games import get_game
 from live import orders
 from live.models import Invitation, Trial
 from studies.models import Entrant, Participant, Study

@@ -11,8 +11,8 @@ from typing import Any
 from django.conf import settings
 
 from live import lobby, outcomes
+from live.connection import Line
 from live.database import query
-from live.line import Line
 from live.models import Trial
 from live.relay import Relay
 from live.room import Room

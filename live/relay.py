@@ -12,7 +12,7 @@ from django.core import signing
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, WebSocketException
 
-from live.line import Line
+from live.connection import Line
 from live.models import Trial
 
 log = logging.getLogger(__name__)

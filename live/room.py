@@ -11,16 +11,16 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-from arena.games import MAX_SEED
-from arena.replay import Replay
 from clips.leases import DATABASE_AWAY, OUTAGE_PATIENCE, Interrupted
+from humanness.arena.games import MAX_SEED
+from humanness.arena.replay import Replay
+from humanness.process import wire
+from humanness.process.supervisor import Child, MatchFailed
 from live import outcomes
+from live.connection import SILENCE, Line
 from live.database import query
-from live.line import SILENCE, Line
 from live.lobby import Start
-from renderer import wire
 from renderer.seats import seat_bots
-from renderer.supervisor import Child, MatchFailed
 
 log = logging.getLogger(__name__)
 

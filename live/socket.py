@@ -8,10 +8,10 @@ from django.conf import settings
 from django.http.request import split_domain_port, validate_host
 from starlette.websockets import WebSocket
 
+from live.connection import POLICY_VIOLATION, Line
 from live.database import query
-from live.hall import Hall
-from live.line import POLICY_VIOLATION, Line
 from live.messages import WISHES, Reader
+from live.registry import Hall
 from live.relay import TICKET, ticket_holder
 from studies.models import Participant
 from studies.visitors import find_participant

@@ -13,12 +13,12 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
-from arena.games import get_game
+from humanness.arena.games import get_game
 from live import debrief, plans, sharing
 from live.models import Guess, Pick, Trial
 from studies.models import Participant
 from studies.visitors import taking_part
-from surveys.sheets import Sheet
+from surveys.forms import Sheet
 from surveys.views import ask
 
 BACK_WITHIN = timedelta(minutes=1)  # a page that is opened so soon after leaving the lobby goes back into it

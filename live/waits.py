@@ -5,10 +5,10 @@ from datetime import datetime, timedelta
 
 from django.db.models import QuerySet
 
-from arena.games import get_game
+from humanness.arena.games import get_game
 from live.models import Trial
 from live.plans import study_trials
-from renderer.pacing import Pause
+from renderer.live.think_time import Pause
 from studies.models import Study
 
 ENOUGH = 20  # real waits, before they take the place of the study's range

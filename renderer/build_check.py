@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from arena.games import MAX_SECONDS, get_game
 from bots.builds import Build
 from bots.builtin import CONTROL
+from humanness.arena.games import MAX_SECONDS, get_game
 from renderer.jobs import BotFailed, ClipSpec, MatchSpec, Progress, Video, quiet, record
 
 TRIAL_SECONDS = 30  # at the speed of the game's clips

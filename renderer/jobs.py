@@ -5,19 +5,19 @@ from contextlib import closing
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING
 
-from arena.contract import Setup
-from arena.errors import PlaysError, SetupError
-from arena.games import MAX_SECONDS, get_game, set_up
-from arena.replay import Replay
 from bots.builds import Build
 from bots.builtin import get_bot
 from bots.sandbox import why_unavailable
-from renderer import wire
+from humanness.arena.contract import Setup
+from humanness.arena.errors import PlaysError, SetupError
+from humanness.arena.games import MAX_SECONDS, get_game, set_up
+from humanness.arena.replay import Replay
+from humanness.process import wire
+from humanness.process.supervisor import Child, MatchFailed
 from renderer.seats import seat_bots as seat_bots
-from renderer.supervisor import Child, MatchFailed
 
 if TYPE_CHECKING:
-    from arena.plays import RecordedPlay
+    from humanness.arena.plays import RecordedPlay
 
 MIN_SPEED, MAX_SPEED = 0.25, 100
 Progress = Callable[[str, float], None]  # the stage, and the share of it that is done

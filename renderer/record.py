@@ -7,17 +7,17 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import cast
 
-from arena.contract import Frame, Play
-from arena.games import get_game, set_up
-from arena.loop import run_match
-from arena.replay import Replay
 from bots.protocol import BotPlayer
 from bots.sandbox import BotFault
 from bots.sandbox.player import BuildPlayer
-from renderer import wire
-from renderer.child import Link
-from renderer.cut import cut, moments
+from humanness.arena.contract import Frame, Play
+from humanness.arena.games import get_game, set_up
+from humanness.arena.loop import run_match
+from humanness.arena.replay import Replay
+from humanness.process import wire
+from humanness.process.child import Link
 from renderer.seats import make_player
+from renderer.video.cut import cut, moments
 
 REPORT_EVERY = 1.0  # seconds, at the longest: slow bots must not look like a game that hangs
 
@@ -98,8 +98,8 @@ def _draw(link: Link, replay: Replay, clip: wire.Header) -> None:
     # Imported here because a job that only plays has no use for them, and they take a third of a second.
     import cv2
 
-    from renderer.compose import clip_size, side_by_side
-    from renderer.encode import write_mp4
+    from renderer.video.compose import clip_size, side_by_side
+    from renderer.video.encode import write_mp4
 
     cv2.setNumThreads(1)
     game = get_game(replay.game)

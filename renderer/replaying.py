@@ -2,10 +2,10 @@
 
 import time
 
-from arena.errors import PlaysError
-from arena.plays import RecordedPlay, play_again
-from renderer import wire
-from renderer.child import Link
+from humanness.arena.errors import PlaysError
+from humanness.arena.plays import RecordedPlay, play_again
+from humanness.process import wire
+from humanness.process.child import Link
 from renderer.record import REPORT_EVERY
 
 

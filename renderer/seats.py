@@ -5,12 +5,12 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from arena.contract import Game
-from arena.errors import SetupError
 from bots.builds.build import Build, extract
 from bots.builtin import get_bot
 from bots.protocol import BotPlayer
 from bots.sandbox.player import BuildPlayer
+from humanness.arena.contract import Game
+from humanness.arena.errors import SetupError
 
 
 def seat_bots(bots: Sequence[str | Build | None]) -> tuple[list[Any], bytes]:

@@ -10,9 +10,9 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from scoring.errors import InputError, quote, suggest
-from scoring.instruments import Instrument, builtin_instruments, load_instrument
-from scoring.sheets import encoding_of
+from humanness.scoring.errors import InputError, quote, suggest
+from humanness.scoring.questionnaires.instruments import Instrument, builtin_instruments, load_instrument
+from humanness.scoring.tables.files import encoding_of
 from studies.protocol import Protocol
 
 MAX_BYTES = 1_000_000

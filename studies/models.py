@@ -10,8 +10,8 @@ from django.urls import reverse
 from accounts.codes import new_code
 from accounts.models import User
 from bots import builds
-from scoring.errors import InputError, quote
-from scoring.instruments import Instrument, parse_instrument
+from humanness.scoring.errors import InputError, quote
+from humanness.scoring.questionnaires.instruments import Instrument, parse_instrument
 from studies.protocol import Protocol
 
 _parse = lru_cache(maxsize=256)(Protocol.model_validate_json)

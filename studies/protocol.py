@@ -5,9 +5,9 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, model_validator
 
-from arena.errors import SetupError
-from arena.games import GAMES, MAX_SECONDS
 from bots.builtin import BUILTIN, known_bots
+from humanness.arena.errors import SetupError
+from humanness.arena.games import GAMES, MAX_SECONDS
 from renderer.footage.shape import Region, Shape
 from renderer.jobs import MAX_SPEED, MIN_SPEED
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from scoring.cells import is_missing, keyword
-from scoring.errors import InputError, quote
-from scoring.tables import Schema, read_table
+from humanness.scoring.errors import InputError, quote
+from humanness.scoring.tables.cells import is_missing, keyword
+from humanness.scoring.tables.reader import Schema, read_table
 from studies.models import Recruit, Study
 from studies.recruits import Entry, former
 

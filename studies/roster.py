@@ -4,7 +4,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from bots.builtin import CONTROL, credit_for, get_bot
-from scoring.errors import InputError, quote
+from humanness.scoring.errors import InputError, quote
 from studies.models import Entrant, Participant, Study
 
 MAX_NAME = 200

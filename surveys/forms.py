@@ -7,9 +7,9 @@ from django.db import transaction
 from django.http import QueryDict
 from django.utils.translation import gettext as _
 
-from scoring.errors import InputError
-from scoring.instruments import Instrument, Item
-from scoring.responses import Cell, validate_answer
+from humanness.scoring.errors import InputError
+from humanness.scoring.questionnaires.instruments import Instrument, Item
+from humanness.scoring.questionnaires.responses import Cell, validate_answer
 from studies.models import Participant
 from surveys.models import Answer, Response
 

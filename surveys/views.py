@@ -2,7 +2,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from studies.models import Participant
-from surveys.sheets import Sheet
+from surveys.forms import Sheet
 
 
 def ask(

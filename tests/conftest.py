@@ -4,8 +4,8 @@ from urllib.parse import urlsplit
 import pytest
 from django.conf import settings
 
-from benchmarks.services import S3, Postgres, Redis
-from benchmarks.site import Site, chromium, find_chromium
+from benchmarks.harness.services import S3, Postgres, Redis
+from benchmarks.harness.site import Site, chromium, find_chromium
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 os.environ["AWS_EC2_METADATA_DISABLED"] = "true"

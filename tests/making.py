@@ -13,14 +13,14 @@ from django.utils import timezone
 from accounts.codes import digest, new_code
 from accounts.credentials import new_key
 from accounts.models import User
-from clips.builds import enter_build
+from clips.admission import enter_build
 from clips.models import Appearance, Audition, Clip, Job, Match
 from clips.scheduling import new_match
-from humanness.workflows.lifecycle import create_study, open_study
+from humanness.scoring.questionnaires.instruments import load_instrument
+from humanness_site.workflows.lifecycle import create_study, open_study
 from judging.models import Ballot
 from live.models import Guess, Trial
-from renderer.encode import write_mp4
-from scoring.instruments import load_instrument
+from renderer.video.encode import write_mp4
 from studies.files import parse_study
 from studies.models import Entrant, Participant
 from studies.roster import enter_person

@@ -10,9 +10,9 @@ for name in [name for name in os.environ if name.startswith("HUMANNESS_")]:
 os.environ["HUMANNESS_DATA"] = tempfile.mkdtemp(prefix="site-")
 atexit.register(shutil.rmtree, os.environ["HUMANNESS_DATA"], ignore_errors=True)
 
-from humanness import services  # noqa: E402
-from humanness.settings import *  # noqa: E402, F403
-from humanness.settings import DATA_FOLDER, DATABASES  # noqa: E402
+from humanness_site.backends import services  # noqa: E402
+from humanness_site.settings import *  # noqa: E402, F403
+from humanness_site.settings import DATA_FOLDER, DATABASES  # noqa: E402
 
 if os.environ.get("TEST_DATABASE") == "postgresql":  # conftest.py starts the server, and fills in its address
     os.environ["HUMANNESS_DATABASE_URL"] = "postgresql://127.0.0.1:1/unknown"

@@ -9,13 +9,13 @@ import pytest
 import typer.main
 from pydantic import BaseModel
 
-from benchmarks.site import Visitor, wait_for
-from humanness.cli.main import app
+from benchmarks.harness.site import Visitor, wait_for
+from humanness_site.cli.main import app
 from studies.files import read_study_file
 from studies.protocol import Protocol
 from tests import making
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
@@ -28,7 +28,9 @@ def judge_one_clip(site):
 
 def test_the_guide(site):
     (site.folder / "videos").mkdir()
-    for language, text in re.findall(r"```(\w+)\n(.*?)```", (ROOT / "docs/guide.md").read_text(), re.S):
+    for language, text in re.findall(
+        r"```(\w+)\n(.*?)```", (ROOT / "docs/researchers/guide.md").read_text(), re.S
+    ):
         if language == "csv":
             (site.folder / "videos.csv").write_text(text)
             for n, name in enumerate(re.findall(r"^videos/[^,]+", text, re.M)):
@@ -91,7 +93,7 @@ def test_every_key_of_a_study_file_is_listed():
         for name, field in section.model_fields.items():
             yield from keys(type(field.default)) if isinstance(field.default, BaseModel) else [name]
 
-    page = (ROOT / "docs/studies.md").read_text()
+    page = (ROOT / "docs/researchers/studies.md").read_text()
     assert [key for key in keys(Protocol) if not re.search(rf"\b{key}(`| =)", page)] == []
 
 

@@ -11,14 +11,14 @@ from itertools import combinations
 from statistics import fmean
 from typing import Any
 
-from arena.bases.game import GAME
-from arena.games import set_up
-from arena.loop import run_match
-from benchmarks.win_rates import rate_text
+from benchmarks.bots.win_rates import rate_text
 from bots.bases.evolution import KEPT, first_pools, meet, random_pool
 from bots.bases.genetic import Genetic
 from bots.bases.roster import BOTS
 from bots.protocol import BotFactory, BotPlayer
+from humanness.arena.bases.game import GAME
+from humanness.arena.games import set_up
+from humanness.arena.loop import run_match
 
 PLAYERS: dict[str, BotFactory] = {
     "The shipped pool": BOTS["genetic"],

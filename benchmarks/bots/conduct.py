@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
-from arena.contract import Observation
-from arena.duel.rules import PLAYER_RADIUS, TICK_RATE
 from bots.duel.geometry import Point, heading, turn_between
 from bots.duel.navigation import FloorPlan
-from renderer.train_matches import Observed
+from humanness.arena.contract import Observation
+from humanness.arena.duel.rules import PLAYER_RADIUS, TICK_RATE
+from renderer.training.matches import Observed
 
 TWITCH = 2  # degrees a tick, one way and then the other
 SCRAPE = 4  # units from touching a wall

@@ -11,12 +11,12 @@ import time
 from statistics import fmean
 from typing import Any
 
-from arena.games import set_up
-from arena.kitchen.game import GAME
-from arena.loop import run_match
 from bots.kitchen.clone import Clone, load
 from bots.kitchen.roster import BOTS, SHIPPED
 from bots.protocol import Bot, BotFactory, BotPlayer
+from humanness.arena.games import set_up
+from humanness.arena.kitchen.game import GAME
+from humanness.arena.loop import run_match
 
 WEAKEST_PAIR = {
     "cramped-room": 11,

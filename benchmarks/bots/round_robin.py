@@ -12,13 +12,13 @@ from typing import Any
 
 from scipy import stats
 
-from arena.duel import rules
-from arena.duel.maps import ARENAS
-from benchmarks.round_robin_conduct import Conduct, conduct
+from benchmarks.bots.conduct import Conduct, conduct
 from bots.builtin import BUILTIN
 from bots.training.genetics import fitness
+from humanness.arena.duel import rules
+from humanness.arena.duel.maps import ARENAS
 from renderer.jobs import MatchSpec, play
-from renderer.train_matches import observe_match, on_all_cores
+from renderer.training.matches import observe_match, on_all_cores
 
 SECONDS = 30
 UNSEEN_SEEDS, UNSEEN_SECONDS = range(1, 19), 60

@@ -12,18 +12,18 @@ from itertools import combinations
 from statistics import fmean
 from typing import Any
 
-from arena.games import set_up
-from arena.loop import run_match
-from arena.replay import Replay
-from arena.simulation import replayed
-from arena.towers import rules
-from arena.towers.game import GAME
-from benchmarks.win_rates import rate_text
+from benchmarks.bots.win_rates import rate_text
 from bots.protocol import BotFactory, BotPlayer
 from bots.towers.baseline import Baseline
 from bots.towers.commander import Seen
 from bots.towers.roster import BOTS
 from bots.towers.terrain import Tile
+from humanness.arena.games import set_up
+from humanness.arena.loop import run_match
+from humanness.arena.replay import Replay
+from humanness.arena.simulation import replayed
+from humanness.arena.towers import rules
+from humanness.arena.towers.game import GAME
 
 LEARNERS = ("hrl-2", "hrl-3")
 

@@ -9,14 +9,14 @@ from collections.abc import Callable, Sequence
 from itertools import combinations, permutations, product
 from typing import Any, NamedTuple
 
-from arena.contract import Game
-from arena.games import GAMES, set_up
-from arena.loop import run_match
-from arena.replay import Replay
-from arena.simulation import SimulatedGame
 from bots.builtin import BUILTIN, CONTROL, get_bot
 from bots.protocol import BotPlayer
-from scoring.choices import proportion
+from humanness.arena.contract import Game
+from humanness.arena.games import GAMES, set_up
+from humanness.arena.loop import run_match
+from humanness.arena.replay import Replay
+from humanness.arena.simulation import SimulatedGame
+from humanness.scoring.questionnaires.choices import proportion
 
 
 class Outcome(NamedTuple):

@@ -7,8 +7,8 @@ from typing import Any
 
 import psutil
 
-from benchmarks.services import is_alive
-from benchmarks.site import COMMAND, Site
+from benchmarks.harness.services import is_alive
+from benchmarks.harness.site import COMMAND, Site
 
 JOB_TABLES = ("clips_match", "clips_clip", "clips_measurement", "clips_audition")
 JOBS = " UNION ALL ".join(f"SELECT state, attempts, error FROM {table}" for table in JOB_TABLES)

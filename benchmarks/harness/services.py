@@ -19,7 +19,7 @@ import psycopg
 import redis
 from botocore.config import Config
 
-from benchmarks.site import wait_for
+from benchmarks.harness.site import wait_for
 
 
 def free_port() -> int:
@@ -210,7 +210,7 @@ class S3(Server):
 
     @staticmethod
     def _program() -> str | None:
-        return shutil.which("minio") or shutil.which(f"{Path(__file__).parents[1]}/.venv-minio/bin/minio")
+        return shutil.which("minio") or shutil.which(f"{Path(__file__).parents[2]}/.venv-minio/bin/minio")
 
     @staticmethod
     def available() -> bool:

@@ -9,8 +9,8 @@ from itertools import product
 from statistics import median
 from typing import Any
 
-from arena.games import get_game
-from benchmarks.win_rates import play
+from benchmarks.bots.win_rates import play
+from humanness.arena.games import get_game
 
 PAIRS = {"bases-v1": ("genetic", "scripted"), "planets-v1": ("fuzzy-probabilistic", "fuzzy-advanced")}
 

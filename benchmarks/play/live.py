@@ -15,9 +15,9 @@ from typing import Any
 import numpy as np
 from websockets.asyncio.client import connect
 
-from arena.duel.rules import TICK_RATE
-from benchmarks.site import Site, Visitor, chromium
-from renderer.stream import HEADER
+from benchmarks.harness.site import Site, Visitor, chromium
+from humanness.arena.duel.rules import TICK_RATE
+from renderer.live.stream import HEADER
 
 PRESSES, MATCHES, SECONDS = 100, 4, 30
 STUDY = f"""game = "duel-v1"

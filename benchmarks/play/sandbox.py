@@ -20,8 +20,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from renderer.group import kill_group
-from renderer.isolation import isolate
+from humanness.process.group import kill_group
+from humanness.process.isolation import isolate
 
 GAME, SECONDS, ROUNDS = "duel-v1", 20, 18
 
@@ -99,9 +99,9 @@ def _run_yardstick(bot: Path, seed: int) -> str:
 
 
 def _bare_match(bot: str, seed: int) -> None:
-    from arena.games import get_game, set_up
-    from arena.loop import run_match
     from bots.protocol import BotPlayer
+    from humanness.arena.games import get_game, set_up
+    from humanness.arena.loop import run_match
 
     sys.path.insert(0, bot)
     factory, game = importlib.import_module("bot").Bot, get_game(GAME)

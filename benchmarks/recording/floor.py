@@ -1,7 +1,7 @@
 """The floor: the product's engines and encoder at the product's settings, and nothing else.
 
-It has no bots, observations, checks, captions or supervision. `python -I render_floor.py STAGE...` runs in a
-folder that `benchmarks.render_bench.prepare` has filled, and imports only what a stage needs.
+It has no bots, observations, checks, captions or supervision. `python -I floor.py STAGE...` runs in a
+folder that `benchmarks.recording.measuring.prepare` has filled, and imports only what a stage needs.
 """
 
 import pickle
@@ -12,14 +12,14 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from renderer.isolation import isolate
+from humanness.process.isolation import isolate
 
 Plan = dict[str, Any]
 
 
 def play(plan: Plan) -> None:
     """Feed the recorded buttons to two engines, which leave their own recording."""
-    from arena.duel import engine, rules
+    from humanness.arena.duel import engine, rules
 
     wad, port, idle = Path("arena.wad").resolve(), engine.free_port(), engine.buttons({})
     host, joiner = (
@@ -55,8 +55,8 @@ def play(plan: Plan) -> None:
 def _view(plan: Plan, side: int) -> Iterator[Any]:
     import cv2
 
-    from arena.duel import engine
-    from arena.duel.palette import colour
+    from humanness.arena.duel import engine
+    from humanness.arena.duel.palette import colour
 
     cv2.setNumThreads(1)
     player: Any = engine.configure_playback(
@@ -78,7 +78,7 @@ def draw(plan: Plan) -> None:
     import cv2
     import numpy as np
 
-    from renderer.encode import write_mp4
+    from renderer.video.encode import write_mp4
 
     (width, height), top = plan["size"], plan["top"]
     rows, views = top + height, [_view(plan, side) for side in plan["sides"]]
@@ -126,7 +126,7 @@ def encode(plan: Plan) -> None:
     import cv2
     import numpy as np
 
-    from renderer.encode import X264, write_mp4
+    from renderer.video.encode import X264, write_mp4
 
     cv2.setNumThreads(1)
     canvas = np.load("backdrop.npy")

@@ -9,13 +9,13 @@ from itertools import product
 from statistics import median
 from typing import Any
 
-from arena.games import set_up
-from arena.kitchen.game import GAME
-from arena.loop import run_match
-from benchmarks.render_bench import cpu
+from benchmarks.recording.measuring import cpu
 from bots.builtin import CONTROL, get_bot
 from bots.protocol import BotPlayer
 from bots.starters.kitchen import Bot as Starter
+from humanness.arena.games import set_up
+from humanness.arena.kitchen.game import GAME
+from humanness.arena.loop import run_match
 from renderer import jobs
 
 SECONDS = 20

@@ -14,14 +14,14 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from arena.duel import rules
-from arena.duel.engine import buttons
-from arena.duel.maps import ARENAS
-from arena.duel.play import WARM_UP
-from arena.duel.wad import build_wad
-from arena.replay import Replay
-from renderer.compose import BATCH, LABEL_HEIGHT, backdrop
-from renderer.group import kill_group
+from humanness.arena.duel import rules
+from humanness.arena.duel.engine import buttons
+from humanness.arena.duel.maps import ARENAS
+from humanness.arena.duel.play import WARM_UP
+from humanness.arena.duel.wad import build_wad
+from humanness.arena.replay import Replay
+from humanness.process.group import kill_group
+from renderer.video.compose import BATCH, LABEL_HEIGHT, backdrop
 
 SECONDS = 20
 MATCHES = (  # each arena once and each bot twice

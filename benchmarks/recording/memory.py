@@ -1,6 +1,6 @@
 """The peak memory of a child and its engines, for a short and a long match and clip.
 
-`python -m benchmarks.render_memory [SECONDS...]` runs this part alone.
+`python -m benchmarks.recording.memory [SECONDS...]` runs this part alone.
 """
 
 import json
@@ -13,8 +13,8 @@ from typing import Any
 
 import psutil
 
-from arena.duel import rules
-from benchmarks.render_bench import MATCHES, Result
+from benchmarks.recording.measuring import MATCHES, Result
+from humanness.arena.duel import rules
 from renderer import jobs
 
 LENGTHS = (20, 160)

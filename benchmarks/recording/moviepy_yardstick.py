@@ -1,4 +1,4 @@
-"""The usual way: `python -I render_moviepy.py RATE` hands `frames.rgb` to MoviePy at its defaults.
+"""The usual way: `python -I moviepy_yardstick.py RATE` hands `frames.rgb` to MoviePy at its defaults.
 
 It imports nothing of the project's, because it runs in another environment.
 """

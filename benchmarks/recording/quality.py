@@ -1,4 +1,4 @@
-"""`python -m benchmarks.render_quality [FOLDER]`: picture quality, CPU and bytes by preset, frame rate and size.
+"""`python -m benchmarks.recording.quality [FOLDER]`: picture quality, CPU and bytes by preset, frame rate and size.
 
 Every row is the same 20 s, a third from each arena, and is held against the engine's own frames at the full size
 and rate. So a smaller picture is enlarged first, and a lower rate shows its last frame until the next, as a
@@ -21,11 +21,11 @@ import av
 import cv2
 import numpy as np
 
-from arena.duel import rules
-from arena.replay import Replay
-from benchmarks.render_bench import MATCHES, SECONDS, prepare, yardstick
+from benchmarks.recording.measuring import MATCHES, SECONDS, prepare, yardstick
+from humanness.arena.duel import rules
+from humanness.arena.replay import Replay
 from renderer import jobs
-from renderer.encode import X264
+from renderer.video.encode import X264
 
 FULL = Fraction(rules.TICK_RATE)
 _THIRDS = (0, 238, 476, SECONDS * rules.TICK_RATE)  # ticks on which every rate below has a frame
@@ -87,9 +87,9 @@ def _draw(replays: Sequence[Replay], folder: Path, size: tuple[int, int], ticks:
     (folder / "frames.rgb").unlink(missing_ok=True)
     for replay, (start, stop) in zip(replays, pairwise(_THIRDS), strict=True):
         prepare(replay, folder, size=size, ticks=[tick for tick in ticks if start <= tick < stop])
-        yardstick(folder, "render_floor", "dump")
+        yardstick(folder, "floor", "dump")
     prepare(replays[0], folder, size=size, ticks=ticks)
-    return yardstick(folder, "render_floor", "look")
+    return yardstick(folder, "floor", "look")
 
 
 def sweep(folder: Path, keep: Path | None) -> None:
@@ -109,7 +109,7 @@ def sweep(folder: Path, keep: Path | None) -> None:
         for number, (name, changes) in enumerate(rows.items(), 1):
             options = {key: value for key, value in (X264 | changes).items() if value}
             prepare(replays[0], folder, size=size, rate=rate, x264=options)
-            encoding = yardstick(folder, "render_floor", "encode")
+            encoding = yardstick(folder, "floor", "encode")
             print(
                 f"| {name} | {size[0]} × {size[1]} | {float(rate):g} | {replaying:.1f} | {encoding:.1f} "
                 f"| {clip.stat().st_size / 1e6:.2f} | {_quality(clip, size[1], ticks, reference):.3f} |",

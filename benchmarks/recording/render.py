@@ -1,6 +1,6 @@
 """What recording costs: against its floor, against MoviePy, on two workers, and in memory.
 
-`ratio` is the CPU to play, replay and encode a 20 s match, over that of `render_floor.py`. Both sides pay for
+`ratio` is the CPU to play, replay and encode a 20 s match, over that of `floor.py`. Both sides pay for
 starting Python and importing libraries.
 """
 
@@ -13,15 +13,15 @@ from pathlib import Path
 from statistics import mean
 from typing import Any
 
-from arena.duel import rules
-from arena.replay import Replay
-from benchmarks import render_memory, render_workers
-from benchmarks.render_bench import MATCHES, SECONDS, cpu, prepare, yardstick
+from benchmarks.recording import memory, workers
+from benchmarks.recording.measuring import MATCHES, SECONDS, cpu, prepare, yardstick
+from humanness.arena.duel import rules
+from humanness.arena.replay import Replay
 from renderer import jobs
 
 ROUNDS, MOVIEPY_MATCHES = 2, 3
-# MoviePy needs an older Pillow than the project does. `benchmarks.score` keeps its yardstick here too.
-_OTHER_PYTHON = Path(__file__).parents[1] / "build" / "yardstick" / "bin" / "python"
+# MoviePy needs an older Pillow than the project does. `benchmarks.scoring.score` keeps its yardstick here too.
+_OTHER_PYTHON = Path(__file__).parents[2] / "build" / "yardstick" / "bin" / "python"
 _NO_MOVIEPY = """MoviePy is missing, so the comparison with it is left out. It needs an environment of its own:
     python -m venv build/yardstick
     build/yardstick/bin/pip install -r requirements-bench.txt"""
@@ -32,8 +32,8 @@ def run() -> dict[str, Any]:
         print(_NO_MOVIEPY, file=sys.stderr)
     return {
         "moviepy": against_moviepy(python) if python else None,
-        "memory": render_memory.run(),
-        "workers": render_workers.run(),
+        "memory": memory.run(),
+        "workers": workers.run(),
         **against_floor(),
     }
 
@@ -56,7 +56,7 @@ def against_floor() -> dict[str, Any]:
     for ours, (replay, video) in _recorded(len(MATCHES) * ROUNDS):
         with tempfile.TemporaryDirectory(prefix="humanness-") as name:
             prepare(replay, folder := Path(name))
-            bare = yardstick(folder, "render_floor", "play", "draw")
+            bare = yardstick(folder, "floor", "play", "draw")
             bare_size = (folder / "clip.mp4").stat().st_size
         print(
             f"{replay.map}: ours {ours:.2f} s, {len(video.mp4):,} bytes; bare {bare:.2f} s, {bare_size:,} bytes",
@@ -82,9 +82,9 @@ def against_moviepy(python: Path) -> dict[str, Any]:
         whole.append(seconds)
         with tempfile.TemporaryDirectory(prefix="humanness-") as name:
             prepare(replay, folder := Path(name))
-            yardstick(folder, "render_floor", "dump")
-            ours.append(yardstick(folder, "render_floor", "encode"))
-            theirs.append(yardstick(folder, "render_moviepy", rules.TICK_RATE, python=python))
+            yardstick(folder, "floor", "dump")
+            ours.append(yardstick(folder, "floor", "encode"))
+            theirs.append(yardstick(folder, "moviepy_yardstick", rules.TICK_RATE, python=python))
             sizes.append((folder / "clip.mp4").stat().st_size)
         print(f"{replay.map}: our encoder {ours[-1]:.2f} s; MoviePy {theirs[-1]:.2f} s", file=sys.stderr)
     job = mean(whole)

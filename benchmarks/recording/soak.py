@@ -1,7 +1,7 @@
 """Puts many short duels, and a clip of each, through four workers on PostgreSQL, Redis and S3.
 
-`python -m benchmarks.soak [MATCHES]`. It fails if a job does, if nothing ends for two minutes, or if an engine,
-a scratch folder, shared memory or a stray file is left.
+`python -m benchmarks.recording.soak [MATCHES]`. It fails if a job does, if nothing ends for two minutes,
+or if an engine, a scratch folder, shared memory or a stray file is left.
 """
 
 import json
@@ -12,8 +12,8 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from benchmarks.fleet import JOBS, Fleet
-from benchmarks.services import S3, Postgres, Redis, production
+from benchmarks.harness.fleet import JOBS, Fleet
+from benchmarks.harness.services import S3, Postgres, Redis, production
 
 MATCHES, WORKERS = 200, 4
 MATCH_SECONDS, CLIP_SECONDS = 3, 1

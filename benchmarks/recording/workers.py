@@ -1,6 +1,6 @@
 """Clips a minute from one `humanness worker` and from two, each pinned to a core, on a site's real queue.
 
-`python -m benchmarks.render_workers [CLIPS]` runs this part alone. It is timed by the clock, so it needs a quiet
+`python -m benchmarks.recording.workers [CLIPS]` runs this part alone. It is timed by the clock, so it needs a quiet
 machine.
 """
 
@@ -18,8 +18,8 @@ from pathlib import Path
 from statistics import harmonic_mean
 from typing import Any
 
-from benchmarks.render_bench import SECONDS
-from benchmarks.site import COMMAND, Site, wait_for
+from benchmarks.harness.site import COMMAND, Site, wait_for
+from benchmarks.recording.measuring import SECONDS
 
 CLIPS = 6  # for each worker: every arena equally often
 

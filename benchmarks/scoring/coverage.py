@@ -1,7 +1,7 @@
 """Do the statistics keep their promises on simulated crowds?
 
 `ratio` is the lowest coverage of any kind of 95% interval in any design. Every figure comes from
-`scoring.results.score`, as a study's do.
+`humanness.scoring.votes.results.score`, as a study's do.
 """
 
 import sys
@@ -12,9 +12,9 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks.scoring_crowd import Crowd
-from benchmarks.scoring_serving import BOARD, finds_best, votes_to_place
-from scoring.results import Method, score
+from benchmarks.scoring.crowd import Crowd
+from benchmarks.scoring.serving import BOARD, finds_best, votes_to_place
+from humanness.scoring.votes.results import Method, score
 
 Json = dict[str, Any]
 SHARES = (0.1, 0.25, 0.4, 0.5, 0.6, 0.75)

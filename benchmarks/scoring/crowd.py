@@ -12,8 +12,8 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.optimize import brentq
 from scipy.special import expit
 
-from scoring.arrays import Bools, Ints
-from scoring.votes import Judgements, Votes
+from humanness.scoring.arrays import Bools, Ints
+from humanness.scoring.votes.table import Judgements, Votes
 
 BIAS, LOG_SKILL, APPEARANCE, TASTE, PERSON = 0.7, 0.4, 0.6, 0.3, 0.4  # Standard deviations, in logits.
 ABSTAIN = 0.08

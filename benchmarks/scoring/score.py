@@ -19,12 +19,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from benchmarks.scoring_crowd import Crowd
-from scoring.arrays import cross
-from scoring.results import Method, score
-from scoring.votes import COLUMNS, Votes, read_votes
+from benchmarks.scoring.crowd import Crowd
+from humanness.scoring.arrays import cross
+from humanness.scoring.votes.results import Method, score
+from humanness.scoring.votes.table import COLUMNS, Votes, read_votes
 
-_ROOT = Path(__file__).parent.parent
+_ROOT = Path(__file__).parents[2]
 _ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 _METHOD = Method(judge_weights="attention")
 
@@ -85,7 +85,7 @@ def _dawid_skene(python: Path, folder: Path, votes: Votes, repeats: int) -> floa
     command = [
         str(python),
         "-I",
-        str(Path(__file__).with_name("scoring_yardstick.py")),
+        str(Path(__file__).with_name("yardstick.py")),
         str(path),
         str(repeats),
     ]

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks.scoring_crowd import Crowd
-from scoring.allocation import ballot_shares, matches_wanted
-from scoring.results import Method, score
+from benchmarks.scoring.crowd import Crowd
+from humanness.scoring.planning.allocation import ballot_shares, matches_wanted
+from humanness.scoring.votes.results import Method, score
 
 BOARD = tuple(points / 100 for points in range(20, 70, 5))
 _CLIPS_PER_JUDGE = 20

@@ -1,7 +1,7 @@
-"""`python -m benchmarks.votes_seed VOTES CLIPS PAIRED` gives a new site a study with that many made-up votes and clips.
+"""`python -m benchmarks.voting.seed VOTES CLIPS PAIRED` gives a new site a study with made-up votes and clips.
 
 With 1 for PAIRED, its ballots show two clips each.
-`python -m benchmarks.votes_seed` alone does a worker's chores, prints the CPU seconds of each, and publishes.
+`python -m benchmarks.voting.seed` alone does a worker's chores, prints the CPU seconds of each, and publishes.
 """
 
 import json
@@ -11,7 +11,7 @@ from collections.abc import Callable
 from typing import Any
 from unittest.mock import patch
 
-from humanness.cli.startup import site
+from humanness_site.cli.startup import site
 
 SLUG = "crowd"
 CLIP_SECONDS, CLIPS_EACH = 1, 10
@@ -104,9 +104,9 @@ def _fill(study: int, bots: int, votes: int, clips: int, pools: list[str]) -> No
 def seed(votes: int, clips: int, paired: int) -> None:
     from django.db import connection, transaction
 
-    from benchmarks.votes_yardstick import Row
-    from humanness.workflows.lifecycle import create_study, open_study
-    from scoring.instruments import load_instrument
+    from benchmarks.voting.yardstick import Row
+    from humanness.scoring.questionnaires.instruments import load_instrument
+    from humanness_site.workflows.lifecycle import create_study, open_study
     from studies.files import parse_study
 
     text = f"{STUDY}clips.paired = {'true' if paired else 'false'}"

@@ -1,5 +1,5 @@
-"""The product's settings, with one more route: the yardstick of `benchmarks.votes`."""
+"""The product's settings, with one more route: the yardstick of `benchmarks.voting.votes`."""
 
-from humanness.settings import *  # noqa: F403
+from humanness_site.settings import *  # noqa: F403
 
-ROOT_URLCONF = "benchmarks.votes_yardstick"
+ROOT_URLCONF = "benchmarks.voting.yardstick"

@@ -20,10 +20,10 @@ from typing import Any
 
 import psutil
 
-from benchmarks.services import Postgres
-from benchmarks.site import Site
-from benchmarks.votes_crowd import Judge
-from benchmarks.votes_seed import CLIPS_EACH, SLUG
+from benchmarks.harness.services import Postgres
+from benchmarks.harness.site import Site
+from benchmarks.voting.crowd import Judge
+from benchmarks.voting.seed import CLIPS_EACH, SLUG
 
 JUDGES, READERS = 500, 100
 # Votes and clips stored, and whether a ballot shows two clips.
@@ -32,8 +32,8 @@ SIZES = {"small": (10_000, 100, False), "large": (1_000_000, 10_000, False), "pa
 # is late. The last two votes deal no ballot, so they are left out of the costs.
 USUAL_ROUNDS, LATE_ROUNDS = 6, 2
 _ENVIRONMENT = {
-    "DJANGO_SETTINGS_MODULE": "benchmarks.votes_settings",
-    "PYTHONPATH": str(Path(__file__).parents[1]),
+    "DJANGO_SETTINGS_MODULE": "benchmarks.voting.settings",
+    "PYTHONPATH": str(Path(__file__).parents[2]),
     "OMP_NUM_THREADS": "1",
 }
 
@@ -65,7 +65,7 @@ class Crowd:
         self._chores: dict[str, float] = {}
 
     def _helper(self, *arguments: int) -> subprocess.Popen[bytes]:
-        command = [sys.executable, "-m", "benchmarks.votes_seed", *map(str, arguments)]
+        command = [sys.executable, "-m", "benchmarks.voting.seed", *map(str, arguments)]
         return subprocess.Popen(command, env=self.site.environment, stdout=subprocess.PIPE)
 
     def seed(self) -> subprocess.Popen[bytes]:

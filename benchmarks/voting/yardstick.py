@@ -4,7 +4,7 @@ from django.db import models
 from django.http import HttpRequest, JsonResponse
 from django.urls import path
 
-from humanness import urls
+from humanness_site.web import urls
 
 
 class Row(models.Model):

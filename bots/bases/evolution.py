@@ -4,13 +4,13 @@ import random
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from arena.bases.battle import Unit
-from arena.bases.game import GAME
-from arena.bases.play import BasesPlay
-from arena.games import set_up
 from bots.bases.genes import PART_BITS, POOL_SIZE, Gene
 from bots.bases.genetic import Genetic
 from bots.training.genetics import dice_for, match_seed
+from humanness.arena.bases.battle import Unit
+from humanness.arena.bases.game import GAME
+from humanness.arena.bases.play import BasesPlay
+from humanness.arena.games import set_up
 
 Pool = list[Gene]
 KEPT, BRED, FRESH = 20, 60, 20  # genes of each new pool

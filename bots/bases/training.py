@@ -8,7 +8,6 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
-from arena.bases import rules
 from bots.bases import evolution
 from bots.bases.checkpoint import Run, resume, save
 from bots.builds.contents import Files
@@ -17,6 +16,7 @@ from bots.training.errors import TrainingError
 from bots.training.files import write_build, write_file
 from bots.training.plot import as_svg
 from bots.training.resuming import must_be_new
+from humanness.arena.bases import rules
 
 CHECKPOINT, PLOT, BUILD = "checkpoint.json", "fitness.svg", "build"
 SAVE_EVERY = 25  # generations

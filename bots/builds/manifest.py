@@ -8,10 +8,10 @@ import unicodedata
 from difflib import get_close_matches
 from typing import Any
 
-from arena.errors import SetupError
-from arena.games import GAMES
 from bots.builds.contents import BuildError, quoted
 from bots.protocol import PROTOCOL
+from humanness.arena.errors import SetupError
+from humanness.arena.games import GAMES
 
 MAX_NAME = 60
 _MAX_BYTES = 10_000

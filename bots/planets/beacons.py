@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 
-from arena.planets.rules import NOBODY
+from humanness.arena.planets.rules import NOBODY
 
 FRONT, RIVAL_FRONT = 1000, 1005
 

@@ -3,14 +3,14 @@
 import random
 from typing import Any, Literal
 
-from arena.contract import Action
-from arena.planets import rules
 from bots.planets.diplomacy import Diplomat
 from bots.planets.fuzzy_mind import ChanceMind, FuzzyMind
 from bots.planets.moves import Moves
 from bots.planets.rule_mind import RuleMind
 from bots.planets.situation import Atlas, Situation
 from bots.planets.skill import Timers
+from humanness.arena.contract import Action
+from humanness.arena.planets import rules
 
 Technique = Literal["rules", "fuzzy", "chance"]
 UPGRADE_STANDS = 60 * rules.TICK_RATE  # or a planet would spend all its ships on changing its mind

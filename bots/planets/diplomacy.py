@@ -3,9 +3,9 @@
 The paper gives the factors, the bounds of trust and its weight in a desire. The other amounts are ours.
 """
 
-from arena.contract import Action
-from arena.planets.rules import NOBODY, TICK_RATE
 from bots.planets.situation import Situation
+from humanness.arena.contract import Action
+from humanness.arena.planets.rules import NOBODY, TICK_RATE
 
 MAX_TRUST = 500
 GRUDGE = 20 * TICK_RATE  # for which an attack is held against a faction

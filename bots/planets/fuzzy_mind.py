@@ -2,10 +2,10 @@
 
 import random
 
-from arena.planets import rules
 from bots.planets import fuzzy, influences
 from bots.planets.moves import Move, Moves
 from bots.planets.situation import Situation
+from humanness.arena.planets import rules
 
 DEFEND, PASS, ATTACK = range(3)
 SECOND_THOUGHTS = 2 * rules.TICK_RATE  # for which a roll stands

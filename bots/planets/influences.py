@@ -1,8 +1,8 @@
 """How strongly each choice draws a fuzzy bot, with the paper's weights (its section 3.2.3)."""
 
-from arena.planets import rules
 from bots.planets.moves import Target
 from bots.planets.situation import Situation
+from humanness.arena.planets import rules
 
 OVERWHELMING = 1.5  # times what a capture needs
 

@@ -4,9 +4,9 @@ import random
 from collections.abc import Callable
 from typing import NamedTuple
 
-from arena.contract import Action
-from arena.planets.rules import NOBODY
 from bots.planets.situation import Situation
+from humanness.arena.contract import Action
+from humanness.arena.planets.rules import NOBODY
 
 WORTH_PASSING = 5  # ships
 JOINT_MARGIN = 1.2  # by which several planets must outnumber a target that none could take alone

@@ -1,8 +1,8 @@
 """The rule base. The paper's trees are in figures that its text does not spell out, so these rules are ours."""
 
-from arena.planets import rules
 from bots.planets.moves import Move, Moves
 from bots.planets.situation import Situation
+from humanness.arena.planets import rules
 
 
 class RuleMind:

@@ -3,9 +3,9 @@
 from functools import cached_property
 from typing import Any
 
-from arena.planets import rules
-from arena.planets.rules import NOBODY
 from bots.planets.beacons import beacons, uphill
+from humanness.arena.planets import rules
+from humanness.arena.planets.rules import NOBODY
 
 
 class Atlas:

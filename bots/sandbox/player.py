@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from arena.contract import Game, Play
-from arena.spaces import objection
 from bots.sandbox.faults import BotFault
 from bots.sandbox.process import BotProcess
+from humanness.arena.contract import Game, Play
+from humanness.arena.spaces import objection
 
 
 class BuildPlayer:

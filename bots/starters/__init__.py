@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from arena.games import get_game
 from bots.builds.manifest import fitted_name, write_manifest
+from humanness.arena.games import get_game
 
 
 def starter_files(game_id: str, name: str) -> dict[str, bytes]:

@@ -1,7 +1,7 @@
 """A bot for `bases-v1` to start from. Its units fight whoever comes close, and otherwise take the nearest base.
 
 Judges will spot it: it attends to the whole map at once, and never gathers an army or pulls back.
-The keys of `info`, observations and actions are in docs/bases.md of Humanness.
+The keys of `info`, observations and actions are in docs/games/bases.md of Humanness.
 """
 
 import random

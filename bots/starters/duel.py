@@ -1,7 +1,7 @@
 """A duel bot to start from. It runs between items, and fights whoever it sees.
 
 Judges will spot it: it reacts at once, never overshoots and never hesitates. Those are the things to change.
-The keys of `info`, observations and actions are in docs/duel.md of Humanness.
+The keys of `info`, observations and actions are in docs/games/duel.md of Humanness.
 """
 
 import math

@@ -2,7 +2,7 @@
 
 Judges will spot it: its pauses are few and short, it never misses, it takes little notice of its partner, and it
 steps at random when the way is blocked. Those are the things to change.
-The keys of `info`, observations and actions are in docs/kitchen.md of Humanness.
+The keys of `info`, observations and actions are in docs/games/kitchen.md of Humanness.
 """
 
 import random

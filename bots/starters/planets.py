@@ -1,7 +1,7 @@
 """A planets bot to start from. It takes what it can, and moves the rest of its ships towards the front.
 
 Judges will spot it: it gives an order exactly once a second, never upgrades, never defends and never answers an offer.
-Those are the things to change. The keys of `info`, observations and actions are in docs/planets.md of Humanness.
+Those are the things to change. The keys of `info`, observations and actions are in docs/games/planets.md of Humanness.
 """
 
 from typing import Any

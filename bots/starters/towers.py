@@ -2,7 +2,7 @@
 
 Judges will spot it: it never retreats, never defends, never passes up a blow, and moves its units in the same
 order in every turn. Those are the things to change.
-The keys of `info`, observations and actions are in docs/towers.md of Humanness.
+The keys of `info`, observations and actions are in docs/games/towers.md of Humanness.
 """
 
 import random

@@ -4,10 +4,10 @@ import json
 from pathlib import Path
 
 import bots.duel
-from arena.duel import rules
 from bots.builds.contents import Files
 from bots.builds.manifest import fitted_name, write_manifest
 from bots.duel.genes import Genes
+from humanness.arena.duel import rules
 
 _BOT = '''"""{about}"""
 

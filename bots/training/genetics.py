@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from arena.games import MAX_SEED
-from arena.replay import Replay
 from bots.duel.genes import Gene, Genes
+from humanness.arena.games import MAX_SEED
+from humanness.arena.replay import Replay
 
 FINALISTS, FINAL_MATCHES = 5, 3
 

@@ -9,8 +9,8 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.replay import Replay
-from arena.spaces import Record
+from humanness.arena.replay import Replay
+from humanness.arena.spaces import Record
 
 Action = dict[str, Any]
 Observation = dict[str, Any]

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.contract import Frame
+from humanness.arena.contract import Frame
 
 Colour = tuple[int, int, int]
 Point = tuple[float, float]

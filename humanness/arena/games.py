@@ -4,12 +4,12 @@ import random
 from importlib import import_module
 from pathlib import Path
 
-from arena.contract import Game, Setup
-from arena.errors import SetupError
+from humanness.arena.contract import Game, Setup
+from humanness.arena.errors import SetupError
 
 _FOLDERS = sorted(path.parent.name for path in Path(__file__).parent.glob("*/game.py"))
 GAMES: dict[str, Game] = {
-    game.id: game for game in (import_module(f"arena.{name}.game").GAME for name in _FOLDERS)
+    game.id: game for game in (import_module(f"humanness.arena.{name}.game").GAME for name in _FOLDERS)
 }
 MAX_SECONDS = 3600
 MAX_SEED = 2**31 - 1

@@ -5,8 +5,8 @@ from functools import lru_cache
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from arena.contract import Frame
-from arena.drawing import Colour, Sprite, paste
+from humanness.arena.contract import Frame
+from humanness.arena.drawing import Colour, Sprite, paste
 
 _font = lru_cache(ImageFont.load_default)
 

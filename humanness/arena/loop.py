@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 from typing import Protocol
 
-from arena.contract import Game, Play, Setup
-from arena.replay import Replay
+from humanness.arena.contract import Game, Play, Setup
+from humanness.arena.replay import Replay
 
 
 class Player(Protocol):

@@ -10,11 +10,11 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, ValidationError
 
-from arena.contract import Game, Setup
-from arena.errors import PlaysError, SetupError
-from arena.games import MAX_SECONDS, get_game, set_up
-from arena.replay import Replay
-from arena.spaces import objection
+from humanness.arena.contract import Game, Setup
+from humanness.arena.errors import PlaysError, SetupError
+from humanness.arena.games import MAX_SECONDS, get_game, set_up
+from humanness.arena.replay import Replay
+from humanness.arena.spaces import objection
 
 MAX_BYTES = 200 * 1024**2
 _GAP = re.compile(r"\s*")

@@ -7,7 +7,7 @@ import zlib
 from dataclasses import dataclass
 from typing import Any
 
-from arena.errors import ReplayError
+from humanness.arena.errors import ReplayError
 
 FORMAT = 1
 

@@ -4,9 +4,9 @@ from abc import abstractmethod
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from typing import Any, ClassVar
 
-from arena.contract import Action, Frame, Game, Play, Setup
-from arena.errors import ReplayError
-from arena.replay import Replay
+from humanness.arena.contract import Action, Frame, Game, Play, Setup
+from humanness.arena.errors import ReplayError
+from humanness.arena.replay import Replay
 
 ENGINE = "humanness 1"
 MAX_IGNORED = 200  # lines a seat

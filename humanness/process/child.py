@@ -1,4 +1,4 @@
-"""The supervised process: `python -I -m renderer.child LIFELINE`, with its job on standard input."""
+"""The supervised process: `python -I -m humanness.process.child LIFELINE`, with its job on standard input."""
 
 import importlib
 import os
@@ -7,16 +7,16 @@ import threading
 import traceback
 from pathlib import Path
 
-from renderer import wire
-from renderer.group import kill_group, remove_folder
-from renderer.isolation import isolate
+from humanness.process import wire
+from humanness.process.group import kill_group, remove_folder
+from humanness.process.isolation import isolate
 
 JOBS = {
     "record": "renderer.record",
     "replay": "renderer.replaying",
-    "live": "renderer.live",
-    "training": "renderer.training",
-    "observe": "renderer.train_observe",
+    "live": "renderer.live.match",
+    "training": "humanness.rl.session",
+    "observe": "renderer.training.observe",
 }
 
 
@@ -41,7 +41,7 @@ class Link:
 
 def _start_watchdog(lifeline: int) -> None:
     if os.getpgrp() != os.getpid():
-        sys.exit("renderer.child must lead a process group of its own")
+        sys.exit("humanness.process.child must lead a process group of its own")
     if os.fork() == 0:
         os.closerange(0, 3)
         os.read(lifeline, 1)

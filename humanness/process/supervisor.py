@@ -12,8 +12,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from renderer import wire
-from renderer.group import kill_group, remove_folder
+from humanness.process import wire
+from humanness.process.group import kill_group, remove_folder
 
 PATIENCE = 45.0  # seconds of silence that count as a hang; a working child reports each game second
 SCRATCH_BYTES = 32 * 2**20  # a match needs a few megabytes
@@ -73,7 +73,7 @@ class Child:
         environment |= {"TMPDIR": str(self.folder), "OPENBLAS_NUM_THREADS": "1"}
         with self._log.open("wb") as log:
             return subprocess.Popen(
-                [sys.executable, "-I", "-m", "renderer.child", str(watched)],
+                [sys.executable, "-I", "-m", "humanness.process.child", str(watched)],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=log,

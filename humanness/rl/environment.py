@@ -7,8 +7,8 @@ from typing import Any
 from gymnasium.spaces import Space
 from pettingzoo import ParallelEnv
 
-from humanness.parallel_link import Link
-from humanness.parallel_spaces import make_space
+from humanness.rl.link import Link
+from humanness.rl.spaces import make_space
 
 ByAgent = dict[str, Any]
 

@@ -1,7 +1,7 @@
 """The training environment's line to its child.
 
 This runs in a researcher's process, where `arena`, `bots` and `renderer` may be the researcher's own. So it imports
-none of them, and repeats the little that it needs of `renderer.supervisor` and `renderer.wire`.
+none of them, and repeats the little that it needs of `humanness.process.supervisor` and `humanness.process.wire`.
 """
 
 import json
@@ -57,7 +57,7 @@ class Link:
         watched, lifeline = os.pipe()
         with self._log.open("wb") as log:
             self._process = subprocess.Popen(
-                [sys.executable, "-I", "-m", "renderer.child", str(watched)],
+                [sys.executable, "-I", "-m", "humanness.process.child", str(watched)],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=log,

@@ -7,12 +7,12 @@ import pickle
 from dataclasses import fields, is_dataclass
 from typing import Any
 
-from arena.contract import Game, Play
-from arena.errors import SetupError
-from arena.games import MAX_SEED, get_game, set_up
-from arena.spaces import Record, objection
-from renderer import wire
-from renderer.child import Link
+from humanness.arena.contract import Game, Play
+from humanness.arena.errors import SetupError
+from humanness.arena.games import MAX_SEED, get_game, set_up
+from humanness.arena.spaces import Record, objection
+from humanness.process import wire
+from humanness.process.child import Link
 
 
 def _plain(space: Any) -> Any:

@@ -62,7 +62,7 @@ class Record(spaces.Dict):
 
 
 def make_space(shape: dict[str, Any]) -> spaces.Space[Any]:
-    """`shape` is one of the classes in `arena.spaces`, as plain data."""
+    """`shape` is one of the classes in `humanness.arena.spaces`, as plain data."""
     match shape["kind"]:
         case "Number":
             return Number(shape["low"], shape["high"], (), np.int64 if shape["whole"] else np.float64)

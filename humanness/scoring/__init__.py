@@ -1,1 +1,1 @@
-"""Reading tables, and statistics as plain functions over them."""
+"""The statistics, as plain functions, in one folder for each question that they answer."""

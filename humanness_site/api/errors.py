@@ -9,8 +9,8 @@ from django.http.multipartparser import MultiPartParserError
 from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 
-from clips.builds import UploadRefused
-from scoring.errors import InputError
+from clips.admission import UploadRefused
+from humanness.scoring.errors import InputError
 
 log = logging.getLogger(__name__)
 _CODES = {

@@ -15,12 +15,12 @@ from ninja.security import HttpBearer
 from accounts.credentials import bearer
 from accounts.models import User
 from bots.builds import MAX_UPLOAD_BYTES
-from clips.builds import enter_build
+from clips.admission import enter_build
 from clips.imports import queue_upload
 from clips.models import VideoImport
-from humanness.api import errors, schemas
-from humanness.api.paging import Paging
-from humanness.pages.results import published, visible_standings
+from humanness_site.api import errors, schemas
+from humanness_site.api.paging import Paging
+from humanness_site.pages.results import published, visible_standings
 from judging.models import Leaderboard
 from studies.models import Entrant, Member, Study
 

@@ -13,7 +13,7 @@ from django.core.files import File
 from storages.backends.s3 import S3Storage
 
 from clips.files import StorageError
-from humanness.services import PATIENCE
+from humanness_site.backends.services import PATIENCE
 
 READERS = 64  # connections kept open, for the videos that are being sent
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import SplitResult, parse_qsl, quote, unquote, urlencode, urlsplit
 
-from humanness.environment import SiteError, variable
+from humanness_site.environment import SiteError, variable
 
 _FORMS = {
     "DATABASE_URL": "postgresql://USER:PASSWORD@HOST:PORT/NAME",
@@ -140,7 +140,7 @@ def broker(folder: Path) -> dict[str, Any]:
         queue = str(folder / "queue")
         return {
             "broker_url": "filesystem://localhost",
-            "broker_transport": "humanness.file_queue:Transport",
+            "broker_transport": "humanness_site.backends.file_queue:Transport",
             "broker_transport_options": {
                 "data_folder_in": queue,
                 "data_folder_out": queue,
@@ -170,7 +170,7 @@ def broker(folder: Path) -> dict[str, Any]:
 def storage() -> dict[str, Any]:
     """Django's settings for it."""
     if not (parts := _parts("STORAGE_URL", ("s3",), ("storages", "boto3"))):
-        return {"BACKEND": "humanness.storage.WholeFileStorage"}
+        return {"BACKEND": "humanness_site.backends.storage.WholeFileStorage"}
     options = dict(parse_qsl(parts.query))
     if (
         not re.fullmatch(r"[\w.-]+", parts.hostname or "", re.ASCII)
@@ -189,12 +189,15 @@ def storage() -> dict[str, Any]:
         "endpoint_url": options.get("endpoint"),
         "region_name": options.get("region"),
     }
-    return {"BACKEND": "humanness.bucket.BucketStorage", "OPTIONS": {k: v for k, v in settings.items() if v}}
+    return {
+        "BACKEND": "humanness_site.backends.bucket.BucketStorage",
+        "OPTIONS": {k: v for k, v in settings.items() if v},
+    }
 
 
 def require_broker() -> None:
     if variable("BROKER_URL"):
-        from humanness.celery import app
+        from humanness_site.backends.celery import app
 
         try:
             with app.connection_for_write() as connection:

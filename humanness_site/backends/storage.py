@@ -13,7 +13,7 @@ from django.core.files import File
 from django.core.files.storage import FileSystemStorage
 
 from clips.files import StorageError
-from humanness.whole_files import DRAFT, whole_file
+from humanness_site.whole_files import DRAFT, whole_file
 
 ABANDONED_AFTER = 24 * 3600  # seconds
 

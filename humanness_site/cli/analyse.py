@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from humanness.cli.output import JsonFlag, err, out, print_json, refuse, warn
-from humanness.cli.score import ColumnOption, ReportOption, tell_reading
+from humanness_site.cli.output import JsonFlag, err, out, print_json, refuse, warn
+from humanness_site.cli.score import ColumnOption, ReportOption, tell_reading
 
 
 def analyse(
@@ -42,30 +42,30 @@ def analyse(
     as_json: JsonFlag = False,
 ) -> None:
     """Analyse questionnaire answers: means, scales and tests."""
-    from scoring.answers import read_answers
-    from scoring.errors import InputError
-    from scoring.instruments import load_instrument
-    from scoring.layouts.reading import Hints
-    from scoring.participants import read_participants
-    from scoring.terminal import analysis_text
+    from humanness.scoring.errors import InputError
+    from humanness.scoring.questionnaires.answers import read_answers
+    from humanness.scoring.questionnaires.instruments import load_instrument
+    from humanness.scoring.questionnaires.participants import read_participants
+    from humanness.scoring.report.terminal import analysis_text
+    from humanness.scoring.tables.reading import Hints
 
     try:
         hints = Hints(column or (), missing or (), (grid_rows or "").strip().lower())
         if report:
-            from scoring.report import check_report
+            from humanness.scoring.report.page import check_report
 
             check_report(report, [answers, participants, Path(instrument) if instrument else None])
         table = read_answers(answers, load_instrument(instrument) if instrument else None, hints)
         people = read_participants(participants, hints.missing) if participants else None
         tell_reading(reading := table.reading.sentences())
         warn(table.warnings)
-        from scoring import (
-            analysis,
-        )  # Only now, so that a bad file is refused without waiting for statsmodels.
+        from humanness.scoring.questionnaires import (
+            analysis,  # Only now, so that a bad file is refused without waiting for statsmodels.
+        )
 
         analysed = analysis.analyse(table, people, finished_only=finished_only)
         if report:
-            from scoring.report import report_html, save_report
+            from humanness.scoring.report.page import report_html, save_report
 
             html = report_html(
                 analysis=analysed,

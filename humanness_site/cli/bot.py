@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from humanness.cli.match import NoSandboxFlag, load_build, require_sandbox, retried, show_log
-from humanness.cli.output import JsonFlag, err, fail, out, print_json, refuse
+from humanness_site.cli.match import NoSandboxFlag, load_build, require_sandbox, retried, show_log
+from humanness_site.cli.output import JsonFlag, err, fail, out, print_json, refuse
 
 app = typer.Typer(help="Start a bot, check it, and upload it.", no_args_is_help=True, rich_markup_mode=None)
 
@@ -24,9 +24,9 @@ def new(
     """Write a starter bot."""
     import shlex
 
-    from arena.errors import SetupError
-    from arena.games import GAMES
     from bots.starters import starter_files
+    from humanness.arena.errors import SetupError
+    from humanness.arena.games import GAMES
 
     if game not in GAMES:
         refuse(SetupError.unknown("game", game, GAMES))
@@ -60,8 +60,8 @@ def new(
 @app.command()
 def check(path: BuildPath, no_sandbox: NoSandboxFlag = False, as_json: JsonFlag = False) -> None:
     """Run a site's checks here. They play a trial match against `control`, in the sandbox."""
-    from arena.games import get_game, missing
-    from renderer.check import check_build
+    from humanness.arena.games import get_game, missing
+    from renderer.build_check import check_build
 
     build = load_build(path)
     if lack := missing(get_game(build.game)):
@@ -97,7 +97,7 @@ def upload(
 ) -> None:
     """Enter a bot in a study, and wait for the site's check."""
     from bots.sandbox.log import printable
-    from humanness.cli.bot_api import Refused, Site, Unreachable
+    from humanness_site.cli.bot_api import Refused, Site, Unreachable
 
     build = load_build(path)
     if not url.strip():

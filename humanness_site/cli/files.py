@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from humanness.cli.output import fail, refuse
+from humanness_site.cli.output import fail, refuse
 
 
 @contextmanager

@@ -2,16 +2,17 @@
 
 import typer
 
-from humanness.cli import bot, site, study, train, upkeep, user
-from humanness.cli.analyse import analyse
-from humanness.cli.full_disk import full_disk_reported
-from humanness.cli.match import games, match
-from humanness.cli.plan import plan
-from humanness.cli.plays import recordings, replay
-from humanness.cli.score import score
-from humanness.cli.train_bases import genetic
-from humanness.cli.train_kitchen import clone
-from humanness.cli.train_towers import hrl
+from humanness_site.cli import bot, site, study, upkeep, user
+from humanness_site.cli.analyse import analyse
+from humanness_site.cli.full_disk import full_disk_reported
+from humanness_site.cli.match import games, match
+from humanness_site.cli.plan import plan
+from humanness_site.cli.plays import recordings, replay
+from humanness_site.cli.score import score
+from humanness_site.cli.train import verbs
+from humanness_site.cli.train.bases import genetic
+from humanness_site.cli.train.kitchen import clone
+from humanness_site.cli.train.towers import hrl
 
 app = typer.Typer(
     help="Does this game bot pass for a person?",
@@ -40,10 +41,10 @@ app.command()(match)
 app.command()(replay)
 app.command()(recordings)
 app.add_typer(bot.app, name="bot")
-train.app.command()(genetic)
-train.app.command()(hrl)
-train.app.command()(clone)
-app.add_typer(train.app, name="train")
+verbs.app.command()(genetic)
+verbs.app.command()(hrl)
+verbs.app.command()(clone)
+app.add_typer(verbs.app, name="train")
 app.command()(score)
 app.command()(analyse)
 app.command()(plan)

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
-from humanness.cli.files import append_line, check_writable, save
-from humanness.cli.output import JsonFlag, err, fail, out, print_json, refuse
+from humanness_site.cli.files import append_line, check_writable, save
+from humanness_site.cli.output import JsonFlag, err, fail, out, print_json, refuse
 
 if TYPE_CHECKING:
-    from arena.plays import Player
     from bots.builds import Build
+    from humanness.arena.plays import Player
 
 ATTEMPTS = 3
 Result = TypeVar("Result")
@@ -26,8 +26,8 @@ NoSandboxFlag = Annotated[
 
 def games(as_json: JsonFlag = False) -> None:
     """List the games, with their maps and built-in bots."""
-    from arena.games import GAMES, missing
     from bots.builtin import BUILTIN
+    from humanness.arena.games import GAMES, missing
 
     if as_json:
         print_json(
@@ -84,8 +84,8 @@ def match(
     as_json: JsonFlag = False,
 ) -> None:
     """Play one match between bots, and record it if asked."""
-    from arena.errors import SetupError
-    from arena.games import MAX_SECONDS, MAX_SEED, get_game
+    from humanness.arena.errors import SetupError
+    from humanness.arena.games import MAX_SECONDS, MAX_SEED, get_game
     from renderer.jobs import BotFailed, ClipSpec, MatchSpec, check_clip, record
 
     if seed is None:
@@ -116,7 +116,7 @@ def match(
     if clip_path and recording.video:
         save(clip_path, recording.video.mp4)
     if plays_path:
-        from arena.plays import RecordedPlay
+        from humanness.arena.plays import RecordedPlay
 
         append_line(plays_path, RecordedPlay.of(replay, named, spec.setup().ticks).to_line())
     if as_json:
@@ -134,9 +134,9 @@ def match(
 
 def _named_in(path: Path, bots: "tuple[str | Build, ...]") -> "list[Player]":
     """The bots as players of a plays file, which must be able to take them."""
-    from arena.errors import PlaysError
-    from arena.plays import Player, check_room
     from bots.builtin import CONTROL
+    from humanness.arena.errors import PlaysError
+    from humanness.arena.plays import Player, check_room
 
     check_writable(path)
     players = [
@@ -181,8 +181,8 @@ def show_log(log: str, heading: str = "The bot printed") -> None:
 
 def retried(work: Callable[[Callable[[str, float], None]], Result]) -> Result:
     """Run a match with a progress bar, and again if it fails by a fault of ours."""
+    from humanness.process.supervisor import MatchFailed, NoRoom
     from renderer.jobs import BotFailed
-    from renderer.supervisor import MatchFailed, NoRoom
 
     attempt = 1
     while True:

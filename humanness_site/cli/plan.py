@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from humanness.cli.output import JsonFlag, out, print_json, refuse, warn
+from humanness_site.cli.output import JsonFlag, out, print_json, refuse, warn
 
 
 def plan(
@@ -32,17 +32,17 @@ def plan(
     as_json: JsonFlag = False,
 ) -> None:
     """Plan a clip study: matches, judges, minutes and cost."""
-    from scoring import planning
-    from scoring.errors import InputError
-    from scoring.terminal import plan_text
-    from scoring.votes import read_votes
+    from humanness.scoring.errors import InputError
+    from humanness.scoring.planning import sizing
+    from humanness.scoring.report.terminal import plan_text
+    from humanness.scoring.votes.table import read_votes
 
     try:
-        design = planning.Design(
+        design = sizing.Design(
             bots, bots_per_clip, votes_per_match, clips_per_judge, clip_seconds, hourly_pay
         )
         votes = read_votes(pilot) if pilot else None
-        planned = planning.plan(design, precision=precision, difference=difference, pilot=votes)
+        planned = sizing.plan(design, precision=precision, difference=difference, pilot=votes)
     except InputError as error:
         refuse(error)
     warn(votes.warnings if votes else ())

@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
-from humanness.cli.files import check_writable, save
-from humanness.cli.match import retried
-from humanness.cli.output import JsonFlag, err, fail, out, print_json, refuse
+from humanness_site.cli.files import check_writable, save
+from humanness_site.cli.match import retried
+from humanness_site.cli.output import JsonFlag, err, fail, out, print_json, refuse
 
 Plays = Annotated[Path, typer.Argument(metavar="PLAYS", help="A plays file: JSON Lines, one match a line.")]
 
@@ -24,9 +24,9 @@ def recordings(
     ] = None,
 ) -> None:
     """Get a game's public recordings of people, and write a plays file."""
-    from arena.errors import SetupError
-    from humanness.package_index import NotFetched
-    from humanness.recordings import get_recordings, how_to_get
+    from humanness.arena.errors import SetupError
+    from humanness_site.recordings.archives import get_recordings, how_to_get
+    from humanness_site.recordings.package_index import NotFetched
 
     check_writable(path, apart_from=archive)
     try:
@@ -52,9 +52,9 @@ def replay(
     as_json: JsonFlag = False,
 ) -> None:
     """Play each match of a plays file again, and give its scores."""
-    from arena.errors import SetupError
-    from arena.games import MAX_SECONDS
-    from arena.plays import read_plays
+    from humanness.arena.errors import SetupError
+    from humanness.arena.games import MAX_SECONDS
+    from humanness.arena.plays import read_plays
     from renderer.jobs import ClipSpec, draw, replay_plays
 
     try:

@@ -3,7 +3,7 @@
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, SpinnerColumn, TextColumn
 
 from clips.scheduling import Recording, recording
-from humanness.cli.output import err
+from humanness_site.cli.output import err
 from judging.choice import choose_clips
 from studies.models import Participant, Study
 

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from humanness.cli.output import JsonFlag, err, out, print_json, refuse, warn
+from humanness_site.cli.output import JsonFlag, err, out, print_json, refuse, warn
 
 ReportOption = Annotated[
     Path | None, typer.Option(metavar="FILE.html", help="Also write a report with figures and tables.")
@@ -53,16 +53,16 @@ def score(
     as_json: JsonFlag = False,
 ) -> None:
     """Score a table of votes: humanness, with intervals and ranks."""
-    from scoring import results
-    from scoring.errors import InputError, quote
-    from scoring.layouts.reading import Hints
-    from scoring.terminal import results_text
-    from scoring.votes import read_plays, read_votes, stray_plays
+    from humanness.scoring.errors import InputError, quote
+    from humanness.scoring.report.terminal import results_text
+    from humanness.scoring.tables.reading import Hints
+    from humanness.scoring.votes import results
+    from humanness.scoring.votes.table import read_plays, read_votes, stray_plays
 
     try:
         method = results.Method(fpa_weight, judge_weights.strip().lower(), margin)
         if report:
-            from scoring.report import check_report
+            from humanness.scoring.report.page import check_report
 
             check_report(report, [votes, outside_baseline])
         table = read_votes(votes, Hints(column or ()), may_be_empty=True)
@@ -74,7 +74,7 @@ def score(
         warn(strays := stray_plays(table, outside) if outside else [])
         scored = results.score(table, method, outside_baseline=outside, unranked=unranked or ())
         if report:
-            from scoring.report import report_html, save_report
+            from humanness.scoring.report.page import report_html, save_report
 
             html = report_html(
                 scored,

@@ -4,9 +4,9 @@ from typing import Annotated
 
 import typer
 
-from humanness import services
-from humanness.cli.output import err
-from humanness.cli.startup import site
+from humanness_site.backends import services
+from humanness_site.cli.output import err
+from humanness_site.cli.startup import site
 
 Port = Annotated[int, typer.Option(min=0, max=65535, help="The port to listen on; 0 takes a free one.")]
 Host = Annotated[str, typer.Option(help="The address to listen on. Beyond loopback, set HUMANNESS_URL too.")]
@@ -24,9 +24,9 @@ def demo(port: Port = 8000, host: Host = "127.0.0.1") -> None:
         from django.conf import settings
 
         from accounts.credentials import sign_in_path
-        from humanness import server
-        from humanness.cli.recording import RecordingProgress
-        from humanness.workflows.demo import Demo
+        from humanness_site.cli.progress import RecordingProgress
+        from humanness_site.web import server
+        from humanness_site.workflows.demo import Demo
 
         _require_services()
         listener = server.listen(host, port)
@@ -56,7 +56,7 @@ def serve(
 ) -> None:
     """Start the site, with a worker of its own."""
     with site():
-        from humanness import server
+        from humanness_site.web import server
 
         _require_services()
         listener = server.listen(host, port)
@@ -75,7 +75,7 @@ def worker(
     with site():
         from django.conf import settings
 
-        from humanness.worker import run_worker, usable_queues
+        from humanness_site.worker import run_worker, usable_queues
 
         if not embedded:
             _require_services()

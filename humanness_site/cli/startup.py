@@ -6,10 +6,10 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from arena.errors import SetupError
-from humanness.cli.output import fail, refuse
-from humanness.environment import SiteError, variable
-from scoring.errors import InputError
+from humanness.arena.errors import SetupError
+from humanness.scoring.errors import InputError
+from humanness_site.cli.output import fail, refuse
+from humanness_site.environment import SiteError, variable
 
 _MIGRATING = 0x68756D616E  # the number of PostgreSQL's lock
 _OLDEST_SQLITE = (3, 35)  # for RETURNING
@@ -50,7 +50,7 @@ def _database_fault(error: Exception) -> str:
 
 
 def _refuse_later_release() -> None:
-    from humanness.upkeep import schema
+    from humanness_site.upkeep import schema
 
     if later := schema.applied() - schema.known():
         raise SiteError(

@@ -6,10 +6,10 @@ from typing import Annotated
 import typer
 from rich.progress import Progress
 
-from humanness.cli.match import retried
-from humanness.cli.output import JsonFlag, err, fail, out, print_json, refuse, warn
-from humanness.cli.plays import Plays
-from humanness.cli.startup import site
+from humanness_site.cli.match import retried
+from humanness_site.cli.output import JsonFlag, err, fail, out, print_json, refuse, warn
+from humanness_site.cli.plays import Plays
+from humanness_site.cli.startup import site
 
 app = typer.Typer(
     help="Run a study, and move its data in and out.", no_args_is_help=True, rich_markup_mode=None
@@ -36,8 +36,8 @@ def create(
     """Create a draft study from a study file."""
     with site():
         from accounts.models import User
-        from humanness.workflows.design import early_warnings
-        from humanness.workflows.lifecycle import create_study
+        from humanness_site.workflows.design import early_warnings
+        from humanness_site.workflows.lifecycle import create_study
         from studies.files import read_study_file
 
         study = create_study(read_study_file(file), User.named(owner) if owner else None)
@@ -54,7 +54,7 @@ def open_(
 ) -> None:
     """Lock the settings, schedule matches, and let people in."""
     with site():
-        from humanness.workflows import design, lifecycle
+        from humanness_site.workflows import design, lifecycle
         from studies.models import Study
 
         study = (lifecycle.start_pilot if pilot else lifecycle.open_study)(Study.named(slug))
@@ -67,7 +67,7 @@ def open_(
 def close(slug: Slug) -> None:
     """Take no more verdicts, and compute the final standings."""
     with site():
-        from humanness.workflows.lifecycle import close_study
+        from humanness_site.workflows.lifecycle import close_study
         from studies.models import Study
 
         close_study(Study.named(slug))
@@ -121,11 +121,11 @@ def import_videos(slug: Slug, file: Listing) -> None:
 def import_plays(slug: Slug, file: Plays) -> None:
     """Add recorded matches, and cut their clips."""
     with site():
-        from arena.errors import PlaysError
-        from arena.plays import read_plays
         from clips import plays
         from clips.recording import store_held_replays
-        from humanness.workflows.design import early_warnings
+        from humanness.arena.errors import PlaysError
+        from humanness.arena.plays import read_plays
+        from humanness_site.workflows.design import early_warnings
         from judging import standings
         from studies.models import Study
 
@@ -183,7 +183,7 @@ def export(
 ) -> None:
     """Write the tables, the results and a codebook."""
     with site():
-        from humanness.workflows import export as exporting
+        from humanness_site.workflows import export as exporting
         from studies.models import Study
 
         study = Study.named(slug)
@@ -203,7 +203,7 @@ def export(
 def compare(slug: Slug, file: File, as_json: JsonFlag = False) -> None:
     """List the mismatches with Prolific's export. Exits 1 if there are any."""
     with site():
-        from humanness.workflows.joining import settle_recruits
+        from humanness_site.workflows.joining import settle_recruits
         from studies.models import Study
         from studies.reconcile import mismatches
 

@@ -10,10 +10,10 @@ from typing import Annotated
 
 import typer
 
-from humanness.cli.output import JsonFlag, err, fail, print_json, refuse, warn
-from humanness.cli.startup import require_sqlite, site
-from humanness.environment import SiteError
-from scoring.errors import InputError
+from humanness.scoring.errors import InputError
+from humanness_site.cli.output import JsonFlag, err, fail, print_json, refuse, warn
+from humanness_site.cli.startup import require_sqlite, site
+from humanness_site.environment import SiteError
 
 File = Annotated[Path, typer.Argument(metavar="FILE")]
 
@@ -43,7 +43,7 @@ def _findings() -> Iterator[dict[str, str]]:
     try:
         require_sqlite()
     except SiteError as error:
-        advice = "Until then the site does not start. See docs/requirements.md."
+        advice = "Until then the site does not start. See docs/operators/requirements.md."
         yield {"name": "sqlite", "status": "failure", "detail": str(error), "advice": advice}
     try:
         _set_up()
@@ -51,7 +51,7 @@ def _findings() -> Iterator[dict[str, str]]:
         advice = "Mend that, and run this again for the other checks."
         yield {"name": "settings", "status": "failure", "detail": str(error), "advice": advice}
     else:
-        from humanness.upkeep.doctor import examine
+        from humanness_site.upkeep.doctor import examine
 
         yield from ({"name": name, **asdict(finding)} for name, finding in examine())
 
@@ -76,7 +76,7 @@ def backup(file: File) -> None:
     """Write the database, the stored files and the secret to one file. The site may be running."""
     with _undone_on_failure("No backup was written."):
         _set_up()
-        from humanness.upkeep.backup import back_up
+        from humanness_site.upkeep.backup import back_up
 
         written = back_up(file, err.print)
     print(f"Backed up {written.rows:,} rows and {written.files:,} files to {file}. Keep it private.")
@@ -92,10 +92,10 @@ def restore(
     ] = False,
 ) -> None:
     """Make this site what a backup holds. People who have withdrawn since are erased again."""
-    from humanness.upkeep.archive import reading
+    from humanness_site.upkeep.archive import reading
 
     with _undone_on_failure("Nothing was changed."), reading(file) as archive, site(restoring=True):
-        from humanness.upkeep import restore as restoring
+        from humanness_site.upkeep import restore as restoring
 
         with _undone_on_failure("Nothing was changed."):
             done = restoring.restore(archive, replace=replace, progress=err.print)

@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from humanness.cli.output import err, refuse
-from humanness.cli.startup import site
+from humanness_site.cli.output import err, refuse
+from humanness_site.cli.startup import site
 
 app = typer.Typer(help="Add organisers, and let them back in.", no_args_is_help=True, rich_markup_mode=None)
 Name = Annotated[str, typer.Argument(metavar="NAME")]

@@ -13,8 +13,8 @@ from django.core.exceptions import BadRequest, PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
-from arena.errors import SetupError
-from scoring.errors import InputError
+from humanness.arena.errors import SetupError
+from humanness.scoring.errors import InputError
 from studies.models import Member, Study
 
 StudyView = Callable[Concatenate[HttpRequest, Study, ...], HttpResponse]

@@ -4,15 +4,15 @@ from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from humanness.console.access import organisers
-from humanness.pages.downloads import download
-from humanness.workflows import reporting
+from humanness.scoring.errors import InputError
+from humanness.scoring.planning import sizing
+from humanness.scoring.report.analysis_tables import analysis_grids, design_sentence
+from humanness.scoring.votes.table import Votes, votes_from_rows
+from humanness_site.console.access import organisers
+from humanness_site.pages.downloads import download
+from humanness_site.workflows import reporting
 from judging import records
 from judging.models import Ballot
-from scoring import planning
-from scoring.analysis_grids import analysis_grids, design_sentence
-from scoring.errors import InputError
-from scoring.votes import Votes, votes_from_rows
 from studies.models import Study
 from studies.roster import bots
 
@@ -48,7 +48,7 @@ def _pilot_votes(study: Study) -> Votes:
 
 @organisers
 def plan(request: HttpRequest, study: Study) -> HttpResponse:
-    protocol, usual = study.protocol, planning.Design()
+    protocol, usual = study.protocol, sizing.Design()
     defaults = {
         "goal": "precision",
         "points": 5,
@@ -66,8 +66,8 @@ def plan(request: HttpRequest, study: Study) -> HttpResponse:
         given = dict(form.cleaned_data)
         goal, pilot = {given.pop("goal"): given.pop("points") / 100}, given.pop("basis") == "pilot"
         try:
-            design = planning.Design(clip_seconds=protocol.clips.seconds, **given)
-            planned = planning.plan(design, pilot=_pilot_votes(study) if pilot else None, **goal)
+            design = sizing.Design(clip_seconds=protocol.clips.seconds, **given)
+            planned = sizing.plan(design, pilot=_pilot_votes(study) if pilot else None, **goal)
         except InputError as error:
             form.add_error(None, str(error))
     return render(

@@ -13,12 +13,12 @@ from django.shortcuts import render
 from accounts.views import signed_in
 from clips.imports import queue_upload
 from clips.models import Job
-from humanness.console.access import Action, act, organisers, posted_file
-from humanness.pages.downloads import download
-from humanness.workflows import export
-from humanness.workflows.joining import settle_recruits
+from humanness.scoring.errors import InputError
+from humanness_site.console.access import Action, act, organisers, posted_file
+from humanness_site.pages.downloads import download
+from humanness_site.workflows import export
+from humanness_site.workflows.joining import settle_recruits
 from judging import imports
-from scoring.errors import InputError
 from studies.models import Study
 from studies.reconcile import mismatches
 

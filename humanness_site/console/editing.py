@@ -12,17 +12,17 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from accounts.views import signed_in
-from humanness.console.access import organisers
-from humanness.workflows.lifecycle import create_study, revise_study
-from scoring.errors import InputError, quote
-from scoring.instruments import Instrument, parse_instrument
+from humanness.scoring.errors import InputError, quote
+from humanness.scoring.questionnaires.instruments import Instrument, parse_instrument
+from humanness_site.console.access import organisers
+from humanness_site.workflows.lifecycle import create_study, revise_study
 from studies.files import MAX_BYTES, Instruments, StudyFile, parse_study, parse_toml
 from studies.models import Study
 
 
 def templates() -> dict[str, str]:
     """Study files to start from. The first line of each says what it is for."""
-    folder = files("humanness") / "study_templates"
+    folder = files("humanness_site") / "study_templates"
     return {
         path.name.removesuffix(".toml"): path.read_text("utf-8") for path in sorted(folder.iterdir(), key=str)
     }

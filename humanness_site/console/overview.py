@@ -13,16 +13,16 @@ from bots.builtin import BUILTIN
 from clips.leases import enqueue
 from clips.models import Job, Match, Measurement
 from clips.scheduling import matches_by_pair, pairs_of, recording, schedule
-from humanness.console.access import Action, act, members, posted_number, posted_text
-from humanness.workflows import design, lifecycle
-from humanness.workflows.reporting import held_back, votes_by_kind
-from humanness.workflows.withdrawal import withdraw
+from humanness.scoring.errors import InputError
+from humanness.scoring.report.result_tables import counted
+from humanness_site.console.access import Action, act, members, posted_number, posted_text
+from humanness_site.workflows import design, lifecycle
+from humanness_site.workflows.reporting import held_back, votes_by_kind
+from humanness_site.workflows.withdrawal import withdraw
 from judging import publishing, records
 from judging.picks import counted_picks
 from live.models import Trial
 from live.plans import invite_pair, study_trials
-from scoring.errors import InputError
-from scoring.result_grids import counted
 from studies.models import Entrant, Member, Study
 from studies.roster import enter_builtin
 

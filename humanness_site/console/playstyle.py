@@ -2,11 +2,11 @@
 
 from typing import Any
 
+from humanness.scoring.playstyle.comparison import relate
+from humanness.scoring.report import playstyle_figures as figures
+from humanness.scoring.report import playstyle_tables as grids
+from humanness.scoring.votes.shares import ENOUGH
 from judging.playstyle import comparison_of
-from scoring import playstyle_figures as figures
-from scoring import playstyle_grids as grids
-from scoring.playstyle import relate
-from scoring.shares import ENOUGH
 from studies.models import Entrant
 
 Json = dict[str, Any]

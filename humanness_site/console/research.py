@@ -16,13 +16,13 @@ from accounts.models import User
 from accounts.throttle import Limit, network_of
 from accounts.views import show_recovery_code, signed_in
 from bots.builds import MAX_UPLOAD_BYTES
-from clips.builds import counted_builds, enter_build, why_no_uploads
-from humanness.console.access import act, members
-from humanness.console.playstyle import playstyle_of
-from judging.board import FLAGS, HEADINGS, Bar
+from clips.admission import counted_builds, enter_build, why_no_uploads
+from humanness.scoring.errors import InputError
+from humanness_site.console.access import act, members
+from humanness_site.console.playstyle import playstyle_of
 from judging.models import Standings
+from judging.presentation import FLAGS, HEADINGS, Bar
 from judging.tells import tells_of
-from scoring.errors import InputError
 from studies.models import Entrant, Member, Study
 
 SIGN_UPS = Limit("sign-ups", 100, timedelta(hours=1))

@@ -6,12 +6,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from clips.models import Clip
-from humanness.console.access import Action, act, organisers, posted_number, posted_text
-from humanness.workflows.lifecycle import PILOT_REASON
+from humanness.scoring.errors import InputError
+from humanness_site.console.access import Action, act, organisers, posted_number, posted_text
+from humanness_site.workflows.lifecycle import PILOT_REASON
+from judging.clip_load import count_ballots
 from judging.exclusions import exclude_clip, exclude_judges
-from judging.tallies import count_ballots
 from live.outcomes import UNSHARED
-from scoring.errors import InputError
 from studies.models import Study
 
 MAX_REASON = 500

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from humanness.console import analysis, data, editing, overview, research, review
+from humanness_site.console import analysis, data, editing, overview, research, review
 
 urlpatterns = [
     path("", editing.studies, name="console"),

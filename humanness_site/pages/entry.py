@@ -15,7 +15,7 @@ from django.views.decorators.http import require_safe
 
 from accounts.throttle import network_of
 from clips.files import video_url
-from humanness.workflows import joining
+from humanness_site.workflows import joining
 from judging import quality
 from live import plans, waits
 from live.outcomes import PRACTICE_SECONDS
@@ -172,7 +172,7 @@ def _card(participant: Participant) -> tuple[int, str]:
     number = 10 + salted_hmac("playback", participant.code).digest()[0] % 90
     name = f"videos/{salted_hmac('card', str(number)).hexdigest()}.mp4"
     if not default_storage.exists(name):
-        from renderer.number_card import number_video  # loads the encoder, which few web processes need
+        from renderer.video.number_card import number_video  # loads the encoder, which few web processes need
 
         name = default_storage.save(name, ContentFile(number_video(number)))
     return number, video_url(name)

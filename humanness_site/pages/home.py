@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from humanness.templatetags.showcase import example_clip
+from humanness_site.templatetags.showcase import example_clip
 from studies.models import Study
 
 

@@ -4,8 +4,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from accounts.credentials import as_typed, in_groups
-from humanness.pages.entry import visible_study
-from humanness.workflows import joining, withdrawal
+from humanness_site.pages.entry import visible_study
+from humanness_site.workflows import joining, withdrawal
 from judging import ballots
 from judging import views as judging
 from judging.totals import totals
@@ -14,7 +14,7 @@ from live.plans import play_comes_first
 from studies import recruits
 from studies.models import Participant
 from studies.visitors import COOKIE, find_participant, may_go_on, speak_as, taking_part
-from surveys.sheets import Sheet
+from surveys.forms import Sheet
 from surveys.views import ask
 
 

@@ -8,10 +8,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_safe
 
 from accounts.models import User
-from humanness.pages.downloads import download
+from humanness_site.pages.downloads import download
 from judging import publishing
-from judging.board import lay_out
 from judging.models import Leaderboard, Standings
+from judging.presentation import lay_out
 from studies.models import Member, Study
 
 

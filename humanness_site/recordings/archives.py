@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from arena.errors import PlaysError, SetupError
-from arena.games import get_game
-from arena.kitchen import recordings, rules
-from arena.plays import RecordedPlay
-from humanness.package_index import NotFetched, fetch
+from humanness.arena.errors import PlaysError, SetupError
+from humanness.arena.games import get_game
+from humanness.arena.kitchen import recordings, rules
+from humanness.arena.plays import RecordedPlay
+from humanness_site.recordings.package_index import NotFetched, fetch
 
 MOST_BYTES = 10 * 1024**2  # four times the archive
 

@@ -15,8 +15,8 @@ from typing import IO, Literal
 
 from pydantic import BaseModel, ValidationError
 
-from humanness.whole_files import whole_file
-from scoring.errors import InputError, quote
+from humanness.scoring.errors import InputError, quote
+from humanness_site.whole_files import whole_file
 
 FORMAT = 1
 MANIFEST, SECRET, TABLES, FILES, LOCALE = "manifest.json", "secret", "tables/", "files/", "locale/"

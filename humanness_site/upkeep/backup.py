@@ -12,10 +12,10 @@ from django.core.files.storage import default_storage
 from django.db import connection, transaction
 from django.utils import timezone
 
-from humanness.environment import SiteError
-from humanness.upkeep import archive, rows, schema
-from humanness.workflows import withdrawal
-from scoring.errors import InputError
+from humanness.scoring.errors import InputError
+from humanness_site.environment import SiteError
+from humanness_site.upkeep import archive, rows, schema
+from humanness_site.workflows import withdrawal
 
 # With the secret beside them, the rate limits' hashes would give addresses away. A session that was ended must
 # stay ended. A sandbox's proof holds for one machine, and a loose file is in one site's storage.

@@ -22,14 +22,14 @@ from django.utils import timezone
 
 from accounts.codes import new_code
 from accounts.models import Attempt
-from arena.games import get_game, missing
 from bots.builtin import CONTROL
 from bots.sandbox import why_unavailable
 from clips.models import Job
-from humanness import services
-from humanness.environment import variable
-from humanness.mail import Backend
-from humanness.upkeep import schema, work
+from humanness.arena.games import get_game, missing
+from humanness_site.backends import services
+from humanness_site.backends.mail import Backend
+from humanness_site.environment import variable
+from humanness_site.upkeep import schema, work
 from renderer import jobs as rendering
 
 Status = Literal["ok", "warning", "failure", "skipped"]
@@ -202,21 +202,21 @@ def jobs() -> Finding:
 
 def sandbox() -> Finding:
     if fault := why_unavailable():
-        advice = "Only uploaded bots need it. Run their worker where docs/sandbox.md says that it works."
+        advice = "Only uploaded bots need it. Run their worker where docs/bot-authors/sandbox.md says that it works."
         return Finding("warning", f"This machine cannot run uploaded bots: {fault}.", advice)
     return Finding("ok", "It held against the test bot.")
 
 
 def engine() -> Finding:
     if lack := missing(get_game("duel-v1")):
-        return Finding("warning", lack, "Only the duel needs it. See docs/requirements.md.")
+        return Finding("warning", lack, "Only the duel needs it. See docs/operators/requirements.md.")
     replay = rendering.play(rendering.MatchSpec("duel-v1", (CONTROL, CONTROL), seed=1, seconds=1))
     return Finding("ok", f"{replay.engine} played a match.")
 
 
 def udp() -> Finding:
     # In a process of its own, since there is no way back out of a namespace.
-    script = "from renderer.isolation import isolate; print(isolate())"
+    script = "from humanness.process.isolation import isolate; print(isolate())"
     done = subprocess.run([sys.executable, "-I", "-c", script], capture_output=True, text=True, timeout=60)
     if done.stdout.strip() == "True":
         return Finding("ok", "Matches run in a network of their own.")
@@ -230,7 +230,7 @@ def udp() -> Finding:
 def encoder() -> Finding:
     import av  # here, so that a broken install is a finding
 
-    from renderer.encode import write_mp4
+    from renderer.video.encode import write_mp4
 
     with tempfile.TemporaryDirectory(prefix="humanness-") as folder:
         write_mp4(path := Path(folder, "test.mp4"), [np.full((96, 64), 128, np.uint8)] * 5, (64, 64), 5)

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 
 from django.db import OperationalError, connection, models, transaction
 
-from humanness.environment import SiteError
-from humanness.upkeep import schema
+from humanness_site.environment import SiteError
+from humanness_site.upkeep import schema
 
 _LOCK_SECONDS = 60
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from django.db import connection
 
-from humanness.upkeep import checks
-from humanness.upkeep.checks import Finding
-from humanness.upkeep.logs import without_secrets
+from humanness_site.upkeep import checks
+from humanness_site.upkeep.checks import Finding
+from humanness_site.upkeep.logs import without_secrets
 
 PATIENCE = 20.0  # seconds, for a service
 _REINSTALL = "Install Humanness again, with its pinned requirements."
@@ -45,9 +45,9 @@ CHECKS = (
         2,
     ),
     Check(checks.jobs, "Check that the database takes writes, and is not locked.", 2, True),
-    Check(checks.sandbox, "See docs/sandbox.md.", 6),
+    Check(checks.sandbox, "See docs/bot-authors/sandbox.md.", 6),
     Check(checks.engine, f"Check that /dev/shm and TMPDIR can be written to. {_REINSTALL}", 9),
-    Check(checks.udp, "See docs/recording.md.", 6),
+    Check(checks.udp, "See docs/bot-authors/recording.md.", 6),
     Check(checks.encoder, _REINSTALL, 6),
 )
 

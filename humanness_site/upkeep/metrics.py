@@ -31,8 +31,8 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from clips.models import Clip, Job, Match
-from humanness.environment import variable
-from humanness.upkeep import logs, work
+from humanness_site.environment import variable
+from humanness_site.upkeep import logs, work
 
 log = logging.getLogger(__name__)
 PATIENCE = 5.0  # seconds for the database; Prometheus gives a scrape ten

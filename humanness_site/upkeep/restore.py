@@ -24,16 +24,16 @@ from django.utils import timezone
 from accounts.models import ApiKey, User
 from clips import files
 from clips.models import Clip, Job, LooseFile, Match
-from humanness import environment
-from humanness.upkeep import database, rows, schema
-from humanness.upkeep.archive import FILES, LOCALE, TABLES, Archive, chunks, is_stored_name, measure
-from humanness.upkeep.backup import Progress
-from humanness.whole_files import whole_file
-from humanness.workflows import withdrawal
+from humanness.scoring.errors import InputError, quote
+from humanness_site import environment
+from humanness_site.upkeep import database, rows, schema
+from humanness_site.upkeep.archive import FILES, LOCALE, TABLES, Archive, chunks, is_stored_name, measure
+from humanness_site.upkeep.backup import Progress
+from humanness_site.whole_files import whole_file
+from humanness_site.workflows import withdrawal
 from judging.models import Standings
 from live import sharing
 from live.outcomes import void_abandoned
-from scoring.errors import InputError, quote
 from studies.erasure import scrub_on_commit
 from studies.models import Participant, Study
 from studies.recruits import erase_expired_ids

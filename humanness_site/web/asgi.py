@@ -17,10 +17,10 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "humanness.settings")
 _django: Any = get_wsgi_application()
 
 # These use the models, which need Django to be set up.
-from humanness.upkeep.metrics import watched  # noqa: E402
-from humanness.videos import renewed_video, video  # noqa: E402
-from humanness.whole_bodies import with_whole_bodies  # noqa: E402
-from live.hall import Hall  # noqa: E402
+from humanness_site.upkeep.metrics import watched  # noqa: E402
+from humanness_site.web.videos import renewed_video, video  # noqa: E402
+from humanness_site.web.whole_bodies import with_whole_bodies  # noqa: E402
+from live.registry import Hall  # noqa: E402
 from live.socket import play_socket  # noqa: E402
 
 
@@ -46,7 +46,9 @@ _routed = Starlette(
         Route("/videos/{name}", video),
         Route("/s/{slug}/videos/{name}", renewed_video),
         WebSocketRoute("/s/{slug}/play/socket", play_socket),
-        Mount("/static", _Static(packages=[(app, "static") for app in ("humanness", "judging", "live")])),
+        Mount(
+            "/static", _Static(packages=[(app, "static") for app in ("humanness_site", "judging", "live")])
+        ),
         Mount("", with_whole_bodies(_pages)),
     ],
     lifespan=_lifespan,

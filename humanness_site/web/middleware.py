@@ -7,7 +7,7 @@ from django.shortcuts import render
 
 from accounts.credentials import bearer
 from bots.builds import MAX_UPLOAD_BYTES
-from humanness.api.errors import error
+from humanness_site.api.errors import error
 from studies.models import Member
 
 View = Callable[[HttpRequest], HttpResponse]

@@ -13,8 +13,8 @@ from contextlib import suppress
 import uvicorn
 from django.conf import settings
 
-from humanness.environment import SiteError
-from humanness.storage import keep_tidy
+from humanness_site.backends.storage import keep_tidy
+from humanness_site.environment import SiteError
 
 _INCLUDING_LOOPBACK = ("127.0.0.1", "localhost", "::1", "0.0.0.0", "::", "")
 
@@ -74,7 +74,7 @@ def serve(
 ) -> None:
     """Serve until SIGINT, SIGTERM or SIGHUP, calling `watch` twice a second. Then stop the worker."""
     config = uvicorn.Config(
-        "humanness.asgi:application",
+        "humanness_site.web.asgi:application",
         log_config=None,
         access_log=False,
         server_header=False,

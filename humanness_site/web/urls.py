@@ -1,8 +1,8 @@
 from django.urls import include, path, re_path
 
-from humanness.api.routes import api, unknown
-from humanness.console import research
-from humanness.pages import entry, home, journey, results
+from humanness_site.api.routes import api, unknown
+from humanness_site.console import research
+from humanness_site.pages import entry, home, journey, results
 from judging import views as judging
 from live import views as live
 
@@ -36,7 +36,7 @@ urlpatterns = [
     path("", home.home, name="home"),
     path("healthz", home.health),
     path("account/", include("accounts.urls")),
-    path("console/", include("humanness.console.urls")),
+    path("console/", include("humanness_site.console.urls")),
     path("api/v1/", unknown),
     path("api/v1/", api.urls),
     path("api/v1/<path:rest>", unknown),

@@ -6,8 +6,8 @@ from clips.imports import discard_uploads
 from clips.leases import sweep
 from clips.models import Audition, Clip, Match, Measurement, VideoImport
 from clips.recording import store_held_replays
-from humanness.workflows.top_up import top_up
-from humanness.workflows.withdrawal import note_missing
+from humanness_site.workflows.top_up import top_up
+from humanness_site.workflows.withdrawal import note_missing
 from judging.ballots import expire_holds
 from judging.standings import refresh_due
 from live.outcomes import void_abandoned

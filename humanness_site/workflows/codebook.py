@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Iterator, Sequence
 
-from arena.contract import Measure
+from humanness.arena.contract import Measure
 from judging.playstyle import measures_of
 from studies.models import Study
 

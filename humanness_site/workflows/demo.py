@@ -8,17 +8,17 @@ from django.db import DatabaseError, transaction
 
 from accounts.codes import new_code
 from accounts.models import User
-from arena.games import get_game, missing
-from arena.kitchen.recordings import MATCHES
-from arena.plays import RecordedPlay
 from clips.models import Match
 from clips.plays import import_plays
 from clips.scheduling import schedule
-from humanness.package_index import NotFetched
-from humanness.recordings import get_recordings, how_to_get
-from humanness.workflows.lifecycle import create_study, open_study
-from renderer.supervisor import MatchFailed
-from scoring.errors import InputError
+from humanness.arena.games import get_game, missing
+from humanness.arena.kitchen.recordings import MATCHES
+from humanness.arena.plays import RecordedPlay
+from humanness.process.supervisor import MatchFailed
+from humanness.scoring.errors import InputError
+from humanness_site.recordings.archives import get_recordings, how_to_get
+from humanness_site.recordings.package_index import NotFetched
+from humanness_site.workflows.lifecycle import create_study, open_study
 from studies.files import read_study_file
 from studies.models import Member, Study
 

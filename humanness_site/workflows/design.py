@@ -9,10 +9,10 @@ from django.db.models import Count, Q
 from clips.imports import differences
 from clips.models import Match
 from clips.scheduling import pairs_of
+from humanness.scoring.errors import listing
+from humanness.scoring.report.result_tables import counted
+from humanness.scoring.votes.shares import ENOUGH
 from live.plans import live_bots, pick_matches
-from scoring.errors import listing
-from scoring.result_grids import counted
-from scoring.shares import ENOUGH
 from studies.models import Entrant, Study
 from studies.roster import bots, playable
 

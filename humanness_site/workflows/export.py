@@ -14,11 +14,14 @@ from django.db.models import Q, QuerySet
 from django.db.models.fields.files import FieldFile
 
 from clips.models import Appearance, Job, Seat
-from humanness.workflows.codebook import codebook, tables
-from humanness.workflows.joining import settle_recruits
-from humanness.workflows.reporting import participant_rows
+from humanness.scoring.tables.cells import guard
+from humanness.scoring.votes.results import score
+from humanness.scoring.votes.table import read_votes, votes_from_rows
+from humanness_site.workflows.codebook import codebook, tables
+from humanness_site.workflows.joining import settle_recruits
+from humanness_site.workflows.reporting import participant_rows
 from judging import records
-from judging.builds import build_records
+from judging.eligibility import build_records
 from judging.forms import WATCHING
 from judging.models import Ballot, Tell
 from judging.picks import pick_rows
@@ -27,9 +30,6 @@ from judging.results import method_of
 from judging.verdicts import on_one_player
 from live.debrief import opponent_name
 from live.models import Trial
-from scoring.cells import guard
-from scoring.results import score
-from scoring.votes import read_votes, votes_from_rows
 from studies.models import Entrant, Study
 
 Row = Mapping[str, Any]

@@ -14,12 +14,12 @@ from accounts.models import User
 from accounts.throttle import Limit
 from clips.scheduling import recording
 from judging import ballots, quality
+from judging.clip_load import lock
 from judging.exclusions import apply_rules
-from judging.tallies import lock
 from studies import recruits
 from studies.models import Consent, Participant, Study
 from studies.visitors import may_go_on
-from surveys.sheets import Sheet
+from surveys.forms import Sheet
 
 
 class Crowded(Exception):

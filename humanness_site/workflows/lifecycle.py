@@ -5,15 +5,15 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from accounts.models import User
-from arena.games import get_game, require
 from bots.builtin import known_bots
 from clips.files import delete_on_commit
 from clips.models import Clip, Match
 from clips.scheduling import schedule
+from humanness.arena.games import get_game, require
+from humanness.scoring.errors import InputError
 from judging import standings
 from judging.exclusions import apply_rules_to_leavers, exclude_judges
 from judging.models import Ballot
-from scoring.errors import InputError
 from studies.files import StudyFile
 from studies.models import Member, Study
 from studies.protocol import Protocol

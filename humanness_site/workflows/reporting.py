@@ -6,17 +6,17 @@ from typing import Any
 
 from django.db.models import Count, Max, Q
 
-from arena.games import get_game
 from clips.models import Clip, Match
+from humanness.arena.games import get_game
+from humanness.scoring.errors import listing
+from humanness.scoring.questionnaires.answers import answers_from_rows
+from humanness.scoring.questionnaires.participants import participants_from_rows
+from humanness.scoring.report.result_tables import counted
 from judging import records, results
 from judging.playstyle import comparison_of
 from live.debrief import opponent_name
 from live.models import Trial
 from live.plans import matches_each, study_trials
-from scoring.answers import answers_from_rows
-from scoring.errors import listing
-from scoring.participants import participants_from_rows
-from scoring.result_grids import counted
 from studies.models import Study
 from surveys.models import Answer
 
@@ -75,7 +75,9 @@ def _won(trial: Trial) -> bool:
 
 def analysis_of(study: Study, *, finished_only: bool = False) -> dict[str, Any] | None:
     """None where nobody has answered a questionnaire."""
-    from scoring.analysis import analyse  # statsmodels takes two seconds to load, and few processes need it
+    from humanness.scoring.questionnaires.analysis import (
+        analyse,  # statsmodels takes two seconds to load, and few processes need it
+    )
 
     answers = answers_from_rows(records.answer_rows(study), study.questionnaires)
     if not len(answers):
@@ -195,7 +197,7 @@ def protocol_sentences(study: Study) -> Iterator[str]:
 
 
 def report_of(study: Study, *, finished_only: bool = False) -> str:
-    from scoring.report import report_html  # Matplotlib is slow to load too
+    from humanness.scoring.report.page import report_html  # Matplotlib is slow to load too
 
     return report_html(
         results.compute(study, blind=not study.is_closed),

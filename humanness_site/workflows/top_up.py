@@ -7,7 +7,7 @@ from django.db.models import Count, Q
 
 from clips.models import Job
 from clips.scheduling import matches_by_pair, pairs_of, schedule
-from scoring.allocation import matches_wanted
+from humanness.scoring.planning.allocation import matches_wanted
 from studies.models import Study
 from studies.roster import playable
 

@@ -14,11 +14,11 @@ from django.utils import timezone
 
 from clips.files import delete_on_commit
 from clips.models import Appearance, Clip, Job, Match, Seat
+from humanness.scoring.errors import InputError
+from judging.clip_load import clips_of, lock
 from judging.exclusions import exclude_judges
 from judging.imports import erase_person
-from judging.tallies import clips_of, lock
 from live.outcomes import WITHDREW
-from scoring.errors import InputError
 from studies.erasure import scrub_on_commit
 from studies.models import Participant, Study, Withdrawal
 from studies.recruits import discharge
@@ -46,7 +46,7 @@ def withdraw(participant: Participant) -> None:
     # An imported video has no match, and shows them if its list gave their name.
     shown = list(Appearance.objects.filter(entrant__participant=participant).values_list("clip", flat=True))
     matches, clips = Match.objects.filter(pk__in=ids), Clip.objects.filter(Q(match__in=ids) | Q(pk__in=shown))
-    # Those that they judged and those that show them at one go, to keep to the order of `judging.tallies`.
+    # Those that they judged and those that show them at one go, to keep to the order of `judging.clip_load`.
     judged = list(clips_of(participant.ballots.all()).values_list("pk", flat=True))
     lock(clips | Clip.objects.filter(pk__in=judged))
     # This takes their ballots out of the clips' tallies, and marks the standings as stale.

@@ -9,10 +9,10 @@ from typing import BinaryIO
 
 import av
 
-from renderer import wire
+from humanness.process import wire
 from renderer.footage.confine import confine
 from renderer.footage.faults import Unusable
-from renderer.footage.pacing import paced
+from renderer.footage.frame_rate import paced
 from renderer.footage.picture import Painter, Turn, is_hdr
 from renderer.footage.recording import Recording
 from renderer.footage.shape import Shape

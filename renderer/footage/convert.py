@@ -12,12 +12,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from renderer.encode import write_mp4
 from renderer.footage import limits
 from renderer.footage.decoder import Decoder
 from renderer.footage.faults import Unusable
 from renderer.footage.listing import Source
 from renderer.footage.shape import Shape
+from renderer.video.encode import write_mp4
 
 
 @dataclass(frozen=True)

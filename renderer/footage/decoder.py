@@ -18,7 +18,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
-from renderer import wire
+from humanness.process import wire
 from renderer.footage import limits
 from renderer.footage.faults import Unusable
 from renderer.footage.shape import Shape

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from humanness.scoring.errors import InputError, quote
+from humanness.scoring.tables.cells import is_missing, number
+from humanness.scoring.tables.reader import Schema, Table, read_table
+from humanness.scoring.votes.table import PLAYER_COLUMNS, read_players
 from renderer.footage.limits import MAX_HOURS, MAX_ROWS
-from scoring.cells import is_missing, number
-from scoring.errors import InputError, quote
-from scoring.tables import Schema, Table, read_table
-from scoring.votes import PLAYER_COLUMNS, read_players
 
 COLUMNS: Schema = {
     "file": ("file name", "path", "file path", "video file", "video"),

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from scoring.errors import InputError
+from humanness.scoring.errors import InputError
 
 # Left, top, right and bottom, in shares of the upright source picture.
 Region = tuple[float, float, float, float]

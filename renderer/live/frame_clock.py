@@ -3,10 +3,10 @@
 import time
 from collections.abc import Callable, Mapping
 
-from arena.contract import Game, Play
-from renderer.child import Link
-from renderer.pacing import Pace
-from renderer.person import Person
+from humanness.arena.contract import Game, Play
+from humanness.process.child import Link
+from renderer.live.person import Person
+from renderer.live.think_time import Pace
 
 MAX_CATCH_UP = 0.25  # seconds of lost time that are made up by hurrying; more is written off
 

@@ -9,17 +9,17 @@ from typing import Any
 
 import cv2
 
-from arena.contract import Game, Play
-from arena.games import get_game, set_up
-from arena.loop import Player, run_match
 from bots.sandbox import BotFault
 from bots.sandbox.player import BuildPlayer
-from renderer import wire
-from renderer.child import Link
-from renderer.pacing import Pace
-from renderer.person import Person
+from humanness.arena.contract import Game, Play
+from humanness.arena.games import get_game, set_up
+from humanness.arena.loop import Player, run_match
+from humanness.process import wire
+from humanness.process.child import Link
+from renderer.live.frame_clock import Stage
+from renderer.live.person import Person
+from renderer.live.think_time import Pace
 from renderer.seats import make_player
-from renderer.stage import Stage
 
 PATIENCE = 0.5  # the share of a frame for which a build is waited for while the match hurries
 

@@ -4,10 +4,10 @@ import time
 from collections import deque
 from typing import Any
 
-from arena.contract import Action, Game, Play
-from renderer import wire
-from renderer.pacing import Pause
-from renderer.stream import Stream
+from humanness.arena.contract import Action, Game, Play
+from humanness.process import wire
+from renderer.live.stream import Stream
+from renderer.live.think_time import Pause
 
 
 class Person:

@@ -10,7 +10,7 @@ import av
 import cv2
 from av.video.codeccontext import VideoCodecContext
 
-from arena.contract import Frame
+from humanness.arena.contract import Frame
 
 # Before each picture: its number, the tick, the degrees of pointer movement that it shows, and whether it
 # decodes alone.

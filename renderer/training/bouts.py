@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from arena.duel import rules
 from bots.builds import unpack_upload
 from bots.builds.zips import write_zip
 from bots.training.files import genetic_build
 from bots.training.genetics import Bout, fitness
+from humanness.arena.duel import rules
 from renderer.jobs import ClipSpec, MatchSpec, play, play_and_draw
-from renderer.train_matches import on_all_cores
+from renderer.training.matches import on_all_cores
 
 CLIP_SECONDS = 20
 

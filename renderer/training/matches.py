@@ -8,13 +8,13 @@ from contextlib import closing
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from arena.contract import Observation
-from arena.errors import ReplayError
-from arena.games import get_game, require
-from arena.replay import Replay
-from renderer import wire
+from humanness.arena.contract import Observation
+from humanness.arena.errors import ReplayError
+from humanness.arena.games import get_game, require
+from humanness.arena.replay import Replay
+from humanness.process import wire
+from humanness.process.supervisor import Child, MatchFailed
 from renderer.jobs import BotFailed, MatchSpec
-from renderer.supervisor import Child, MatchFailed
 
 ATTEMPTS = 3
 Task = TypeVar("Task")

@@ -1,18 +1,18 @@
-"""The child's side of `renderer.train_matches`: a match, with all that each seat observed.
+"""The child's side of `renderer.training.matches`: a match, with all that each seat observed.
 
 A stored match is played again from its seed and actions, which give the same match whoever sat in it.
 """
 
 import json
 
-from arena.contract import Observation, Play, Setup
-from arena.games import get_game, set_up
-from arena.loop import Player, run_match
-from arena.replay import Replay
 from bots.builtin import get_bot
 from bots.protocol import BotPlayer
-from renderer import wire
-from renderer.child import Link
+from humanness.arena.contract import Observation, Play, Setup
+from humanness.arena.games import get_game, set_up
+from humanness.arena.loop import Player, run_match
+from humanness.arena.replay import Replay
+from humanness.process import wire
+from humanness.process.child import Link
 
 
 class Repeater:

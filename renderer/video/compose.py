@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from arena.contract import Frame
+from humanness.arena.contract import Frame
 
 LABEL_HEIGHT = 32
 # Blue and orange stay apart for colour-blind eyes. The judging page uses the same two.

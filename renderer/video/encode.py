@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 # The rate limit and its buffer hold 20 s to (20 + 1) × 1450 kbit = 3.8 MB. One thread keeps the bytes
 # repeatable, and leaves the other cores to other workers. The fastest preset gets back the three tools that
-# give the most picture for their time: see `benchmarks/render_quality.py`.
+# give the most picture for their time: see `benchmarks/recording/quality.py`.
 X264 = {
     "preset": "ultrafast",
     "x264-params": "cabac=1:no-deblock=0:aq-mode=1",

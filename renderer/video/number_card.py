@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from renderer.encode import write_mp4
+from renderer.video.encode import write_mp4
 
 SIZE, RATE, FRAMES, BLANK_FRAMES = (480, 180), 10, 30, 5
 

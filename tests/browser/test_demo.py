@@ -5,7 +5,7 @@ import os
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.site import Site, wait_for
+from benchmarks.harness.site import Site, wait_for
 from tests.browser.pages import PHONE, agree, fits_its_width, new_page
 
 SHOWN = """SELECT e.kind FROM judging_ballot b JOIN clips_appearance a ON a.clip_id IN (b.clip_id, b.second_id)

@@ -6,8 +6,8 @@ from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
 
-from arena.replay import Replay
-from benchmarks.site import Site, wait_for
+from benchmarks.harness.site import Site, wait_for
+from humanness.arena.replay import Replay
 from tests.browser import engines
 
 pytestmark = pytest.mark.real_time

@@ -5,8 +5,8 @@ from importlib import import_module
 import pytest
 from playwright.sync_api import expect
 
-from arena.games import GAMES
-from benchmarks.site import Site, wait_for
+from benchmarks.harness.site import Site, wait_for
+from humanness.arena.games import GAMES
 from tests.browser.pages import PHONE, agree, fits_its_width, new_page, start_judging
 
 pytestmark = pytest.mark.real_time
@@ -81,7 +81,7 @@ def test_a_newcomer_learns_the_game_plays_it_and_is_judged(site, browser, game):
     expect(page.get_by_text(game.briefing[0]).first).to_be_visible()
     page.get_by_role("button", name="Start the practice").click()
     expect(page.get_by_role("button", name="I am ready")).to_be_visible()
-    gestures = import_module(f"tests.arena.{game.folder}_gestures").GESTURES
+    gestures = import_module(f"tests.humanness.arena.{game.folder}.gestures").GESTURES
     perform(page, game, gestures)
     expect(page.locator("#lessons .done")).to_have_count(len(game.lessons))
     page.keyboard.press("Enter")

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.site import Site, wait_for
+from benchmarks.harness.site import Site, wait_for
 from tests.browser.pages import PHONE, fits_its_width, new_page, start_judging
 
 STUDY = """game = "duel-v1"

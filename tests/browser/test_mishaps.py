@@ -5,9 +5,9 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect
 
-from arena.planets.rules import FACTIONS
-from arena.planets.sprites import COLOURS
-from benchmarks.site import Site, wait_for
+from benchmarks.harness.site import Site, wait_for
+from humanness.arena.planets.rules import FACTIONS
+from humanness.arena.planets.sprites import COLOURS
 from tests.browser.network import Network
 from tests.browser.pages import agree, new_page
 

@@ -1,5 +1,6 @@
-"""Keeps out what the oldest browsers of docs/requirements.md lack, since no browser here is old enough to trip on it.
+"""Keeps out what the oldest browsers of docs/operators/requirements.md lack.
 
+No browser here is old enough to trip on it.
 One piece of unknown syntax stops a whole script, even in a function that is never called.
 """
 

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.site import wait_for
+from benchmarks.harness.site import wait_for
 from tests.browser.pages import agree, new_page, start_judging
 
 pytestmark = pytest.mark.real_time

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.site import Site
+from benchmarks.harness.site import Site
 from tests.browser.pages import PHONE, agree, fits_its_width, new_page
 
 STUDY = """game = "external"

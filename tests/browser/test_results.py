@@ -6,7 +6,7 @@ import pytest
 from django.contrib.staticfiles import finders
 from playwright.sync_api import expect
 
-from benchmarks.site import chromium, find_chromium
+from benchmarks.harness.site import chromium, find_chromium
 from judging.publishing import as_folder
 from surveys.models import Answer, Response
 from tests import making

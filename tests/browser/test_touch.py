@@ -6,12 +6,12 @@ from itertools import groupby
 import pytest
 from playwright.sync_api import expect
 
-from arena.kitchen.game import GAME
-from arena.replay import Replay
-from arena.simulation import replayed
-from benchmarks.site import wait_for
-from tests.arena.kitchen_gestures import GESTURES
+from benchmarks.harness.site import wait_for
+from humanness.arena.kitchen.game import GAME
+from humanness.arena.replay import Replay
+from humanness.arena.simulation import replayed
 from tests.browser.pages import PHONE, agree, fits_its_width, new_page
+from tests.humanness.arena.kitchen.gestures import GESTURES
 
 pytestmark = pytest.mark.real_time
 # Nobody can cook alone on this map, so the practice must be on another.

@@ -3,7 +3,7 @@
 import json
 import random
 
-from arena.kitchen.rules import MAPS
+from humanness.arena.kitchen.rules import MAPS
 
 DEEDS = [{}, *({"do": deed} for deed in ("north", "south", "east", "west", "use"))]
 

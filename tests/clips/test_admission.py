@@ -1,14 +1,14 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from clips import builds, tasks
+from clips import admission, tasks
 from clips.models import SandboxProof
-from humanness.workflows.lifecycle import close_study
+from humanness.process.supervisor import MatchFailed
+from humanness_site.workflows.lifecycle import close_study
 from judging import standings
 from judging.ballots import recount
 from renderer import jobs
-from renderer.check import Checked
-from renderer.supervisor import MatchFailed
+from renderer.build_check import Checked
 from tests import making
 
 pytestmark = pytest.mark.django_db
@@ -36,7 +36,7 @@ def audition(study, monkeypatch, outcome):
             raise outcome
         return outcome
 
-    monkeypatch.setattr(builds, "check_build", check)
+    monkeypatch.setattr(admission, "check_build", check)
     entrant = study.entrants.latest("pk")
     for _ in range(3):
         tasks.audition(entrant.audition.pk)
@@ -70,7 +70,7 @@ def test_a_rejected_build_names_its_cause_and_costs_nothing(study, ada, monkeypa
     entrant = audition(study, monkeypatch, Checked(False, "SyntaxError in bot.py", ""))
     state = making.signed_in(ada).get(f"/api/v1/builds/{code}").json()
     assert (state["state"], state["cause"]) == ("rejected", "SyntaxError in bot.py")
-    assert (entrant.seats.count(), builds.counted_builds(study, ada).count()) == (0, 0)
+    assert (entrant.seats.count(), admission.counted_builds(study, ada).count()) == (0, 0)
 
 
 def test_after_a_fault_of_ours_the_build_can_be_sent_again(study, ada, monkeypatch):

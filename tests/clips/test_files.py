@@ -12,7 +12,7 @@ from clips import files, recording, tasks
 from clips.leases import claim
 from clips.models import Clip, LooseFile, Match
 from clips.scheduling import new_match
-from humanness.workflows import withdrawal
+from humanness_site.workflows import withdrawal
 from live import outcomes
 from renderer import jobs
 from studies.models import Withdrawal

@@ -9,16 +9,16 @@ from django.core.files.storage import default_storage
 from django.db import OperationalError
 from django.utils import timezone
 
-from arena.replay import Replay
 from clips import leases, tasks
 from clips.cutting import order_clips
 from clips.files import StorageError
 from clips.models import Clip, Match
 from clips.scheduling import recording, schedule
-from humanness.celery import app
-from humanness.workflows.chores import sweep_jobs
+from humanness.arena.replay import Replay
+from humanness.process.supervisor import MatchFailed
+from humanness_site.backends.celery import app
+from humanness_site.workflows.chores import sweep_jobs
 from renderer import jobs
-from renderer.supervisor import MatchFailed
 from tests import making
 
 pytestmark = pytest.mark.django_db

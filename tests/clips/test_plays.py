@@ -10,25 +10,25 @@ from starlette.applications import Starlette
 from starlette.routing import Route
 from starlette.testclient import TestClient
 
-from arena.games import GAMES
-from arena.plays import read_plays
 from clips import tasks
 from clips.models import Clip, Match, Measurement
 from clips.plays import import_plays
-from humanness.videos import video
-from humanness.workflows import design, lifecycle
-from humanness.workflows.export import export
-from humanness.workflows.reporting import protocol_sentences
+from humanness.arena.games import GAMES
+from humanness.arena.plays import read_plays
+from humanness.scoring.errors import InputError
+from humanness.scoring.questionnaires.instruments import load_instrument
+from humanness_site.web.videos import video
+from humanness_site.workflows import design, lifecycle
+from humanness_site.workflows.export import export
+from humanness_site.workflows.reporting import protocol_sentences
 from judging import results
 from judging.playstyle import comparison_of, measured_seats
 from renderer import jobs
-from scoring.errors import InputError
-from scoring.instruments import load_instrument
 from studies.files import parse_study
 from studies.models import Study
 from tests import making
-from tests.plays import made_up
-from tests.plays.made_up import play
+from tests.clips import made_up_plays
+from tests.clips.made_up_plays import play
 
 pytestmark = pytest.mark.django_db
 SHORT = 'bots = ["control", "planner"]\nmatches.seconds = 6\nclips.seconds = 1\n'
@@ -37,7 +37,9 @@ SHORT = 'bots = ["control", "planner"]\nmatches.seconds = 6\nclips.seconds = 1\n
 @pytest.fixture
 def load(tmp_path, settings):
     settings.MEDIA_ROOT = tmp_path / "files"
-    return lambda study, *plays: import_plays(study, read_plays(made_up.write(tmp_path / "p", *plays)), "p")
+    return lambda study, *plays: import_plays(
+        study, read_plays(made_up_plays.write(tmp_path / "p", *plays)), "p"
+    )
 
 
 def kitchen(settings="", make=making.study):
@@ -141,7 +143,9 @@ def test_nothing_but_play_separates_peoples_clips_from_bots(load, monkeypatch, p
     """At full length, with recordings of the real ones' uneven lengths. The videos are compared below."""
     study = making.study(f'bots = ["control", "planner"]\nmatches.per_pair = {per_pair}', game="kitchen-v1")
     lengths = (1132, 1191, 1199, 1204)
-    assert not load(study, *(play(n, name, lengths[n]) for n in range(4) for name in made_up.MAPS)).warnings
+    assert not load(
+        study, *(play(n, name, lengths[n]) for n in range(4) for name in made_up_plays.MAPS)
+    ).warnings
     replay = jobs.play(jobs.MatchSpec("kitchen-v1", ("control",) * 2, 1, 180))
     monkeypatch.setattr(jobs, "play", lambda *_: replay)
     for match in study.matches.filter(origin="scheduled"):

@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from arena.games import get_game
+from humanness.arena.games import get_game
 from studies.files import read_study_file
 
 

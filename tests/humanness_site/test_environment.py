@@ -1,6 +1,6 @@
 import pytest
 
-from humanness import environment
+from humanness_site import environment
 
 
 @pytest.mark.parametrize(

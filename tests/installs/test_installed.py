@@ -14,7 +14,7 @@ import av
 import psutil
 import pytest
 
-from benchmarks.site import COMMAND, Site, Visitor, wait_for
+from benchmarks.harness.site import COMMAND, Site, Visitor, wait_for
 
 ROOT = Path(__file__).parents[2]
 
@@ -32,7 +32,9 @@ def install_wheel(folder):
     # The dependencies are borrowed. A plain path does not bring the checkout, which hangs on a .pth file there.
     packages = next(folder.glob("venv/lib/*/site-packages"))
     (packages / "dependencies.pth").write_text("\n".join(python_site.getsitepackages()))
-    where = subprocess.check_output([python, "-I", "-c", "import arena; print(arena.__file__)"], text=True)
+    where = subprocess.check_output(
+        [python, "-I", "-c", "import humanness; print(humanness.__file__)"], text=True
+    )
     assert where.startswith(str(packages))
     return str(folder / "venv/bin/humanness")
 
@@ -117,7 +119,5 @@ def test_an_unknown_study_is_named(site):
 
 
 def test_the_offline_verbs_start_no_server():
-    script = (
-        "import sys, humanness.cli.main; print({'django', 'celery', 'vizdoom', 'pandas'} & set(sys.modules))"
-    )
+    script = "import sys, humanness_site.cli.main; print({'django', 'celery', 'vizdoom', 'pandas'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"

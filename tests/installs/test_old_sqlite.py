@@ -5,9 +5,9 @@ import sys
 
 import pytest
 
-from benchmarks.site import Site
-from humanness.cli.startup import require_sqlite
-from humanness.environment import SiteError
+from benchmarks.harness.site import Site
+from humanness_site.cli.startup import require_sqlite
+from humanness_site.environment import SiteError
 
 WITH_OLD_SQLITE = """
 import sqlite3

@@ -12,9 +12,9 @@ from pathlib import Path
 import av
 import pytest
 
-from benchmarks.site import Site, Visitor, wait_for
+from benchmarks.harness.site import Site, Visitor, wait_for
 from tests.conftest import need
-from tests.footage.filming import film
+from tests.renderer.footage.filming import film
 
 ROOT = Path(__file__).parents[2]
 STUDY = 'game = "external"\n[clips]\nplayers = 1\nseconds = 2'

@@ -11,11 +11,11 @@ from pathlib import Path
 import pytest
 from packaging.requirements import Requirement
 
-from arena.errors import SetupError
-from arena.games import GAMES, missing
-from arena.replay import Replay
-from benchmarks.site import Site
-from renderer.train_matches import observe_replay
+from benchmarks.harness.site import Site
+from humanness.arena.errors import SetupError
+from humanness.arena.games import GAMES, missing
+from humanness.arena.replay import Replay
+from renderer.training.matches import observe_replay
 
 ROOT = Path(__file__).parents[2]
 NEED = "duel-v1 needs ViZDoom, which is not installed."
@@ -113,7 +113,7 @@ def test_the_training_environment_says_what_it_needs(python, tmp_path):
 
 def test_a_stored_duel_cannot_be_played_back(monkeypatch):
     duel = GAMES["duel-v1"]
-    monkeypatch.setattr("arena.duel.game.find_spec", lambda _: None)
+    monkeypatch.setattr("humanness.arena.duel.game.find_spec", lambda _: None)
     assert [game for game in GAMES.values() if missing(game)] == [duel]
     assert missing(duel).count(f"pip install vizdoom{VIZDOOM.specifier}") == 1
     replay = Replay(duel.id, "vizdoom 1.3.2", 1, duel.maps[0], [], [], [0, 0], None, {})

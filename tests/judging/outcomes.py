@@ -4,10 +4,10 @@ import json
 
 from django.utils import timezone
 
+from humanness.scoring.votes.picks import Picked, score_picks
+from humanness.scoring.votes.results import Method, score
+from humanness.scoring.votes.table import votes_from_rows
 from judging.models import Standings
-from scoring.picks import Picked, score_picks
-from scoring.results import Method, score
-from scoring.votes import votes_from_rows
 
 LONG = "Unbroken_" * 7
 

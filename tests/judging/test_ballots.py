@@ -8,9 +8,9 @@ from django.db import connection
 from django.utils import timezone
 
 from clips.models import Clip
-from humanness.workflows.lifecycle import close_study
+from humanness_site.workflows.lifecycle import close_study
 from judging import ballots, choice
-from judging.desk import Over
+from judging.ballot_store import Over
 from judging.exclusions import exclude_judges
 from judging.models import Ballot, Standings, Tell
 from studies.models import Participant

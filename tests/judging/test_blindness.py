@@ -8,7 +8,7 @@ from starlette.applications import Starlette
 from starlette.routing import Route
 from starlette.testclient import TestClient
 
-from humanness.videos import video
+from humanness_site.web.videos import video
 from tests import making
 
 pytestmark = pytest.mark.django_db

@@ -10,8 +10,8 @@ from django.forms import model_to_dict
 from django.test.utils import CaptureQueriesContext
 
 from accounts.throttle import Limit
-from benchmarks.votes import Crowd, play
-from humanness.whole_bodies import with_whole_bodies
+from benchmarks.voting.votes import Crowd, play
+from humanness_site.web.whole_bodies import with_whole_bodies
 from judging import ballots, standings
 from judging.publishing import publish
 from studies.models import Participant

@@ -9,8 +9,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from judging.board import lay_out
 from judging.headlines import headlines, turnout
+from judging.presentation import lay_out
 from judging.publishing import as_folder
 from tests import making
 from tests.judging.outcomes import everything, one_visitor, people, picked, results, store, votes

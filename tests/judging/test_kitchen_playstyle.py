@@ -6,11 +6,11 @@ import re
 import pytest
 from django.utils.html import strip_tags
 
-from arena.kitchen.game import GAME
 from clips.models import Playstyle
-from humanness.workflows.reporting import report_of
+from humanness.arena.kitchen.game import GAME
+from humanness_site.workflows.reporting import report_of
 from tests import making
-from tests.kitchen.staging import run, staged
+from tests.humanness.arena.kitchen.staging import run, staged
 
 
 @pytest.mark.django_db

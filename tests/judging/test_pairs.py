@@ -10,18 +10,18 @@ import pytest
 from django.utils import timezone
 
 from clips.models import Clip
-from humanness.workflows import withdrawal
-from humanness.workflows.export import export
-from humanness.workflows.reporting import votes_by_kind
-from humanness.workflows.withdrawal import withdraw
+from humanness.scoring.errors import InputError
+from humanness_site.workflows import withdrawal
+from humanness_site.workflows.export import export
+from humanness_site.workflows.reporting import votes_by_kind
+from humanness_site.workflows.withdrawal import withdraw
 from judging import ballots, choice, quality, records
+from judging.clip_load import lock
 from judging.exclusions import exclude_clip, exclude_judges
 from judging.imports import import_votes
 from judging.models import Ballot
-from judging.tallies import lock
 from judging.tells import tells_of
 from judging.totals import totals
-from scoring.errors import InputError
 from studies.models import Participant
 from tests import making
 from tests.judging.test_costs import statements

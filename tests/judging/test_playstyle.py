@@ -7,22 +7,22 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from arena.duel.game import GAME
-from arena.games import GAMES
 from clips import leases, tasks
 from clips.models import Match, Measurement, Playstyle
 from clips.recording import keep, store_held_replays
 from clips.scheduling import new_match
-from humanness.workflows.chores import sweep_jobs
-from humanness.workflows.codebook import tables
-from humanness.workflows.export import export
-from humanness.workflows.reporting import report_of
-from humanness.workflows.withdrawal import withdraw
+from humanness.arena.duel.game import GAME
+from humanness.arena.games import GAMES
+from humanness_site.workflows.chores import sweep_jobs
+from humanness_site.workflows.codebook import tables
+from humanness_site.workflows.export import export
+from humanness_site.workflows.reporting import report_of
+from humanness_site.workflows.withdrawal import withdraw
 from judging import results, standings
 from judging.playstyle import comparison_of, measured_seats
 from tests import making
-from tests.playstyle.made_up import measured_match
-from tests.playstyle.test_duel_measures import replay_of
+from tests.humanness.arena.duel.test_measures import replay_of
+from tests.humanness.scoring.playstyle.made_up import measured_match
 
 pytestmark = pytest.mark.django_db
 REPLAY = replay_of({"x": 110}, {})

@@ -10,9 +10,9 @@ import pytest
 from django.db import IntegrityError, transaction
 from django.utils.html import strip_tags
 
+from humanness.scoring.errors import InputError
 from judging.models import Leaderboard
 from judging.publishing import as_folder, badge, publish
-from scoring.errors import InputError
 from studies.models import Study
 from tests import making
 from tests.judging.outcomes import one_visitor, people, picked, results, store, votes

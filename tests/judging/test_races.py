@@ -8,11 +8,11 @@ from django.db import connection, transaction
 from django.db.models import F
 
 from clips.models import Clip
-from humanness.workflows import joining
-from humanness.workflows.lifecycle import close_study, open_study, start_pilot
-from humanness.workflows.withdrawal import withdraw
+from humanness_site.workflows import joining
+from humanness_site.workflows.lifecycle import close_study, open_study, start_pilot
+from humanness_site.workflows.withdrawal import withdraw
 from judging import ballots
-from judging.desk import Over
+from judging.ballot_store import Over
 from judging.models import Ballot, Standings
 from studies.models import Participant, Study, Withdrawal
 from tests import making

@@ -5,8 +5,8 @@ import pytest
 from django.utils import timezone
 
 from clips.models import Match
-from humanness.workflows.chores import refresh_standings
-from humanness.workflows.lifecycle import close_study
+from humanness_site.workflows.chores import refresh_standings
+from humanness_site.workflows.lifecycle import close_study
 from judging import results, standings
 from judging.ballots import recount
 from judging.models import Standings

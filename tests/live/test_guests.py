@@ -2,15 +2,15 @@
 
 from contextlib import ExitStack, closing
 
-from arena.games import get_game, set_up
-from arena.replay import Replay
 from bots.builds import read_build
 from bots.sandbox.player import BuildPlayer
-from renderer.live import Guest
+from humanness.arena.games import get_game, set_up
+from humanness.arena.replay import Replay
+from humanness.process.supervisor import Child
+from renderer.live.match import Guest
 from renderer.seats import seat_bots
-from renderer.supervisor import Child
-from tests.renderer.processes import eventually
-from tests.sandbox.building import need_sandbox, write_bot
+from tests.bots.sandbox.building import need_sandbox, write_bot
+from tests.humanness.process.processes import eventually
 
 TOWERS = get_game("towers-v1")
 MANIFEST = {"bot.toml": 'protocol = 1\nname = "Test"\ngame = "towers-v1"\n'}

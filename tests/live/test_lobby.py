@@ -8,12 +8,12 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
-from arena.replay import Replay
 from clips.leases import Interrupted
 from clips.models import Clip, Match
-from humanness.workflows import design
-from humanness.workflows.reporting import protocol_sentences
-from humanness.workflows.withdrawal import withdraw
+from humanness.arena.replay import Replay
+from humanness_site.workflows import design
+from humanness_site.workflows.reporting import protocol_sentences
+from humanness_site.workflows.withdrawal import withdraw
 from live import lobby, outcomes, plans, waits
 from live.models import Trial
 from studies.roster import enter_builtin

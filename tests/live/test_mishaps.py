@@ -3,8 +3,8 @@
 import pytest
 
 from clips.models import Clip, Job
-from humanness.workflows.export import export
-from humanness.workflows.withdrawal import withdraw
+from humanness_site.workflows.export import export
+from humanness_site.workflows.withdrawal import withdraw
 from judging.exclusions import exclude_clip
 from live import debrief, lobby, outcomes, plans, sharing
 from live.models import Guess, Trial

@@ -2,9 +2,9 @@
 
 import pytest
 
-from arena.games import GAMES, set_up
+from humanness.arena.games import GAMES, set_up
 from live import outcomes
-from renderer.person import Person
+from renderer.live.person import Person
 from tests import making
 
 KITCHEN = GAMES["kitchen-v1"]

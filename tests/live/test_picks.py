@@ -7,18 +7,18 @@ from django.http import QueryDict
 from django.urls import reverse
 from django.utils import timezone
 
-from arena.replay import Replay
 from clips.models import Clip
-from humanness.workflows import design
-from humanness.workflows.export import export
-from humanness.workflows.reporting import participant_rows, report_of
-from humanness.workflows.withdrawal import withdraw
+from humanness.arena.replay import Replay
+from humanness.scoring.errors import InputError
+from humanness_site.workflows import design
+from humanness_site.workflows.export import export
+from humanness_site.workflows.reporting import participant_rows, report_of
+from humanness_site.workflows.withdrawal import withdraw
 from judging import results, standings
 from judging.picks import counted_picks, pick_results
 from live import lineup, lobby, outcomes, plans
 from live.models import Pick, Trial
-from scoring.errors import InputError
-from surveys.sheets import Sheet
+from surveys.forms import Sheet
 from tests import making
 from tests.live.test_lobby import AT_ONCE, GOOD, turn, waiting
 

@@ -8,9 +8,9 @@ import pytest
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from benchmarks.site import Site, wait_for
+from benchmarks.harness.site import Site, wait_for
 from live.relay import TICKET
-from renderer.stream import HEADER
+from renderer.live.stream import HEADER
 from tests.live.test_socket import STUDY, answer_to, play, player
 
 pytestmark = pytest.mark.real_time

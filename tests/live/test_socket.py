@@ -9,9 +9,9 @@ import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
-from benchmarks.site import Site, Visitor
+from benchmarks.harness.site import Site, Visitor
 from live.messages import BURST
-from renderer.stream import HEADER
+from renderer.live.stream import HEADER
 
 pytestmark = pytest.mark.real_time
 STUDY = """game = "duel-v1"

@@ -3,10 +3,10 @@
 import time
 from contextlib import closing
 
-from arena.replay import Replay
+from humanness.arena.replay import Replay
+from humanness.process.supervisor import Child
 from renderer.seats import seat_bots
-from renderer.supervisor import Child
-from tests.sandbox.building import make_build, need_sandbox
+from tests.bots.sandbox.building import make_build, need_sandbox
 
 
 def test_a_build_that_is_slow_to_start_does_not_lengthen_the_countdown(tmp_path):

@@ -11,16 +11,16 @@ from django.core.files.storage import default_storage
 from django.db import connection
 
 from accounts.credentials import new_key
-from arena.games import GAMES
 from bots.builds import unpack_upload
 from bots.builds.zips import write_zip
 from bots.starters import starter_files
 from clips import measuring, recording
-from clips.builds import enter_build
+from clips.admission import enter_build
 from clips.leases import run_job
 from clips.models import Job, Match, Measurement
-from humanness.upkeep.backup import LEFT_OUT, back_up
-from humanness.workflows.withdrawal import withdraw
+from humanness.arena.games import GAMES
+from humanness_site.upkeep.backup import LEFT_OUT, back_up
+from humanness_site.workflows.withdrawal import withdraw
 from judging.ballots import recount
 from live.models import Pick, Trial
 from renderer import jobs

@@ -57,7 +57,7 @@ def make(folder):
 
     from django.db import connection
 
-    from humanness.cli.startup import site
+    from humanness_site.cli.startup import site
 
     with site():
         from tests.releases.contents import fill

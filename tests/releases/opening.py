@@ -6,7 +6,7 @@ import json
 import pytest
 from typer.testing import CliRunner
 
-from humanness.cli.main import app
+from humanness_site.cli.main import app
 
 
 def command(*arguments):

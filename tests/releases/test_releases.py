@@ -12,22 +12,22 @@ import av
 import pytest
 from django.db import connection
 
-from arena.replay import Replay
-from benchmarks.site import Visitor
+from benchmarks.harness.site import Visitor
 from bots.builds import read_build
 from clips.imports import import_videos
-from humanness.workflows.export import export
-from humanness.workflows.lifecycle import create_study
+from humanness.arena.replay import Replay
+from humanness.scoring.questionnaires.answers import read_answers
+from humanness.scoring.questionnaires.instruments import load_instrument
+from humanness.scoring.questionnaires.participants import read_participants
+from humanness_site.workflows.export import export
+from humanness_site.workflows.lifecycle import create_study
 from renderer import jobs
 from renderer.footage.listing import read_video_list
-from scoring.answers import read_answers
-from scoring.instruments import load_instrument
-from scoring.participants import read_participants
 from studies.files import read_study_file
 from studies.models import Study
+from tests.humanness_site.upkeep.looking import restored
 from tests.releases import make
 from tests.releases.opening import assert_holds, assert_same_export, command, content
-from tests.upkeep.looking import restored
 
 HERE = Path(__file__).parent
 RELEASES = {path.parent: content(path) for path in sorted(HERE.glob("*/release.json"))}

@@ -1,6 +1,6 @@
 import pytest
 
-from scoring.errors import InputError
+from humanness.scoring.errors import InputError
 from studies.files import read_study_file
 from studies.protocol import Protocol
 

@@ -6,15 +6,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.contract import Setup
-from arena.kitchen import rules
-from arena.kitchen.play import KitchenPlay
-from arena.plays import RecordedPlay
 from bots.kitchen.clone import features_for
 from bots.kitchen.features import OPTIONS
 from bots.kitchen.network import Array, Weights, layers
 from bots.kitchen.scene import read_scene
 from bots.kitchen.training.pairs import people
+from humanness.arena.contract import Setup
+from humanness.arena.kitchen import rules
+from humanness.arena.kitchen.play import KitchenPlay
+from humanness.arena.plays import RecordedPlay
 
 FIRST, SECOND = 64, 32  # hidden units
 EPOCHS, BATCH = 12, 256

@@ -4,8 +4,8 @@ import random
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from arena.plays import RecordedPlay
 from bots.training.errors import TrainingError
+from humanness.arena.plays import RecordedPlay
 
 FEWEST = 3  # pairs
 _DRAWS = 200

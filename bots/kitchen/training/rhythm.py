@@ -6,10 +6,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from arena.kitchen import rules
-from arena.plays import RecordedPlay
 from bots.kitchen.hesitant import LONGEST, Rhythm, sequence
 from bots.kitchen.training.pairs import people
+from humanness.arena.kitchen import rules
+from humanness.arena.plays import RecordedPlay
 
 ENOUGH = (
     30  # pauses of one kind on one map. With fewer, those of all maps are used, and then those of all kinds

@@ -9,8 +9,6 @@ from typing import Any
 import numpy as np
 
 import bots.kitchen
-from arena.kitchen import rules
-from arena.plays import RecordedPlay, read_plays
 from bots.builds.contents import Files
 from bots.builds.manifest import fitted_name, write_manifest
 from bots.kitchen.clone import Model
@@ -22,6 +20,8 @@ from bots.kitchen.training.rhythm import count_pauses
 from bots.training.errors import TrainingError
 from bots.training.files import write_build
 from bots.training.resuming import must_be_new
+from humanness.arena.kitchen import rules
+from humanness.arena.plays import RecordedPlay, read_plays
 
 FEWEST_TO_LEARN, FEWEST_HELD_OUT = 500, 100  # actions, not counting pauses
 _PAUSE = OPTIONS.index(None)

@@ -5,16 +5,16 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from arena.contract import Setup
-from arena.games import MAX_SEED
-from arena.towers import board, rules
-from arena.towers.battle import Battle, Unit
-from arena.towers.play import TowersPlay
 from bots.protocol import Bot
 from bots.towers import network
 from bots.towers.baseline import Baseline
 from bots.towers.features import Row
 from bots.towers.layered import LAYERS, Layered
+from humanness.arena.contract import Setup
+from humanness.arena.games import MAX_SEED
+from humanness.arena.towers import board, rules
+from humanness.arena.towers.battle import Battle, Unit
+from humanness.arena.towers.play import TowersPlay
 
 DISCOUNTS = {"target": 0.9, "recruit": 0.9, "strategy": 0.95}  # from one choice to the next
 REWARD_SCALE = 0.1

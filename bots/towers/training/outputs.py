@@ -8,12 +8,12 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 import bots.towers
-from arena.towers import rules
 from bots.builds.contents import Files
 from bots.builds.manifest import fitted_name, write_manifest
 from bots.towers.network import Weights
 from bots.towers.training.run import Run
 from bots.training.plot import as_svg
+from humanness.arena.towers import rules
 
 _MODULES = ("__init__", "commander", "features", "layered", "network", "terrain")
 _BOT = b'''"""A hierarchical learner after van Ham, with the layers in weights.npz."""

@@ -4,9 +4,9 @@ import random
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from arena.bases import rules
-from arena.bases.grid import Ways, touch
-from arena.bases.maps import Map
+from humanness.arena.bases import rules
+from humanness.arena.bases.grid import Ways, touch
+from humanness.arena.bases.maps import Map
 
 
 @dataclass(eq=False, slots=True)

@@ -6,14 +6,14 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from arena.bases import layout, rules, sprites
-from arena.bases.battle import Base, Battle, Unit
-from arena.bases.grid import GRASS, HEADINGS, Grid
-from arena.bases.layout import CLIP, Point, View
-from arena.bases.sprites import INK, RUST, WHITE, stamp
-from arena.contract import Frame
-from arena.drawing import ring
-from arena.lettering import write
+from humanness.arena.bases import layout, rules, sprites
+from humanness.arena.bases.battle import Base, Battle, Unit
+from humanness.arena.bases.grid import GRASS, HEADINGS, Grid
+from humanness.arena.bases.layout import CLIP, Point, View
+from humanness.arena.bases.sprites import INK, RUST, WHITE, stamp
+from humanness.arena.contract import Frame
+from humanness.arena.drawing import ring
+from humanness.arena.lettering import write
 
 _DEEP, _SHALLOW, _SAND = (16, 38, 66), (34, 84, 122), (140, 140, 100)
 _MEADOW, _MOSS = (70, 114, 76), (58, 100, 70)

@@ -3,12 +3,12 @@
 import math
 from dataclasses import dataclass
 
-from arena.bases import layout, rules
-from arena.bases.battle import Battle, Unit
-from arena.bases.grid import place
-from arena.bases.layout import SCREEN, Box
-from arena.contract import Action, Controls, Frame, Lesson
-from arena.phrases import gettext_noop as _
+from humanness.arena.bases import layout, rules
+from humanness.arena.bases.battle import Battle, Unit
+from humanness.arena.bases.grid import place
+from humanness.arena.bases.layout import SCREEN, Box
+from humanness.arena.contract import Action, Controls, Frame, Lesson
+from humanness.arena.phrases import gettext_noop as _
 
 SHIFT, EXACT = ("ShiftLeft", "ShiftRight"), "KeyX"
 SPAWN_KEYS = {"Digit1": rules.ATTACKER, "Digit2": rules.DEFENDER}
@@ -75,7 +75,7 @@ class BasesControls(Controls):
         return {"orders": given, "spawn": spawn}
 
     def screen(self, phase: float = 1, clock: float | None = None) -> Frame:
-        from arena.bases.screen import Hand, draw_screen
+        from humanness.arena.bases.screen import Hand, draw_screen
 
         self._phase = phase
         selected = {unit for unit in self._selected if unit.health > 0}

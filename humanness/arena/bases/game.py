@@ -1,13 +1,13 @@
 """`bases-v1` behind the game contract."""
 
-from arena.bases import measures, rules, spaces
-from arena.bases.controls import LESSONS
-from arena.bases.maps import MAPS
-from arena.bases.play import BasesPlay
-from arena.contract import Action, Play, Setup
-from arena.phrases import gettext_noop
-from arena.replay import Replay
-from arena.simulation import SimulatedGame, replayed
+from humanness.arena.bases import measures, rules, spaces
+from humanness.arena.bases.controls import LESSONS
+from humanness.arena.bases.maps import MAPS
+from humanness.arena.bases.play import BasesPlay
+from humanness.arena.contract import Action, Play, Setup
+from humanness.arena.phrases import gettext_noop
+from humanness.arena.replay import Replay
+from humanness.arena.simulation import SimulatedGame, replayed
 
 
 class Bases(SimulatedGame):

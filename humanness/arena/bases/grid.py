@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from arena.bases.rules import SIZE
+from humanness.arena.bases.rules import SIZE
 
 CELLS = SIZE * SIZE
 GRASS, WATER = ".", "~"

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-from arena.bases import rules
-from arena.bases.battle import Battle, Unit
-from arena.bases.grid import HEADINGS, cell_at, place
-from arena.bases.rules import SIZE
+from humanness.arena.bases import rules
+from humanness.arena.bases.battle import Battle, Unit
+from humanness.arena.bases.grid import HEADINGS, cell_at, place
+from humanness.arena.bases.rules import SIZE
 
 Point = tuple[float, float]
 Box = tuple[int, int, int, int]  # left, top, right, bottom

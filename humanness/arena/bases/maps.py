@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from arena.bases.grid import GRASS, WATER, Grid, cell_at, opposite
-from arena.bases.rules import ATTACKER, DEFENDER, SIZE
+from humanness.arena.bases.grid import GRASS, WATER, Grid, cell_at, opposite
+from humanness.arena.bases.rules import ATTACKER, DEFENDER, SIZE
 
 _COAST_X, _COAST_Y, _CORNER = 1, 5, 7  # cells of sea beside and above the island, and its corners' radius
 

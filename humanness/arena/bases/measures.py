@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from statistics import fmean
 
-from arena.bases import rules
-from arena.bases.battle import Battle
-from arena.bases.grid import place
-from arena.bases.play import BasesPlay
-from arena.contract import Measure
-from arena.measuring import ratio
+from humanness.arena.bases import rules
+from humanness.arena.bases.battle import Battle
+from humanness.arena.bases.grid import place
+from humanness.arena.bases.play import BasesPlay
+from humanness.arena.contract import Measure
+from humanness.arena.measuring import ratio
 
 MINUTE = 60 * rules.TICK_RATE
 MEASURES = (

@@ -3,15 +3,15 @@
 from collections.abc import Mapping
 from typing import Any
 
-from arena.allowance import Allowance
-from arena.bases import rules
-from arena.bases.battle import Battle
-from arena.bases.controls import BasesControls
-from arena.bases.grid import cell_at, place
-from arena.bases.maps import MAPS
-from arena.bases.rules import SIZE
-from arena.contract import Action, Controls, Frame, Observation, Setup
-from arena.simulation import Simulation
+from humanness.arena.allowance import Allowance
+from humanness.arena.bases import rules
+from humanness.arena.bases.battle import Battle
+from humanness.arena.bases.controls import BasesControls
+from humanness.arena.bases.grid import cell_at, place
+from humanness.arena.bases.maps import MAPS
+from humanness.arena.bases.rules import SIZE
+from humanness.arena.contract import Action, Controls, Frame, Observation, Setup
+from humanness.arena.simulation import Simulation
 
 _TOO_FAST = f"more than {rules.ORDERS_A_MINUTE} orders a minute, or {rules.BURST} in a row."
 
@@ -118,6 +118,6 @@ class BasesPlay(Simulation):
         }
 
     def picture(self, seat: int, view: str, phase: float) -> Frame:
-        from arena.bases.board import clip_picture
+        from humanness.arena.bases.board import clip_picture
 
         return clip_picture(self.battle, seat, phase, self.setup.ticks)

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from arena.cleaning import bounded
-from arena.contract import Action
+from humanness.arena.cleaning import bounded
+from humanness.arena.contract import Action
 
 ID = "bases-v1"
 TICK_RATE = 1

@@ -6,14 +6,14 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from arena.bases import board, layout, rules, sprites
-from arena.bases.battle import Battle, Unit
-from arena.bases.grid import Grid
-from arena.bases.layout import PANEL, SCREEN, Box
-from arena.bases.sprites import ASH, GOLD, WHITE, stamp
-from arena.contract import Frame
-from arena.drawing import card, line, ring
-from arena.lettering import write
+from humanness.arena.bases import board, layout, rules, sprites
+from humanness.arena.bases.battle import Battle, Unit
+from humanness.arena.bases.grid import Grid
+from humanness.arena.bases.layout import PANEL, SCREEN, Box
+from humanness.arena.bases.sprites import ASH, GOLD, WHITE, stamp
+from humanness.arena.contract import Frame
+from humanness.arena.drawing import card, line, ring
+from humanness.arena.lettering import write
 
 _WALL, _CARD, _CHOSEN = (18, 24, 32), (32, 42, 54), (62, 78, 96)
 _SELECTION, _TRAIL, _HOSTILE = (130, 235, 255), (112, 164, 140), (255, 150, 120)

@@ -1,7 +1,7 @@
 """The shape of the observations and actions of `bases-v1`."""
 
-from arena.bases import rules
-from arena.spaces import FLAG, Choice, Listing, Number, Picture, Record, Space, Steps
+from humanness.arena.bases import rules
+from humanness.arena.spaces import FLAG, Choice, Listing, Number, Picture, Record, Space, Steps
 
 _ID = Number(0, rules.MAX_ID, whole=True)
 _KIND = Choice(rules.KINDS)

@@ -6,9 +6,9 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from arena.bases import rules
-from arena.contract import Frame
-from arena.drawing import Colour, Point, Sprite, paste
+from humanness.arena.bases import rules
+from humanness.arena.contract import Frame
+from humanness.arena.drawing import Colour, Point, Sprite, paste
 
 WHITE, INK = (255, 253, 244), (14, 20, 26)
 GOLD, RUST, ASH = (255, 205, 84), (255, 160, 140), (178, 194, 176)

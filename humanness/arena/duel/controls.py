@@ -4,9 +4,9 @@ import math
 from collections import deque
 from collections.abc import Callable
 
-from arena.contract import Action, Controls, Frame, Lesson
-from arena.duel import rules
-from arena.phrases import gettext_noop as _
+from humanness.arena.contract import Action, Controls, Frame, Lesson
+from humanness.arena.duel import rules
+from humanness.arena.phrases import gettext_noop as _
 
 FORWARD, BACK = ("KeyW", "ArrowUp"), ("KeyS", "ArrowDown")
 LEFT, RIGHT = ("KeyA",), ("KeyD",)

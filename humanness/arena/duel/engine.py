@@ -1,7 +1,7 @@
 """Starting and stopping ViZDoom.
 
 A failed start crashes the Python process, and an engine outlives its parent. So only a process under
-`renderer.supervisor` may call this module.
+`humanness.process.supervisor` may call this module.
 """
 
 import os
@@ -10,8 +10,8 @@ from pathlib import Path
 
 import vizdoom as vzd
 
-from arena.contract import Action
-from arena.duel import lookout, rules
+from humanness.arena.contract import Action
+from humanness.arena.duel import lookout, rules
 
 VERSION = f"vizdoom {vzd.__version__}"
 GAME_DATA = Path(vzd.root_path) / "freedoom2.wad"
@@ -93,7 +93,7 @@ def configure(wad: Path, name: str, size: tuple[int, int], seed: int, arguments:
 
 
 def configure_playback(wad: Path, name: str, size: tuple[int, int], seed: int) -> vzd.DoomGame:
-    """Its pictures are for `arena.duel.palette.colour`."""
+    """Its pictures are for `humanness.arena.duel.palette.colour`."""
     engine = configure(wad, name, size, seed, f"-host 1 -port {free_port()} -deathmatch {_CHASE}")
     engine.set_screen_format(vzd.ScreenFormat.DOOM_256_COLORS8)
     return engine

@@ -7,14 +7,14 @@ facts below, never loads the engine.
 from collections.abc import Generator, Sequence
 from importlib.util import find_spec
 
-from arena.contract import Action, Frame, Game, Play, Setup
-from arena.duel import rules, spaces
-from arena.duel.controls import LESSONS
-from arena.duel.maps import ARENAS
-from arena.duel.measures import MEASURES, measure
-from arena.errors import SetupError
-from arena.phrases import gettext_noop
-from arena.replay import Replay
+from humanness.arena.contract import Action, Frame, Game, Play, Setup
+from humanness.arena.duel import rules, spaces
+from humanness.arena.duel.controls import LESSONS
+from humanness.arena.duel.maps import ARENAS
+from humanness.arena.duel.measures import MEASURES, measure
+from humanness.arena.errors import SetupError
+from humanness.arena.phrases import gettext_noop
+from humanness.arena.replay import Replay
 
 
 class Duel(Game):
@@ -47,7 +47,7 @@ class Duel(Game):
         )
 
     def start(self, setup: Setup) -> Play:
-        from arena.duel.play import DuelPlay
+        from humanness.arena.duel.play import DuelPlay
 
         return DuelPlay(setup)
 
@@ -57,7 +57,7 @@ class Duel(Game):
     def frames(self, replay: Replay, seat: int, view: str, moments: Sequence[float]) -> Generator[Frame]:
         if lack := self.missing():
             raise SetupError(lack)
-        from arena.duel.playback import frames
+        from humanness.arena.duel.playback import frames
 
         return frames(replay, seat, view, moments)
 

@@ -1,15 +1,15 @@
-"""How each seat of a duel was played. docs/duel.md defines every measure."""
+"""How each seat of a duel was played. docs/games/duel.md defines every measure."""
 
 import math
 from collections.abc import Iterator, Sequence
 from statistics import fmean, median
 from typing import NamedTuple
 
-from arena.contract import Action, Measure
-from arena.duel import rules
-from arena.duel.track import Step, tracks
-from arena.measuring import ratio
-from arena.replay import Replay
+from humanness.arena.contract import Action, Measure
+from humanness.arena.duel import rules
+from humanness.arena.duel.track import Step, tracks
+from humanness.arena.measuring import ratio
+from humanness.arena.replay import Replay
 
 MEASURES = (
     Measure("advancing", "Closing in on the opponent", "share", "aggressiveness"),

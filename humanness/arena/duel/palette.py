@@ -10,8 +10,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.contract import Frame
-from arena.duel.engine import GAME_DATA
+from humanness.arena.contract import Frame
+from humanness.arena.duel.engine import GAME_DATA
 
 
 @cache

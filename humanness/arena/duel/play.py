@@ -9,12 +9,12 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from arena.contract import Action, Controls, Frame, Observation, Play, Setup
-from arena.duel import engine, rules, senses, track
-from arena.duel.controls import DuelControls
-from arena.duel.maps import ARENAS
-from arena.duel.wad import build_wad
-from arena.replay import Replay
+from humanness.arena.contract import Action, Controls, Frame, Observation, Play, Setup
+from humanness.arena.duel import engine, rules, senses, track
+from humanness.arena.duel.controls import DuelControls
+from humanness.arena.duel.maps import ARENAS
+from humanness.arena.duel.wad import build_wad
+from humanness.arena.replay import Replay
 
 WARM_UP = 8  # idle ticks before the match: the engine ignores turning in the first seven
 MUZZLE_FLASH = 8  # ticks for which a shot shows on the shooter

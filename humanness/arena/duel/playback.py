@@ -10,14 +10,14 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from arena.contract import Frame
-from arena.duel import engine, rules
-from arena.duel.maps import ARENAS
-from arena.duel.palette import colour
-from arena.duel.play import WARM_UP
-from arena.duel.wad import build_wad
-from arena.errors import ReplayError
-from arena.replay import Replay
+from humanness.arena.contract import Frame
+from humanness.arena.duel import engine, rules
+from humanness.arena.duel.maps import ARENAS
+from humanness.arena.duel.palette import colour
+from humanness.arena.duel.play import WARM_UP
+from humanness.arena.duel.wad import build_wad
+from humanness.arena.errors import ReplayError
+from humanness.arena.replay import Replay
 
 
 @contextmanager

@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterable
 from typing import Any
 
-from arena.contract import Observation
-from arena.duel import rules
-from arena.duel.maps import Arena
+from humanness.arena.contract import Observation
+from humanness.arena.duel import rules
+from humanness.arena.duel.maps import Arena
 
 Variables = dict[str, float]
 

@@ -1,7 +1,7 @@
 """The shape of the duel's observations and actions."""
 
-from arena.duel import rules
-from arena.spaces import FLAG, Choice, Listing, Number, Picture, Record, Steps
+from humanness.arena.duel import rules
+from humanness.arena.spaces import FLAG, Choice, Listing, Number, Picture, Record, Steps
 
 _COUNT = Number(0, whole=True)
 _ANGLE = Number(0, 360)

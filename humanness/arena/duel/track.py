@@ -5,8 +5,8 @@ It comes from the engine's variables alone, which are the same for a person's se
 
 from typing import NamedTuple
 
-from arena.errors import ReplayError
-from arena.replay import Replay
+from humanness.arena.errors import ReplayError
+from humanness.arena.replay import Replay
 
 
 class Step(NamedTuple):

@@ -3,9 +3,9 @@
 import math
 import struct
 
-from arena.duel import art
-from arena.duel.maps import Arena, Wall
-from arena.duel.rules import THINGS
+from humanness.arena.duel import art
+from humanness.arena.duel.maps import Arena, Wall
+from humanness.arena.duel.rules import THINGS
 
 PLAYER_START, DEATHMATCH_START = 1, 11
 _ALWAYS = dict.fromkeys(("skill1", "skill2", "skill3", "skill4", "skill5", "single", "coop", "dm"), "true")

@@ -9,8 +9,8 @@ from functools import cache
 import numpy as np
 from PIL import Image, ImageDraw
 
-from arena.drawing import Colour, Sprite
-from arena.kitchen import rules
+from humanness.arena.drawing import Colour, Sprite
+from humanness.arena.kitchen import rules
 
 NIGHT, INK, WHITE = (20, 24, 31), (24, 22, 30), (252, 252, 250)
 FLOORS = ((47, 56, 68), (52, 62, 75))

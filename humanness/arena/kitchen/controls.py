@@ -3,13 +3,13 @@
 from collections import deque
 from typing import TYPE_CHECKING
 
-from arena.contract import Action, Controls, Frame, Lesson
-from arena.kitchen import rules
-from arena.kitchen.deeds import Outcome
-from arena.phrases import gettext_noop as _
+from humanness.arena.contract import Action, Controls, Frame, Lesson
+from humanness.arena.kitchen import rules
+from humanness.arena.kitchen.deeds import Outcome
+from humanness.arena.phrases import gettext_noop as _
 
 if TYPE_CHECKING:
-    from arena.kitchen.play import KitchenPlay
+    from humanness.arena.kitchen.play import KitchenPlay
 
 ARROWS = {"ArrowUp": "north", "ArrowDown": "south", "ArrowLeft": "west", "ArrowRight": "east"}
 WALKS = ARROWS | {"KeyW": "north", "KeyS": "south", "KeyA": "west", "KeyD": "east"}
@@ -56,7 +56,7 @@ class KitchenControls(Controls):
         return next(({"do": WALKS[code]} for code in reversed(self._held) if code in WALKS), {})
 
     def screen(self, phase: float = 1, clock: float | None = None) -> Frame:
-        from arena.kitchen.pictures import screen
+        from humanness.arena.kitchen.pictures import screen
 
         return screen(self._play.kitchen, self._play.recent, self._seat, phase)
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from arena.kitchen import rules
-from arena.kitchen.kitchen import Cook, Kitchen
+from humanness.arena.kitchen import rules
+from humanness.arena.kitchen.kitchen import Cook, Kitchen
 
 RECENT_TICKS = 4  # whose deeds a match keeps: a serve shows for this long
 

@@ -1,13 +1,13 @@
 """`kitchen-v1` behind the game contract."""
 
-from arena.contract import Action, Play, Setup
-from arena.kitchen import rules, spaces
-from arena.kitchen.controls import LESSONS
-from arena.kitchen.measures import MEASURES, measure
-from arena.kitchen.play import KitchenPlay
-from arena.phrases import gettext_noop as _
-from arena.replay import Replay
-from arena.simulation import SimulatedGame, replayed
+from humanness.arena.contract import Action, Play, Setup
+from humanness.arena.kitchen import rules, spaces
+from humanness.arena.kitchen.controls import LESSONS
+from humanness.arena.kitchen.measures import MEASURES, measure
+from humanness.arena.kitchen.play import KitchenPlay
+from humanness.arena.phrases import gettext_noop as _
+from humanness.arena.replay import Replay
+from humanness.arena.simulation import SimulatedGame, replayed
 
 
 class KitchenGame(SimulatedGame):

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from arena.kitchen import rules
-from arena.kitchen.rules import Cell
+from humanness.arena.kitchen import rules
+from humanness.arena.kitchen.rules import Cell
 
 
 @dataclass

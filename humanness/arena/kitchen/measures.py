@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from itertools import groupby, pairwise
 
-from arena.contract import Measure
-from arena.kitchen import rules
-from arena.kitchen.deeds import Deed, Outcome
-from arena.kitchen.rules import Cell
-from arena.measuring import ratio
-from arena.phrases import gettext_noop as _
+from humanness.arena.contract import Measure
+from humanness.arena.kitchen import rules
+from humanness.arena.kitchen.deeds import Deed, Outcome
+from humanness.arena.kitchen.rules import Cell
+from humanness.arena.measuring import ratio
+from humanness.arena.phrases import gettext_noop as _
 
 MEASURES = (
     Measure("idle_share", _("Time spent still"), "share", "aggressiveness", inverse=True),

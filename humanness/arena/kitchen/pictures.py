@@ -7,13 +7,13 @@ from functools import cache, lru_cache
 import cv2
 import numpy as np
 
-from arena.contract import Frame
-from arena.drawing import Point, Sprite, line, paste, ring
-from arena.kitchen import art, rules, spaces
-from arena.kitchen.deeds import RECENT_TICKS, Deed, Outcome
-from arena.kitchen.kitchen import Cook, Kitchen
-from arena.kitchen.rules import Cell
-from arena.lettering import write
+from humanness.arena.contract import Frame
+from humanness.arena.drawing import Point, Sprite, line, paste, ring
+from humanness.arena.kitchen import art, rules, spaces
+from humanness.arena.kitchen.deeds import RECENT_TICKS, Deed, Outcome
+from humanness.arena.kitchen.kitchen import Cook, Kitchen
+from humanness.arena.kitchen.rules import Cell
+from humanness.arena.lettering import write
 
 Recent = Sequence[Sequence[Deed]]  # by tick, the latest last, and then by seat
 _HEADER = 48  # pixels above the kitchen on the live screen

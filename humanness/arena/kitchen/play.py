@@ -4,12 +4,12 @@ from collections import deque
 from collections.abc import Mapping
 from typing import Any
 
-from arena.contract import Action, Controls, Frame, Observation, Setup
-from arena.kitchen import rules
-from arena.kitchen.controls import KitchenControls
-from arena.kitchen.deeds import RECENT_TICKS, Deed, play_tick
-from arena.kitchen.kitchen import Cook, Kitchen
-from arena.simulation import Simulation
+from humanness.arena.contract import Action, Controls, Frame, Observation, Setup
+from humanness.arena.kitchen import rules
+from humanness.arena.kitchen.controls import KitchenControls
+from humanness.arena.kitchen.deeds import RECENT_TICKS, Deed, play_tick
+from humanness.arena.kitchen.kitchen import Cook, Kitchen
+from humanness.arena.simulation import Simulation
 
 
 class KitchenPlay(Simulation):
@@ -67,7 +67,7 @@ class KitchenPlay(Simulation):
         return seen | {"pixels": self.picture(seat, "cook", 1)} if pixels else seen
 
     def picture(self, seat: int, view: str, phase: float) -> Frame:
-        from arena.kitchen.pictures import clip
+        from humanness.arena.kitchen.pictures import clip
 
         return clip(self.kitchen, self.recent, seat, phase)
 

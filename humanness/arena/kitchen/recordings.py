@@ -12,9 +12,9 @@ from typing import IO, Any
 
 import numpy as np
 
-from arena.errors import PlaysError
-from arena.kitchen import rules
-from arena.plays import Player, RecordedPlay
+from humanness.arena.errors import PlaysError
+from humanness.arena.kitchen import rules
+from humanness.arena.plays import Player, RecordedPlay
 
 PACKAGE, VERSION, FILE = "overcooked-ai", "1.1.0", "overcooked_ai-1.1.0.tar.gz"
 SHA256 = "478bf319274bdb6c5bede8048ee901d088912353111ab85e9fb2bf389c6ccddf"

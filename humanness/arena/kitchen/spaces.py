@@ -1,7 +1,7 @@
 """The shape of the observations and actions of `kitchen-v1`."""
 
-from arena.kitchen import rules
-from arena.spaces import Choice, Listing, Number, Picture, Record, Space, Steps
+from humanness.arena.kitchen import rules
+from humanness.arena.spaces import Choice, Listing, Number, Picture, Record, Space, Steps
 
 CLIP_SIZE = (416, 256)  # any larger, and a busy view of the cramped room passes 400 kB
 SCREEN_SIZE = (640, 448)

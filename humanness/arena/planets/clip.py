@@ -2,13 +2,13 @@
 
 import cv2
 
-from arena.contract import Frame
-from arena.lettering import write
-from arena.planets import rules
-from arena.planets.galaxy import Galaxy
-from arena.planets.layout import CLIP, Box
-from arena.planets.scene import Look, Scene, fill, power_bar
-from arena.planets.sprites import COLOURS, GREY, WHITE, icon, stamp
+from humanness.arena.contract import Frame
+from humanness.arena.lettering import write
+from humanness.arena.planets import rules
+from humanness.arena.planets.galaxy import Galaxy
+from humanness.arena.planets.layout import CLIP, Box
+from humanness.arena.planets.scene import Look, Scene, fill, power_bar
+from humanness.arena.planets.sprites import COLOURS, GREY, WHITE, icon, stamp
 
 
 def clip_frame(galaxy: Galaxy, seat: int, phase: float) -> Frame:

@@ -3,19 +3,19 @@
 import math
 from collections import deque
 
-from arena.allowance import Allowance
-from arena.contract import Action, Controls, Frame
-from arena.drawing import line
-from arena.lettering import write
-from arena.planets import layout, rules, tutorial
-from arena.planets.galaxy import Galaxy
-from arena.planets.layout import SCREEN, Button, Point
-from arena.planets.notices import Notices
-from arena.planets.orders import fault
-from arena.planets.panel import Shown, State, draw_panel
-from arena.planets.rules import NOBODY
-from arena.planets.scene import Look, Scene, toward
-from arena.planets.sprites import COLOURS, GREY, WHITE
+from humanness.arena.allowance import Allowance
+from humanness.arena.contract import Action, Controls, Frame
+from humanness.arena.drawing import line
+from humanness.arena.lettering import write
+from humanness.arena.planets import layout, rules, tutorial
+from humanness.arena.planets.galaxy import Galaxy
+from humanness.arena.planets.layout import SCREEN, Button, Point
+from humanness.arena.planets.notices import Notices
+from humanness.arena.planets.orders import fault
+from humanness.arena.planets.panel import Shown, State, draw_panel
+from humanness.arena.planets.rules import NOBODY
+from humanness.arena.planets.scene import Look, Scene, toward
+from humanness.arena.planets.sprites import COLOURS, GREY, WHITE
 
 SLACK = 8  # pixels about a planet that count as the planet
 AIM = math.radians(25)  # a drag this near a lane's direction means that lane

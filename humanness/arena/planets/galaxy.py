@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from arena.planets import rules
-from arena.planets.maps import DESIGNS, chart
-from arena.planets.rules import NOBODY
+from humanness.arena.planets import rules
+from humanness.arena.planets.maps import DESIGNS, chart
+from humanness.arena.planets.rules import NOBODY
 
 # Growth is counted in parts, so that every sum is whole.
 _MINUTE = 60 * rules.TICK_RATE

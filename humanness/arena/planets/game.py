@@ -1,12 +1,13 @@
 """`planets-v1` behind the game contract."""
 
-from arena.contract import Action, Play, Setup
-from arena.phrases import gettext_noop
-from arena.planets import playstyle, rules, spaces, tutorial
-from arena.planets.maps import DESIGNS
-from arena.planets.play import PlanetsPlay
-from arena.replay import Replay
-from arena.simulation import SimulatedGame, replayed
+from humanness.arena.contract import Action, Play, Setup
+from humanness.arena.phrases import gettext_noop
+from humanness.arena.planets import measures
+from humanness.arena.planets import rules, spaces, tutorial
+from humanness.arena.planets.maps import DESIGNS
+from humanness.arena.planets.play import PlanetsPlay
+from humanness.arena.replay import Replay
+from humanness.arena.simulation import SimulatedGame, replayed
 
 
 class Planets(SimulatedGame):
@@ -29,13 +30,13 @@ class Planets(SimulatedGame):
     lessons = tutorial.LESSONS
     observations = spaces.OBSERVATIONS
     actions = spaces.ACTIONS
-    measures = playstyle.MEASURES
+    measures = measures.MEASURES
 
     def maps_for(self, seats: int) -> tuple[str, ...]:
         return tuple(name for name, design in DESIGNS.items() if seats in design.homes)
 
     def seat_colour(self, seat: int) -> tuple[int, int, int]:
-        from arena.planets.sprites import COLOURS  # a headless match never loads the drawing
+        from humanness.arena.planets.sprites import COLOURS  # a headless match never loads the drawing
 
         return COLOURS[seat]
 
@@ -46,7 +47,7 @@ class Planets(SimulatedGame):
         return rules.clean(action)
 
     def measure(self, replay: Replay) -> list[dict[str, float | None]]:
-        return playstyle.measure(replayed(self, replay))
+        return measures.measure(replayed(self, replay))
 
 
 GAME = Planets()

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
-from arena.planets import rules
-from arena.planets.maps import EXTENT, chart
+from humanness.arena.planets import rules
+from humanness.arena.planets.maps import EXTENT, chart
 
 Point = tuple[float, float]
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import product
 
-from arena.planets.rules import LARGE, MEDIUM, SMALL
+from humanness.arena.planets.rules import LARGE, MEDIUM, SMALL
 
 EXTENT = 1000  # every planet's centre lies from 0 to this, on both axes
 

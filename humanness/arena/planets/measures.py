@@ -6,11 +6,11 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
-from arena.contract import Measure
-from arena.measuring import ratio
-from arena.planets.galaxy import Galaxy
-from arena.planets.play import PlanetsPlay
-from arena.planets.rules import NOBODY, TICK_RATE
+from humanness.arena.contract import Measure
+from humanness.arena.measuring import ratio
+from humanness.arena.planets.galaxy import Galaxy
+from humanness.arena.planets.play import PlanetsPlay
+from humanness.arena.planets.rules import NOBODY, TICK_RATE
 
 MEASURES = (
     Measure("attacks", "Orders to attack another faction", "a minute", "aggressiveness"),

@@ -1,10 +1,10 @@
 """The one line of news and help on a person's screen."""
 
-from arena.contract import Action
-from arena.planets import rules
-from arena.planets.galaxy import Galaxy
-from arena.planets.layout import Button
-from arena.planets.rules import FACTIONS, NOBODY
+from humanness.arena.contract import Action
+from humanness.arena.planets import rules
+from humanness.arena.planets.galaxy import Galaxy
+from humanness.arena.planets.layout import Button
+from humanness.arena.planets.rules import FACTIONS, NOBODY
 
 SHOWN_TICKS = 4 * rules.TICK_RATE
 

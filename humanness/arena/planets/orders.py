@@ -1,9 +1,9 @@
 """Which orders are legal, and what each does. They have been through `rules.clean`."""
 
-from arena.contract import Action
-from arena.planets import rules
-from arena.planets.galaxy import Galaxy
-from arena.planets.rules import NOBODY
+from humanness.arena.contract import Action
+from humanness.arena.planets import rules
+from humanness.arena.planets.galaxy import Galaxy
+from humanness.arena.planets.rules import NOBODY
 
 
 def fault(galaxy: Galaxy, seat: int, order: Action) -> str:

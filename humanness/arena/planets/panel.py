@@ -6,15 +6,15 @@ from typing import Literal, NamedTuple
 import cv2
 import numpy as np
 
-from arena.contract import Frame
-from arena.drawing import Colour, card, ring
-from arena.lettering import write
-from arena.planets import layout, rules
-from arena.planets.galaxy import Galaxy
-from arena.planets.layout import LEFT, RIGHT, Box, Button
-from arena.planets.rules import NOBODY
-from arena.planets.scene import Look, fill, mix, power_bar
-from arena.planets.sprites import GREY, SPACE, WHITE, icon, stamp
+from humanness.arena.contract import Frame
+from humanness.arena.drawing import Colour, card, ring
+from humanness.arena.lettering import write
+from humanness.arena.planets import layout, rules
+from humanness.arena.planets.galaxy import Galaxy
+from humanness.arena.planets.layout import LEFT, RIGHT, Box, Button
+from humanness.arena.planets.rules import NOBODY
+from humanness.arena.planets.scene import Look, fill, mix, power_bar
+from humanness.arena.planets.sprites import GREY, SPACE, WHITE, icon, stamp
 
 State = Literal["off", "ready", "hovered", "urged", "on"]
 _PANEL, _DIM = (22, 26, 46), (92, 99, 124)

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import astuple
 from typing import Any
 
-from arena.allowance import Allowance
-from arena.contract import Action, Controls, Frame, Observation, Setup
-from arena.planets import orders, rules
-from arena.planets.galaxy import Galaxy
-from arena.simulation import Simulation
+from humanness.arena.allowance import Allowance
+from humanness.arena.contract import Action, Controls, Frame, Observation, Setup
+from humanness.arena.planets import orders, rules
+from humanness.arena.planets.galaxy import Galaxy
+from humanness.arena.simulation import Simulation
 
 
 class PlanetsPlay(Simulation):
@@ -131,17 +131,17 @@ class PlanetsPlay(Simulation):
             "orders_left": self.allowances[seat].left,
         }
         if pixels:
-            from arena.planets.clip import thumbnail
+            from humanness.arena.planets.clip import thumbnail
 
             seen["pixels"] = thumbnail(galaxy, seat)
         return seen
 
     def picture(self, seat: int, view: str, phase: float) -> Frame:
-        from arena.planets.clip import clip_frame
+        from humanness.arena.planets.clip import clip_frame
 
         return clip_frame(self.galaxy, seat, phase)
 
     def controls(self, seat: int) -> Controls:
-        from arena.planets.controls import PlanetsControls
+        from humanness.arena.planets.controls import PlanetsControls
 
         return PlanetsControls(self.galaxy, seat, self.allowances[seat], self.setup.ticks)

@@ -1,7 +1,7 @@
 """The numbers and names of `planets-v1`, and the limits on an action."""
 
-from arena.cleaning import bounded
-from arena.contract import Action
+from humanness.arena.cleaning import bounded
+from humanness.arena.contract import Action
 
 ID = "planets-v1"
 TICK_RATE = 5

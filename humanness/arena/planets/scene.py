@@ -9,15 +9,15 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from arena.contract import Frame
-from arena.drawing import Colour, line, polygon, ring
-from arena.lettering import write
-from arena.planets import rules
-from arena.planets.galaxy import BATTLE_TICKS, Fleet, Galaxy
-from arena.planets.layout import Box, Point, Stage, places
-from arena.planets.maps import chart
-from arena.planets.rules import NOBODY
-from arena.planets.sprites import SHIELD, SPACE, WHITE, badge, globe, halo, icon, stamp
+from humanness.arena.contract import Frame
+from humanness.arena.drawing import Colour, line, polygon, ring
+from humanness.arena.lettering import write
+from humanness.arena.planets import rules
+from humanness.arena.planets.galaxy import BATTLE_TICKS, Fleet, Galaxy
+from humanness.arena.planets.layout import Box, Point, Stage, places
+from humanness.arena.planets.maps import chart
+from humanness.arena.planets.rules import NOBODY
+from humanness.arena.planets.sprites import SHIELD, SPACE, WHITE, badge, globe, halo, icon, stamp
 
 LANE = (76, 86, 124)
 _FULL_SHIELD = rules.SHIELD_A_LEVEL[rules.LARGE] * rules.TOP_LEVELS["shields"]

@@ -1,7 +1,7 @@
 """The shape of the observations and actions of `planets-v1`."""
 
-from arena.planets import rules
-from arena.spaces import Choice, Listing, Number, Picture, Record, Space, Steps
+from humanness.arena.planets import rules
+from humanness.arena.spaces import Choice, Listing, Number, Picture, Record, Space, Steps
 
 _COUNT = Number(0, whole=True)
 _SEAT = Steps(rules.NOBODY, len(rules.FACTIONS) - 1)

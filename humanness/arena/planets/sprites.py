@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.contract import Frame
-from arena.drawing import Colour, Sprite, paste
+from humanness.arena.contract import Frame
+from humanness.arena.drawing import Colour, Sprite, paste
 
 Outline = Sequence[tuple[float, float]]
 SPACE, WHITE, GREY, SHIELD = (10, 13, 28), (240, 243, 250), (150, 158, 178), (170, 232, 255)

@@ -1,7 +1,7 @@
 """What a new player and a judge are told."""
 
-from arena.contract import Lesson
-from arena.phrases import gettext_noop as _
+from humanness.arena.contract import Lesson
+from humanness.arena.phrases import gettext_noop as _
 
 SHARE_KEYS = {f"Digit{tenths % 10}": 10 * tenths for tenths in range(1, 11)}
 SHIFTS = ("ShiftLeft", "ShiftRight")

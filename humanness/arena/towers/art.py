@@ -11,9 +11,9 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.contract import Frame
-from arena.drawing import Colour, Sprite, line, paste
-from arena.towers import board
+from humanness.arena.contract import Frame
+from humanness.arena.drawing import Colour, Sprite, line, paste
+from humanness.arena.towers import board
 
 NIGHT, SLATE, GREY, WHITE = (21, 26, 33), (43, 52, 64), (140, 150, 162), (248, 250, 252)
 # Neither side is blue or orange, since those are the colours of a clip's two labels.

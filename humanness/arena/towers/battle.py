@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from arena.contract import Action
-from arena.towers import board, rules
-from arena.towers.board import Path, Tile
-from arena.towers.rules import KINDS
+from humanness.arena.contract import Action
+from humanness.arena.towers import board, rules
+from humanness.arena.towers.board import Path, Tile
+from humanness.arena.towers.rules import KINDS
 
 
 class Illegal(Exception):

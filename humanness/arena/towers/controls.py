@@ -2,11 +2,11 @@
 
 from collections import deque
 
-from arena.contract import Action, Controls, Frame, Lesson
-from arena.phrases import gettext_noop as _
-from arena.towers import board, rules
-from arena.towers.battle import Battle, Unit
-from arena.towers.layout import CARDS, END, SCREEN
+from humanness.arena.contract import Action, Controls, Frame, Lesson
+from humanness.arena.phrases import gettext_noop as _
+from humanness.arena.towers import board, rules
+from humanness.arena.towers.battle import Battle, Unit
+from humanness.arena.towers.layout import CARDS, END, SCREEN
 
 RECRUIT_KEYS = {f"Digit{number}": kind for number, kind in enumerate(rules.KINDS, 1)}
 LESSONS = (
@@ -59,7 +59,7 @@ class TowersControls(Controls):
         return {}
 
     def screen(self, phase: float = 1, clock: float | None = None) -> Frame:
-        from arena.towers.screen import screen
+        from humanness.arena.towers.screen import screen
 
         return screen(self._battle, self._seat, self._selection(), self._pointer, phase, clock)
 

@@ -1,13 +1,13 @@
 """`towers-v1` behind the game contract."""
 
-from arena.contract import Action, Play, Setup
-from arena.phrases import gettext_noop as _
-from arena.replay import Replay
-from arena.simulation import SimulatedGame, replayed
-from arena.towers import board, rules, spaces
-from arena.towers.controls import LESSONS
-from arena.towers.measures import MEASURES, measure
-from arena.towers.play import TowersPlay
+from humanness.arena.contract import Action, Play, Setup
+from humanness.arena.phrases import gettext_noop as _
+from humanness.arena.replay import Replay
+from humanness.arena.simulation import SimulatedGame, replayed
+from humanness.arena.towers import board, rules, spaces
+from humanness.arena.towers.controls import LESSONS
+from humanness.arena.towers.measures import MEASURES, measure
+from humanness.arena.towers.play import TowersPlay
 
 
 class Towers(SimulatedGame):

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from arena.towers import board, rules
+from humanness.arena.towers import board, rules
 
 
 @dataclass(frozen=True)

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from itertools import groupby
 from statistics import fmean
 
-from arena.contract import Measure
-from arena.measuring import ratio
-from arena.phrases import gettext_noop as _
-from arena.towers import board
-from arena.towers.battle import Battle
-from arena.towers.board import Tile
+from humanness.arena.contract import Measure
+from humanness.arena.measuring import ratio
+from humanness.arena.phrases import gettext_noop as _
+from humanness.arena.towers import board
+from humanness.arena.towers.battle import Battle
+from humanness.arena.towers.board import Tile
 
 MEASURES = (
     Measure("front_movement", _("Moves forward"), "share", "aggressiveness"),

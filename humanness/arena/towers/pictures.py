@@ -6,14 +6,14 @@ from itertools import pairwise
 import cv2
 import numpy as np
 
-from arena.contract import Frame
-from arena.drawing import Colour, Point, line
-from arena.lettering import write
-from arena.towers import art, board, rules
-from arena.towers.art import plate, stamp
-from arena.towers.battle import Battle, Move, Unit
-from arena.towers.board import Tile
-from arena.towers.layout import CLIP, Layout
+from humanness.arena.contract import Frame
+from humanness.arena.drawing import Colour, Point, line
+from humanness.arena.lettering import write
+from humanness.arena.towers import art, board, rules
+from humanness.arena.towers.art import plate, stamp
+from humanness.arena.towers.battle import Battle, Move, Unit
+from humanness.arena.towers.board import Tile
+from humanness.arena.towers.layout import CLIP, Layout
 
 ARRIVES, LANDS = 0.4, 0.55  # the phases at which a striking unit stops walking, and its blow falls
 

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
-from arena.contract import Action, Controls, Frame, Observation, Setup
-from arena.simulation import Simulation
-from arena.towers import board, rules
-from arena.towers.battle import Battle, Illegal, Unit
-from arena.towers.controls import TowersControls
+from humanness.arena.contract import Action, Controls, Frame, Observation, Setup
+from humanness.arena.simulation import Simulation
+from humanness.arena.towers import board, rules
+from humanness.arena.towers.battle import Battle, Illegal, Unit
+from humanness.arena.towers.controls import TowersControls
 
 
 class TowersPlay(Simulation):
@@ -103,7 +103,7 @@ class TowersPlay(Simulation):
         return {"moves": [[x, y] for x, y in stands], "targets": targets}
 
     def picture(self, seat: int, view: str, phase: float) -> Frame:
-        from arena.towers.pictures import clip
+        from humanness.arena.towers.pictures import clip
 
         return clip(self.battle, seat, phase)
 

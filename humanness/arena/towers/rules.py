@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from arena.cleaning import bounded
-from arena.contract import Action
-from arena.towers import board
+from humanness.arena.cleaning import bounded
+from humanness.arena.contract import Action
+from humanness.arena.towers import board
 
 ID = "towers-v1"
 TURNS = 45  # of each side

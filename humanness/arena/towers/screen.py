@@ -3,13 +3,13 @@
 import math
 from collections.abc import Collection
 
-from arena.contract import Frame
-from arena.lettering import write
-from arena.towers import art, board, rules
-from arena.towers.art import plate, stamp
-from arena.towers.battle import Battle, Unit
-from arena.towers.layout import CARDS, CLOCK, END, SCREEN, Box
-from arena.towers.pictures import Scene, badge, bar
+from humanness.arena.contract import Frame
+from humanness.arena.lettering import write
+from humanness.arena.towers import art, board, rules
+from humanness.arena.towers.art import plate, stamp
+from humanness.arena.towers.battle import Battle, Unit
+from humanness.arena.towers.layout import CARDS, CLOCK, END, SCREEN, Box
+from humanness.arena.towers.pictures import Scene, badge, bar
 
 _PREY = {"pikeman": "knight", "archer": "pikeman", "knight": "archer", "ram": "tower"}
 _LIT, _HOVERED, _SELECTED = (52, 78, 108), (68, 102, 140), (64, 200, 255)

@@ -1,7 +1,7 @@
 """The shape of the observations and actions of `towers-v1`."""
 
-from arena.spaces import FLAG, Choice, Listing, Number, Picture, Record, Space, Steps
-from arena.towers import board, rules
+from humanness.arena.spaces import FLAG, Choice, Listing, Number, Picture, Record, Space, Steps
+from humanness.arena.towers import board, rules
 
 _COUNT = Number(0, whole=True)
 _TOWER = Number(0, rules.TOWER_HEALTH, whole=True)

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from scipy.special import log_ndtr
 
-from scoring.arrays import Floats
-from scoring.errors import InputError, quote
-from scoring.planning import VOTES_PER_MATCH
-from scoring.shares import ENOUGH
+from humanness.scoring.arrays import Floats
+from humanness.scoring.errors import InputError, quote
+from humanness.scoring.planning.sizing import VOTES_PER_MATCH
+from humanness.scoring.votes.shares import ENOUGH
 
 Json = dict[str, Any]
 STRATEGIES = ("even", "widest", "best")

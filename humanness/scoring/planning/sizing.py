@@ -14,10 +14,10 @@ from typing import Any
 import numpy as np
 from scipy.special import ndtri
 
-from scoring.arrays import Floats, Ints, cross, figure, ratio, sums
-from scoring.errors import InputError
-from scoring.shares import ENOUGH
-from scoring.votes import Votes
+from humanness.scoring.arrays import Floats, Ints, cross, figure, ratio, sums
+from humanness.scoring.errors import InputError
+from humanness.scoring.votes.shares import ENOUGH
+from humanness.scoring.votes.table import Votes
 
 RHO_MATCH, RHO_JUDGE = 0.05, 0.09
 VOTES_PER_MATCH = 10

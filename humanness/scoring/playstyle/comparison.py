@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from scoring import behaviour
-from scoring.behaviour import Cloud, Floats, Ints, Measure, Norms
-from scoring.shares import ENOUGH
+from humanness.scoring.playstyle import behaviour
+from humanness.scoring.playstyle.behaviour import Cloud, Floats, Ints, Measure, Norms
+from humanness.scoring.votes.shares import ENOUGH
 
 Json = dict[str, Any]
 FEWEST_RANKED = 3

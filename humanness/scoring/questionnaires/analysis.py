@@ -7,17 +7,22 @@ from typing import Any, TypeVar
 
 import pandas as pd
 
-from scoring.anova import repeated_anova
-from scoring.answers import Answers
-from scoring.arrays import figure
-from scoring.catalogue import NUMBER
-from scoring.choices import against_chance, friedman
-from scoring.completion import completion, finishers
-from scoring.errors import DoesNotFit, listing
-from scoring.mixed import mixed_model
-from scoring.participants import Participant
-from scoring.regressions import accuracy, correlations, regress
-from scoring.scales import cronbach_alpha, item_scores, means_by_opponent, scale_scores
+from humanness.scoring.arrays import figure
+from humanness.scoring.errors import DoesNotFit, listing
+from humanness.scoring.questionnaires.anova import repeated_anova
+from humanness.scoring.questionnaires.answers import Answers
+from humanness.scoring.questionnaires.catalogue import NUMBER
+from humanness.scoring.questionnaires.choices import against_chance, friedman
+from humanness.scoring.questionnaires.completion import completion, finishers
+from humanness.scoring.questionnaires.mixed import mixed_model
+from humanness.scoring.questionnaires.participants import Participant
+from humanness.scoring.questionnaires.regressions import accuracy, correlations, regress
+from humanness.scoring.questionnaires.scales import (
+    cronbach_alpha,
+    item_scores,
+    means_by_opponent,
+    scale_scores,
+)
 
 Json = dict[str, Any]
 Result = TypeVar("Result")

@@ -15,8 +15,8 @@ import pandas as pd
 from scipy import stats
 from scipy.linalg import helmert
 
-from scoring.arrays import Floats, figure
-from scoring.errors import DoesNotFit
+from humanness.scoring.arrays import Floats, figure
+from humanness.scoring.errors import DoesNotFit
 
 Json = dict[str, Any]
 

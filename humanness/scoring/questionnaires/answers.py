@@ -7,20 +7,20 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from scoring.catalogue import NUMBER, Catalogue, agreement_labels, infer_item
-from scoring.cells import is_missing, keyword, number, truth
-from scoring.errors import InputError, listing, quote
-from scoring.instruments import Instrument, Item, builtin_instruments
-from scoring.layouts.account import describe
-from scoring.layouts.columns import Column
-from scoring.layouts.headers import JSPSYCH
-from scoring.layouts.reading import Hints, Reading
-from scoring.layouts.trials import counts_from_zero, with_people
-from scoring.layouts.values import LOW_CODES, cleaned
-from scoring.layouts.wide import Slot, slots
-from scoring.responses import read_value, split_label
-from scoring.tables import Schema, Table, read_table, table_from_rows
-from scoring.votes import (
+from humanness.scoring.errors import InputError, listing, quote
+from humanness.scoring.questionnaires.catalogue import NUMBER, Catalogue, agreement_labels, infer_item
+from humanness.scoring.questionnaires.instruments import Instrument, Item, builtin_instruments
+from humanness.scoring.questionnaires.layouts.account import describe
+from humanness.scoring.questionnaires.layouts.values import LOW_CODES, cleaned
+from humanness.scoring.questionnaires.layouts.wide import Slot, slots
+from humanness.scoring.questionnaires.responses import read_value, split_label
+from humanness.scoring.tables.cells import is_missing, keyword, number, truth
+from humanness.scoring.tables.columns import Column
+from humanness.scoring.tables.headers import JSPSYCH
+from humanness.scoring.tables.reader import Schema, Table, read_table, table_from_rows
+from humanness.scoring.tables.reading import Hints, Reading
+from humanness.scoring.tables.trials import counts_from_zero, with_people
+from humanness.scoring.votes.table import (
     JUDGE_HEADERS,
     PANEL_HEADERS,
     has_later_judge,

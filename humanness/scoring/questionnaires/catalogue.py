@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
-from scoring.cells import is_missing, keyword
-from scoring.instruments import MAX_TEXT, Instrument, Item, Scale
-from scoring.responses import label_key, split_label
+from humanness.scoring.questionnaires.instruments import MAX_TEXT, Instrument, Item, Scale
+from humanness.scoring.questionnaires.responses import label_key, split_label
+from humanness.scoring.tables.cells import is_missing, keyword
 
 NUMBER = "number"  # The kind of a numeric item that no instrument describes, so its range is unknown.
 _SEVEN = (

@@ -7,8 +7,8 @@ from typing import Any
 import pandas as pd
 from scipy import stats
 
-from scoring.arrays import figure
-from scoring.errors import DoesNotFit
+from humanness.scoring.arrays import figure
+from humanness.scoring.errors import DoesNotFit
 
 Json = dict[str, Any]
 

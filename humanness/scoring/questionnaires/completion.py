@@ -6,11 +6,11 @@ from typing import Any
 
 from scipy import stats
 
-from scoring.answers import Answers
-from scoring.arrays import figure
-from scoring.choices import proportion
-from scoring.errors import DoesNotFit
-from scoring.participants import Participant
+from humanness.scoring.arrays import figure
+from humanness.scoring.errors import DoesNotFit
+from humanness.scoring.questionnaires.answers import Answers
+from humanness.scoring.questionnaires.choices import proportion
+from humanness.scoring.questionnaires.participants import Participant
 
 Json = dict[str, Any]
 

@@ -7,15 +7,15 @@ from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import Any
 
-from scoring.cells import number
-from scoring.errors import InputError, quote, suggest
-from scoring.sheets import encoding_of
+from humanness.scoring.errors import InputError, quote, suggest
+from humanness.scoring.tables.cells import number
+from humanness.scoring.tables.files import encoding_of
 
 MOMENTS = ("intake", "match", "end")
 MAX_TEXT = 10_000
 _MAX_POINTS = 101
 _MAX_FILE = 1 << 20
-_BUILTIN = Path(__file__).with_name("questionnaires")
+_BUILTIN = Path(__file__).with_name("builtin")
 _ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,63}")
 _EVERY_ITEM = ("id", "kind", "text", "when", "optional", "from_match")
 _BY_KIND = {

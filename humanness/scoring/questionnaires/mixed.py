@@ -16,8 +16,8 @@ import pandas as pd
 from scipy import stats
 from statsmodels.regression.mixed_linear_model import MixedLM
 
-from scoring.arrays import Floats, Ints, figure, holm, sums
-from scoring.errors import DoesNotFit
+from humanness.scoring.arrays import Floats, Ints, figure, holm, sums
+from humanness.scoring.errors import DoesNotFit
 
 Json = dict[str, Any]
 _MOST_OPPONENTS = 50

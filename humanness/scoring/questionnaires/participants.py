@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from scoring.cells import is_missing, number, truth
-from scoring.errors import InputError, quote
-from scoring.layouts.values import LOW_CODES, declared_missing
-from scoring.tables import Schema, Table, read_table, table_from_rows
-from scoring.votes import JUDGE_HEADERS, PANEL_HEADERS
+from humanness.scoring.errors import InputError, quote
+from humanness.scoring.questionnaires.layouts.values import LOW_CODES, declared_missing
+from humanness.scoring.tables.cells import is_missing, number, truth
+from humanness.scoring.tables.reader import Schema, Table, read_table, table_from_rows
+from humanness.scoring.votes.table import JUDGE_HEADERS, PANEL_HEADERS
 
 COLUMNS: Schema = {
     "judge": (*JUDGE_HEADERS, "username", "email address", "id", *PANEL_HEADERS),

@@ -8,9 +8,9 @@ import pandas as pd
 from scipy import stats
 from statsmodels.regression.linear_model import OLS
 
-from scoring.arrays import figure
-from scoring.errors import DoesNotFit
-from scoring.mixed import coefficient
+from humanness.scoring.arrays import figure
+from humanness.scoring.errors import DoesNotFit
+from humanness.scoring.questionnaires.mixed import coefficient
 
 Json = dict[str, Any]
 _MOST_SCALES = 20

@@ -4,9 +4,9 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from scoring.cells import is_file_name, keyword, number
-from scoring.errors import InputError, quote
-from scoring.instruments import Item
+from humanness.scoring.errors import InputError, quote
+from humanness.scoring.questionnaires.instruments import Item
+from humanness.scoring.tables.cells import is_file_name, keyword, number
 
 NEUTRAL = "neitheragreenordisagree"
 _SAME_LABEL = {

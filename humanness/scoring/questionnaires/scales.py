@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
-from scoring.answers import TRIAL, Answers
-from scoring.arrays import figure, sums
-from scoring.instruments import Instrument, Item
+from humanness.scoring.arrays import figure, sums
+from humanness.scoring.questionnaires.answers import TRIAL, Answers
+from humanness.scoring.questionnaires.instruments import Instrument, Item
 
 Json = dict[str, Any]
 

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from scoring.grid import NOTHING, Grid, decimal, p_value, percent, span
-from scoring.result_grids import counted
+from humanness.scoring.report.result_tables import counted
+from humanness.scoring.report.text_table import NOTHING, Grid, decimal, p_value, percent, span
 
 Json = dict[str, Any]
 EVERYONE = "(all)"

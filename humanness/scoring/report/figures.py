@@ -12,10 +12,10 @@ import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from scoring.analysis_grids import EVERYONE, own_items
-from scoring.grid import one_line
-from scoring.result_grids import score_title, standing
-from scoring.sketch import Picture
+from humanness.scoring.report.analysis_tables import EVERYONE, own_items
+from humanness.scoring.report.result_tables import score_title, standing
+from humanness.scoring.report.small_figures import Picture
+from humanness.scoring.report.text_table import one_line
 
 Json = dict[str, Any]
 _WIDTH, _ROW = 6.5, 0.26

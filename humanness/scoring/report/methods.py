@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from scoring.analysis_grids import design_sentence
-from scoring.errors import listing
-from scoring.result_grids import counted
+from humanness.scoring.errors import listing
+from humanness.scoring.report.analysis_tables import design_sentence
+from humanness.scoring.report.result_tables import counted
 
 Json = dict[str, Any]
 _WEIGHTINGS = {

@@ -8,18 +8,24 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
-from scoring import playstyle_figures, playstyle_grids
-from scoring.analysis_grids import analysis_grids, design_sentence
-from scoring.errors import InputError, listing
-from scoring.explain import EXPLANATIONS, TITLES
-from scoring.figures import analysis_figures, score_figure
-from scoring.grid import Grid, one_line
-from scoring.methods import analysis_methods, scoring_methods
-from scoring.notes import rests_on_picks
-from scoring.picks import pick_grid
-from scoring.playstyle import Comparison, relate
-from scoring.result_grids import counted, crowd_sentence, difference_grid, score_grid, shown_scores
-from scoring.sketch import Picture
+from humanness.scoring.errors import InputError, listing
+from humanness.scoring.playstyle.comparison import Comparison, relate
+from humanness.scoring.report import playstyle_figures, playstyle_tables
+from humanness.scoring.report.analysis_tables import analysis_grids, design_sentence
+from humanness.scoring.report.explain import EXPLANATIONS, TITLES
+from humanness.scoring.report.figures import analysis_figures, score_figure
+from humanness.scoring.report.methods import analysis_methods, scoring_methods
+from humanness.scoring.report.result_tables import (
+    counted,
+    crowd_sentence,
+    difference_grid,
+    score_grid,
+    shown_scores,
+)
+from humanness.scoring.report.small_figures import Picture
+from humanness.scoring.report.text_table import Grid, one_line
+from humanness.scoring.votes.notes import rests_on_picks
+from humanness.scoring.votes.picks import pick_grid
 
 Json = dict[str, Any]
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
@@ -69,7 +75,7 @@ def report_html(
     methods = [*protocol]
     methods += scoring_methods(scored) if scored else []
     methods += analysis_methods(analysis) if analysis else []
-    methods += playstyle_grids.playstyle_methods(playstyle) if playstyle else []
+    methods += playstyle_tables.playstyle_methods(playstyle) if playstyle else []
     if gone:
         people = counted(len({who for who, _ in gone}), "participant")
         methods.append(f"We excluded {people}, for the reasons listed above.")
@@ -146,24 +152,24 @@ def _playstyle(page: "_Page", comparison: Comparison, results: Json | None) -> N
     page.add("h2", "Playstyle")
     bots = comparison.nearest_first()
     if not (bots or comparison.people):
-        page.add("p", "No match has been measured." if comparison.measures else playstyle_grids.NO_REPLAYS)
+        page.add("p", "No match has been measured." if comparison.measures else playstyle_tables.NO_REPLAYS)
         return
-    page.add("p", f"{playstyle_grids.people_sentence(comparison)} Playstyle enters no score.")
+    page.add("p", f"{playstyle_tables.people_sentence(comparison)} Playstyle enters no score.")
     if comparison.style:
         relation, crowded = relate(comparison, results), playstyle_figures.crowded(bots)
-        page.add("p", playstyle_grids.range_sentence(bots))
-        page.add("p", playstyle_grids.relation_sentence(relation))
+        page.add("p", playstyle_tables.range_sentence(bots))
+        page.add("p", playstyle_tables.relation_sentence(relation))
         page.figures(
             [playstyle_figures.ternary(comparison, bots), playstyle_figures.relation(relation, bots)]
         )
-        page.table(playstyle_grids.style_grid(comparison, bots, numbered=crowded))
+        page.table(playstyle_tables.style_grid(comparison, bots, numbered=crowded))
         page.add("h3", "Measure by measure")
         if crowded:
-            page.table(playstyle_grids.difference_grid(comparison, bots))
+            page.table(playstyle_tables.difference_grid(comparison, bots))
         else:
             page.figures(playstyle_figures.differences(comparison, bot) for bot in bots)
     for first in range(0, len(bots) or 1, _BOTS_A_TABLE):
-        page.table(playstyle_grids.measure_grid(comparison, bots[first : first + _BOTS_A_TABLE]))
+        page.table(playstyle_tables.measure_grid(comparison, bots[first : first + _BOTS_A_TABLE]))
 
 
 def _glossary(page: "_Page", results: Json) -> None:

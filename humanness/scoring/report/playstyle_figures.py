@@ -7,12 +7,12 @@ from textwrap import wrap
 
 import numpy as np
 
-from scoring.behaviour import AXES, REACH, Floats
-from scoring.errors import listing
-from scoring.explain import TITLES
-from scoring.playstyle import Comparison, Profile, Relation
-from scoring.playstyle_grids import amount
-from scoring.sketch import LINE, WIDTH, Picture, Point, Sketch
+from humanness.scoring.errors import listing
+from humanness.scoring.playstyle.behaviour import AXES, REACH, Floats
+from humanness.scoring.playstyle.comparison import Comparison, Profile, Relation
+from humanness.scoring.report.explain import TITLES
+from humanness.scoring.report.playstyle_tables import amount
+from humanness.scoring.report.small_figures import LINE, WIDTH, Picture, Point, Sketch
 
 MOST_NAMED, MOST_DIFFERENCES, MOST_POINTS = 6, 5, 300
 _CORNERS = np.array([[170, 24], [15, 292.5], [325, 292.5]])  # of AXES

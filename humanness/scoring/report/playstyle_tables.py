@@ -3,13 +3,13 @@
 import math
 from collections.abc import Sequence
 
-from scoring.behaviour import AXES, LEAST_SPREAD, REACH, Measure
-from scoring.errors import listing
-from scoring.explain import TITLES
-from scoring.grid import NOTHING, Grid, decimal, p_value, percent
-from scoring.playstyle import FEWEST_RANKED, Comparison, Profile, Relation, Style
-from scoring.result_grids import counted
-from scoring.shares import ENOUGH
+from humanness.scoring.errors import listing
+from humanness.scoring.playstyle.behaviour import AXES, LEAST_SPREAD, REACH, Measure
+from humanness.scoring.playstyle.comparison import FEWEST_RANKED, Comparison, Profile, Relation, Style
+from humanness.scoring.report.explain import TITLES
+from humanness.scoring.report.result_tables import counted
+from humanness.scoring.report.text_table import NOTHING, Grid, decimal, p_value, percent
+from humanness.scoring.votes.shares import ENOUGH
 
 NO_REPLAYS = "Playstyle is measured from replays, and imported videos have none."
 _FEW_BOTS = 10

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from scoring.explain import TITLES
-from scoring.grid import NOTHING, Grid, decimal, percent, span
+from humanness.scoring.report.explain import TITLES
+from humanness.scoring.report.text_table import NOTHING, Grid, decimal, percent, span
 
 Json = dict[str, Any]
 BASELINE = "Human baseline"

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from scoring.grid import one_line
+from humanness.scoring.report.text_table import one_line
 
 Point = tuple[float, float]
 WIDTH, FONT = 340, 12

@@ -5,9 +5,9 @@ from typing import Any
 
 from rich.cells import cell_len, set_cell_size
 
-from scoring.analysis_grids import analysis_grids, design_sentence
-from scoring.grid import Grid, one_line
-from scoring.result_grids import counted, crowd_sentence, score_grid, shown_scores, standing
+from humanness.scoring.report.analysis_tables import analysis_grids, design_sentence
+from humanness.scoring.report.result_tables import counted, crowd_sentence, score_grid, shown_scores, standing
+from humanness.scoring.report.text_table import Grid, one_line
 
 _CHART_WIDTH = 51  # Two points a character.
 _LABEL_WIDTH = 26

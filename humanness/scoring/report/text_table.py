@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from scoring.cells import guard
+from humanness.scoring.tables.cells import guard
 
 NOTHING = "–"
 _LATEX = {

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from scoring.cells import is_missing
+from humanness.scoring.tables.cells import is_missing
 
 
 @dataclass(frozen=True, eq=False)

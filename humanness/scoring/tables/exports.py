@@ -9,11 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from scoring.arrays import Bools
-from scoring.cells import is_missing, keyword, number, tidy, truth
-from scoring.layouts.columns import Column
-from scoring.layouts.headers import JSPSYCH, MTURK, QUALTRICS, SURVEYMONKEY
-from scoring.layouts.reading import Reading, quoted
+from humanness.scoring.arrays import Bools
+from humanness.scoring.tables.cells import is_missing, keyword, number, tidy, truth
+from humanness.scoring.tables.columns import Column
+from humanness.scoring.tables.headers import JSPSYCH, MTURK, QUALTRICS, SURVEYMONKEY
+from humanness.scoring.tables.reading import Reading, quoted
 
 _PACKED = ("response", "responses", "answer", "answers", "taskanswers")
 _DEEPEST = 3

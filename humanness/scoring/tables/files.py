@@ -12,7 +12,7 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from scoring.errors import InputError
+from humanness.scoring.errors import InputError
 
 if TYPE_CHECKING:
     from openpyxl.cell import Cell

@@ -9,10 +9,10 @@ from pathlib import Path
 
 import numpy as np
 
-from scoring.cells import keyword, number, tidy
-from scoring.errors import InputError
-from scoring.layouts.columns import Column
-from scoring.sheets import Sheet, open_sheets, unreadable
+from humanness.scoring.errors import InputError
+from humanness.scoring.tables.cells import keyword, number, tidy
+from humanness.scoring.tables.columns import Column
+from humanness.scoring.tables.files import Sheet, open_sheets, unreadable
 
 QUALTRICS, SURVEYMONKEY, JSPSYCH, MTURK = "Qualtrics", "SurveyMonkey", "jsPsych", "Mechanical Turk"
 

@@ -10,13 +10,13 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from scoring.cells import keyword, tidy
-from scoring.errors import InputError, listing, quote
-from scoring.layouts.columns import Column
-from scoring.layouts.exports import mark_of, reshaped, unwanted_rows
-from scoring.layouts.headers import JSPSYCH, MTURK, QUALTRICS, SURVEYMONKEY, Header, read_header
-from scoring.layouts.reading import Hints, Reading, headings
-from scoring.sheets import MAX_ROWS, too_large, unreadable
+from humanness.scoring.errors import InputError, listing, quote
+from humanness.scoring.tables.cells import keyword, tidy
+from humanness.scoring.tables.columns import Column
+from humanness.scoring.tables.exports import mark_of, reshaped, unwanted_rows
+from humanness.scoring.tables.files import MAX_ROWS, too_large, unreadable
+from humanness.scoring.tables.headers import JSPSYCH, MTURK, QUALTRICS, SURVEYMONKEY, Header, read_header
+from humanness.scoring.tables.reading import Hints, Reading, headings
 
 # A column's name, and the other headers that mean the same, best first.
 Schema = Mapping[str, Sequence[str]]

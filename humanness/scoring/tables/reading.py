@@ -4,9 +4,9 @@ import shlex
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
-from scoring.cells import keyword, tidy
-from scoring.errors import InputError, listing, quote
-from scoring.layouts.columns import Column
+from humanness.scoring.errors import InputError, listing, quote
+from humanness.scoring.tables.cells import keyword, tidy
+from humanness.scoring.tables.columns import Column
 
 GRID_ROWS = ("opponents", "items")
 

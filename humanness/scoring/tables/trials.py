@@ -8,11 +8,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from scoring.cells import is_missing, keyword, number
-from scoring.errors import quote
-from scoring.layouts.columns import Column
-from scoring.layouts.reading import quoted
-from scoring.tables import Table
+from humanness.scoring.errors import quote
+from humanness.scoring.tables.cells import is_missing, keyword, number
+from humanness.scoring.tables.columns import Column
+from humanness.scoring.tables.reader import Table
+from humanness.scoring.tables.reading import quoted
 
 _UNNAMED = re.compile(r"(P\d+_)?Q\d+")  # The key of a question that was given no name.
 _TAG = re.compile(r"<[^<>]*>")

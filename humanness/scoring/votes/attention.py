@@ -14,8 +14,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from scoring.arrays import Cells, Floats, Ints, cross, sums
-from scoring.votes import Judgements
+from humanness.scoring.arrays import Cells, Floats, Ints, cross, sums
+from humanness.scoring.votes.table import Judgements
 
 BIASES = np.linspace(-2, 2, 7)
 CARELESS_RATES = np.array([0.02, 0.25, 0.5, 0.75, 0.98])

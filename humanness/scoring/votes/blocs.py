@@ -13,10 +13,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from scoring.arrays import Floats, Ints, sums
-from scoring.attention import BIASES, Attention, careless_fit
-from scoring.shares import ENOUGH
-from scoring.votes import Judgements
+from humanness.scoring.arrays import Floats, Ints, sums
+from humanness.scoring.votes.attention import BIASES, Attention, careless_fit
+from humanness.scoring.votes.shares import ENOUGH
+from humanness.scoring.votes.table import Judgements
 
 THRESHOLD = 5.4
 _LOYALTY = 0.98

@@ -10,8 +10,8 @@ from dataclasses import fields
 import numpy as np
 from scipy.sparse import csr_array
 
-from scoring.arrays import Floats, Ints
-from scoring.shares import Shares, Terms, correlation
+from humanness.scoring.arrays import Floats, Ints
+from humanness.scoring.votes.shares import Shares, Terms, correlation
 
 _BLOCK = 256
 

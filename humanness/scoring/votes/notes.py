@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from scoring.errors import listing
-from scoring.shares import ENOUGH
+from humanness.scoring.errors import listing
+from humanness.scoring.votes.shares import ENOUGH
 
 MAX_COMPARED = 30  # Pairs grow with the square of the bots, so only this many are compared with each other.
 NO_VOTES = "There are no votes yet, so there are no scores and no human baseline."

@@ -16,8 +16,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.special import ndtri
 
-from scoring.arrays import figure, holm, wilson
-from scoring.grid import Grid, decimal, p_value, percent, span
+from humanness.scoring.arrays import figure, holm, wilson
+from humanness.scoring.report.text_table import Grid, decimal, p_value, percent, span
 
 Json = dict[str, Any]
 EXPLANATION = (

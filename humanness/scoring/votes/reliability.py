@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from scoring.arrays import Floats, ratio, sums
-from scoring.votes import Votes
+from humanness.scoring.arrays import Floats, ratio, sums
+from humanness.scoring.votes.table import Votes
 
 
 def reliability(votes: Votes) -> Floats:

@@ -7,16 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from scoring.arrays import Floats, Ints, figure
-from scoring.attention import fit_attention
-from scoring.blocs import find_blocs
-from scoring.board import SCORES, Board, control_falls_short, crowd_check, tally
-from scoring.combining import Differences, rank_ranges
-from scoring.errors import InputError, quote
-from scoring.notes import MAX_COMPARED, notes_on
-from scoring.reliability import reliability
-from scoring.shares import Shares
-from scoring.votes import KINDS, Votes
+from humanness.scoring.arrays import Floats, Ints, figure
+from humanness.scoring.errors import InputError, quote
+from humanness.scoring.votes.attention import fit_attention
+from humanness.scoring.votes.blocs import find_blocs
+from humanness.scoring.votes.combining import Differences, rank_ranges
+from humanness.scoring.votes.notes import MAX_COMPARED, notes_on
+from humanness.scoring.votes.reliability import reliability
+from humanness.scoring.votes.shares import Shares
+from humanness.scoring.votes.table import KINDS, Votes
+from humanness.scoring.votes.tally import SCORES, Board, control_falls_short, crowd_check, tally
 
 JUDGE_WEIGHTS = ("none", "attention", "reliability")
 Json = dict[str, Any]

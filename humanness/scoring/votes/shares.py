@@ -16,8 +16,8 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import stdtrit
 
-from scoring.arrays import Bools, Cells, Floats, Ints, cross, ratio, sums, wilson
-from scoring.votes import Judgements
+from humanness.scoring.arrays import Bools, Cells, Floats, Ints, cross, ratio, sums, wilson
+from humanness.scoring.votes.table import Judgements
 
 ENOUGH = 5  # With fewer judges or matches than this, a share is provisional.
 MAX_CORRELATION = 0.9

@@ -9,13 +9,13 @@ from typing import TypeVar
 
 import numpy as np
 
-from scoring.arrays import Bools, Ints
-from scoring.cells import is_missing, keyword
-from scoring.errors import InputError, quote
-from scoring.layouts.columns import Column
-from scoring.layouts.headers import JSPSYCH, MTURK
-from scoring.layouts.reading import Hints, quoted
-from scoring.tables import Schema, Table, read_table, table_from_rows
+from humanness.scoring.arrays import Bools, Ints
+from humanness.scoring.errors import InputError, quote
+from humanness.scoring.tables.cells import is_missing, keyword
+from humanness.scoring.tables.columns import Column
+from humanness.scoring.tables.headers import JSPSYCH, MTURK
+from humanness.scoring.tables.reader import Schema, Table, read_table, table_from_rows
+from humanness.scoring.tables.reading import Hints, quoted
 
 Meaning = TypeVar("Meaning")
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtri
 
-from scoring.arrays import Bools, Floats, Ints, sums
-from scoring.attention import capped
-from scoring.combining import Differences, humanness
-from scoring.shares import Shares, estimate, widths
-from scoring.votes import Votes
+from humanness.scoring.arrays import Bools, Floats, Ints, sums
+from humanness.scoring.votes.attention import capped
+from humanness.scoring.votes.combining import Differences, humanness
+from humanness.scoring.votes.shares import Shares, estimate, widths
+from humanness.scoring.votes.table import Votes
 
 SCORES = ("fpa", "tpa", "humanness")
 POOL = np.array([0])  # The index of a pooled share, which is the only one of its kind.

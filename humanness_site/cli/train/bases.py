@@ -1,7 +1,7 @@
 """`humanness train genetic`."""
 
-from humanness.cli.output import JsonFlag, err, out, print_json
-from humanness.cli.train import Generations, Out, Seconds, Seed, reported
+from humanness_site.cli.output import JsonFlag, err, out, print_json
+from humanness_site.cli.train.verbs import Generations, Out, Seconds, Seed, reported
 
 
 def genetic(

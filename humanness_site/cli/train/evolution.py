@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from arena.errors import SetupError
 from bots.duel import expert_genes, mirror_genes
 from bots.duel.genes import Gene
 from bots.training.checkpoint import Run, Settings, resume, save
@@ -16,9 +15,10 @@ from bots.training.genetics import Bout, play_off
 from bots.training.interactive import evolve_interactively
 from bots.training.plot import fitness_plot
 from bots.training.resuming import must_be_new
-from humanness.cli.output import err, fail
-from renderer.train_bouts import Ring
-from renderer.train_matches import cores
+from humanness.arena.errors import SetupError
+from humanness_site.cli.output import err, fail
+from renderer.training.bouts import Ring
+from renderer.training.matches import cores
 
 CHECKPOINT, PLOT, BUILD = "checkpoint.json", "fitness.svg", "build"
 _LOOK_FOR = {

@@ -5,10 +5,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from arena.duel import rules
-from arena.duel.maps import ARENAS
-from arena.errors import ReplayError, SetupError
-from arena.replay import Replay
 from bots.builtin import BUILTIN
 from bots.training.errors import TrainingError
 from bots.training.files import network_build, write_build
@@ -16,11 +12,15 @@ from bots.training.genetics import match_seed
 from bots.training.imitate import imitate
 from bots.training.resuming import must_be_new
 from bots.training.samples import Sample, sample
-from humanness.cli.output import err
+from humanness.arena.duel import rules
+from humanness.arena.duel.maps import ARENAS
+from humanness.arena.errors import ReplayError, SetupError
+from humanness.arena.replay import Replay
+from humanness.scoring.errors import quote, suggest
+from humanness.scoring.tables.reader import read_table
+from humanness_site.cli.output import err
 from renderer.jobs import MatchSpec
-from renderer.train_matches import Observed, observe_match, observe_replay, on_all_cores
-from scoring.errors import quote, suggest
-from scoring.tables import read_table
+from renderer.training.matches import Observed, observe_match, observe_replay, on_all_cores
 
 SECONDS = 60
 OPPONENTS = ("casual", "scripted")

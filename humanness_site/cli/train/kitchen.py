@@ -3,9 +3,9 @@
 import os
 from typing import Any
 
-from humanness.cli.output import JsonFlag, err, out, print_json, warn
-from humanness.cli.plays import Plays
-from humanness.cli.train import Out, Seed, reported
+from humanness_site.cli.output import JsonFlag, err, out, print_json, warn
+from humanness_site.cli.plays import Plays
+from humanness_site.cli.train.verbs import Out, Seed, reported
 
 
 def clone(path: Plays, folder: Out, seed: Seed = 0, as_json: JsonFlag = False) -> None:

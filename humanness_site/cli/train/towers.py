@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from humanness.cli.output import JsonFlag, err, out, print_json, refuse
-from humanness.cli.train import Out, Seed, reported
+from humanness_site.cli.output import JsonFlag, err, out, print_json, refuse
+from humanness_site.cli.train.verbs import Out, Seed, reported
 
 
 def hrl(

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from humanness.cli.output import JsonFlag, err, fail, out, print_json, refuse
+from humanness_site.cli.output import JsonFlag, err, fail, out, print_json, refuse
 
 app = typer.Typer(help="Train a bot, and write a build.", no_args_is_help=True, rich_markup_mode=None)
 
@@ -23,10 +23,10 @@ Generations = Annotated[int, typer.Option(metavar="N", min=1, help="Raise it to 
 def reported(folder: Path) -> Iterator[None]:
     from tempfile import TemporaryFile
 
-    from arena.errors import SetupError
     from bots.training.errors import TrainingError
-    from renderer.supervisor import MatchFailed
-    from scoring.errors import InputError
+    from humanness.arena.errors import SetupError
+    from humanness.process.supervisor import MatchFailed
+    from humanness.scoring.errors import InputError
 
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -58,7 +58,7 @@ def evolve(
 ) -> None:
     """Evolve the duel's `mirror` against `expert`. The same command resumes a run."""
     from bots.training.checkpoint import Settings
-    from humanness.cli.train_genetic import evolve_mirror
+    from humanness_site.cli.train.evolution import evolve_mirror
 
     with reported(folder):
         result = evolve_mirror(folder, Settings("evolve", seed, population, seconds), generations)
@@ -77,7 +77,7 @@ def interactive(
 ) -> None:
     """Evolve the duel's `expert`, and lock genes that look human. The same command resumes a run."""
     from bots.training.checkpoint import Settings
-    from humanness.cli.train_genetic import evolve_expert
+    from humanness_site.cli.train.evolution import evolve_expert
 
     with reported(folder):
         result = evolve_expert(
@@ -115,7 +115,7 @@ def imitate(
     as_json: JsonFlag = False,
 ) -> None:
     """Train two networks for the duel on recorded play."""
-    from humanness.cli.train_imitation import summary, train_networks
+    from humanness_site.cli.train.imitation import summary, train_networks
 
     with reported(folder):
         result = train_networks(source, folder, player, matches, seed)

@@ -8,7 +8,7 @@ from typing import Any
 
 from django.core.management.commands import makemessages
 
-PACKAGES = ("accounts", "arena", "humanness", "judging", "live", "studies", "surveys")
+PACKAGES = ("accounts", "humanness/arena", "humanness_site", "judging", "live", "studies", "surveys")
 _NO_WORDS = shutil.ignore_patterns("__pycache__", "migrations")
 
 

@@ -4,14 +4,14 @@ import random
 
 import pytest
 
-from arena.bases.game import GAME
-from arena.bases.grid import place
 from bots.bases.genes import Gene, read_pool
 from bots.bases.genetic import Genetic
 from bots.bases.roster import BOTS
 from bots.bases.scripted import PLANS, Scripted
 from bots.starters.bases import Bot as Starter
-from tests.bases.fields import match, order, position, wait, where
+from humanness.arena.bases.game import GAME
+from humanness.arena.bases.grid import place
+from tests.humanness.arena.bases.fields import match, order, position, wait, where
 
 A, D = "attacker", "defender"
 ONE = 2**32 - 1

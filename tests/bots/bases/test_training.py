@@ -7,11 +7,11 @@ import sys
 
 import pytest
 
-from arena.bases.battle import Unit
 from bots.bases import evolution, training
 from bots.bases.genes import Gene, read_pool
 from bots.training.errors import TrainingError
-from tests.sandbox.building import need_sandbox
+from humanness.arena.bases.battle import Unit
+from tests.bots.sandbox.building import need_sandbox
 
 ONE = 2**32 - 1
 
@@ -98,7 +98,13 @@ def test_the_command_writes_a_plot_and_a_build_that_passes_the_check(tmp_path):
     need_sandbox()
 
     def humanness(*arguments):
-        command = [sys.executable, "-c", "from humanness.cli.main import main; main()", *arguments, "--json"]
+        command = [
+            sys.executable,
+            "-c",
+            "from humanness_site.cli.main import main; main()",
+            *arguments,
+            "--json",
+        ]
         return json.loads(subprocess.check_output(command))
 
     result = humanness(

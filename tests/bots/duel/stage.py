@@ -2,12 +2,12 @@
 
 from collections import deque
 
-from arena.duel import rules
-from arena.duel.maps import ARENAS
-from arena.duel.senses import describe_map
 from bots.duel.geometry import towards
 from bots.duel.navigation import FloorPlan
 from bots.duel.situation import Situation
+from humanness.arena.duel import rules
+from humanness.arena.duel.maps import ARENAS
+from humanness.arena.duel.senses import describe_map
 
 MAP = describe_map("foundry", ARENAS["foundry"])
 PLAN = FloorPlan(MAP["walls"])

@@ -5,12 +5,12 @@ from collections import Counter
 
 import pytest
 
-from arena.duel import rules
 from bots.builtin import get_bot
 from bots.duel import designs, expert_genes
 from bots.duel.armoury import Armoury
 from bots.duel.expert_tactics import ExpertTactics, Primary, Secondary
-from tests.bots.stage import ARMED, PLAN, info, observation, opponent, pivot, situation
+from humanness.arena.duel import rules
+from tests.bots.duel.stage import ARMED, PLAN, info, observation, opponent, pivot, situation
 
 MEDIKIT = {"kind": "health", "name": "medikit", "x": 100, "y": 80, "distance": 128}
 ARSENAL = {"weapon": "pistol", "weapons": ["fist", "pistol", "shotgun", "chaingun", "rocket_launcher"]}

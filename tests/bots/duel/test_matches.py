@@ -5,13 +5,13 @@ from itertools import cycle, groupby, pairwise
 
 import pytest
 
-from arena.duel import rules
-from arena.duel.maps import ARENAS
 from bots.builtin import get_bot
 from bots.duel.geometry import heading, towards, turn_between
 from bots.duel.navigation import FloorPlan
-from tests.arena.apart import apart
-from tests.arena.scenes import logged_match
+from humanness.arena.duel import rules
+from humanness.arena.duel.maps import ARENAS
+from tests.humanness.arena.apart import apart
+from tests.humanness.arena.scenes import logged_match
 
 PAIRS = (
     ("control", "mirror"),

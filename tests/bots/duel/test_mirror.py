@@ -5,7 +5,6 @@ from statistics import pstdev
 
 import pytest
 
-from arena.duel import rules
 from bots.builtin import get_bot
 from bots.duel import designs, mirror_genes
 from bots.duel.gaits import NoisyGait, PlainGait
@@ -14,7 +13,8 @@ from bots.duel.legs import FRICTION, STRAFE_THRUST
 from bots.duel.sights import AnticipatingSight
 from bots.duel.states import Intent
 from bots.duel.temper import Temper
-from tests.bots.stage import ARMED, PLAN, info, observation, opponent, pivot, situation
+from humanness.arena.duel import rules
+from tests.bots.duel.stage import ARMED, PLAN, info, observation, opponent, pivot, situation
 
 NEAR = {"watch_distance": 1200}  # 240 of our units
 BEGINS = 70  # the tick at which the opponent starts to move

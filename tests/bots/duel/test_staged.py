@@ -9,8 +9,6 @@ from statistics import mean
 import pytest
 
 import bots.duel
-from arena.duel import rules
-from arena.errors import SetupError
 from bots.builtin import BUILTIN, get_bot
 from bots.duel.aiming import MouseAim, SteadyAim
 from bots.duel.errands import Errands
@@ -18,7 +16,9 @@ from bots.duel.geometry import towards, turn_between
 from bots.duel.scripted import Scripted, choose_by_rules
 from bots.duel.states import Conduct, State
 from bots.duel.weapons import better_weapon, worth_firing
-from tests.bots.stage import ARMED, MAP, PLAN, info, observation, opponent, pivot, situation
+from humanness.arena.duel import rules
+from humanness.arena.errors import SetupError
+from tests.bots.duel.stage import ARMED, MAP, PLAN, info, observation, opponent, pivot, situation
 
 
 def test_the_folder_imports_only_itself_numpy_and_the_standard_library():

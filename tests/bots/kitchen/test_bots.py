@@ -3,18 +3,18 @@ from functools import cache, partial
 
 import pytest
 
-from arena.contract import Setup
-from arena.kitchen.game import GAME
-from arena.kitchen.kitchen import Pot
-from arena.loop import run_match
-from arena.simulation import replayed
-from benchmarks.kitchen_bots import WEAKEST_PAIR
+from benchmarks.bots.kitchen_bots import WEAKEST_PAIR
 from bots.kitchen.clone import STUCK, Clone, load
 from bots.kitchen.hesitant import Hesitant
 from bots.kitchen.planner import Planner
 from bots.kitchen.roster import BOTS, SHIPPED
 from bots.protocol import BotPlayer
-from tests.kitchen.staging import staged
+from humanness.arena.contract import Setup
+from humanness.arena.kitchen.game import GAME
+from humanness.arena.kitchen.kitchen import Pot
+from humanness.arena.loop import run_match
+from humanness.arena.simulation import replayed
+from tests.humanness.arena.kitchen.staging import staged
 
 SHARED_FLOORS = ("cramped-room", "coordination-ring", "counter-circuit")
 
@@ -145,7 +145,7 @@ def test_a_clone_that_is_stuck_is_rescued_until_the_next_onion_is_in():
 
 
 def test_the_manual_names_the_pairs_that_the_shipped_model_held_out():
-    learnt, manual = load(SHIPPED).learnt, (SHIPPED.parents[1] / "docs/kitchen-bots.md").read_text()
+    learnt, manual = load(SHIPPED).learnt, (SHIPPED.parents[1] / "docs/games/kitchen-bots.md").read_text()
     held, taught = (
         [int(names[0].split("-")[1]) for names in learnt[key]] for key in ("held_out", "learnt_from")
     )

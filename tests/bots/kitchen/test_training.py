@@ -7,11 +7,6 @@ import numpy as np
 import pytest
 from typer.testing import CliRunner
 
-from arena.contract import Setup
-from arena.games import get_game
-from arena.kitchen.game import GAME
-from arena.loop import run_match
-from arena.plays import Player, RecordedPlay
 from bots.kitchen.clone import Clone, load
 from bots.kitchen.network import layers
 from bots.kitchen.roster import BOTS
@@ -19,8 +14,13 @@ from bots.kitchen.training.fitting import first_weights, gradients, samples_of
 from bots.kitchen.training.pairs import maps_of, pairs_in, split
 from bots.kitchen.training.rhythm import count_pauses
 from bots.protocol import BotPlayer
-from humanness.cli.main import app
-from tests.sandbox.building import need_sandbox
+from humanness.arena.contract import Setup
+from humanness.arena.games import get_game
+from humanness.arena.kitchen.game import GAME
+from humanness.arena.loop import run_match
+from humanness.arena.plays import Player, RecordedPlay
+from humanness_site.cli.main import app
+from tests.bots.sandbox.building import need_sandbox
 
 
 @cache

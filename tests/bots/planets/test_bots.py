@@ -2,16 +2,16 @@ from itertools import pairwise
 
 import pytest
 
-from arena.games import set_up
-from arena.loop import run_match
-from arena.planets.game import GAME
-from arena.replay import Replay
-from arena.simulation import replayed
-from arena.spaces import objection
 from bots.planets.roster import BOTS, VARIANTS
 from bots.protocol import BotPlayer
 from bots.starters.planets import Bot as Starter
-from tests.planets.staging import approach, hand, start, wait
+from humanness.arena.games import set_up
+from humanness.arena.loop import run_match
+from humanness.arena.planets.game import GAME
+from humanness.arena.replay import Replay
+from humanness.arena.simulation import replayed
+from humanness.arena.spaces import objection
+from tests.humanness.arena.planets.staging import approach, hand, start, wait
 
 ALL = BOTS | VARIANTS | {"starter": Starter}
 FIVE = list(BOTS)[1:]

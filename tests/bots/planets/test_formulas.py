@@ -10,7 +10,7 @@ from bots.planets.beacons import beacons, uphill
 from bots.planets.diplomacy import Diplomat
 from bots.planets.moves import Target
 from bots.planets.skill import REACTIONS, Timers, pause_range, quickness
-from tests.planets.staging import ally, approach, give, hand, situation, start, wait
+from tests.humanness.arena.planets.staging import ally, approach, give, hand, situation, start, wait
 
 TABLE_4 = {
     1: (0.475, 5.619946092, 2.247978437, 3.371967655),

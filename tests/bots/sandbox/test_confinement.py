@@ -13,8 +13,8 @@ import pytest
 
 from bots.sandbox import SandboxError, canaries, process
 from bots.sandbox.process import BotProcess
-from tests.renderer.processes import eventually, running
-from tests.sandbox.building import need_sandbox, write_bot
+from tests.bots.sandbox.building import need_sandbox, write_bot
+from tests.humanness.process.processes import eventually, running
 
 ATTEMPTS = {
     "read a file": "open(canary).read()",
@@ -172,7 +172,7 @@ def test_a_bot_dies_with_a_host_that_is_killed(tmp_path):
     )
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen(
-        [sys.executable, "-c", script, tmp_path], cwd=Path(__file__).parents[2], **pipes
+        [sys.executable, "-c", script, tmp_path], cwd=Path(__file__).parents[3], **pipes
     ) as host:
         host.stdout.readline()
         bots = running(psutil.Process(host.pid).children())

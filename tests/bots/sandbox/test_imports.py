@@ -7,7 +7,7 @@ import pytest
 
 from bots.sandbox.faults import BotFault
 from bots.sandbox.process import BotProcess
-from tests.sandbox.building import need_sandbox, write_bot
+from tests.bots.sandbox.building import need_sandbox, write_bot
 
 TURN = "TURN = 2"
 LAYOUTS = {

@@ -10,7 +10,7 @@ from bots.sandbox import BotFault, SandboxError, limits
 from bots.sandbox.limits import Limits
 from bots.sandbox.log import HEAD, TAIL
 from bots.sandbox.process import BotProcess
-from tests.sandbox.building import need_sandbox, write_bot
+from tests.bots.sandbox.building import need_sandbox, write_bot
 
 TIGHT = Limits(start_cpu=1, cpu_reserve=0.2, sleep_reserve=0.3, threads=8)
 BURN = "end = time.process_time() + {}\nwhile time.process_time() < end: pass\nreturn {{}}"
@@ -86,7 +86,7 @@ def test_a_fault_in_play_is_the_bots_and_is_named(name, tmp_path):
     [
         ("class Bot\n", "SyntaxError: expected ':' (bot.py, line 1)"),
         ("import pytest", "No module named 'pytest'. Here a bot can import"),
-        ("import arena", "No module named 'arena'"),
+        ("import humanness", "No module named 'humanness'"),
         ("class Robot: pass", "no class named Bot"),
         ("class Bot:\n def __init__(self, info): pass", "no method named act"),
         ("class Bot: pass", "takes no arguments"),

@@ -4,15 +4,15 @@ from contextlib import closing
 
 import pytest
 
-from arena.errors import SetupError
-from arena.games import get_game
-from arena.replay import Replay
-from arena.spaces import objection
 from bots.builds import Build, read_build
+from humanness.arena.errors import SetupError
+from humanness.arena.games import get_game
+from humanness.arena.replay import Replay
+from humanness.arena.spaces import objection
+from humanness.process.supervisor import Child, MatchFailed
 from renderer import jobs
-from renderer.check import check_build
-from renderer.supervisor import Child, MatchFailed
-from tests.sandbox.building import make_build, need_sandbox, write_bot
+from renderer.build_check import check_build
+from tests.bots.sandbox.building import make_build, need_sandbox, write_bot
 
 DUEL = get_game("duel-v1")
 

@@ -6,8 +6,6 @@ import numpy as np
 import pytest
 
 import bots.towers
-from arena.games import get_game, set_up
-from arena.loop import run_match
 from bots.protocol import BotPlayer
 from bots.starters.towers import Bot as Starter
 from bots.towers import network
@@ -15,7 +13,9 @@ from bots.towers.baseline import Baseline
 from bots.towers.layered import Layered
 from bots.towers.roster import BOTS
 from bots.towers.terrain import STRATEGIES
-from tests.towers.staging import END, make, send, staged
+from humanness.arena.games import get_game, set_up
+from humanness.arena.loop import run_match
+from tests.humanness.arena.towers.staging import END, make, send, staged
 
 GAME = get_game("towers-v1")
 

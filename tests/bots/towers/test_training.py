@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 from typer.testing import CliRunner
 
-from arena.games import MAX_SEED
 from bots.towers import network
 from bots.towers.training import games
 from bots.towers.training.games import Rehearsal, Stage, Step
-from humanness.cli import train_towers
-from humanness.cli.main import app
-from tests.sandbox.building import need_package, need_sandbox
+from humanness.arena.games import MAX_SEED
+from humanness_site.cli.main import app
+from humanness_site.cli.train import towers
+from tests.bots.sandbox.building import need_package, need_sandbox
 
 SHIPPED = network.load(Path(network.__file__).with_name("hrl-3.npz"))
 
@@ -115,7 +115,7 @@ def test_no_game_of_a_training_or_of_its_checks_has_a_seed_that_a_match_can_have
 
 
 def test_the_missing_extra_is_named(tmp_path, monkeypatch):
-    monkeypatch.setattr(train_towers, "find_spec", lambda name: None)
+    monkeypatch.setattr(towers, "find_spec", lambda name: None)
     done = train(tmp_path)
     assert done.exit_code == 2 and ".[train]" in done.stderr
 

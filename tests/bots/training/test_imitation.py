@@ -12,7 +12,7 @@ from bots.duel.states import State
 from bots.training.errors import TrainingError
 from bots.training.imitate import balanced, imitate
 from bots.training.samples import label, sample
-from tests.bots.stage import ARMED, info, observation, opponent, pivot, situation
+from tests.bots.duel.stage import ARMED, info, observation, opponent, pivot, situation
 
 
 def moving(course, *visible, **changes):

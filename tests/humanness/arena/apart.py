@@ -7,9 +7,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from renderer.group import kill_group
+from humanness.process.group import kill_group
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 _CHILD = """
 import importlib, pathlib, pickle, sys
 from renderer.isolation import isolate

@@ -3,10 +3,10 @@
 from contextlib import closing
 from dataclasses import dataclass, field
 
-from arena.games import get_game, set_up
-from arena.loop import run_match
-from arena.replay import Replay
 from bots.builtin import get_bot
+from humanness.arena.games import get_game, set_up
+from humanness.arena.loop import run_match
+from humanness.arena.replay import Replay
 
 
 @dataclass

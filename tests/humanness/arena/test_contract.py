@@ -12,13 +12,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from arena.errors import ReplayError, SetupError
-from arena.games import GAMES, get_game, set_up
-from arena.replay import Replay
-from arena.spaces import objection
 from bots.builtin import BUILTIN, CONTROL
-from tests.arena import scenes
-from tests.arena.apart import apart
+from humanness.arena.errors import ReplayError, SetupError
+from humanness.arena.games import GAMES, get_game, set_up
+from humanness.arena.replay import Replay
+from humanness.arena.spaces import objection
+from tests.humanness.arena import scenes
+from tests.humanness.arena.apart import apart
 
 SECONDS = 5  # of a clip
 
@@ -131,7 +131,7 @@ def test_cleaning_survives_anything_and_is_stable(game, match):
 
 
 def test_the_practice_teaches_every_lesson_with_keys_that_the_page_sends(game):
-    gestures = import_module(f"tests.arena.{game.folder}_gestures").GESTURES
+    gestures = import_module(f"tests.humanness.arena.{game.folder}.gestures").GESTURES
     learnt, actions, ignored = apart(scenes.practise, game.id, gestures)
     assert learnt == set(range(len(game.lessons)))
     assert any(actions) and not ignored

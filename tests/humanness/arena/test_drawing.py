@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from arena.drawing import Sprite, paste
+from humanness.arena.drawing import Sprite, paste
 
 
 @pytest.mark.parametrize(

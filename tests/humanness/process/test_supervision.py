@@ -9,9 +9,9 @@ from contextlib import closing, suppress
 import psutil
 import pytest
 
+from humanness.process.supervisor import Child, MatchFailed
 from renderer import jobs
-from renderer.supervisor import Child, MatchFailed
-from tests.renderer.processes import engines, eventually, running, shared_memory
+from tests.humanness.process.processes import engines, eventually, running, shared_memory
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs /proc")
 
@@ -22,7 +22,7 @@ import subprocess, sys
 from renderer import jobs
 
 def without_namespaces(command, spawn=subprocess.Popen, **options):
-    code = "import renderer.child as c, renderer.isolation as i; i._works = lambda as_user: False; c.main()"
+    code = "from humanness.process import child, isolation; isolation._works = lambda as_user: False; child.main()"
     return spawn([command[0], "-I", "-c", code, command[-1]], **options)
 
 if sys.argv[1:]:
@@ -37,7 +37,7 @@ jobs.play(jobs.MatchSpec("duel-v1", ("control", "control"), 1, 3600), lambda *ne
         ("-host", signal.SIGKILL, "crashed: an engine died"),
         ("-join", signal.SIGKILL, "crashed: an engine died"),
         ("-join", signal.SIGSTOP, "hung: no sign of life for 2 seconds"),
-        ("renderer.child", signal.SIGSEGV, "crashed: its process was ended by signal 11"),
+        ("humanness.process.child", signal.SIGSEGV, "crashed: its process was ended by signal 11"),
     ],
 )
 def test_a_fault_in_mid_match_fails_it_with_the_cause(victim, blow, cause):
@@ -85,7 +85,7 @@ def test_a_killed_supervisor_leaves_nothing(tmp_path, fallback, starting):
 
 def test_where_the_system_allows_it_a_match_has_only_a_loopback_of_its_own():
     code = (
-        "import os, socket; from renderer.isolation import isolate; where = '/proc/self/ns/net';"
+        "import os, socket; from humanness.process.isolation import isolate; where = '/proc/self/ns/net';"
         "before = os.readlink(where); print(isolate(), os.readlink(where) != before);"
         "probe = socket.socket(type=socket.SOCK_DGRAM); probe.bind(('127.0.0.1', 0)); probe.settimeout(30);"
         "probe.sendto(b'echo', probe.getsockname()); print(probe.recv(4).decode())"

@@ -13,14 +13,14 @@ import psutil
 import pytest
 
 import humanness
-from arena.contract import Setup
-from arena.games import GAMES, set_up
-from arena.loop import run_match
 from bots.builds import read_build
 from bots.protocol import BotPlayer
+from humanness.arena.contract import Setup
+from humanness.arena.games import GAMES, set_up
+from humanness.arena.loop import run_match
 from renderer import jobs
-from tests.renderer.processes import engines, eventually, running
-from tests.sandbox.building import need_package, need_sandbox, write_bot
+from tests.bots.sandbox.building import need_package, need_sandbox, write_bot
+from tests.humanness.process.processes import engines, eventually, running
 
 # It acts in NumPy's types, on a hash of all that it has been told, so any difference in that changes the match.
 POLICY = """

@@ -7,11 +7,11 @@ import shlex
 import pytest
 from typer.testing import CliRunner
 
-from humanness.cli.main import app
-from humanness.workflows.export import export
+from humanness.scoring.errors import InputError
+from humanness_site.cli.main import app
+from humanness_site.workflows.export import export
 from judging import records
 from judging.imports import import_answers, import_votes
-from scoring.errors import InputError
 from tests import making
 
 pytestmark = pytest.mark.django_db

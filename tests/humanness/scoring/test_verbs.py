@@ -5,7 +5,7 @@ import sys
 import pytest
 from typer.testing import CliRunner
 
-from humanness.cli.main import app
+from humanness_site.cli.main import app
 
 
 def run(*words):
@@ -94,6 +94,9 @@ def test_bad_input_ends_with_status_2(write, tmp_path, monkeypatch, words, cause
 
 
 def test_standings_load_no_heavy_library():
-    code = "import sys, scoring.results, scoring.scales, scoring.allocation; print(*sys.modules)"
+    modules = ("votes.results", "questionnaires.scales", "planning.allocation")
+    code = f"import sys, {', '.join('humanness.scoring.' + name for name in modules)}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert "scoring.results" in loaded and not {"statsmodels", "matplotlib", "django"} & set(loaded)
+    assert "humanness.scoring.votes.results" in loaded and not {"statsmodels", "matplotlib", "django"} & set(
+        loaded
+    )

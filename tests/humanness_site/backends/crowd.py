@@ -12,7 +12,7 @@ from contextlib import nullcontext
 
 import av
 
-from benchmarks.site import Visitor, wait_for
+from benchmarks.harness.site import Visitor, wait_for
 
 VERDICTS = ("player1", "player2", "both", "neither")
 

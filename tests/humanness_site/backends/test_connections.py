@@ -13,10 +13,11 @@ from celery import Celery
 from django.core.mail import send_mail
 from kombu.exceptions import OperationalError
 
-from benchmarks.services import Redis, free_port
-from benchmarks.site import Site
-from humanness import environment, services
-from humanness.upkeep import checks
+from benchmarks.harness.services import Redis, free_port
+from benchmarks.harness.site import Site
+from humanness_site import environment
+from humanness_site.backends import services
+from humanness_site.upkeep import checks
 from tests.conftest import need
 
 

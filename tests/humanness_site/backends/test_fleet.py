@@ -13,13 +13,13 @@ from types import SimpleNamespace
 import pytest
 import redis
 
-from benchmarks.fleet import JOB_TABLES, Fleet, Machine
-from benchmarks.services import production
-from benchmarks.site import Visitor, wait_for
-from humanness.cli import bot_api
+from benchmarks.harness.fleet import JOB_TABLES, Fleet, Machine
+from benchmarks.harness.services import production
+from benchmarks.harness.site import Visitor, wait_for
+from humanness_site.cli import bot_api
 from tests import making
-from tests.sandbox.building import need_sandbox
-from tests.stack.crowd import Crowd, jobs, seconds_of, study, wait_for_clips
+from tests.bots.sandbox.building import need_sandbox
+from tests.humanness_site.backends.crowd import Crowd, jobs, seconds_of, study, wait_for_clips
 
 RESEARCHER = """
 import django; django.setup()

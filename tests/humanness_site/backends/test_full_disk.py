@@ -11,11 +11,11 @@ from pathlib import Path
 import psycopg
 import pytest
 
-from benchmarks.fleet import JOBS, Machine
-from benchmarks.services import Postgres
-from benchmarks.site import COMMAND, wait_for
+from benchmarks.harness.fleet import JOBS, Machine
+from benchmarks.harness.services import Postgres
+from benchmarks.harness.site import COMMAND, wait_for
 from tests.conftest import need
-from tests.stack.crowd import Crowd, jobs, seconds_of, study, wait_for_clips
+from tests.humanness_site.backends.crowd import Crowd, jobs, seconds_of, study, wait_for_clips
 
 MOUNT = 'mount -t tmpfs -o size=96m none "$0" && echo mounted && read _'
 QUERY = """

@@ -6,11 +6,12 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.services import free_port
-from benchmarks.site import Site
-from humanness import environment, services
+from benchmarks.harness.services import free_port
+from benchmarks.harness.site import Site
+from humanness_site import environment
+from humanness_site.backends import services
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 READERS = {
     "DATABASE_URL": lambda: services.database(Path("data")),
     "BROKER_URL": lambda: services.broker(Path("data")),
@@ -140,7 +141,7 @@ def test_a_service_out_of_reach_is_named(tmp_path, name, url):
 
 @pytest.mark.django_db
 def test_an_unknown_queue_is_named():
-    from humanness.worker import usable_queues
+    from humanness_site.worker import usable_queues
 
     assert usable_queues("clips, matches") == ["clips", "matches"]
     with pytest.raises(environment.SiteError, match="there is no queue 'bots'"):

@@ -10,10 +10,10 @@ from typer.testing import CliRunner
 import bots.sandbox
 from bots.builds import read_build
 from bots.builtin import BUILTIN
-from humanness.cli.main import app
-from tests.sandbox.building import need_package, need_sandbox, write_bot
+from humanness_site.cli.main import app
+from tests.bots.sandbox.building import need_package, need_sandbox, write_bot
 
-EXAMPLES = Path(__file__).parents[2] / "examples/bots"
+EXAMPLES = Path(__file__).parents[3] / "examples/bots"
 
 
 def invoke(*words):

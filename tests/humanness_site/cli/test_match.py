@@ -11,11 +11,11 @@ import psutil
 import pytest
 from typer.testing import CliRunner
 
-from arena.replay import Replay
-from humanness.cli.main import app
+from humanness.arena.replay import Replay
+from humanness.process.supervisor import MatchFailed
+from humanness_site.cli.main import app
 from renderer import jobs
-from renderer.supervisor import MatchFailed
-from tests.renderer.processes import eventually, running
+from tests.humanness.process.processes import eventually, running
 
 MATCH = ["match", "duel-v1", "casual", "control"]
 REPLAY = Replay("duel-v1", "", 0, "foundry", [], [], [2, 1], None, {})

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.site import COMMAND, Site
+from benchmarks.harness.site import COMMAND, Site
 from tests.conftest import need
-from tests.stack.test_full_disk import small_disk
+from tests.humanness_site.backends.test_full_disk import small_disk
 
-VOTES = Path(__file__).parents[1] / "releases/0.1.0/votes.csv"
+VOTES = Path(__file__).parents[2] / "releases/0.1.0/votes.csv"
 STUDY = 'game = "planets-v1"'
 
 

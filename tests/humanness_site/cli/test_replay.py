@@ -6,11 +6,11 @@ import av
 import pytest
 from typer.testing import CliRunner
 
-from arena.errors import PlaysError
-from arena.games import GAMES
-from arena.plays import read_plays
-from humanness.cli.main import app
-from tests.plays.made_up import play, write
+from humanness.arena.errors import PlaysError
+from humanness.arena.games import GAMES
+from humanness.arena.plays import read_plays
+from humanness_site.cli.main import app
+from tests.clips.made_up_plays import play, write
 
 TWO = [play(1), play(2, players=[{"name": "Zoë", "kind": "bot"}] * 2)]
 LINES = [json.dumps(each, ensure_ascii=False) for each in TWO]

@@ -6,16 +6,16 @@ from dataclasses import replace
 import pytest
 from typer.testing import CliRunner
 
-from arena.duel import rules
 from bots.builds import read_build
 from bots.duel import designs
 from bots.training import genetics, interactive
 from bots.training.files import genetic_build, write_build
-from humanness.cli.main import app
-from renderer import check
+from humanness.arena.duel import rules
+from humanness_site.cli.main import app
+from renderer import build_check
 from renderer.jobs import MatchSpec, play
-from renderer.train_bouts import Ring
-from tests.sandbox.building import need_sandbox
+from renderer.training.bouts import Ring
+from tests.bots.sandbox.building import need_sandbox
 
 
 def invoke(*words, typed=""):
@@ -26,7 +26,7 @@ def invoke(*words, typed=""):
 def briefly(monkeypatch):
     monkeypatch.setattr(genetics, "FINALISTS", 1)
     monkeypatch.setattr(genetics, "FINAL_MATCHES", 1)
-    monkeypatch.setattr(check, "TRIAL_SECONDS", 4)
+    monkeypatch.setattr(build_check, "TRIAL_SECONDS", 4)
 
 
 def passes_check(build):

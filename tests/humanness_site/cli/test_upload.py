@@ -9,9 +9,9 @@ import pytest
 from typer.testing import CliRunner
 
 from bots.builds import read_build, unpack_upload
-from humanness.cli import bot_api
-from humanness.cli.main import app
-from tests.sandbox.building import write_bot
+from humanness_site.cli import bot_api
+from humanness_site.cli.main import app
+from tests.bots.sandbox.building import write_bot
 
 
 def build(state, cause=""):

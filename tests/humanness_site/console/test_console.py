@@ -1,8 +1,8 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from humanness.console.editing import templates
-from humanness.workflows import design, reporting
+from humanness_site.console.editing import templates
+from humanness_site.workflows import design, reporting
 from judging import standings
 from studies.models import Study
 from tests import making

@@ -7,13 +7,13 @@ from django.core import serializers
 from django.test import Client
 from django.utils import timezone
 
-from humanness.workflows import joining
-from humanness.workflows.lifecycle import close_study
+from humanness_site.workflows import joining
+from humanness_site.workflows.lifecycle import close_study
 from studies.models import FormerRecruit, Participant, Recruit
 from studies.reconcile import mismatches
 from studies.recruits import Entry, erase_expired_ids
 from tests import making
-from tests.humanness.test_paid_study import answer_check, link, paid
+from tests.humanness_site.pages.test_paid_study import answer_check, link, paid
 from tests.making import Judge
 
 pytestmark = pytest.mark.django_db

@@ -11,12 +11,12 @@ from django.test import Client
 from django.utils import timezone
 
 from accounts.models import Attempt
-from humanness.workflows.joining import settle_recruits
-from humanness.workflows.lifecycle import close_study
+from humanness.scoring.errors import InputError
+from humanness_site.workflows.joining import settle_recruits
+from humanness_site.workflows.lifecycle import close_study
 from judging import ballots, standings
 from judging.exclusions import exclude_judges
 from judging.models import Ballot
-from scoring.errors import InputError
 from studies.models import Participant, Recruit
 from studies.reconcile import mismatches
 from studies.recruits import erase_expired_ids

@@ -16,8 +16,8 @@ import numpy as np
 import pytest
 from typer.testing import CliRunner
 
-from arena.kitchen import recordings
-from humanness.cli.main import app
+from humanness.arena.kitchen import recordings
+from humanness_site.cli.main import app
 
 TICKS = {  # out of order, as nothing promises that they are not
     "workerid_num": [7, 7, 7, 3],

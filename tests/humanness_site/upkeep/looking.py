@@ -3,9 +3,9 @@
 from django.apps import apps
 from django.conf import settings
 
-from humanness.upkeep.archive import reading
-from humanness.upkeep.backup import LEFT_OUT
-from humanness.upkeep.restore import restore
+from humanness_site.upkeep.archive import reading
+from humanness_site.upkeep.backup import LEFT_OUT
+from humanness_site.upkeep.restore import restore
 
 
 def rows():

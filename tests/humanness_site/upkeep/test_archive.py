@@ -7,10 +7,10 @@ import zipfile
 
 import pytest
 
-from humanness.upkeep.archive import reading
-from humanness.upkeep.backup import back_up
-from scoring.errors import InputError
-from tests.upkeep.looking import files, restored, rows
+from humanness.scoring.errors import InputError
+from humanness_site.upkeep.archive import reading
+from humanness_site.upkeep.backup import back_up
+from tests.humanness_site.upkeep.looking import files, restored, rows
 
 
 @pytest.fixture

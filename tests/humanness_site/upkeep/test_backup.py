@@ -25,17 +25,17 @@ from clips.files import finish_deleting, store
 from clips.leases import Interrupted, claim
 from clips.models import Clip, Job, LooseFile, Match
 from clips.scheduling import new_match
-from humanness.upkeep import backup, schema
-from humanness.upkeep.backup import back_up
-from humanness.upkeep.rows import dump, load
-from humanness.workflows import withdrawal
+from humanness.scoring.errors import InputError
+from humanness_site.upkeep import backup, schema
+from humanness_site.upkeep.backup import back_up
+from humanness_site.upkeep.rows import dump, load
+from humanness_site.workflows import withdrawal
 from judging.models import Ballot
 from live import sharing
 from live.models import Trial
-from scoring.errors import InputError
 from studies.models import FormerRecruit, Participant, Recruit, Study, Withdrawal
 from tests import making
-from tests.upkeep.looking import files, restored, rows
+from tests.humanness_site.upkeep.looking import files, restored, rows
 
 
 @pytest.fixture
@@ -236,7 +236,7 @@ def test_a_restore_that_is_stopped_at_its_last_step_loses_nothing(world, path, m
     def failing():
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("humanness.upkeep.restore.erase_expired_ids", failing)
+    monkeypatch.setattr("humanness_site.upkeep.restore.erase_expired_ids", failing)
     with pytest.raises(KeyboardInterrupt):
         restored(path)
     assert (rows(), files(), schema.applied()) == before
@@ -247,7 +247,7 @@ def test_a_restore_that_is_killed_brings_back_no_file_of_someone_who_withdrew(wo
     withdrawal.withdraw(world.player)
     before = files()
     with monkeypatch.context() as killed, pytest.raises(ZeroDivisionError):
-        killed.setattr("humanness.upkeep.restore.erase_expired_ids", lambda: 1 / 0)
+        killed.setattr("humanness_site.upkeep.restore.erase_expired_ids", lambda: 1 / 0)
         killed.setattr("clips.files.discard", lambda names: None)
         restored(path)
     assert world.own.video.name in files()
@@ -290,7 +290,7 @@ def test_a_replay_that_the_database_holds_comes_back(world, path):
 
 
 def test_rows_are_streamed_both_ways(db, monkeypatch):
-    monkeypatch.setattr("humanness.upkeep.rows._BATCH", 20)
+    monkeypatch.setattr("humanness_site.upkeep.rows._BATCH", 20)
     lines = (json.dumps([n, f"{n:064}", "2030-01-01T00:00:00+00:00"]).encode() for n in range(1, 5001))
     tracemalloc.start()
     try:

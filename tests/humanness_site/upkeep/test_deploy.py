@@ -6,9 +6,9 @@ from pathlib import Path
 
 import typer
 
-from humanness.cli.main import app
+from humanness_site.cli.main import app
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 COMPOSE = (ROOT / "deploy/compose.yaml").read_text()
 
 
@@ -30,7 +30,7 @@ def test_its_commands_exist():
 
 
 def test_its_settings_are_documented():
-    manual = (ROOT / "docs/running.md").read_text()
+    manual = (ROOT / "docs/operators/running.md").read_text()
     assert [name for name in re.findall(r"HUMANNESS_\w+", COMPOSE) if f"`{name}`" not in manual] == []
 
 

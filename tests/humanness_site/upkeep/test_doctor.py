@@ -8,11 +8,11 @@ import pytest
 from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
-from benchmarks.site import Site
+from benchmarks.harness.site import Site
 from clips.leases import claim
 from clips.models import Match
 from clips.scheduling import new_match
-from humanness.upkeep import checks, doctor
+from humanness_site.upkeep import checks, doctor
 
 
 def examined(site):

@@ -4,8 +4,8 @@ import httpx2
 import pytest
 from celery import Celery
 
-from benchmarks.site import Site, wait_for
-from humanness.upkeep import logs
+from benchmarks.harness.site import Site, wait_for
+from humanness_site.upkeep import logs
 from tests import making
 
 PROLIFIC = "5f3a9c0e1b2d4e6f7a8b9c0d"

@@ -11,8 +11,8 @@ from starlette.testclient import TestClient
 from clips.leases import claim
 from clips.models import Match
 from clips.scheduling import new_match
-from humanness.middleware import POLICY
-from humanness.upkeep import metrics
+from humanness_site.upkeep import metrics
+from humanness_site.web.middleware import POLICY
 from studies.models import Study
 
 TOKEN = {"Authorization": "Bearer sesame"}

@@ -9,11 +9,11 @@ import pytest
 from django.conf import settings
 
 import surveys
-from benchmarks.site import Site, Visitor
-from humanness.upkeep import schema
-from humanness.upkeep.backup import back_up
-from tests.upkeep.conftest import ODD_TEXT
-from tests.upkeep.looking import files, restored, rows
+from benchmarks.harness.site import Site, Visitor
+from humanness_site.upkeep import schema
+from humanness_site.upkeep.backup import back_up
+from tests.humanness_site.upkeep.conftest import ODD_TEXT
+from tests.humanness_site.upkeep.looking import files, restored, rows
 
 # Data, and then the shape of the same table: PostgreSQL refuses that in one transaction, unless it is prepared.
 FILL = """

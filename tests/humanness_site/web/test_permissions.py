@@ -5,7 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.urls import get_resolver, resolve
 
-from humanness.workflows.lifecycle import close_study
+from humanness_site.workflows.lifecycle import close_study
 from judging import standings
 from judging.publishing import publish
 from live.plans import invite_pair

@@ -12,8 +12,9 @@ from starlette.routing import Route
 from starlette.testclient import TestClient
 
 from clips import files
-from humanness import services, videos
-from humanness.storage import ABANDONED_AFTER, remove_abandoned
+from humanness_site.backends import services
+from humanness_site.backends.storage import ABANDONED_AFTER, remove_abandoned
+from humanness_site.web import videos
 from tests import making
 
 CONTENT = bytes(range(256)) * 2400  # more than two chunks

@@ -6,11 +6,11 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.utils import timezone
 
-from benchmarks.site import wait_for
+from benchmarks.harness.site import wait_for
 from clips import files, leases
 from clips.models import Match
-from humanness import worker
-from humanness.workflows import chores
+from humanness_site import worker
+from humanness_site.workflows import chores
 from tests import making
 
 

@@ -11,15 +11,15 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from typer.testing import CliRunner
 
 from clips import imports, tasks
-from humanness.cli.main import app
-from humanness.workflows.export import export
-from humanness.workflows.withdrawal import withdraw
+from humanness.scoring.errors import InputError
+from humanness.scoring.votes.table import read_plays
+from humanness_site.cli.main import app
+from humanness_site.workflows.export import export
+from humanness_site.workflows.withdrawal import withdraw
 from judging import records, standings
 from judging.imports import import_answers, import_votes
 from judging.publishing import publish
 from renderer.footage.listing import read_video_list
-from scoring.errors import InputError
-from scoring.votes import read_plays
 from studies import recruits
 from tests import making
 

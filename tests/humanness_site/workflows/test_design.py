@@ -3,9 +3,9 @@
 import pytest
 from typer.testing import CliRunner
 
-from humanness.cli.main import app
-from humanness.workflows import design
-from humanness.workflows.reporting import report_of
+from humanness_site.cli.main import app
+from humanness_site.workflows import design
+from humanness_site.workflows.reporting import report_of
 from tests import making
 
 pytestmark = pytest.mark.django_db

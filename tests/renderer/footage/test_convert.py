@@ -5,7 +5,7 @@ from fractions import Fraction
 import av
 import pytest
 
-from tests.footage.filming import (
+from tests.renderer.footage.filming import (
     BLACK,
     BLUE,
     GREEN,

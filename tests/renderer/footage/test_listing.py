@@ -1,7 +1,7 @@
 import pytest
 
+from humanness.scoring.errors import InputError
 from renderer.footage.listing import Source, read_video_list
-from scoring.errors import InputError
 
 HEADER = "file,player1,player1_kind,player2,player2_kind,match,start\n"
 

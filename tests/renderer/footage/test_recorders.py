@@ -12,7 +12,7 @@ from renderer.footage.faults import Unusable
 from renderer.footage.listing import Source
 from renderer.footage.recording import Recording
 from tests import making
-from tests.footage.filming import (
+from tests.renderer.footage.filming import (
     BLUE,
     GREEN,
     GREY,

@@ -5,10 +5,10 @@ import psutil
 import pytest
 from PIL import Image
 
+from humanness.scoring.errors import InputError
 from renderer.footage import limits
 from renderer.footage.structure import Ending, extent_of
-from scoring.errors import InputError
-from tests.footage.filming import converted, film, quarters
+from tests.renderer.footage.filming import converted, film, quarters
 
 
 def refusal(path, **more):

@@ -1,7 +1,7 @@
 import pytest
 
 from renderer.footage.shape import Shape
-from renderer.footage.tells import visible_differences
+from renderer.footage.source_differences import visible_differences
 
 SHAPE = Shape(960, 540, 30, 20)
 USUAL = {"width": 1920, "height": 1080, "rate": 60, "seconds": 45, "hdr": False}

@@ -6,10 +6,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from arena.games import get_game
-from renderer import stage
-from renderer.pacing import FOLLOWING, OPENING, Pace
-from renderer.person import Person
+from humanness.arena.games import get_game
+from renderer.live import frame_clock
+from renderer.live.person import Person
+from renderer.live.think_time import FOLLOWING, OPENING, Pace
 
 RATE = 20
 
@@ -27,13 +27,15 @@ class Watcher:
 
 @pytest.fixture(autouse=True)
 def no_waiting(monkeypatch):
-    monkeypatch.setattr(stage, "time", SimpleNamespace(monotonic=lambda: 1.0, sleep=lambda seconds: None))
+    monkeypatch.setattr(
+        frame_clock, "time", SimpleNamespace(monotonic=lambda: 1.0, sleep=lambda seconds: None)
+    )
 
 
 def staged(person, pauses=(), turn_seconds=30, tick_rate=1, sent=None):
     game = SimpleNamespace(frame_rate=RATE, tick_rate=tick_rate, turn_seconds=turn_seconds)
     link = SimpleNamespace(send=lambda header: sent is None or sent.append(header))
-    running = stage.Stage(link, game, {0: person}, {1: Pace(pauses, random.Random(1))})
+    running = frame_clock.Stage(link, game, {0: person}, {1: Pace(pauses, random.Random(1))})
     return lambda seat, turn, *more: running.wait(SimpleNamespace(turn=turn, acting=lambda: (seat,)), *more)
 
 

@@ -5,8 +5,8 @@ from unittest.mock import patch
 import numpy as np
 import vizdoom
 
-from arena.duel import engine, playback, rules
-from tests.arena.scenes import logged_match
+from humanness.arena.duel import engine, playback, rules
+from tests.humanness.arena.scenes import logged_match
 
 
 def coloured_both_ways():

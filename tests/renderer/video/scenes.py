@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from arena.duel import rules
-from arena.games import get_game
-from tests.arena.scenes import logged_match
+from humanness.arena.duel import rules
+from humanness.arena.games import get_game
+from tests.humanness.arena.scenes import logged_match
 
 
 def death_under_two_names():

@@ -11,16 +11,16 @@ import cv2
 import numpy as np
 import pytest
 
-from arena.duel import rules
-from arena.errors import SetupError
+from humanness.arena.duel import rules
+from humanness.arena.errors import SetupError
+from humanness.process.supervisor import MatchFailed
 from renderer import jobs
-from renderer.compose import BATCH, LABEL_COLOURS, LABEL_HEIGHT, backdrop, clip_size, side_by_side
-from renderer.cut import cut
-from renderer.encode import write_mp4
-from renderer.supervisor import MatchFailed
-from tests.arena.apart import apart
-from tests.renderer.colours import coloured_both_ways
-from tests.renderer.scenes import death_under_two_names
+from renderer.video.compose import BATCH, LABEL_COLOURS, LABEL_HEIGHT, backdrop, clip_size, side_by_side
+from renderer.video.cut import cut
+from renderer.video.encode import write_mp4
+from tests.humanness.arena.apart import apart
+from tests.renderer.video.colours import coloured_both_ways
+from tests.renderer.video.scenes import death_under_two_names
 
 WIDTH, HEIGHT = rules.CLIP_SIZE
 MATCH = jobs.MatchSpec(rules.ID, ("scripted", "control"), 1, 12, "cloister")

@@ -3,7 +3,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from renderer.cut import cut
+from renderer.video.cut import cut
 
 
 def test_the_clip_is_where_the_players_meet():

@@ -1,1 +1,1 @@
-"""How survey tools and people lay tables out, and the account of how one was read."""
+"""Which columns of a wide answer table hold which answers, and the account of how one was read."""

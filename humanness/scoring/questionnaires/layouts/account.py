@@ -2,12 +2,12 @@
 
 import pandas as pd
 
-from scoring.catalogue import NUMBER, Catalogue
-from scoring.errors import listing, quote
-from scoring.layouts.columns import Column
-from scoring.layouts.reading import headings, quoted
-from scoring.layouts.wide import Slot
-from scoring.tables import Table
+from humanness.scoring.errors import listing, quote
+from humanness.scoring.questionnaires.catalogue import NUMBER, Catalogue
+from humanness.scoring.questionnaires.layouts.wide import Slot
+from humanness.scoring.tables.columns import Column
+from humanness.scoring.tables.reader import Table
+from humanness.scoring.tables.reading import headings, quoted
 
 _TITLES = {
     "Ratings": (NUMBER, "likert"),

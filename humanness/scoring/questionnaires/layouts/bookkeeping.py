@@ -7,9 +7,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from scoring.cells import is_file_name, keyword, number
-from scoring.layouts.columns import Column
-from scoring.layouts.headers import JSPSYCH, MTURK, QUALTRICS, SURVEYMONKEY
+from humanness.scoring.tables.cells import is_file_name, keyword, number
+from humanness.scoring.tables.columns import Column
+from humanness.scoring.tables.headers import JSPSYCH, MTURK, QUALTRICS, SURVEYMONKEY
 
 
 def _words(names: str) -> set[str]:

@@ -6,11 +6,17 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import takewhile
 
-from scoring.catalogue import BELIEVABILITY, NUMBER, agreement_labels, infer_item, split_heading
-from scoring.cells import keyword
-from scoring.errors import quote
-from scoring.layouts.columns import Column
-from scoring.layouts.reading import Reading, quoted
+from humanness.scoring.errors import quote
+from humanness.scoring.questionnaires.catalogue import (
+    BELIEVABILITY,
+    NUMBER,
+    agreement_labels,
+    infer_item,
+    split_heading,
+)
+from humanness.scoring.tables.cells import keyword
+from humanness.scoring.tables.columns import Column
+from humanness.scoring.tables.reading import Reading, quoted
 
 _LOOP_ID = re.compile(r"([A-Za-z]?\d+)_QID\d+.*")
 _LOOP_HEADER = re.compile(r"([A-Za-z]?\d+)_(.+)")

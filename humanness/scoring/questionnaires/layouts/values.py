@@ -9,12 +9,12 @@ from collections.abc import Iterable, Mapping
 
 import pandas as pd
 
-from scoring.catalogue import Catalogue
-from scoring.cells import is_missing, keyword, number
-from scoring.errors import InputError, listing, quote
-from scoring.instruments import Item
-from scoring.layouts.reading import Reading, quoted
-from scoring.responses import split_anchor, split_label
+from humanness.scoring.errors import InputError, listing, quote
+from humanness.scoring.questionnaires.catalogue import Catalogue
+from humanness.scoring.questionnaires.instruments import Item
+from humanness.scoring.questionnaires.responses import split_anchor, split_label
+from humanness.scoring.tables.cells import is_missing, keyword, number
+from humanness.scoring.tables.reading import Reading, quoted
 
 # What Qualtrics, SoSci Survey, Unipark and users of SPSS write for an answer that was skipped or refused.
 LOW_CODES = frozenset({-66, -77, -88, -97, -98, -99, -777, -888, -998, -999, -9999, -99999})

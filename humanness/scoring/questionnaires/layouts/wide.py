@@ -6,16 +6,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from scoring.catalogue import BELIEVABILITY, Catalogue
-from scoring.cells import keyword
-from scoring.errors import InputError, listing, quote
-from scoring.layouts.bookkeeping import may_be_ids, no_answers, tool_columns
-from scoring.layouts.columns import Column
-from scoring.layouts.grids import Turn, grid_of, loops, opponent_rows
-from scoring.layouts.headers import JSPSYCH, QUALTRICS
-from scoring.layouts.reading import headings, quoted
-from scoring.layouts.trials import by_question
-from scoring.tables import Table
+from humanness.scoring.errors import InputError, listing, quote
+from humanness.scoring.questionnaires.catalogue import BELIEVABILITY, Catalogue
+from humanness.scoring.questionnaires.layouts.bookkeeping import may_be_ids, no_answers, tool_columns
+from humanness.scoring.questionnaires.layouts.grids import Turn, grid_of, loops, opponent_rows
+from humanness.scoring.tables.cells import keyword
+from humanness.scoring.tables.columns import Column
+from humanness.scoring.tables.headers import JSPSYCH, QUALTRICS
+from humanness.scoring.tables.reader import Table
+from humanness.scoring.tables.reading import headings, quoted
+from humanness.scoring.tables.trials import by_question
 
 
 @dataclass(frozen=True)

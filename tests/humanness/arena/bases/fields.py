@@ -1,10 +1,10 @@
 """Small positions for the tests of `bases-v1`."""
 
-from arena.bases.game import GAME
-from arena.bases.grid import cell_at, place
-from arena.contract import Setup
-from arena.loop import run_match
 from bots.protocol import BotPlayer
+from humanness.arena.bases.game import GAME
+from humanness.arena.bases.grid import cell_at, place
+from humanness.arena.contract import Setup
+from humanness.arena.loop import run_match
 
 
 def position(*units, ticks=300, seed=1):

@@ -1,7 +1,7 @@
 """What a new player does in the practice round of `bases-v1`."""
 
-from arena.bases.layout import BUTTONS, SCREEN
-from arena.bases.maps import MAPS
+from humanness.arena.bases.layout import BUTTONS, SCREEN
+from humanness.arena.bases.maps import MAPS
 
 
 def click(button, x, y):

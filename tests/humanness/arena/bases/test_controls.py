@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from arena.bases.game import GAME
-from arena.bases.grid import cell_at
-from arena.bases.layout import BUTTONS, CLIP, SCREEN
-from tests.bases.fields import order, position, send, wait, where
+from humanness.arena.bases.game import GAME
+from humanness.arena.bases.grid import cell_at
+from humanness.arena.bases.layout import BUTTONS, CLIP, SCREEN
+from tests.humanness.arena.bases.fields import order, position, send, wait, where
 
 A, D = "attacker", "defender"
 

@@ -4,8 +4,8 @@ import math
 
 import pytest
 
-from arena.bases.game import GAME
-from arena.contract import Setup
+from humanness.arena.bases.game import GAME
+from humanness.arena.contract import Setup
 
 
 def measured(map_name, ticks, script):

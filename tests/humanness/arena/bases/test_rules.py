@@ -7,13 +7,13 @@ from collections import deque
 
 import pytest
 
-from arena.bases.game import GAME
-from arena.bases.grid import cell_at, opposite, place
-from arena.bases.maps import MAPS
-from arena.contract import Setup
-from arena.simulation import replayed
 from bots.bases.roster import BOTS
-from tests.bases.fields import match, order, position, send, wait, where
+from humanness.arena.bases.game import GAME
+from humanness.arena.bases.grid import cell_at, opposite, place
+from humanness.arena.bases.maps import MAPS
+from humanness.arena.contract import Setup
+from humanness.arena.simulation import replayed
+from tests.humanness.arena.bases.fields import match, order, position, send, wait, where
 
 A, D = "attacker", "defender"
 NEUTRAL = (9, 33)

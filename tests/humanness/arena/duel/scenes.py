@@ -4,13 +4,13 @@ import math
 from contextlib import closing
 from pathlib import Path
 
-from arena.duel import rules
-from arena.duel.play import whole_recording
-from arena.games import get_game, set_up
 from bots.duel.geometry import clamp, heading, turn_between
 from bots.duel.legs import Legs
 from bots.duel.navigation import FloorPlan
 from bots.duel.situation import Situation
+from humanness.arena.duel import rules
+from humanness.arena.duel.play import whole_recording
+from humanness.arena.games import get_game, set_up
 
 DUEL = get_game("duel-v1")
 DRILL = {  # by tick, what both players do

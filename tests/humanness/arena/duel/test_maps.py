@@ -6,10 +6,10 @@ from itertools import combinations
 
 import pytest
 
-from arena.duel.maps import ARENAS
-from arena.duel.rules import PLAYER_RADIUS, THINGS
-from arena.duel.wad import build_wad
 from bots.duel.navigation import FloorPlan
+from humanness.arena.duel.maps import ARENAS
+from humanness.arena.duel.rules import PLAYER_RADIUS, THINGS
+from humanness.arena.duel.wad import build_wad
 
 # Stored replays play back on these exact bytes alone. A changed arena needs a new game id.
 HASHES = {

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import pytest
 
-from arena.duel.game import GAME
-from arena.duel.track import Step
-from arena.errors import ReplayError
-from arena.replay import Replay
-from tests.arena import scenes
-from tests.arena.apart import apart
+from humanness.arena.duel.game import GAME
+from humanness.arena.duel.track import Step
+from humanness.arena.errors import ReplayError
+from humanness.arena.replay import Replay
+from tests.humanness.arena import scenes
+from tests.humanness.arena.apart import apart
 
 START = Step(x=100, y=0, angle=0, health=100, armour=0, weapons=0, ammunition=50, damage=0)
 OPPONENT = START._replace(x=1000, angle=180)

@@ -8,15 +8,15 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from arena.duel import rules, senses
-from arena.duel.controls import DuelControls
-from tests.arena import duel_scenes
-from tests.arena.apart import apart
+from humanness.arena.duel import rules, senses
+from humanness.arena.duel.controls import DuelControls
+from tests.humanness.arena.apart import apart
+from tests.humanness.arena.duel import scenes
 
 
 @pytest.fixture(scope="module")
 def drill():
-    log, fields = apart(duel_scenes.drill)
+    log, fields = apart(scenes.drill)
     return SimpleNamespace(seats=list(zip(*log, strict=True)), fields=fields)
 
 
@@ -46,7 +46,7 @@ def test_the_stated_field_of_view_is_the_true_one(drill):
 
 
 def test_an_item_returns_after_30_seconds():
-    log = apart(duel_scenes.fetch_and_linger)
+    log = apart(scenes.fetch_and_linger)
     gains = [new["tick"] for old, new in pairwise(log) if new["ammo"]["shells"] > old["ammo"]["shells"]]
     assert len(gains) == 3  # the shotgun, the box, and the box again
     assert 30 <= (gains[2] - gains[1]) / rules.TICK_RATE < 32
@@ -109,5 +109,5 @@ def test_a_fast_flick_is_spread_over_ticks():
 
 def test_a_recording_that_a_full_disk_cut_short_is_refused():
     whole = b"FORM\0\0\0\4ZDEM"
-    read, *cut = apart(duel_scenes.read_recordings, whole, whole[:-1], b"")
+    read, *cut = apart(scenes.read_recordings, whole, whole[:-1], b"")
     assert read == whole and ["cut short" in error for error in cut] == [True, True]

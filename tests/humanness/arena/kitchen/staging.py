@@ -2,9 +2,9 @@
 
 from itertools import zip_longest
 
-from arena.contract import Setup
-from arena.kitchen.game import GAME
-from arena.kitchen.kitchen import Cook
+from humanness.arena.contract import Setup
+from humanness.arena.kitchen.game import GAME
+from humanness.arena.kitchen.kitchen import Cook
 
 ORDERS = {"n": "north", "s": "south", "e": "east", "w": "west", "u": "use"}
 ONE_SOUP = "n" + "wuenu" * 3 + "wsunen" + "." * 13 + "usesu"  # by seat 0 alone, in the cramped room

@@ -2,8 +2,8 @@
 
 import pytest
 
-from arena.kitchen.controls import FILL_POT, LADLE, MAX_WAITING, SERVE, TAKE_DISH, TAKE_ONION, WALK
-from tests.kitchen.staging import ONE_SOUP, run, staged
+from humanness.arena.kitchen.controls import FILL_POT, LADLE, MAX_WAITING, SERVE, TAKE_DISH, TAKE_ONION, WALK
+from tests.humanness.arena.kitchen.staging import ONE_SOUP, run, staged
 
 
 @pytest.fixture

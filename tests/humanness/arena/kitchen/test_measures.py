@@ -2,8 +2,8 @@
 
 import pytest
 
-from arena.kitchen.game import GAME
-from tests.kitchen.staging import ONE_SOUP, run, staged
+from humanness.arena.kitchen.game import GAME
+from tests.humanness.arena.kitchen.staging import ONE_SOUP, run, staged
 
 
 def measured(first, second="", map_name="cramped-room"):

@@ -6,10 +6,10 @@ import cv2
 import numpy as np
 import pytest
 
-from arena.kitchen import rules
-from arena.kitchen.game import GAME
-from arena.kitchen.kitchen import Pot
-from tests.kitchen.staging import ONE_SOUP, run, staged
+from humanness.arena.kitchen import rules
+from humanness.arena.kitchen.game import GAME
+from humanness.arena.kitchen.kitchen import Pot
+from tests.humanness.arena.kitchen.staging import ONE_SOUP, run, staged
 
 PHASES = (1 / 3, 2 / 3, 1)
 WIDEST = "asymmetric-advantages"  # and so the one with the smallest tiles

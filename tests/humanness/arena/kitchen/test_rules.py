@@ -2,13 +2,13 @@
 
 import pytest
 
-from arena.games import set_up
-from arena.kitchen.game import GAME
-from arena.kitchen.kitchen import Pot
-from arena.loop import run_match
 from bots.protocol import BotPlayer
 from bots.starters.kitchen import Bot
-from tests.kitchen.staging import ONE_SOUP, run, staged
+from humanness.arena.games import set_up
+from humanness.arena.kitchen.game import GAME
+from humanness.arena.kitchen.kitchen import Pot
+from humanness.arena.loop import run_match
+from tests.humanness.arena.kitchen.staging import ONE_SOUP, run, staged
 
 POT = (2, 0)
 

@@ -1,7 +1,7 @@
 """What a new player does in the practice round of `planets-v1`."""
 
-from arena.planets import layout
-from arena.planets.maps import DESIGNS, chart
+from humanness.arena.planets import layout
+from humanness.arena.planets.maps import DESIGNS, chart
 
 _MAP = next(iter(DESIGNS))
 _PLACES = layout.places(layout.SCREEN, _MAP)

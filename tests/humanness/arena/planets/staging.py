@@ -1,9 +1,9 @@
 """Positions set up by hand. On `crossroads`, home 0 has the small neighbours 4 and 5, and is seat 0's."""
 
-from arena.contract import Setup
-from arena.planets.galaxy import Fleet, Planet
-from arena.planets.game import GAME
 from bots.planets.situation import Atlas, Situation
+from humanness.arena.contract import Setup
+from humanness.arena.planets.galaxy import Fleet, Planet
+from humanness.arena.planets.game import GAME
 
 
 def start(seats=2, map_name="crossroads", ticks=1500, seed=1):

@@ -2,10 +2,10 @@ import cv2
 import numpy as np
 import pytest
 
-from arena.planets import layout, rules
-from arena.planets.game import GAME
-from arena.planets.notices import Notices
-from tests.planets.staging import ally, approach, give, hand, start, wait
+from humanness.arena.planets import layout, rules
+from humanness.arena.planets.game import GAME
+from humanness.arena.planets.notices import Notices
+from tests.humanness.arena.planets.staging import ally, approach, give, hand, start, wait
 
 AT = layout.places(layout.SCREEN, "crossroads")
 

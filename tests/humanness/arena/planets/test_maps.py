@@ -4,9 +4,9 @@ from itertools import combinations
 
 import pytest
 
-from arena.planets import layout
-from arena.planets.game import GAME
-from arena.planets.maps import DESIGNS, EXTENT, chart
+from humanness.arena.planets import layout
+from humanness.arena.planets.game import GAME
+from humanness.arena.planets.maps import DESIGNS, EXTENT, chart
 
 SEATINGS = [(name, seats) for name, design in DESIGNS.items() for seats in design.homes]
 

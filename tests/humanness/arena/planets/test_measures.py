@@ -2,9 +2,9 @@ import math
 
 from pytest import approx
 
-from arena.planets.game import GAME
-from arena.planets.playstyle import measure
-from tests.planets.staging import hand, start
+from humanness.arena.planets.game import GAME
+from humanness.arena.planets.measures import measure
+from tests.humanness.arena.planets.staging import hand, start
 
 
 def test_a_replay_worked_by_hand():

@@ -3,10 +3,10 @@ import math
 import numpy as np
 import pytest
 
-from arena.planets import rules
-from arena.planets.game import GAME
-from arena.planets.rules import NOBODY
-from tests.planets.staging import ally, approach, give, hand, start, wait
+from humanness.arena.planets import rules
+from humanness.arena.planets.game import GAME
+from humanness.arena.planets.rules import NOBODY
+from tests.humanness.arena.planets.staging import ally, approach, give, hand, start, wait
 
 MINUTE = 300
 SMALL, MEDIUM, CENTRE = 4, 12, 20  # planets

@@ -1,6 +1,6 @@
 """A new player recruits a knight, and takes it by the top mine to the other tower."""
 
-from arena.towers.layout import CARDS, SCREEN
+from humanness.arena.towers.layout import CARDS, SCREEN
 
 WAIT = ("wait", 1.2)
 SPACE = [("key", "Space", True), ("key", "Space", False), WAIT]

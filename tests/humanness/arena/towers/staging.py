@@ -1,9 +1,9 @@
 """Positions set up by hand. Every tile is as seat 0 sees it."""
 
-from arena.contract import Setup
-from arena.towers import board, rules
-from arena.towers.battle import Unit
-from arena.towers.play import TowersPlay
+from humanness.arena.contract import Setup
+from humanness.arena.towers import board, rules
+from humanness.arena.towers.battle import Unit
+from humanness.arena.towers.play import TowersPlay
 
 END = {"end": 1}
 

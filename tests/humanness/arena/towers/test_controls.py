@@ -1,9 +1,9 @@
 import numpy as np
 
-from arena.towers.layout import CARDS, CLIP, SCREEN
-from arena.towers.layout import END as END_BUTTON
-from tests.arena.towers_gestures import click
-from tests.towers.staging import END, make, send, staged
+from humanness.arena.towers.layout import CARDS, CLIP, SCREEN
+from humanness.arena.towers.layout import END as END_BUTTON
+from tests.humanness.arena.towers.gestures import click
+from tests.humanness.arena.towers.staging import END, make, send, staged
 
 
 def at(controls, x, y):

@@ -2,9 +2,9 @@
 
 import pytest
 
-from arena.games import get_game, set_up
-from arena.towers.measures import direction
-from tests.towers.staging import END, make, send
+from humanness.arena.games import get_game, set_up
+from humanness.arena.towers.measures import direction
+from tests.humanness.arena.towers.staging import END, make, send
 
 GAME = get_game("towers-v1")
 KNIGHT = {"recruit": "knight"}

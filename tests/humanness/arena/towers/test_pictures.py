@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 import pytest
 
-from arena.towers import rules
-from arena.towers.layout import CLIP
-from tests.towers.staging import make, send, staged
+from humanness.arena.towers import rules
+from humanness.arena.towers.layout import CLIP
+from tests.humanness.arena.towers.staging import make, send, staged
 
 
 def seen(play, tile, phase=1):

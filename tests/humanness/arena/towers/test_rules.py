@@ -2,12 +2,12 @@ import random
 
 import pytest
 
-from arena.games import get_game, set_up
-from arena.simulation import replayed
-from arena.spaces import objection
-from arena.towers import board, rules
-from benchmarks.towers_balance import wins
-from tests.towers.staging import END, make, send, staged
+from benchmarks.bots.towers_balance import wins
+from humanness.arena.games import get_game, set_up
+from humanness.arena.simulation import replayed
+from humanness.arena.spaces import objection
+from humanness.arena.towers import board, rules
+from tests.humanness.arena.towers.staging import END, make, send, staged
 
 GAME = get_game("towers-v1")
 

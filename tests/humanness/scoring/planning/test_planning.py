@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
 
-from benchmarks.coverage import study
-from benchmarks.scoring_serving import votes_to_place
-from scoring.allocation import STRATEGIES, ballot_shares, matches_wanted
-from scoring.errors import InputError
-from scoring.planning import Design, from_pilot, plan
-from scoring.results import Method, score
-from scoring.votes import votes_from_rows
+from benchmarks.scoring.coverage import study
+from benchmarks.scoring.serving import votes_to_place
+from humanness.scoring.errors import InputError
+from humanness.scoring.planning.allocation import STRATEGIES, ballot_shares, matches_wanted
+from humanness.scoring.planning.sizing import Design, from_pilot, plan
+from humanness.scoring.votes.results import Method, score
+from humanness.scoring.votes.table import votes_from_rows
 
 
 def test_five_points_take_seventy_matches_a_bot():

@@ -2,8 +2,8 @@
 
 import random
 
-from arena.duel.measures import MEASURES
 from clips.models import Match, Playstyle
+from humanness.arena.duel.measures import MEASURES
 from tests import making
 
 _USUAL = (0.55, 0.35, 380, 0.2, 0.15, 3, 0.35, 50, 12, 480, 0.8, 0.45)

@@ -10,11 +10,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.spatial.distance import mahalanobis
 
-from arena.contract import Measure
-from scoring import behaviour, playstyle_figures
-from scoring.playstyle import Played, compare, rank_correlation, relate
-from scoring.playstyle_grids import bot_sentences, people_sentence, range_sentence, relation_sentence
-from scoring.report import report_html
+from humanness.arena.contract import Measure
+from humanness.scoring.playstyle import behaviour
+from humanness.scoring.playstyle.comparison import Played, compare, rank_correlation, relate
+from humanness.scoring.report import playstyle_figures
+from humanness.scoring.report.page import report_html
+from humanness.scoring.report.playstyle_tables import (
+    bot_sentences,
+    people_sentence,
+    range_sentence,
+    relation_sentence,
+)
 
 MEASURES = (
     Measure("attack", "Attack", "share", "aggressiveness"),

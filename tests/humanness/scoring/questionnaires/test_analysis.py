@@ -6,11 +6,11 @@ import pytest
 from scipy import stats
 from statsmodels.stats.anova import AnovaRM
 
-from scoring.analysis import analyse
-from scoring.answers import answers_from_rows, read_answers
-from scoring.instruments import load_instrument, parse_instrument
-from scoring.participants import Participant, read_participants
-from scoring.scales import cronbach_alpha
+from humanness.scoring.questionnaires.analysis import analyse
+from humanness.scoring.questionnaires.answers import answers_from_rows, read_answers
+from humanness.scoring.questionnaires.instruments import load_instrument, parse_instrument
+from humanness.scoring.questionnaires.participants import Participant, read_participants
+from humanness.scoring.questionnaires.scales import cronbach_alpha
 
 SONI = load_instrument("soni-hingston")
 BOTS = ("coded", "feedforward", "recurrent")

@@ -1,10 +1,10 @@
 import pytest
 
-from scoring.answers import answers_from_rows, read_answers
-from scoring.errors import InputError
-from scoring.instruments import load_instrument
-from scoring.participants import Participant, read_participants
-from scoring.scales import scale_means
+from humanness.scoring.errors import InputError
+from humanness.scoring.questionnaires.answers import answers_from_rows, read_answers
+from humanness.scoring.questionnaires.instruments import load_instrument
+from humanness.scoring.questionnaires.participants import Participant, read_participants
+from humanness.scoring.questionnaires.scales import scale_means
 
 VAN_HAM = load_instrument("van-ham")
 WORDING = {item.id: item.text for item in VAN_HAM.items}

@@ -2,9 +2,14 @@ import json
 
 import pytest
 
-from scoring.errors import InputError
-from scoring.instruments import Item, builtin_instruments, load_instrument, parse_instrument
-from scoring.responses import validate_answer
+from humanness.scoring.errors import InputError
+from humanness.scoring.questionnaires.instruments import (
+    Item,
+    builtin_instruments,
+    load_instrument,
+    parse_instrument,
+)
+from humanness.scoring.questionnaires.responses import validate_answer
 
 AGREE = Item("a", "likert", "?", low=-2, high=2, labels=("No!", "Disagree", "Neutral", "Agree", "Yes!"))
 CODES = {"Red": "mirror", "Blue": "casual"}

@@ -2,11 +2,11 @@
 
 import pytest
 
-from scoring.answers import read_answers
-from scoring.errors import InputError
-from scoring.layouts.reading import Hints
-from scoring.votes import read_votes
-from tests.scoring.test_layouts import USUAL, A, B, means, plain, said, text
+from humanness.scoring.errors import InputError
+from humanness.scoring.questionnaires.answers import read_answers
+from humanness.scoring.tables.reading import Hints
+from humanness.scoring.votes.table import read_votes
+from tests.humanness.scoring.tables.test_layouts import USUAL, A, B, means, plain, said, text
 
 
 def ratings(*cells):

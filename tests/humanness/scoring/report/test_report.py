@@ -6,11 +6,11 @@ from xml.etree import ElementTree
 
 import pytest
 
-from scoring.analysis import analyse
-from scoring.answers import answers_from_rows
-from scoring.report import report_html
-from scoring.results import Method, score
-from scoring.votes import votes_from_rows
+from humanness.scoring.questionnaires.analysis import analyse
+from humanness.scoring.questionnaires.answers import answers_from_rows
+from humanness.scoring.report.page import report_html
+from humanness.scoring.votes.results import Method, score
+from humanness.scoring.votes.table import votes_from_rows
 
 NAMES = ["<script>alert(1)</script>", "=1+1", r"$\nope$ 50% a_b&c"]
 

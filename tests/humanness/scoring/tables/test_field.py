@@ -6,7 +6,7 @@ import shlex
 import pytest
 from typer.testing import CliRunner
 
-from humanness.cli.main import app
+from humanness_site.cli.main import app
 
 HUMAN = "How human did this opponent seem?"
 USUAL = {"mirror": 5.5, "rusher": 2.5}

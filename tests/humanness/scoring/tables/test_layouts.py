@@ -6,12 +6,12 @@ import json
 
 import pytest
 
-from scoring.answers import answers_from_rows, read_answers
-from scoring.errors import InputError
-from scoring.instruments import parse_instrument
-from scoring.layouts.reading import Hints
-from scoring.participants import read_participants
-from scoring.votes import read_votes
+from humanness.scoring.errors import InputError
+from humanness.scoring.questionnaires.answers import answers_from_rows, read_answers
+from humanness.scoring.questionnaires.instruments import parse_instrument
+from humanness.scoring.questionnaires.participants import read_participants
+from humanness.scoring.tables.reading import Hints
+from humanness.scoring.votes.table import read_votes
 
 A, B = [6, 5, 7], [2, 3, 1]
 USUAL = {"ada": 6, "bo": 2}

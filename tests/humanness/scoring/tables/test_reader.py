@@ -7,10 +7,10 @@ import zipfile
 import openpyxl
 import pytest
 
-from scoring import sheets
-from scoring.cells import guard, number, tidy
-from scoring.errors import InputError
-from scoring.tables import read_table
+from humanness.scoring.errors import InputError
+from humanness.scoring.tables import files
+from humanness.scoring.tables.cells import guard, number, tidy
+from humanness.scoring.tables.reader import read_table
 
 SCHEMA = {"judge": ("participant",), "player1_kind": (), "name": ()}
 CLEAN = "judge,player1_kind,name\n007,bot,Zoë\nNA,human,1e3\n"
@@ -47,7 +47,7 @@ def test_saved_form(write, form):
 @pytest.mark.parametrize("streamed", [False, True])
 def test_workbook_with_a_cover_sheet_and_numbers(tmp_path, monkeypatch, streamed):
     if streamed:
-        monkeypatch.setattr(sheets, "_SMALL_WORKBOOK", 0)
+        monkeypatch.setattr(files, "_SMALL_WORKBOOK", 0)
     book = openpyxl.Workbook()
     book.active.append(["About", "this", "little", "study"])
     sheet = book.create_sheet()
@@ -100,8 +100,8 @@ def test_a_folder_is_refused(tmp_path):
 
 
 def test_size_limit(write, monkeypatch):
-    assert sheets.MAX_ROWS > 10_000_000
-    monkeypatch.setattr(sheets, "MAX_ROWS", 1000)
+    assert files.MAX_ROWS > 10_000_000
+    monkeypatch.setattr(files, "MAX_ROWS", 1000)
     with pytest.raises(InputError, match="the limit is 1,000 rows"):
         read_table(write("judge\n" + "a\n" * 1200), SCHEMA)
 

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from scipy.special import expit, logit
 
-from benchmarks.coverage import study
-from benchmarks.scoring_crowd import ALWAYS_BOTH, HONEST
-from benchmarks.scoring_serving import BOARD
-from scoring.attention import capped, fit_attention
-from scoring.results import Method, score
+from benchmarks.scoring.coverage import study
+from benchmarks.scoring.crowd import ALWAYS_BOTH, HONEST
+from benchmarks.scoring.serving import BOARD
+from humanness.scoring.votes.attention import capped, fit_attention
+from humanness.scoring.votes.results import Method, score
 
 ATTENTION = Method(judge_weights="attention")
 

@@ -1,7 +1,7 @@
 import pytest
 
-from scoring.choices import proportion
-from scoring.picks import Picked, pick_grid, score_picks
+from humanness.scoring.questionnaires.choices import proportion
+from humanness.scoring.votes.picks import Picked, pick_grid, score_picks
 
 KINDS = {"a": "bot", "b": "bot", "c": "control", "people": "human"}
 

@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from benchmarks.coverage import intervals, study
-from scoring.errors import InputError
-from scoring.explain import EXPLANATIONS, TITLES
-from scoring.results import JUDGE_WEIGHTS, Method, score
-from scoring.votes import read_votes, votes_from_rows
+from benchmarks.scoring.coverage import intervals, study
+from humanness.scoring.errors import InputError
+from humanness.scoring.report.explain import EXPLANATIONS, TITLES
+from humanness.scoring.votes.results import JUDGE_WEIGHTS, Method, score
+from humanness.scoring.votes.table import read_votes, votes_from_rows
 
 
 def vote(name, judge, match, human, kind="bot", assessment="tpa"):

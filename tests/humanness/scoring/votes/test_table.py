@@ -1,7 +1,7 @@
 import pytest
 
-from scoring.errors import InputError
-from scoring.votes import read_vote_rows, read_votes, votes_from_rows
+from humanness.scoring.errors import InputError
+from humanness.scoring.votes.table import read_vote_rows, read_votes, votes_from_rows
 
 HEADER = "judge,clip,player1,player1_kind,player2,player2_kind,verdict,assessment,match\n"
 FIRST = "j,c,a,bot,b,human,player1\n"

@@ -1,0 +1,1 @@
+"""How fast games run: alone, live, and in the sandbox."""

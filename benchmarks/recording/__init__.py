@@ -1,0 +1,1 @@
+"""What recording a clip costs."""

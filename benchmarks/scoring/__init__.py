@@ -1,0 +1,1 @@
+"""What the statistics cost, and whether they keep their promises on simulated crowds."""

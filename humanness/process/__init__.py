@@ -1,0 +1,1 @@
+"""The one supervisor of child processes, the child that it starts, and the messages between them."""

@@ -1,0 +1,1 @@
+"""`humanness.parallel_env`: the games as PettingZoo environments, for reinforcement learning."""

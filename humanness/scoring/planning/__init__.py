@@ -1,0 +1,1 @@
+"""How large a study must be, and where its next votes do most good."""

@@ -1,0 +1,1 @@
+"""How each bot plays beside people, without judges."""

@@ -1,0 +1,1 @@
+"""How players were rated: instruments, the answer table, and its statistics."""

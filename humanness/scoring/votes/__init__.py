@@ -1,0 +1,1 @@
+"""How often each player is taken for a person: shares, their intervals, judge weights and Results."""

@@ -1,0 +1,1 @@
+"""The database, the queue, the storage and mail."""

@@ -1,0 +1,1 @@
+"""`humanness train` and its trainers."""

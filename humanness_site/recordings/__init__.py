@@ -1,0 +1,1 @@
+"""Public recordings of people, and how they are fetched."""

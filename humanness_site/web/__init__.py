@@ -1,0 +1,1 @@
+"""The web process: its server, routes, middleware and videos."""

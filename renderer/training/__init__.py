@@ -1,0 +1,1 @@
+"""Matches for the trainers of the built-in bots."""
