@@ -1,4 +1,4 @@
-"""A build's way into a study: upload, trial match, admission."""
+"""A build's way into a study: upload, build check, admission."""
 
 import logging
 import socket
@@ -17,7 +17,7 @@ from bots.builtin import BUILTIN
 from bots.sandbox import why_unavailable
 from clips.files import StorageError
 from clips.leases import Lease, enqueue
-from clips.models import Audition, Job, SandboxProof
+from clips.models import BuildCheck, Job, SandboxProof
 from clips.recording import storable
 from clips.scheduling import schedule
 from humanness.scoring.errors import InputError
@@ -52,7 +52,7 @@ def why_no_uploads(study: Study) -> str:
 
 def counted_builds(study: Study, author: User) -> QuerySet[Entrant]:
     """Those that use up the author's allowance. A rejected build was never judged, so it is free."""
-    checking = Q(audition__state__in=(Job.State.QUEUED, Job.State.RUNNING))
+    checking = Q(build_check__state__in=(Job.State.QUEUED, Job.State.RUNNING))
     return study.entrants.filter(Q(admitted=True) | checking, author=author)
 
 
@@ -96,24 +96,24 @@ def enter_build(study: Study, author: User, upload: bytes) -> tuple[Entrant, boo
             raise UploadRefused(
                 "Someone else has entered this very build. Change its name in bot.toml, at least."
             )
-        if entrant and entrant.audition.state != Job.State.FAILED:
+        if entrant and entrant.build_check.state != Job.State.FAILED:
             return entrant, False
         if counted_builds(study, author).count() >= (cap := study.protocol.entries.max_builds):
             raise UploadRefused(
                 f"This study allows an author {cap} build{'s' * (cap > 1)}, and you have used them."
             )
         if entrant:
-            entrant.audition.delete()
+            entrant.build_check.delete()
         else:
             name = _free_name(study, build.name)
             entrant = study.entrants.create(
                 name=name, kind=Entrant.Kind.BOT, build=_stored(build), author=author, admitted=False
             )
-        enqueue(Audition.objects.create(entrant=entrant, queue=Job.Queue.BUILDS))
+        enqueue(BuildCheck.objects.create(entrant=entrant, queue=Job.Queue.BUILDS))
     return entrant, True
 
 
-def audition(job: Audition, lease: Lease) -> None:
+def run_check(job: BuildCheck, lease: Lease) -> None:
     entrant = job.entrant
     assert entrant.build
     checked = check_build(
@@ -123,7 +123,9 @@ def audition(job: Audition, lease: Lease) -> None:
     with lease.finishing(cause=storable(checked.cause), log=storable(checked.log), video=video):
         study = Study.hold(entrant.study_id)
         if checked.ok and study.is_closed:
-            Audition.objects.filter(pk=job.pk).update(cause="The study closed before this build was checked.")
+            BuildCheck.objects.filter(pk=job.pk).update(
+                cause="The study closed before this build was checked."
+            )
         elif checked.ok:
             entrant.admitted, entrant.plays_live = True, not roster_is_fixed(study)
             entrant.save(update_fields=["admitted", "plays_live"])

@@ -194,15 +194,18 @@ class Appearance(models.Model):
         constraints = [models.UniqueConstraint(fields=["clip", "position"], name="appearance_position")]
 
 
-class Audition(Job):
-    """The trial match that admits a build. It is the author's practice clip, and is never judged."""
+class BuildCheck(Job):
+    """The match that admits a build. It is the author's practice clip, and is never judged."""
 
     TASK = "clips.audition"
 
-    entrant = models.OneToOneField(Entrant, models.CASCADE, related_name="audition")
+    entrant = models.OneToOneField(Entrant, models.CASCADE, related_name="build_check")
     cause = models.TextField(blank=True)  # why the build was rejected
     log = models.TextField(blank=True)
     video = models.FileField(blank=True)
+
+    class Meta(Job.Meta):
+        db_table = "clips_audition"  # as released, like the task's name
 
     @property
     def video_url(self) -> str:

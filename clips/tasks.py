@@ -2,7 +2,7 @@ from celery import shared_task
 
 from clips import admission, imports, measuring, recording
 from clips.leases import run_job
-from clips.models import Audition, Clip, Match, Measurement, VideoImport
+from clips.models import BuildCheck, Clip, Match, Measurement, VideoImport
 
 
 @shared_task(name=Match.TASK)
@@ -20,9 +20,9 @@ def measure_match(pk: int) -> None:
     run_job(Measurement, pk, measuring.measure)
 
 
-@shared_task(name=Audition.TASK)
-def audition(pk: int) -> None:
-    run_job(Audition, pk, admission.audition)
+@shared_task(name=BuildCheck.TASK)
+def build_check(pk: int) -> None:
+    run_job(BuildCheck, pk, admission.run_check)
 
 
 @shared_task(name=VideoImport.TASK)

@@ -11,7 +11,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from judging.choice import Offer
-from judging.clip_load import Tally
+from judging.clip_load import LoadChanges
 from judging.models import Ballot
 from studies.models import Participant, Study
 from studies.sql import Sql, aware
@@ -66,9 +66,9 @@ def _offers(columns: list[Any]) -> list[Offer]:
     return [Offer(*part) for part in (columns[:half], columns[half:]) if part[0]]
 
 
-class Desk:
+class BallotStore:
     def __init__(self, participant: Participant) -> None:
-        self.sql, self.participant, self.tally = Sql(), participant, Tally()
+        self.sql, self.participant, self.changes = Sql(), participant, LoadChanges()
         lock = " FOR NO KEY UPDATE" if self.sql.locks_rows else ""
         if not (found := self.sql.rows(_JUDGE + lock, participant.pk)):
             raise Over
@@ -98,7 +98,7 @@ class Desk:
 
     def _load(self, ballot: OpenBallot, change: int) -> None:
         for clip in ballot.clips:
-            self.tally.load[clip.pk] += change
+            self.changes.load[clip.pk] += change
 
     def _hold(self, ballot: OpenBallot) -> datetime | None:
         if not ballot.counts:
@@ -138,7 +138,7 @@ class Desk:
     def fill(self, ballot: OpenBallot, verdict: str, details: Mapping[str, float | None]) -> None:
         self.sql.run(_FILL, timezone.now(), verdict, *map(details.get, DETAILS), ballot.pk)
         if ballot.counts:
-            self.tally.votes[ballot.clips[0].pk] += 1
+            self.changes.votes[ballot.clips[0].pk] += 1
             if not ballot.is_held:
                 self._load(ballot, 1)
         self.open.remove(ballot)
@@ -146,9 +146,9 @@ class Desk:
 
 
 @contextmanager
-def desk_of(participant: Participant) -> Iterator[Desk]:
+def ballots_of(participant: Participant) -> Iterator[BallotStore]:
     """It locks the participant's row, so that two tabs take turns. All is committed when the block ends."""
     with transaction.atomic():
-        desk = Desk(participant)
-        yield desk
-        desk.tally.store(desk.sql)
+        store = BallotStore(participant)
+        yield store
+        store.changes.save(store.sql)

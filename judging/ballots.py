@@ -8,9 +8,9 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from clips.models import match_key
-from judging.ballot_store import Desk, OpenBallot, desk_of
+from judging.ballot_store import BallotStore, OpenBallot, ballots_of
 from judging.choice import choose_clips
-from judging.clip_load import Tally, clips_of, count_afresh
+from judging.clip_load import LoadChanges, clips_of, count_afresh
 from judging.models import Ballot, Tell
 from judging.quality import due_check
 from judging.verdicts import VERDICTS
@@ -51,31 +51,33 @@ class Hand:
 @dataclass(frozen=True)
 class Vote:
     verdict: str
-    details: Mapping[str, float | None] = field(default_factory=dict)  # by the names in `desk.DETAILS`
+    details: Mapping[str, float | None] = field(
+        default_factory=dict
+    )  # by the names in `ballot_store.DETAILS`
     tells: Sequence[Tell] = ()
 
 
-def _deal(desk: Desk, to_start: str = "") -> Hand:
-    participant, done = desk.participant, len(desk.cast)
-    for ballot in list(desk.open):
+def _deal(store: BallotStore, to_start: str = "") -> Hand:
+    participant, done = store.participant, len(store.cast)
+    for ballot in list(store.open):
         lapsed = ballot.counts and not ballot.is_held and not ballot.started_at
         if lapsed or not ballot.on_show:
-            desk.discard(ballot)
-    while len(desk.open) < min(2, participant.study.protocol.judging.clips - done):
-        if not (clips := choose_clips(participant, done + len(desk.open), desk.seen, desk.sql)):
+            store.discard(ballot)
+    while len(store.open) < min(2, participant.study.protocol.judging.clips - done):
+        if not (clips := choose_clips(participant, done + len(store.open), store.seen, store.sql)):
             break
-        desk.add(clips)
+        store.add(clips)
     check_is_due = due_check(participant, done) is not None
-    if check_is_due or not desk.open or desk.open[0].code != to_start:
-        return Hand(desk.open, done, check_is_due)
-    desk.start(desk.open[0])
-    return Hand(desk.open, done, check_is_due, _seconds_to_wait(desk.open[0]))
+    if check_is_due or not store.open or store.open[0].code != to_start:
+        return Hand(store.open, done, check_is_due)
+    store.start(store.open[0])
+    return Hand(store.open, done, check_is_due, _seconds_to_wait(store.open[0]))
 
 
 def deal(participant: Participant) -> Hand:
     """The same hand, however often it is asked for, until a ballot is cast."""
-    with desk_of(participant) as desk:
-        return _deal(desk)
+    with ballots_of(participant) as store:
+        return _deal(store)
 
 
 def has_more(participant: Participant) -> bool:
@@ -85,10 +87,10 @@ def has_more(participant: Participant) -> bool:
     return bool(choose_clips(participant, sum(row[0] for row in rows), seen, sql))
 
 
-def _current(desk: Desk, code: str) -> OpenBallot:
-    if not desk.open or desk.open[0].code != code or not desk.open[0].on_show:
+def _current(store: BallotStore, code: str) -> OpenBallot:
+    if not store.open or store.open[0].code != code or not store.open[0].on_show:
         raise Refused("That is not the clip to watch now.")
-    return desk.open[0]
+    return store.open[0]
 
 
 def _seconds_to_wait(ballot: OpenBallot) -> float:
@@ -99,8 +101,8 @@ def _seconds_to_wait(ballot: OpenBallot) -> float:
 
 def start(participant: Participant, code: str) -> float:
     """Start the clock, and say how long it has to run. Starting again, as after a reload, leaves it running."""
-    with desk_of(participant) as desk:
-        desk.start(ballot := _current(desk, code))
+    with ballots_of(participant) as store:
+        store.start(ballot := _current(store, code))
     return _seconds_to_wait(ballot)
 
 
@@ -109,9 +111,9 @@ def cast(participant: Participant, code: str, vote: Vote, to_start: str = "") ->
 
     If `to_start` is the code of the ballot that comes next, its clock starts, which saves the page a call.
     """
-    with desk_of(participant) as desk:
-        if not (was_repeat := code in desk.cast):
-            ballot = _current(desk, code)
+    with ballots_of(participant) as store:
+        if not (was_repeat := code in store.cast):
+            ballot = _current(store, code)
             if vote.verdict not in (verdict.value for verdict in VERDICTS[ballot.players]):
                 raise ValueError("That is not one of this clip's verdicts.")
             for tell in vote.tells:
@@ -120,9 +122,9 @@ def cast(participant: Participant, code: str, vote: Vote, to_start: str = "") ->
                 tell.ballot_id = ballot.pk
             if wait := _seconds_to_wait(ballot):
                 raise TooEarly(wait)
-            desk.fill(ballot, vote.verdict, vote.details)
+            store.fill(ballot, vote.verdict, vote.details)
             Tell.objects.bulk_create(vote.tells)
-        return replace(_deal(desk, to_start), was_repeat=was_repeat)
+        return replace(_deal(store, to_start), was_repeat=was_repeat)
 
 
 def expire_holds() -> None:
@@ -135,11 +137,13 @@ def expire_holds() -> None:
             # A judge who is locked has come back, or is in another worker's sweep.
             idle = Participant.objects.filter(pk__in=late).select_for_update(no_key=True, skip_locked=True)
             lapsed = overdue.filter(participant__in=list(idle.values_list("pk", flat=True)))
-            tally = Tally()
-            tally.load.subtract(clip for row in lapsed.values_list("clip", "second") for clip in row if clip)
+            changes = LoadChanges()
+            changes.load.subtract(
+                clip for row in lapsed.values_list("clip", "second") for clip in row if clip
+            )
             if not lapsed.update(held_until=None):
                 return
-            tally.store(Sql())
+            changes.save(Sql())
 
 
 def set_counting(judges: QuerySet[Participant], counts: bool) -> None:

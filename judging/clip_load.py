@@ -21,14 +21,14 @@ def lock(rows: QuerySet[Any]) -> list[int]:
     return list(rows.select_for_update(no_key=True).order_by("pk").values_list("pk", flat=True))
 
 
-class Tally:
+class LoadChanges:
     """Changes by clip, to be stored as the last step of a transaction."""
 
     def __init__(self) -> None:
         self.load: Counter[int] = Counter()
         self.votes: Counter[int] = Counter()
 
-    def store(self, sql: Sql) -> None:
+    def save(self, sql: Sql) -> None:
         """In one statement, however many clips have changed."""
         if not (
             clips := sorted(key for key in {*self.load, *self.votes} if self.load[key] or self.votes[key])
@@ -57,7 +57,7 @@ def count_ballots(side: str, condition: Q) -> Coalesce:
 
 
 def count_afresh(clips: QuerySet[Clip]) -> None:
-    # Locked first, or a vote that is committed during the count would be in neither it nor the tally.
+    # Locked first, or a vote that is committed during the count would be in neither it nor the changes.
     lock(clips)
     cast = Q(cast_at__isnull=False)
     placed = cast | Q(held_until__isnull=False)

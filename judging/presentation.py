@@ -5,9 +5,9 @@ from typing import Any
 
 from humanness.scoring.questionnaires.instruments import Instrument
 from humanness.scoring.report.explain import EXPLANATIONS, TITLES
-from humanness.scoring.report.result_tables import difference_grid, standing
+from humanness.scoring.report.pick_table import pick_table
+from humanness.scoring.report.result_tables import difference_table, standing
 from humanness.scoring.votes.notes import rests_on_picks
-from humanness.scoring.votes.picks import pick_grid
 from judging.headlines import PICK_LEVEL, SCORES, headlines, main_score, pass_rule, turnout
 
 Json = dict[str, Any]
@@ -111,7 +111,7 @@ def _score_table(results: Json, score: str) -> Json:
         "has_ranges": any(share["rank_low"] != share["rank_high"] for share in shares),
         "has_builds": any(entrant.get("build") for _, entrant, _ in order),
         "baseline": Bar.of(results["baseline"][score]),
-        "differences": replace(difference_grid(results, score), header=header, caption=""),
+        "differences": replace(difference_table(results, score), header=header, caption=""),
     }
 
 
@@ -153,7 +153,7 @@ def _scale_tables(results: Json, instruments: list[Instrument]) -> list[Json]:
 def _pick_table(results: Json) -> Json | None:
     if not (picks := results.get("picks")):
         return None
-    grid = pick_grid(picks)
+    grid = pick_table(picks)
     return {
         "counts": picks,
         "rows": [

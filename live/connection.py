@@ -15,7 +15,7 @@ POLICY_VIOLATION = 1008
 SILENCE = 3.0  # seconds. A page confirms each frame, and answers each message of the lobby
 
 
-class Line:
+class Connection:
     def __init__(self, socket: WebSocket, codec: str, wish: Wish, is_relayed: bool = False) -> None:
         self.codec, self.wish, self.path = codec, wish, socket.scope["path"]
         self.is_relayed = is_relayed  # another web process holds the browser's own socket
@@ -52,7 +52,7 @@ class Line:
         self.close()
 
     async def write(self) -> None:
-        """Runs until the line is closed, from either end."""
+        """Runs until the connection is closed, from either end."""
         with suppress(WebSocketDisconnect, RuntimeError):
             while not isinstance(message := await self._queue.get(), int):
                 if isinstance(message, bytes):

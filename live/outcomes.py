@@ -21,7 +21,9 @@ PRACTICE_SECONDS = 90  # of game time
 LONGEST_PRACTICE = 150  # by the clock, since a game of turns waits
 MAX_IDLE = 0.5  # of ticks, or of turns
 MAX_DROPPED = 0.2  # of frames
-MAX_RESTARTS = 3  # of one trial, so that a line which never holds cannot spoil others' matches without end
+MAX_RESTARTS = (
+    3  # of one trial, so that a connection which never holds cannot spoil others' matches without end
+)
 WITHDREW = "a player withdrew"
 UNSHARED = "a player did not agree to be shown"
 BOT_FAILED = "a bot failed"

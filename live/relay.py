@@ -12,7 +12,7 @@ from django.core import signing
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, WebSocketException
 
-from live.connection import Line
+from live.connection import Connection
 from live.models import Trial
 
 log = logging.getLogger(__name__)
@@ -32,8 +32,8 @@ def ticket_holder(ticket: str) -> tuple[int, int] | None:
 
 
 class Relay:
-    def __init__(self, trial: Trial, line: Line) -> None:
-        self._trial, self._line = trial, line
+    def __init__(self, trial: Trial, connection: Connection) -> None:
+        self._trial, self._connection = trial, connection
         self._heard: asyncio.Queue[dict[str, Any] | None] = asyncio.Queue()
 
     def hear(self, message: dict[str, Any]) -> None:
@@ -48,13 +48,15 @@ class Relay:
                 await host.send(json.dumps(message, separators=(",", ":")))
         await host.close()
 
-    async def run(self, give_up: Callable[[Trial, Line], Awaitable[None]]) -> None:
+    async def run(self, give_up: Callable[[Trial, Connection], Awaitable[None]]) -> None:
         """`give_up` is called if the host does not answer."""
-        trial, line = self._trial, self._line
-        query = urlencode({"wish": "spare" if line.wish == "spare" else "resume", "codec": line.codec})
+        trial, connection = self._trial, self._connection
+        query = urlencode(
+            {"wish": "spare" if connection.wish == "spare" else "resume", "codec": connection.codec}
+        )
         try:
             host = await connect(
-                f"ws{trial.host.removeprefix('http')}{line.path}?{query}",
+                f"ws{trial.host.removeprefix('http')}{connection.path}?{query}",
                 additional_headers={TICKET: _signer.sign_object([trial.participant_id, trial.number])},
                 compression=None,
                 open_timeout=PATIENCE,
@@ -66,13 +68,13 @@ class Relay:
                 "HUMANNESS_PEER_URL and HUMANNESS_SECRET_KEY.",
                 type(error).__name__,
             )
-            await give_up(trial, line)
+            await give_up(trial, connection)
             return
         sending = asyncio.create_task(self._send(host))
         try:
             with suppress(ConnectionClosed):
                 async for message in host:
-                    line.send(message if isinstance(message, bytes) else json.loads(message))
+                    connection.send(message if isinstance(message, bytes) else json.loads(message))
         finally:
             sending.cancel()
             await host.close()

@@ -17,7 +17,7 @@ from humanness.arena.replay import Replay
 from humanness.process import wire
 from humanness.process.supervisor import Child, MatchFailed
 from live import outcomes
-from live.connection import SILENCE, Line
+from live.connection import SILENCE, Connection
 from live.database import query
 from live.lobby import Start
 from renderer.seats import seat_bots
@@ -45,7 +45,7 @@ class Room:
         self._seconds = start.match.seconds if start.match else outcomes.PRACTICE_SECONDS
         self._seats = {trial.pk: seat for seat, trial in start.trials.items()}
         self._places = range(next(iter(start.trials.values())).opponents + 1)
-        self._lines: dict[int, Line] = {}
+        self._connections: dict[int, Connection] = {}
         self._go_at = time.monotonic() + COUNTDOWN
         self._heard = dict.fromkeys(start.trials, self._go_at)
         self._out: list[int] = []  # seats that only watch, so that nobody else's match hangs on them
@@ -81,19 +81,19 @@ class Room:
     def is_held(self, trial_id: int) -> bool:
         """Whether one of this player's pages is at work. In the countdown a page has nothing to say."""
         seat = self._seats[trial_id]
-        return seat in self._lines and time.monotonic() - self._heard[seat] <= SILENCE
+        return seat in self._connections and time.monotonic() - self._heard[seat] <= SILENCE
 
-    def attach(self, trial_id: int, line: Line) -> None:
+    def attach(self, trial_id: int, connection: Connection) -> None:
         seat = self._seats[trial_id]
-        if earlier := self._lines.get(seat):
+        if earlier := self._connections.get(seat):
             earlier.end({"type": "replaced"})
-        self._lines[seat] = line
+        self._connections[seat] = connection
         if self._announced:
-            self._announce(seat, line)
+            self._announce(seat, connection)
 
-    def _announce(self, seat: int, line: Line) -> None:
+    def _announce(self, seat: int, connection: Connection) -> None:
         tags = self.start.trials[seat].tags
-        line.send(
+        connection.send(
             {
                 "type": "match",
                 "countdown": max(0, round(self._go_at - time.monotonic(), 1)),
@@ -102,16 +102,16 @@ class Room:
             }
         )
         if self._learnt:
-            line.send(self._learnt)
-        self._tell_child({"type": "connect", "seat": seat, "codec": line.codec})
+            connection.send(self._learnt)
+        self._tell_child({"type": "connect", "seat": seat, "codec": connection.codec})
 
-    def detach(self, trial_id: int, line: Line) -> None:
-        if self._lines.get(seat := self._seats[trial_id]) is line:
-            del self._lines[seat]
+    def detach(self, trial_id: int, connection: Connection) -> None:
+        if self._connections.get(seat := self._seats[trial_id]) is connection:
+            del self._connections[seat]
             self._tell_child({"type": "disconnect", "seat": seat})
 
-    def hear(self, trial_id: int, line: Line, message: dict[str, Any]) -> None:
-        if self._lines.get(seat := self._seats[trial_id]) is not line:
+    def hear(self, trial_id: int, connection: Connection, message: dict[str, Any]) -> None:
+        if self._connections.get(seat := self._seats[trial_id]) is not connection:
             return
         now = time.monotonic()
         self._heard[seat] = max(now, self._go_at)
@@ -124,8 +124,8 @@ class Room:
             self._tell_child(message | {"seat": seat})
 
     def _show(self, seat: int, message: bytes | dict[str, Any]) -> None:
-        if line := self._lines.get(seat):
-            line.send(message)
+        if connection := self._connections.get(seat):
+            connection.send(message)
 
     def _read_child(self, loop: asyncio.AbstractEventLoop) -> None:
         try:
@@ -151,8 +151,8 @@ class Room:
             now = time.monotonic()
             if not self._announced and now >= self._go_at - COUNTDOWN + UNANNOUNCED:
                 self._announced = True
-                for seat, line in self._lines.items():
-                    self._announce(seat, line)
+                for seat, connection in self._connections.items():
+                    self._announce(seat, connection)
             if not self.start.match and now > self._go_at + outcomes.LONGEST_PRACTICE:
                 break
             if self._ready and not self._going and now >= self._go_at:
@@ -208,13 +208,13 @@ class Room:
         lease = asyncio.create_task(self._keep_lease())
         try:
             scores = await self._store_patiently(await self._play())
-            for seat, line in self._lines.items():
+            for seat, connection in self._connections.items():
                 best = max(score for other, score in enumerate(scores) if other != seat)
-                line.end({"type": "result", "you": scores[seat], "opponent": best})
+                connection.end({"type": "result", "you": scores[seat], "opponent": best})
         except _Lost as lost:
             for seat in await query(outcomes.cut_off, self.start, lost.seats):
-                if seat in self._lines:
-                    self._lines[seat].end({"type": "again"})
+                if seat in self._connections:
+                    self._connections[seat].end({"type": "again"})
         except (Exception, asyncio.CancelledError) as error:
             if not isinstance(error, MatchFailed | Interrupted | asyncio.CancelledError):
                 log.exception("A live match could not be finished")
@@ -222,8 +222,8 @@ class Room:
         finally:
             lease.cancel()
             self._ending = self._ending or Interrupted()
-            for line in self._lines.values():
-                line.end({"type": "void"})  # does nothing to a line that has had its result
+            for connection in self._connections.values():
+                connection.end({"type": "void"})  # does nothing to a connection that has had its result
             await asyncio.to_thread(self._clear_up, reader)
 
     def _clear_up(self, reader: threading.Thread) -> None:

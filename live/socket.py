@@ -8,10 +8,10 @@ from django.conf import settings
 from django.http.request import split_domain_port, validate_host
 from starlette.websockets import WebSocket
 
-from live.connection import POLICY_VIOLATION, Line
+from live.connection import POLICY_VIOLATION, Connection
 from live.database import query
 from live.messages import WISHES, Reader
-from live.registry import Hall
+from live.registry import Registry
 from live.relay import TICKET, ticket_holder
 from studies.models import Participant
 from studies.visitors import find_participant
@@ -26,19 +26,19 @@ def _from_our_page(socket: WebSocket) -> bool:
     return ours and origin in (f"http://{host}", f"https://{host}")
 
 
-async def _listen(socket: WebSocket, line: Line, hall: Hall, trial_id: int) -> None:
+async def _listen(socket: WebSocket, connection: Connection, registry: Registry, trial_id: int) -> None:
     reader = Reader()
     while (event := await socket.receive())["type"] == "websocket.receive":
         try:
             message = reader.read(event.get("text"))
         except ValueError:
-            line.close(POLICY_VIOLATION)
+            connection.close(POLICY_VIOLATION)
             break
-        line.heard_at = time.monotonic()
+        connection.heard_at = time.monotonic()
         if message["type"] != "here":
-            hall.hear(trial_id, line, message)
-    hall.leave(trial_id, line)
-    line.close()
+            registry.hear(trial_id, connection, message)
+    registry.leave(trial_id, connection)
+    connection.close()
 
 
 async def _caller(socket: WebSocket) -> tuple[Participant | None, int | None]:
@@ -61,14 +61,14 @@ async def play_socket(socket: WebSocket) -> None:
         await socket.close(POLICY_VIOLATION)
         return
     await socket.accept()
-    hall: Hall = socket.state.hall
-    line = Line(socket, codec, wish, is_relayed=TICKET in socket.headers)
-    if (trial_id := await hall.enter(participant, number, line)) is None:
-        await line.write()
+    registry: Registry = socket.state.registry
+    connection = Connection(socket, codec, wish, is_relayed=TICKET in socket.headers)
+    if (trial_id := await registry.enter(participant, number, connection)) is None:
+        await connection.write()
         return
-    listening = asyncio.create_task(_listen(socket, line, hall, trial_id))
+    listening = asyncio.create_task(_listen(socket, connection, registry, trial_id))
     try:
-        await line.write()
+        await connection.write()
     finally:
         listening.cancel()
-        hall.leave(trial_id, line)
+        registry.leave(trial_id, connection)

@@ -18,7 +18,7 @@ from live import debrief, plans, sharing
 from live.models import Guess, Pick, Trial
 from studies.models import Participant
 from studies.visitors import taking_part
-from surveys.forms import Sheet
+from surveys.forms import QuestionnaireForm
 from surveys.views import ask
 
 BACK_WITHIN = timedelta(minutes=1)  # a page that is opened so soon after leaving the lobby goes back into it
@@ -85,20 +85,26 @@ def _match(request: HttpRequest, participant: Participant, trial: Trial) -> Http
 
 def _verdict(request: HttpRequest, participant: Participant, trial: Trial) -> HttpResponse:
     step = f"verdict-{trial.number}"
-    sheet = Sheet(participant, "match", trial.number, debrief.opponent_name(trial))
+    questionnaire = QuestionnaireForm(participant, "match", trial.number, debrief.opponent_name(trial))
     form = GuessForm(initial={"verdict": trial.tags[-1][1] if trial.tags else ""})
     # A form from an earlier step, sent again by Back or another tab, is about another opponent.
     if request.POST.get("step") == step:
         form = GuessForm(request.POST)
-        if sheet.fill(request.POST) and form.is_valid():
+        if questionnaire.fill(request.POST) and form.is_valid():
             with transaction.atomic():
                 Guess.objects.get_or_create(
                     trial=trial, seat=trial.opponent_seat(), defaults=form.cleaned_data
                 )
-                sheet.save()
+                questionnaire.save()
             return redirect(request.path)
     scores = {"own": trial.seat, "other": trial.opponent_seat()}
-    context = {"form": form, "sheet": sheet, "step": step, "tagged": bool(trial.tags), "scores": scores}
+    context = {
+        "form": form,
+        "questionnaire": questionnaire,
+        "step": step,
+        "tagged": bool(trial.tags),
+        "scores": scores,
+    }
     return render(request, "live/verdict.html", _context(participant, trial) | context)
 
 
@@ -135,7 +141,7 @@ def play(request: HttpRequest, participant: Participant) -> HttpResponse:
     if _is_answered(participant, request.POST.get("step", "")):
         messages.info(request, _("You had already answered that page, and your first answers stand."))
         return redirect(request.path)
-    if (intake := Sheet(participant, "intake")).is_due:
+    if (intake := QuestionnaireForm(participant, "intake")).is_due:
         return ask(request, participant, intake, "intake", "live/questions.html")
     is_open = participant.shares_play is None or "share" in request.GET or "share" in request.POST
     if is_open and study.protocol.live.gives_fpa:  # no other match makes a clip
@@ -146,7 +152,7 @@ def play(request: HttpRequest, participant: Participant) -> HttpResponse:
         step = _match if trial.state != Trial.State.PLAYED else _pick if trial.is_pick else _verdict
         return step(request, participant, trial)
     played = participant.trials.filter(state=Trial.State.PLAYED, revealed=False, number__gt=0)
-    last = Sheet(participant, "end", opponents=debrief.code_names(participant))
+    last = QuestionnaireForm(participant, "end", opponents=debrief.code_names(participant))
     if played.exists() and last.is_due:
         return ask(request, participant, last, "end", "live/questions.html")
     plans.reveal(participant)

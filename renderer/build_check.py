@@ -1,4 +1,4 @@
-"""The trial match that admits a build, the same on a site's worker and on its author's machine."""
+"""The match that admits a build, the same on a site's worker and on its author's machine."""
 
 from dataclasses import dataclass
 
@@ -7,8 +7,8 @@ from bots.builtin import CONTROL
 from humanness.arena.games import MAX_SECONDS, get_game
 from renderer.jobs import BotFailed, ClipSpec, MatchSpec, Progress, Video, quiet, record
 
-TRIAL_SECONDS = 30  # at the speed of the game's clips
-TRIAL_SEED = 1
+CHECK_SECONDS = 30  # at the speed of the game's clips
+CHECK_SEED = 1
 
 
 @dataclass(frozen=True)
@@ -26,12 +26,12 @@ def check_build(
     """A fault of ours is no verdict on the build: it raises MatchFailed."""
     game = get_game(build.game)
     controls = [CONTROL] * (min(game.seats) - 1)
-    seconds = min(MAX_SECONDS, max(TRIAL_SECONDS, clip_seconds or 0) * game.clip_speed)
+    seconds = min(MAX_SECONDS, max(CHECK_SECONDS, clip_seconds or 0) * game.clip_speed)
     map_name = game.maps[0] if game.cooperative else None  # where a bot needs no help from the control
-    match = MatchSpec(build.game, (build, *controls), TRIAL_SEED, seconds, map_name, unconfined=unconfined)
+    match = MatchSpec(build.game, (build, *controls), CHECK_SEED, seconds, map_name, unconfined=unconfined)
     clip = None if clip_seconds is None else ClipSpec((0, 1), clip_seconds)
     try:
-        trial = record(match, clip, progress)
+        played = record(match, clip, progress)
     except BotFailed as failure:
         return Checked(False, failure.cause, failure.log)
-    return Checked(True, "", trial.logs[0], trial.replay.scores, trial.video)
+    return Checked(True, "", played.logs[0], played.replay.scores, played.video)

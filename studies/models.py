@@ -226,7 +226,7 @@ class Entrant(models.Model):
     builtin = models.CharField(max_length=50, blank=True)
     build = models.ForeignKey(Build, models.PROTECT, null=True, related_name="entrants")
     author = models.ForeignKey(User, models.PROTECT, null=True, related_name="entrants")
-    admitted = models.BooleanField(default=True)  # a build is, once it has passed its trial match
+    admitted = models.BooleanField(default=True)  # a build is, once it has passed its build check
     plays_live = models.BooleanField(default=False)
     participant = models.OneToOneField(Participant, models.CASCADE, null=True, related_name="entrant")
     created_at = models.DateTimeField(auto_now_add=True)

@@ -40,7 +40,7 @@ class Question:
         return [*self.given, *[""] * len(self.code_names)][: len(self.code_names)]
 
 
-class Sheet:
+class QuestionnaireForm:
     """`opponent` is whom a match's questions are about. `opponents` maps code names to real ones."""
 
     def __init__(
@@ -93,7 +93,7 @@ class Sheet:
 
     @transaction.atomic
     def save(self) -> None:
-        """The first answers stand: a sheet that is sent twice is stored once."""
+        """The first answers stand: a questionnaire that is sent twice is stored once."""
         for instrument in dict.fromkeys(question.instrument for question in self.questions):
             response, is_new = Response.objects.get_or_create(
                 participant=self._participant,

@@ -2,15 +2,24 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from studies.models import Participant
-from surveys.forms import Sheet
+from surveys.forms import QuestionnaireForm
 
 
 def ask(
-    request: HttpRequest, participant: Participant, sheet: Sheet, step: str, page: str = "surveys/page.html"
+    request: HttpRequest,
+    participant: Participant,
+    questionnaire: QuestionnaireForm,
+    step: str,
+    page: str = "surveys/page.html",
 ) -> HttpResponse:
-    """Show a sheet at the current address, and come back to it once the sheet is stored."""
-    if request.POST.get("step") == step and sheet.fill(request.POST):
-        sheet.save()
+    """Show a questionnaire at the current address, and come back to it once the questionnaire is stored."""
+    if request.POST.get("step") == step and questionnaire.fill(request.POST):
+        questionnaire.save()
         return redirect(request.path)
-    context = {"study": participant.study, "participant": participant, "sheet": sheet, "step": step}
+    context = {
+        "study": participant.study,
+        "participant": participant,
+        "questionnaire": questionnaire,
+        "step": step,
+    }
     return render(request, page, context)

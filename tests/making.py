@@ -14,7 +14,7 @@ from accounts.codes import digest, new_code
 from accounts.credentials import new_key
 from accounts.models import User
 from clips.admission import enter_build
-from clips.models import Appearance, Audition, Clip, Job, Match
+from clips.models import Appearance, BuildCheck, Clip, Job, Match
 from clips.scheduling import new_match
 from humanness.scoring.questionnaires.instruments import load_instrument
 from humanness_site.workflows.lifecycle import create_study, open_study
@@ -175,9 +175,9 @@ def build_zip(name="mine", game="duel-v1", code="class Bot: ...", folder=""):
 
 
 def build(study, author, **contents):
-    """An entrant that is taken as having passed its trial match."""
+    """An entrant that is taken as having passed its build check."""
     made = enter_build(study, author, build_zip(**contents))[0]
-    Audition.objects.filter(entrant=made).update(state=Job.State.DONE, log="a private line")
+    BuildCheck.objects.filter(entrant=made).update(state=Job.State.DONE, log="a private line")
     Entrant.objects.filter(pk=made.pk).update(admitted=True, plays_live=True)
     return Entrant.objects.get(pk=made.pk)
 

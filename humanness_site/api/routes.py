@@ -53,7 +53,7 @@ def _own_study(request: HttpRequest, slug: str, role: str = "") -> Study:
 
 
 def _own_builds(request: HttpRequest) -> QuerySet[Entrant]:
-    return Entrant.objects.filter(author=_user(request)).select_related("study", "audition").order_by("pk")
+    return Entrant.objects.filter(author=_user(request)).select_related("study", "build_check").order_by("pk")
 
 
 @api.get("/studies", response={200: list[schemas.Study], **FAILURES}, auth=ANYONE)
@@ -124,10 +124,10 @@ def build(request: HttpRequest, id: str) -> Entrant:
 
 @api.get("/builds/{slug:id}/log", response={200: schemas.Log, **FAILURES})
 def build_log(request: HttpRequest, id: str) -> dict[str, Any]:
-    """What the build printed in its trial match, and how it failed in its latest failed matches."""
+    """What the build printed in its build check, and how it failed in its latest failed matches."""
     entrant = build(request, id)
     failures = entrant.seats.exclude(fault="").order_by("-pk").values_list("fault", flat=True)[:20]
-    return {"log": entrant.audition.log, "failures": list(failures)}
+    return {"log": entrant.build_check.log, "failures": list(failures)}
 
 
 @api.post("/studies/{slug:slug}/imports", response={202: schemas.Import, **FAILURES})

@@ -38,8 +38,8 @@ class Build(Linked):
     study: str = Field(alias="study.slug")
     name: str
     hash: str = Field(alias="build_id")
-    state: Literal["checking", "accepted", "rejected"] = Field(alias="audition.verdict")
-    cause: str = Field(alias="audition.reason")
+    state: Literal["checking", "accepted", "rejected"] = Field(alias="build_check.verdict")
+    cause: str = Field(alias="build_check.reason")
 
 
 class Log(Schema):

@@ -59,7 +59,7 @@ def new(
 
 @app.command()
 def check(path: BuildPath, no_sandbox: NoSandboxFlag = False, as_json: JsonFlag = False) -> None:
-    """Run a site's checks here. They play a trial match against `control`, in the sandbox."""
+    """Run a site's build check here. It plays a match against `control`, in the sandbox."""
     from humanness.arena.games import get_game, missing
     from renderer.build_check import check_build
 
@@ -111,7 +111,7 @@ def upload(
         err.print(f"Uploading {build.name} ({len(build.archive):,} bytes).")
         entered = site.upload(study, build.archive)
         if entered["state"] == "checking":
-            err.print("Waiting for the site's trial match.")
+            err.print("Waiting for the site's build check.")
         entered = site.wait(entered, lambda news: err.print(printable(news)))
     except Refused as error:
         refuse(printable(str(error)))

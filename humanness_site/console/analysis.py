@@ -6,7 +6,7 @@ from django.shortcuts import render
 
 from humanness.scoring.errors import InputError
 from humanness.scoring.planning import sizing
-from humanness.scoring.report.analysis_tables import analysis_grids, design_sentence
+from humanness.scoring.report.analysis_tables import analysis_tables, design_sentence
 from humanness.scoring.votes.table import Votes, votes_from_rows
 from humanness_site.console.access import organisers
 from humanness_site.pages.downloads import download
@@ -83,5 +83,5 @@ def analysis(request: HttpRequest, study: Study) -> HttpResponse:
     analysed = reporting.analysis_of(study, finished_only=finished_only)
     context = {"study": study, "tab": "analysis", "finished_only": finished_only, "analysis": analysed}
     if analysed:
-        context |= {"summary": design_sentence(analysed), "grids": analysis_grids(analysed)}
+        context |= {"summary": design_sentence(analysed), "grids": analysis_tables(analysed)}
     return render(request, "console/analysis.html", context)

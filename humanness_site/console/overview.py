@@ -165,7 +165,7 @@ def overview(request: HttpRequest, study: Study) -> HttpResponse:
         return act(request, study, ACTIONS)
     if "activity" in request.GET:
         return render(request, "console/activity.html", _activity(study))
-    entrants = study.entrants.exclude(kind=Entrant.Kind.HUMAN).select_related("author", "audition")
+    entrants = study.entrants.exclude(kind=Entrant.Kind.HUMAN).select_related("author", "build_check")
     address = site_address(request)
     context = {
         "tab": "overview",

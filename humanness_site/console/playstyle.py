@@ -4,7 +4,7 @@ from typing import Any
 
 from humanness.scoring.playstyle.comparison import relate
 from humanness.scoring.report import playstyle_figures as figures
-from humanness.scoring.report import playstyle_tables as grids
+from humanness.scoring.report import playstyle_tables
 from humanness.scoring.votes.shares import ENOUGH
 from judging.playstyle import comparison_of
 from studies.models import Entrant
@@ -15,13 +15,13 @@ Json = dict[str, Any]
 def playstyle_of(entrant: Entrant, results: Json | None, *, blind: bool) -> Json:
     """`results` is None for a reader who may not see other bots' scores."""
     if entrant.study.protocol.is_external:
-        return {"absence": grids.NO_REPLAYS}
+        return {"absence": playstyle_tables.NO_REPLAYS}
     comparison = comparison_of(entrant.study, blind=blind)
     if not (bot := next((each for each in comparison.bots if each.name == entrant.name), None)):
         return {"absence": "None of its matches has been measured yet. Each is, soon after it is played."}
     shown: Json = {
-        "summary": grids.bot_sentences(comparison, bot),
-        "measures": grids.measure_grid(comparison, [bot]),
+        "summary": playstyle_tables.bot_sentences(comparison, bot),
+        "measures": playstyle_tables.measure_table(comparison, [bot]),
         "batch": ENOUGH if blind else None,
     }
     if comparison.style:
@@ -29,7 +29,7 @@ def playstyle_of(entrant: Entrant, results: Json | None, *, blind: bool) -> Json
         if results:
             relation = relate(comparison, results)
             pictures.append(figures.relation(relation, [bot]))
-            shown["relation"] = grids.relation_sentence(relation)
+            shown["relation"] = playstyle_tables.relation_sentence(relation)
         shown["pictures"] = list(filter(None, pictures))
-        shown["vectors"] = grids.own_style_grid(comparison, bot)
+        shown["vectors"] = playstyle_tables.own_style_table(comparison, bot)
     return shown

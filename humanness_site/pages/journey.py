@@ -14,13 +14,13 @@ from live.plans import play_comes_first
 from studies import recruits
 from studies.models import Participant
 from studies.visitors import COOKIE, find_participant, may_go_on, speak_as, taking_part
-from surveys.forms import Sheet
+from surveys.forms import QuestionnaireForm
 from surveys.views import ask
 
 
 @taking_part
 def instructions(request: HttpRequest, participant: Participant) -> HttpResponse:
-    if (intake := Sheet(participant, "intake")).is_due:
+    if (intake := QuestionnaireForm(participant, "intake")).is_due:
         return ask(request, participant, intake, "intake")
     if participant.ballots.exclude(started_at=None).exists():
         return redirect("judge", participant.study.slug)
@@ -34,7 +34,7 @@ def instructions(request: HttpRequest, participant: Participant) -> HttpResponse
 
 @taking_part
 def judge(request: HttpRequest, participant: Participant) -> HttpResponse:
-    if Sheet(participant, "intake").is_due:
+    if QuestionnaireForm(participant, "intake").is_due:
         return redirect("instructions", participant.study.slug)
     return judging.judge(request, participant)
 

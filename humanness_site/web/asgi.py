@@ -20,7 +20,7 @@ _django: Any = get_wsgi_application()
 from humanness_site.upkeep.metrics import watched  # noqa: E402
 from humanness_site.web.videos import renewed_video, video  # noqa: E402
 from humanness_site.web.whole_bodies import with_whole_bodies  # noqa: E402
-from live.registry import Hall  # noqa: E402
+from live.registry import Registry  # noqa: E402
 from live.socket import play_socket  # noqa: E402
 
 
@@ -33,9 +33,9 @@ class _Static(StaticFiles):
 
 @asynccontextmanager
 async def _lifespan(app: Starlette) -> AsyncIterator[dict[str, Any]]:
-    hall = Hall()
-    running = asyncio.create_task(hall.run())
-    yield {"hall": hall}
+    registry = Registry()
+    running = asyncio.create_task(registry.run())
+    yield {"registry": registry}
     running.cancel()
     await asyncio.wait([running])
 

@@ -4,7 +4,7 @@ from accounts.throttle import forget_attempts
 from clips.files import finish_deleting
 from clips.imports import discard_uploads
 from clips.leases import sweep
-from clips.models import Audition, Clip, Match, Measurement, VideoImport
+from clips.models import BuildCheck, Clip, Match, Measurement, VideoImport
 from clips.recording import store_held_replays
 from humanness_site.workflows.top_up import top_up
 from humanness_site.workflows.withdrawal import note_missing
@@ -16,7 +16,7 @@ from studies.recruits import erase_expired_ids
 
 def sweep_jobs() -> None:
     sweep(Match.objects.filter(origin=Match.Origin.SCHEDULED))
-    for model in (Clip, Measurement, Audition, VideoImport):
+    for model in (Clip, Measurement, BuildCheck, VideoImport):
         sweep(model.objects.all())
 
 

@@ -19,7 +19,7 @@ from judging.exclusions import apply_rules
 from studies import recruits
 from studies.models import Consent, Participant, Study
 from studies.visitors import may_go_on
-from surveys.forms import Sheet
+from surveys.forms import QuestionnaireForm
 
 
 class Crowded(Exception):
@@ -87,10 +87,14 @@ def has_played_all(participant: Participant) -> bool:
     )
 
 
-def last_questions(participant: Participant) -> Sheet | None:
+def last_questions(participant: Participant) -> QuestionnaireForm | None:
     """Those still to be answered. Without live play, they follow the last clip."""
     protocol = participant.study.protocol
-    if protocol.live.enabled or not may_go_on(participant) or not (sheet := Sheet(participant, "end")).is_due:
+    if (
+        protocol.live.enabled
+        or not may_go_on(participant)
+        or not (questionnaire := QuestionnaireForm(participant, "end")).is_due
+    ):
         return None
     # A volunteer may stop at any clip, while a paid judge who looks in early has the rest still to come.
     stops = (
@@ -98,7 +102,7 @@ def last_questions(participant: Participant) -> Sheet | None:
         if protocol.has_panel
         else participant.ballots.exclude(cast_at=None).exists()
     )
-    return sheet if stops else None
+    return questionnaire if stops else None
 
 
 def report_device(participant: Participant, *, suitable: bool) -> None:

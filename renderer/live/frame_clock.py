@@ -11,7 +11,7 @@ from renderer.live.think_time import Pace
 MAX_CATCH_UP = 0.25  # seconds of lost time that are made up by hurrying; more is written off
 
 
-class Stage:
+class FrameClock:
     """Time is counted in frames, so that a machine which stalls takes none from a player's clock."""
 
     def __init__(

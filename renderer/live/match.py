@@ -16,7 +16,7 @@ from humanness.arena.games import get_game, set_up
 from humanness.arena.loop import Player, run_match
 from humanness.process import wire
 from humanness.process.child import Link
-from renderer.live.frame_clock import Stage
+from renderer.live.frame_clock import FrameClock
 from renderer.live.person import Person
 from renderer.live.think_time import Pace
 from renderer.seats import make_player
@@ -143,7 +143,7 @@ def _play(stack: ExitStack, link: Link, job: wire.Header, body: bytes) -> None:
     threading.Thread(target=_listen, args=(link, people, go), daemon=True).start()
     dice = random.Random()
     paces = {seat: Pace(job.get("pauses", ()), dice) for seat, entry in enumerate(job["bots"]) if entry}
-    stage = Stage(link, game, people, paces)
+    clock = FrameClock(link, game, people, paces)
 
     def between(play: Play) -> None:
         if play.tick == 0:
@@ -152,7 +152,7 @@ def _play(stack: ExitStack, link: Link, job: wire.Header, body: bytes) -> None:
         guests = {seat: each for seat in play.acting() if isinstance(each := players[seat], Guest)}
         for seat, guest in guests.items():
             guest.ask(play, seat)  # it thinks while the picture is encoded and the clock is waited for
-        stage.wait(play, lambda: any(guest.is_thinking(play, seat) for seat, guest in guests.items()))
+        clock.wait(play, lambda: any(guest.is_thinking(play, seat) for seat, guest in guests.items()))
 
     replay = run_match(game, setup, players, between)
     seats, pauses = [player.report() for player in players], [[n, each.pauses] for n, each in people.items()]

@@ -30,7 +30,7 @@ def upload(author, content):
     )
 
 
-def audition(study, monkeypatch, outcome):
+def build_check(study, monkeypatch, outcome):
     def check(*_, **__):
         if isinstance(outcome, Exception):
             raise outcome
@@ -39,7 +39,7 @@ def audition(study, monkeypatch, outcome):
     monkeypatch.setattr(admission, "check_build", check)
     entrant = study.entrants.latest("pk")
     for _ in range(3):
-        tasks.audition(entrant.audition.pk)
+        tasks.build_check(entrant.build_check.pk)
     return study.entrants.get(pk=entrant.pk)
 
 
@@ -58,8 +58,12 @@ def test_the_same_build_again_changes_nothing_and_a_new_one_gets_its_own_name(ad
 def test_an_accepted_build_meets_every_bot_on_even_maps_and_sides(study, ada, monkeypatch):
     upload(ada, making.build_zip())
     assert "mine" not in str(standings.refresh(study).results)
-    entrant = audition(study, monkeypatch, Checked(True, "", "hello\x00"))
-    assert (entrant.audition.verdict, entrant.audition.log, entrant.plays_live) == ("accepted", "hello", True)
+    entrant = build_check(study, monkeypatch, Checked(True, "", "hello\x00"))
+    assert (entrant.build_check.verdict, entrant.build_check.log, entrant.plays_live) == (
+        "accepted",
+        "hello",
+        True,
+    )
     seats = list(entrant.seats.values_list("match__map", "index", "match__queue"))
     assert sorted(seat[0] for seat in seats) == sorted(study.protocol.matches.maps * 2)
     assert (sum(seat[1] for seat in seats), {seat[2] for seat in seats}) == (3, {"builds"})
@@ -67,7 +71,7 @@ def test_an_accepted_build_meets_every_bot_on_even_maps_and_sides(study, ada, mo
 
 def test_a_rejected_build_names_its_cause_and_costs_nothing(study, ada, monkeypatch):
     code = upload(ada, making.build_zip()).json()["id"]
-    entrant = audition(study, monkeypatch, Checked(False, "SyntaxError in bot.py", ""))
+    entrant = build_check(study, monkeypatch, Checked(False, "SyntaxError in bot.py", ""))
     state = making.signed_in(ada).get(f"/api/v1/builds/{code}").json()
     assert (state["state"], state["cause"]) == ("rejected", "SyntaxError in bot.py")
     assert (entrant.seats.count(), admission.counted_builds(study, ada).count()) == (0, 0)
@@ -75,7 +79,7 @@ def test_a_rejected_build_names_its_cause_and_costs_nothing(study, ada, monkeypa
 
 def test_after_a_fault_of_ours_the_build_can_be_sent_again(study, ada, monkeypatch):
     upload(ada, making.build_zip())
-    assert "no fault of the build" in audition(study, monkeypatch, MatchFailed("crash")).audition.reason
+    assert "no fault of the build" in build_check(study, monkeypatch, MatchFailed("crash")).build_check.reason
     assert upload(ada, making.build_zip()).json()["state"] == "checking"
 
 
@@ -136,5 +140,5 @@ def test_a_verdict_that_is_held_back_moves_no_flag():
 def test_a_build_does_not_enter_a_study_that_closed_during_its_check(study, ada, monkeypatch):
     upload(ada, making.build_zip())
     close_study(study)
-    checked = audition(study, monkeypatch, Checked(True, "", "")).audition
+    checked = build_check(study, monkeypatch, Checked(True, "", "")).build_check
     assert (checked.verdict, "study closed" in checked.reason) == ("rejected", True)

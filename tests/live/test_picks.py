@@ -18,7 +18,7 @@ from judging import results, standings
 from judging.picks import counted_picks, pick_results
 from live import lineup, lobby, outcomes, plans
 from live.models import Pick, Trial
-from surveys.forms import Sheet
+from surveys.forms import QuestionnaireForm
 from tests import making
 from tests.live.test_lobby import AT_ONCE, GOOD, turn, waiting
 
@@ -180,11 +180,11 @@ def test_the_console_counts_them_but_not_towards_ranks_or_the_baseline():
 def test_the_last_questions_are_asked_of_someone_who_only_picked():
     study = pick_study('live.human_share = 0\nlive.matches = 0\ninstruments = ["bunting"]')
     player = making.Judge(study)
-    Sheet(player.participant, "intake").save()
+    QuestionnaireForm(player.participant, "intake").save()
     assert "What led you to it?" in pick(*after_a_match(study, player), "control")
-    sheet = Sheet(player.participant, "end")
-    assert sheet.fill(QueryDict("q0-confidence=3"))
-    sheet.save()
+    questionnaire = QuestionnaireForm(player.participant, "end")
+    assert questionnaire.fill(QueryDict("q0-confidence=3"))
+    questionnaire.save()
     assert "Whom you played" in player.page("play/").text
     assert "Picked as the human" in report_of(study)
 

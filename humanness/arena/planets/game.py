@@ -2,9 +2,9 @@
 
 from humanness.arena.contract import Action, Play, Setup
 from humanness.arena.phrases import gettext_noop
-from humanness.arena.planets import measures
 from humanness.arena.planets import rules, spaces, tutorial
 from humanness.arena.planets.maps import DESIGNS
+from humanness.arena.planets.measures import MEASURES, measure
 from humanness.arena.planets.play import PlanetsPlay
 from humanness.arena.replay import Replay
 from humanness.arena.simulation import SimulatedGame, replayed
@@ -30,7 +30,7 @@ class Planets(SimulatedGame):
     lessons = tutorial.LESSONS
     observations = spaces.OBSERVATIONS
     actions = spaces.ACTIONS
-    measures = measures.MEASURES
+    measures = MEASURES
 
     def maps_for(self, seats: int) -> tuple[str, ...]:
         return tuple(name for name, design in DESIGNS.items() if seats in design.homes)
@@ -47,7 +47,7 @@ class Planets(SimulatedGame):
         return rules.clean(action)
 
     def measure(self, replay: Replay) -> list[dict[str, float | None]]:
-        return measures.measure(replayed(self, replay))
+        return measure(replayed(self, replay))
 
 
 GAME = Planets()

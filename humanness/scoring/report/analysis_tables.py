@@ -3,18 +3,18 @@
 from typing import Any
 
 from humanness.scoring.report.result_tables import counted
-from humanness.scoring.report.text_table import NOTHING, Grid, decimal, p_value, percent, span
+from humanness.scoring.report.text_table import NOTHING, TextTable, decimal, p_value, percent, span
 
 Json = dict[str, Any]
 EVERYONE = "(all)"
 _OUTCOMES = {"believability": "Believability", "accuracy": "Accuracy", "wins": "Share of games won"}
 
 
-def analysis_grids(analysis: Json) -> list[Grid]:
+def analysis_tables(analysis: Json) -> list[TextTable]:
     """Every table that has a row, in the order of a results section."""
     builders = (_scales, _items, _anova, _models, _model_differences, _choices, _orders, _counts)
-    grids = [build(analysis) for build in (*builders, _correlations, _regressions, _completion)]
-    return [grid for grid in grids if grid.rows]
+    tables = [build(analysis) for build in (*builders, _correlations, _regressions, _completion)]
+    return [table for table in tables if table.rows]
 
 
 def design_sentence(analysis: Json) -> str:
@@ -43,25 +43,25 @@ def _mean_rows(analysis: Json, means: Json) -> list[list[str]]:
     ]
 
 
-def _scales(analysis: Json) -> Grid:
+def _scales(analysis: Json) -> TextTable:
     header = ["Scale", "Opponent", "n", "Mean", "95% interval"]
     rows = _mean_rows(analysis, analysis["scales"])
     if any(alpha is not None for alpha in analysis["alpha"].values()):
         header, rows = [*header, "α"], [[*row, decimal(analysis["alpha"][row[0]])] for row in rows]
-    return Grid("Scale means", header, rows, 2, "Intervals are clustered by person.")
+    return TextTable("Scale means", header, rows, 2, "Intervals are clustered by person.")
 
 
-def _items(analysis: Json) -> Grid:
+def _items(analysis: Json) -> TextTable:
     rows = _mean_rows(analysis, own_items(analysis))
     caption = "As answered, before any reversal. For an order, the mean place."
-    return Grid("Item means", ["Item", "Opponent", "n", "Mean", "95% interval"], rows, 2, caption)
+    return TextTable("Item means", ["Item", "Opponent", "n", "Mean", "95% interval"], rows, 2, caption)
 
 
 def _df(test: Json) -> str:
     return "{}, {}".format(*test["df"])
 
 
-def _anova(analysis: Json) -> Grid:
+def _anova(analysis: Json) -> TextTable:
     rows = [
         [
             *(label, name, str(anova["people"]), decimal(effect["f"]), _df(effect), p_value(effect["p"])),
@@ -76,10 +76,12 @@ def _anova(analysis: Json) -> Grid:
         if effect
     ]
     header = ["Scale", "Effect", "People", "F", "df", "p", "ε", "Corrected p", "Partial η²"]
-    return Grid("Repeated-measures ANOVA", header, rows, 2, "The correction is Greenhouse and Geisser's.")
+    return TextTable(
+        "Repeated-measures ANOVA", header, rows, 2, "The correction is Greenhouse and Geisser's."
+    )
 
 
-def _models(analysis: Json) -> Grid:
+def _models(analysis: Json) -> TextTable:
     rows = [
         [
             *(label, str(model["n"]), decimal(model["person_sd"]), decimal(model["residual_sd"])),
@@ -88,7 +90,7 @@ def _models(analysis: Json) -> Grid:
         for label, model in analysis["mixed_models"].items()
     ]
     header = ["Scale", "n", "Person SD", "Residual SD", "F", "df", "p"]
-    return Grid(
+    return TextTable(
         "Mixed models", header, rows, 1, "The effect of the opponent, with a random intercept a person."
     )
 
@@ -97,17 +99,17 @@ def _estimate(term: Json) -> list[str]:
     return [decimal(term["estimate"], 3), decimal(term["se"], 3), span(term), p_value(term["p"])]
 
 
-def _model_differences(analysis: Json) -> Grid:
+def _model_differences(analysis: Json) -> TextTable:
     rows = [
         [label, gap["first"], gap["second"], *_estimate(gap), p_value(gap["p_holm"])]
         for label, model in analysis["mixed_models"].items()
         for gap in model["differences"]
     ]
     header = ["Scale", "First", "Second", "Difference", "SE", "95% interval", "p", "Holm p"]
-    return Grid("Differences in the mixed models", header, rows, 3, "First less second.")
+    return TextTable("Differences in the mixed models", header, rows, 3, "First less second.")
 
 
-def _choices(analysis: Json) -> Grid:
+def _choices(analysis: Json) -> TextTable:
     rows = [
         [
             *(label, name, str(option["count"]), percent(option["share"]), span(option, 100, 1)),
@@ -117,10 +119,10 @@ def _choices(analysis: Json) -> Grid:
         for name, option in test["options"].items()
     ]
     header = ["Item", "Choice", "People", "%", "95% interval", "Chance %", "χ²", "df", "p"]
-    return Grid("Final choices", header, rows, 2, "One test an item, against choosing at random.")
+    return TextTable("Final choices", header, rows, 2, "One test an item, against choosing at random.")
 
 
-def _orders(analysis: Json) -> Grid:
+def _orders(analysis: Json) -> TextTable:
     rows = [
         [
             label,
@@ -132,20 +134,22 @@ def _orders(analysis: Json) -> Grid:
         ]
         for label, test in analysis["orders"].items()
     ]
-    return Grid("Orders", ["Item", "People", "Kendall's W", "χ²", "df", "p"], rows, 1, "Friedman's test.")
+    return TextTable(
+        "Orders", ["Item", "People", "Kendall's W", "χ²", "df", "p"], rows, 1, "Friedman's test."
+    )
 
 
-def _counts(analysis: Json) -> Grid:
+def _counts(analysis: Json) -> TextTable:
     rows = [
         [label, opponent or EVERYONE, option, str(count)]
         for label, by_opponent in analysis["counts"].items()
         for opponent, counts in by_opponent.items()
         for option, count in counts.items()
     ]
-    return Grid("Other choices", ["Item", "Opponent", "Choice", "Answers"], rows, 3)
+    return TextTable("Other choices", ["Item", "Opponent", "Choice", "Answers"], rows, 3)
 
 
-def _correlations(analysis: Json) -> Grid:
+def _correlations(analysis: Json) -> TextTable:
     rows = [
         [
             *(each["opponent"] or EVERYONE, each["first"], each["second"]),
@@ -154,12 +158,12 @@ def _correlations(analysis: Json) -> Grid:
         for each in analysis["correlations"]
     ]
     caption = "Pearson's r, over each person's mean for each opponent."
-    return Grid(
+    return TextTable(
         "Correlations between scales", ["Opponent", "First", "Second", "n", "r", "p"], rows, 3, caption
     )
 
 
-def _regressions(analysis: Json) -> Grid:
+def _regressions(analysis: Json) -> TextTable:
     rows = [
         [
             *(_OUTCOMES[outcome], name, str(fit["n"]), *_estimate(term)),
@@ -170,10 +174,10 @@ def _regressions(analysis: Json) -> Grid:
         for name, term in fit["terms"].items()
     ]
     header = ["Outcome", "Predictor", "n", "Slope", "SE", "95% interval", "p", "r", "Adj. R²"]
-    return Grid("Regressions", header, rows, 2, "One model an outcome.")
+    return TextTable("Regressions", header, rows, 2, "One model an outcome.")
 
 
-def _completion(analysis: Json) -> Grid:
+def _completion(analysis: Json) -> TextTable:
     rates = analysis["completion"] or {"opponents": {}, "rule": NOTHING, "p": None}
     rows = [
         [
@@ -188,4 +192,4 @@ def _completion(analysis: Json) -> Grid:
             f" Between opponents, χ²({rates['df']}) = {decimal(rates['chi2'])} (p: {p_value(rates['p'])})."
         )
     header = ["First opponent", "Started", "Answered", "Finished", "%", "95% interval"]
-    return Grid("Completion", header, rows, 1, caption)
+    return TextTable("Completion", header, rows, 1, caption)

@@ -11,21 +11,21 @@ from typing import Any
 from humanness.scoring.errors import InputError, listing
 from humanness.scoring.playstyle.comparison import Comparison, relate
 from humanness.scoring.report import playstyle_figures, playstyle_tables
-from humanness.scoring.report.analysis_tables import analysis_grids, design_sentence
+from humanness.scoring.report.analysis_tables import analysis_tables, design_sentence
 from humanness.scoring.report.explain import EXPLANATIONS, TITLES
 from humanness.scoring.report.figures import analysis_figures, score_figure
 from humanness.scoring.report.methods import analysis_methods, scoring_methods
+from humanness.scoring.report.pick_table import pick_table
 from humanness.scoring.report.result_tables import (
     counted,
     crowd_sentence,
-    difference_grid,
-    score_grid,
+    difference_table,
+    score_table,
     shown_scores,
 )
 from humanness.scoring.report.small_figures import Picture
-from humanness.scoring.report.text_table import Grid, one_line
+from humanness.scoring.report.text_table import TextTable, one_line
 from humanness.scoring.votes.notes import rests_on_picks
-from humanness.scoring.votes.picks import pick_grid
 
 Json = dict[str, Any]
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
@@ -53,7 +53,7 @@ def report_html(
         _scores(page, scored)
     if results and results.get("picks", {}).get("options"):
         page.add("h2", "Picking the human")
-        page.table(pick_grid(results["picks"]))
+        page.table(pick_table(results["picks"]))
     if analysis:
         _questionnaires(page, analysis)
     if playstyle:
@@ -65,7 +65,7 @@ def report_html(
     page.add("h2", "Exclusions")
     if gone:
         page.table(
-            Grid("Who was excluded, and why", ["Who", "Reason"], [list(row) for row in gone], labels=2)
+            TextTable("Who was excluded, and why", ["Who", "Reason"], [list(row) for row in gone], labels=2)
         )
     else:
         page.add("p", "Nobody was excluded from the data given.")
@@ -119,8 +119,8 @@ def _scores(page: "_Page", results: Json) -> None:
     scores = shown_scores(results)
     for score in scores:
         page.figure(score_figure(results, score))
-        page.table(score_grid(results, score))
-    if scores and (differences := difference_grid(results, scores[0])).rows:
+        page.table(score_table(results, score))
+    if scores and (differences := difference_table(results, scores[0])).rows:
         page.table(differences)
     page.bullets("Limits of these scores", results["notes"])
 
@@ -141,10 +141,10 @@ def _questionnaires(page: "_Page", analysis: Json) -> None:
     page.add("h2", "Questionnaires")
     page.add("p", design_sentence(analysis))
     pictures = {picture.title: picture for picture in analysis_figures(analysis)}
-    for grid in analysis_grids(analysis):
-        if grid.title in pictures:
-            page.figure(pictures[grid.title])
-        page.table(grid)
+    for table in analysis_tables(analysis):
+        if table.title in pictures:
+            page.figure(pictures[table.title])
+        page.table(table)
     page.bullets("What was left out, and why", analysis["notes"])
 
 
@@ -162,14 +162,14 @@ def _playstyle(page: "_Page", comparison: Comparison, results: Json | None) -> N
         page.figures(
             [playstyle_figures.ternary(comparison, bots), playstyle_figures.relation(relation, bots)]
         )
-        page.table(playstyle_tables.style_grid(comparison, bots, numbered=crowded))
+        page.table(playstyle_tables.style_table(comparison, bots, numbered=crowded))
         page.add("h3", "Measure by measure")
         if crowded:
-            page.table(playstyle_tables.difference_grid(comparison, bots))
+            page.table(playstyle_tables.difference_table(comparison, bots))
         else:
             page.figures(playstyle_figures.differences(comparison, bot) for bot in bots)
     for first in range(0, len(bots) or 1, _BOTS_A_TABLE):
-        page.table(playstyle_tables.measure_grid(comparison, bots[first : first + _BOTS_A_TABLE]))
+        page.table(playstyle_tables.measure_table(comparison, bots[first : first + _BOTS_A_TABLE]))
 
 
 def _glossary(page: "_Page", results: Json) -> None:
@@ -222,25 +222,27 @@ class _Page:
             self.figure(picture)
         self._parts.append("</div>")
 
-    def table(self, grid: Grid) -> None:
+    def table(self, table: TextTable) -> None:
         self._tables += 1
         name = f"table-{self._tables}"
 
         def row(cells: list[str], tag: str) -> str:
-            opening = [f'<{tag} class="label">' if n < grid.labels else f"<{tag}>" for n in range(len(cells))]
+            opening = [
+                f'<{tag} class="label">' if n < table.labels else f"<{tag}>" for n in range(len(cells))
+            ]
             marked = (f"{start}{_text(cell)}</{tag}>" for start, cell in zip(opening, cells, strict=True))
             return f"<tr>{''.join(marked)}</tr>"
 
         links = [
-            _download("CSV", f"{name}.csv", "text/csv", "\ufeff" + grid.as_csv()),  # Excel needs the mark.
-            _download("LaTeX", f"{name}.tex", "application/x-tex", grid.as_latex()),
+            _download("CSV", f"{name}.csv", "text/csv", "\ufeff" + table.as_csv()),  # Excel needs the mark.
+            _download("LaTeX", f"{name}.tex", "application/x-tex", table.as_latex()),
         ]
         self._parts += [
-            f'<p class="caption" id="{name}"><b>Table {self._tables}. {_text(grid.title)}.</b> '
-            f"{_text(grid.caption)} {' '.join(links)}</p>",
+            f'<p class="caption" id="{name}"><b>Table {self._tables}. {_text(table.title)}.</b> '
+            f"{_text(table.caption)} {' '.join(links)}</p>",
             f'<div class="scroll" tabindex="0"><table aria-labelledby="{name}">',
-            f"<thead>{row(grid.header, 'th')}</thead><tbody>",
-            *(row(cells, "td") for cells in grid.rows),
+            f"<thead>{row(table.header, 'th')}</thead><tbody>",
+            *(row(cells, "td") for cells in table.rows),
             "</tbody></table></div>",
         ]
 

@@ -8,7 +8,7 @@ from humanness.scoring.playstyle.behaviour import AXES, LEAST_SPREAD, REACH, Mea
 from humanness.scoring.playstyle.comparison import FEWEST_RANKED, Comparison, Profile, Relation, Style
 from humanness.scoring.report.explain import TITLES
 from humanness.scoring.report.result_tables import counted
-from humanness.scoring.report.text_table import NOTHING, Grid, decimal, p_value, percent
+from humanness.scoring.report.text_table import NOTHING, TextTable, decimal, p_value, percent
 from humanness.scoring.votes.shares import ENOUGH
 
 NO_REPLAYS = "Playstyle is measured from replays, and imported videos have none."
@@ -112,20 +112,20 @@ def relation_sentence(relation: Relation) -> str:
     return text
 
 
-def style_grid(comparison: Comparison, bots: Sequence[Profile], *, numbered: bool = False) -> Grid:
+def style_table(comparison: Comparison, bots: Sequence[Profile], *, numbered: bool = False) -> TextTable:
     """A row a bot, and one for people. `numbered` gives each the number that it has in the figures."""
     rows = [[f"{n}. " * numbered + bot.name, *_cells(bot)] for n, bot in enumerate(bots, 1)]
     rows.append(["People", *_cells(comparison)])
     header = ["Player", *_FIGURES, *(axis[0].upper() for axis in AXES)]
     caption = f"{_style_caption(bots)} A, M and E are {_AXES}, in percent."
-    return Grid("Behaviour vectors", header, rows, caption=caption)
+    return TextTable("Behaviour vectors", header, rows, caption=caption)
 
 
-def own_style_grid(comparison: Comparison, bot: Profile) -> Grid:
+def own_style_table(comparison: Comparison, bot: Profile) -> TextTable:
     """A column for the bot, and one for people."""
     labels = [*_FIGURES, *(f"{axis.capitalize()} (%)" for axis in AXES)]
     rows = list(map(list, zip(labels, _cells(bot), _cells(comparison), strict=True)))
-    return Grid("Behaviour vectors", ["Figure", bot.name, "People"], rows, caption=_style_caption([bot]))
+    return TextTable("Behaviour vectors", ["Figure", bot.name, "People"], rows, caption=_style_caption([bot]))
 
 
 def _cells(player: Profile | Comparison) -> list[str]:
@@ -151,7 +151,7 @@ def _style_caption(bots: Sequence[Profile]) -> str:
     return caption
 
 
-def difference_grid(comparison: Comparison, bots: Sequence[Profile]) -> Grid:
+def difference_table(comparison: Comparison, bots: Sequence[Profile]) -> TextTable:
     """For more bots than can each have a figure."""
 
     def cell(bot: Profile, n: int) -> str:
@@ -164,10 +164,10 @@ def difference_grid(comparison: Comparison, bots: Sequence[Profile]) -> Grid:
         for bot in bots
     ]
     caption = "In standard deviations from people's mean."
-    return Grid("Where each bot differs most", ["Bot", "Measures"], rows, labels=2, caption=caption)
+    return TextTable("Where each bot differs most", ["Bot", "Measures"], rows, labels=2, caption=caption)
 
 
-def measure_grid(comparison: Comparison, bots: Sequence[Profile]) -> Grid:
+def measure_table(comparison: Comparison, bots: Sequence[Profile]) -> TextTable:
     """A column a bot, and people's where they have anything to show."""
     columns = [(bot.name, bot.means) for bot in bots]
     for name, values in (("People", comparison.norms.mean), ("People's SD", comparison.norms.sd)):
@@ -177,7 +177,7 @@ def measure_grid(comparison: Comparison, bots: Sequence[Profile]) -> Grid:
         for n, measure in enumerate(comparison.measures)
     ]
     caption = "Means over matches. A dash means that there was no occasion, or too few people had one."
-    return Grid("Playstyle measures", ["Measure", *(name for name, _ in columns)], rows, caption=caption)
+    return TextTable("Playstyle measures", ["Measure", *(name for name, _ in columns)], rows, caption=caption)
 
 
 def playstyle_methods(comparison: Comparison) -> list[str]:

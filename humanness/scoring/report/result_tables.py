@@ -3,7 +3,7 @@
 from typing import Any
 
 from humanness.scoring.report.explain import TITLES
-from humanness.scoring.report.text_table import NOTHING, Grid, decimal, percent, span
+from humanness.scoring.report.text_table import NOTHING, TextTable, decimal, percent, span
 
 Json = dict[str, Any]
 BASELINE = "Human baseline"
@@ -40,7 +40,7 @@ def standing(results: Json, score: str, most_people: int = 20) -> list[tuple[str
     return [(each["name"] + marks.get(each["kind"], ""), each, each[score]) for each in rows]
 
 
-def score_grid(results: Json, score: str) -> Grid:
+def score_table(results: Json, score: str) -> TextTable:
     weighted = results["method"]["judge_weights"] != "none"
     judged = score == "humanness" and any(each["passes"] is not None for each in results["entrants"])
     rows = []
@@ -56,10 +56,12 @@ def score_grid(results: Json, score: str) -> Grid:
         }
         rows.append(cells)
     caption = "Share of verdicts that called each player human. The rank range is in brackets."
-    return Grid(score_title(results, score), list(rows[0]), [list(row.values()) for row in rows], 1, caption)
+    return TextTable(
+        score_title(results, score), list(rows[0]), [list(row.values()) for row in rows], 1, caption
+    )
 
 
-def difference_grid(results: Json, score: str) -> Grid:
+def difference_table(results: Json, score: str) -> TextTable:
     rows = [
         [
             pair["first"],
@@ -75,7 +77,7 @@ def difference_grid(results: Json, score: str) -> Grid:
         "First less second, in points. Each interval stands alone; rank ranges allow for there being many."
     )
     header = ["First", "Second", "Difference", "95% interval", "Separated"]
-    return Grid(f"Differences in {score_title(results, score)}", header, rows, 2, caption)
+    return TextTable(f"Differences in {score_title(results, score)}", header, rows, 2, caption)
 
 
 def crowd_sentence(results: Json) -> str:

@@ -5,26 +5,32 @@ from typing import Any
 
 from rich.cells import cell_len, set_cell_size
 
-from humanness.scoring.report.analysis_tables import analysis_grids, design_sentence
-from humanness.scoring.report.result_tables import counted, crowd_sentence, score_grid, shown_scores, standing
-from humanness.scoring.report.text_table import Grid, one_line
+from humanness.scoring.report.analysis_tables import analysis_tables, design_sentence
+from humanness.scoring.report.result_tables import (
+    counted,
+    crowd_sentence,
+    score_table,
+    shown_scores,
+    standing,
+)
+from humanness.scoring.report.text_table import TextTable, one_line
 
 _CHART_WIDTH = 51  # Two points a character.
 _LABEL_WIDTH = 26
 
 
-def grid_text(grid: Grid) -> str:
+def table_text(table: TextTable) -> str:
     """No cell is ever cut or wrapped, so the output can be searched and piped."""
-    rows = [[one_line(cell) for cell in row] for row in [grid.header, *grid.rows]]
+    rows = [[one_line(cell) for cell in row] for row in [table.header, *table.rows]]
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
     rows.insert(1, ["─" * width for width in widths])
 
     def pad(cell: str, column: int) -> str:
         space = " " * (widths[column] - cell_len(cell))
-        return cell + space if column < grid.labels else space + cell
+        return cell + space if column < table.labels else space + cell
 
     lines = ("  ".join(pad(cell, n) for n, cell in enumerate(row)).rstrip() for row in rows)
-    return "\n".join([one_line(grid.title), *lines])
+    return "\n".join([one_line(table.title), *lines])
 
 
 def chart_text(shares: Sequence[tuple[str, dict[str, Any]]]) -> str:
@@ -43,7 +49,7 @@ def chart_text(shares: Sequence[tuple[str, dict[str, Any]]]) -> str:
 
 def results_text(results: dict[str, Any]) -> str:
     scores = shown_scores(results)
-    blocks = [grid_text(score_grid(results, score)) for score in scores]
+    blocks = [table_text(score_table(results, score)) for score in scores]
     if scores:
         blocks.insert(
             1, chart_text([(label, share) for label, _, share in standing(results, scores[0]) if share])
@@ -52,7 +58,9 @@ def results_text(results: dict[str, Any]) -> str:
 
 
 def analysis_text(analysis: dict[str, Any]) -> str:
-    blocks = ["\n".join(filter(None, [grid_text(grid), grid.caption])) for grid in analysis_grids(analysis)]
+    blocks = [
+        "\n".join(filter(None, [table_text(table), table.caption])) for table in analysis_tables(analysis)
+    ]
     return "\n\n".join([*blocks, "\n".join([design_sentence(analysis), *map(one_line, analysis["notes"])])])
 
 

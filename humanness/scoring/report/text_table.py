@@ -37,7 +37,7 @@ _NEGATIVE = re.compile(r"−(?=\d)")
 
 
 @dataclass(frozen=True)
-class Grid:
+class TextTable:
     title: str
     header: list[str]
     rows: list[list[str]]

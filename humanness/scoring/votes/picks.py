@@ -17,13 +17,8 @@ import numpy as np
 from scipy.special import ndtri
 
 from humanness.scoring.arrays import figure, holm, wilson
-from humanness.scoring.report.text_table import Grid, decimal, p_value, percent, span
 
 Json = dict[str, Any]
-EXPLANATION = (
-    "Players met several opponents at once, and picked one as the human. Chance is what blind picking would give. "
-    "Picks do not enter H."
-)
 
 
 class Picked(NamedTuple):
@@ -96,37 +91,3 @@ def score_picks(picks: Iterable[Picked], kinds: Mapping[str, str]) -> Json:
         "with_a_person": sum(any(kinds[name] == "human" for name in pick.offered) for pick in picks),
         "options": options,
     }
-
-
-def picks_sentence(picks: Json) -> str:
-    return (
-        f"Picks: {picks['picks']}. Players who made them: {picks['judges']}. "
-        f"Picks with a person among the opponents: {picks['with_a_person']}."
-    )
-
-
-def pick_grid(picks: Json) -> Grid:
-    header = [
-        "Opponent",
-        "Offered",
-        "Picked",
-        "%",
-        "95% interval",
-        "Chance, %",
-        "Holm p",
-        "Confidence, 1 to 5",
-    ]
-    rows = [
-        [
-            each["name"],
-            str(each["offered"]),
-            str(each["picked"]),
-            percent(each["value"]),
-            span(each, 100, 1),
-            percent(each["chance"]),
-            p_value(each["p_holm"]),
-            decimal(each["confidence"], 1),
-        ]
-        for each in picks["options"]
-    ]
-    return Grid("Picked as the human", header, rows, caption=f"{EXPLANATION} {picks_sentence(picks)}")

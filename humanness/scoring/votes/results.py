@@ -16,7 +16,7 @@ from humanness.scoring.votes.notes import MAX_COMPARED, notes_on
 from humanness.scoring.votes.reliability import reliability
 from humanness.scoring.votes.shares import Shares
 from humanness.scoring.votes.table import KINDS, Votes
-from humanness.scoring.votes.tally import SCORES, Board, control_falls_short, crowd_check, tally
+from humanness.scoring.votes.tally import SCORES, Tally, control_falls_short, crowd_check, tally_votes
 
 JUDGE_WEIGHTS = ("none", "attention", "reliability")
 Json = dict[str, Any]
@@ -63,8 +63,8 @@ def score(
     bots = np.array([n for n, kind in enumerate(votes.kinds) if kind != "human"], np.int64)
     controls = np.array([n for n in bots if votes.kinds[n] == "control"], np.int64)
     weighting, weight, blocs = _weigh(votes, method.judge_weights, bots, notes)
-    board = tally(votes, weight, fpa_weight, outside_baseline, cap=weighting == "attention")
-    if board.unweighted:
+    tally = tally_votes(votes, weight, fpa_weight, outside_baseline, cap=weighting == "attention")
+    if tally.unweighted:
         notes.append("Where every judge of a player has the weight 0, that share is unweighted.")
 
     d_prime, tells_apart = crowd_check(votes)
@@ -72,15 +72,15 @@ def score(
     if len(controls) and not can_judge:
         # Reliability weights come from the right answers, so they would put any control below any person.
         fair = (
-            tally(votes, np.ones_like(weight), fpa_weight, outside_baseline)
+            tally_votes(votes, np.ones_like(weight), fpa_weight, outside_baseline)
             if weighting == "reliability"
-            else board
+            else tally
         )
         can_judge = control_falls_short(fair, controls)
 
     ranked = np.array([n for n in bots if votes.names[n] not in unranked], np.int64)
-    shares = {name: _shares_json(board.players[name], ranked) for name in SCORES}
-    passes = _passes(board, ranked, method.margin) if can_judge else {}
+    shares = {name: _shares_json(tally.players[name], ranked) for name in SCORES}
+    passes = _passes(tally, ranked, method.margin) if can_judge else {}
     entrants = [
         _entrant(name, kind)
         | {part: shares[part][n] for part in SCORES}
@@ -107,9 +107,9 @@ def score(
             "d_prime": _rounded(d_prime),
             "tells_apart": tells_apart,
         },
-        "baseline": {name: _baseline_json(board.baseline[name]) for name in SCORES},
+        "baseline": {name: _baseline_json(tally.baseline[name]) for name in SCORES},
         "entrants": entrants,
-        "differences": _differences(board, np.array(in_order, np.int64), votes.names),
+        "differences": _differences(tally, np.array(in_order, np.int64), votes.names),
     }
     return results | {"notes": notes + notes_on(results, can_judge)}
 
@@ -142,12 +142,12 @@ def _weigh(votes: Votes, weighting: str, bots: Ints, notes: list[str]) -> tuple[
     return weighting, np.ones(len(votes.judgements)), set()
 
 
-def _passes(board: Board, bots: Ints, margin: float) -> dict[int, bool]:
+def _passes(tally: Tally, bots: Ints, margin: float) -> dict[int, bool]:
     """Non-inferiority: the one-sided 95% lower limit of (bot − baseline) on H lies above −margin."""
-    if board.baseline["humanness"].provisional[0]:
+    if tally.baseline["humanness"].provisional[0]:
         return {}
-    settled = bots[~board.players["humanness"].provisional[bots]]
-    low, _ = board.against_baseline("humanness", settled).limits(0.90)
+    settled = bots[~tally.players["humanness"].provisional[bots]]
+    low, _ = tally.against_baseline("humanness", settled).limits(0.90)
     return dict(zip(settled.tolist(), (low[:, 0] > -margin).tolist(), strict=True))
 
 
@@ -177,15 +177,15 @@ def _baseline_json(shares: Shares) -> Json | None:
     return share and share | {"people": int(shares.units[0])}
 
 
-def _differences(board: Board, bots: Ints, names: list[str]) -> list[Json]:
+def _differences(tally: Tally, bots: Ints, names: list[str]) -> list[Json]:
     """Each bot less the baseline (whose name is null), then each of the leading bots less each later one."""
     leading = bots[:MAX_COMPARED]
     pairs = list(combinations(range(len(leading)), 2))
     rows: list[Json] = [{"first": names[bot], "second": None} for bot in bots]
     rows += [{"first": names[leading[a]], "second": names[leading[b]]} for a, b in pairs]
     for name in SCORES:
-        shares = board.players[name]
-        gaps = _gaps_json(board.against_baseline(name, bots), [(n, 0) for n in range(len(bots))])
+        shares = tally.players[name]
+        gaps = _gaps_json(tally.against_baseline(name, bots), [(n, 0) for n in range(len(bots))])
         gaps += _gaps_json(Differences(shares, leading, shares, leading), pairs)
         for row, gap in zip(rows, gaps, strict=True):
             row[name] = gap

@@ -17,7 +17,7 @@ POOL = np.array([0])  # The index of a pooled share, which is the only one of it
 
 
 @dataclass(frozen=True)
-class Board:
+class Tally:
     players: dict[str, Shares]  # By score.
     baseline: dict[str, Shares]
     unweighted: bool  # Some share had no judge with any weight, and fell back on equal weights.
@@ -26,14 +26,14 @@ class Board:
         return Differences(self.players[score], players, self.baseline[score], POOL)
 
 
-def tally(
+def tally_votes(
     votes: Votes,
     weight: Floats,
     fpa_weight: float,
     outside: Collection[tuple[str, str]],
     *,
     cap: bool = False,
-) -> Board:
+) -> Tally:
     everything, size = votes.judgements, len(votes.names)
     shape = widths(everything)
     fallbacks = []
@@ -56,7 +56,7 @@ def tally(
 
     players = scores(np.ones(len(everything), bool), pooled=False)
     baseline = scores(votes.of_kind("human") & ~_listed(votes, outside), pooled=True)
-    return Board(players, baseline, any(fallbacks))
+    return Tally(players, baseline, any(fallbacks))
 
 
 def crowd_check(votes: Votes) -> tuple[float, bool | None]:
@@ -77,11 +77,11 @@ def crowd_check(votes: Votes) -> tuple[float, bool | None]:
     return d_prime, bool(low[0, 0] > 0)
 
 
-def control_falls_short(board: Board, controls: Ints) -> bool:
+def control_falls_short(tally: Tally, controls: Ints) -> bool:
     """Whether some control lies significantly below the baseline, on H or, lacking that, on a part of it."""
     level = 1 - 0.05 / max(len(controls), 1)
     for score in ("humanness", "tpa", "fpa"):
-        gaps = board.against_baseline(score, controls)
+        gaps = tally.against_baseline(score, controls)
         if (gaps.limits(level)[1] < 0).any():
             return True
         controls = controls[np.isnan(gaps.value[:, 0])]

@@ -149,7 +149,7 @@ def test_an_uploaded_bot_waits_for_a_worker_of_its_own(fleet, tmp_path):
     builder = Machine(tmp_path, fleet.environment)
     try:
         builder.start("worker", 0, "--queues", "builds")
-        wait_for(builder.has_engines, "the trial match, on that worker")
+        wait_for(builder.has_engines, "the build check, on that worker")
         assert second.wait(build, print)["state"] == "accepted"
     finally:
         assert builder.stop() == 0

@@ -26,7 +26,7 @@ def invoke(*words, typed=""):
 def briefly(monkeypatch):
     monkeypatch.setattr(genetics, "FINALISTS", 1)
     monkeypatch.setattr(genetics, "FINAL_MATCHES", 1)
-    monkeypatch.setattr(build_check, "TRIAL_SECONDS", 4)
+    monkeypatch.setattr(build_check, "CHECK_SECONDS", 4)
 
 
 def passes_check(build):

@@ -35,7 +35,7 @@ def no_waiting(monkeypatch):
 def staged(person, pauses=(), turn_seconds=30, tick_rate=1, sent=None):
     game = SimpleNamespace(frame_rate=RATE, tick_rate=tick_rate, turn_seconds=turn_seconds)
     link = SimpleNamespace(send=lambda header: sent is None or sent.append(header))
-    running = frame_clock.Stage(link, game, {0: person}, {1: Pace(pauses, random.Random(1))})
+    running = frame_clock.FrameClock(link, game, {0: person}, {1: Pace(pauses, random.Random(1))})
     return lambda seat, turn, *more: running.wait(SimpleNamespace(turn=turn, acting=lambda: (seat,)), *more)
 
 

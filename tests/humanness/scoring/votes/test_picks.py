@@ -1,7 +1,8 @@
 import pytest
 
 from humanness.scoring.questionnaires.choices import proportion
-from humanness.scoring.votes.picks import Picked, pick_grid, score_picks
+from humanness.scoring.report.pick_table import pick_table
+from humanness.scoring.votes.picks import Picked, score_picks
 
 KINDS = {"a": "bot", "b": "bot", "c": "control", "people": "human"}
 
@@ -48,4 +49,4 @@ def test_two_people_in_one_match_are_one_draw():
 
 
 def test_no_picks_make_an_empty_table():
-    assert pick_grid(score_picks([], KINDS)).rows == []
+    assert pick_table(score_picks([], KINDS)).rows == []
