@@ -16,7 +16,7 @@ from studies.protocol import Protocol
 from tests import making
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "benchmarks/README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 
 
 def judge_one_clip(site):
@@ -49,14 +49,37 @@ def test_the_guide(site):
     assert "1 vote from 1 judge" in (site.folder / "report.html").read_text()
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_somewhere(page):
+def anchors(page):
+    prose = re.sub(
+        r"^```.*?^```", "", page.read_text(), flags=re.S | re.M
+    )  # a comment in a script is no heading
+    headings = re.findall(r"^#+ (.*)", prose, re.M)
+    return [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings]
+
+
+def broken_links(page):
+    broken = []
     for file, anchor in re.findall(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)", page.read_text()):
         target = page.parent / file if file else page
-        assert target.exists(), file
-        if anchor:
-            headings = re.findall(r"^#+ (.*)", target.read_text(), re.M)
-            assert anchor in [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings]
+        if not target.exists() or (anchor and anchor not in anchors(target)):
+            broken.append((file, anchor))
+    return broken
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+def test_links_lead_somewhere(page):
+    assert broken_links(page) == []
+
+
+def test_a_broken_link_or_anchor_is_noticed(tmp_path):
+    (page := tmp_path / "a.md").write_text("# A `b`\n[1](a.md#a-b) [2](gone.md) [3](#c)\n```sh\n# c\n```\n")
+    assert broken_links(page) == [("gone.md", ""), ("", "c")]
+
+
+def test_pages_that_the_code_names_exist():
+    sources = [path for package in ROOT.glob("*/__init__.py") for path in package.parent.rglob("*.py")]
+    named = {page for path in sources for page in re.findall(r"\bdocs/[\w/-]+\.md", path.read_text())}
+    assert named and [page for page in named if not (ROOT / page).exists()] == []
 
 
 def verbs(command, words=()):
@@ -80,7 +103,7 @@ def test_every_verb_and_option_is_listed():
     assert set().union(*map(options, VERBS.values())) - set(re.findall(r"--[a-z-]+", manual)) == set()
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_commands_are_as_shown(page):
     text = page.read_text()
     for verb, rest in re.findall(rf"\bhumanness ({'|'.join(VERBS)})\b([^`#\n]*)", text):
