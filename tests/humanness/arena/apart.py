@@ -12,7 +12,7 @@ from humanness.process.group import kill_group
 ROOT = Path(__file__).parents[3]
 _CHILD = """
 import importlib, pathlib, pickle, sys
-from renderer.isolation import isolate
+from humanness.process.isolation import isolate
 isolate()
 module, name, arguments = pickle.loads(pathlib.Path("call").read_bytes())
 pathlib.Path("result").write_bytes(pickle.dumps(getattr(importlib.import_module(module), name)(*arguments)))
