@@ -1,8 +1,8 @@
 """Template filters for scores."""
 
-from typing import Any
-
 from django import template
+
+from humanness.scoring.votes.document import Share
 
 register = template.Library()
 
@@ -20,7 +20,7 @@ def points(difference: float) -> str:
 
 
 @register.filter
-def places(share: dict[str, Any]) -> str:
+def places(share: Share) -> str:
     """A rank as "2", or as "1–3" where the votes leave it open."""
     best, worst = share["rank_low"], share["rank_high"]
     return str(best) if best == worst else f"{best}–{worst}"

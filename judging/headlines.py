@@ -3,15 +3,24 @@
 No sentence says "yet" or "so far", since a closed study shows the same ones for good.
 """
 
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from humanness.scoring.errors import listing
 from humanness.scoring.report.result_tables import counted
+from humanness.scoring.votes.document import (
+    SCORES,
+    EntrantRow,
+    PickOption,
+    Picks,
+    Results,
+    Score,
+    Share,
+    having,
+)
 from humanness.scoring.votes.notes import rests_on_picks
 from judging.formats import percent
 
-Json = dict[str, Any]
-SCORES = ("humanness", "tpa", "fpa")
 PICK_LEVEL = 0.05
 _LEADS, _PASSES = "Which bot leads?", "Does any bot pass as human?"
 _WHERE = {"humanness": "", "tpa": " on clips", "fpa": " in live play"}
@@ -27,11 +36,11 @@ class Headline(NamedTuple):
     is_success: bool = False
 
 
-def main_score(results: Json) -> str:
+def main_score(results: Results) -> Score:
     """Humanness, unless only a part of it has ranks or, where nothing has, more bots have that part."""
 
-    def worth(score: str) -> tuple[bool, int]:
-        shares = [bot[score] for bot in results["entrants"] if bot[score]]
+    def worth(score: Score) -> tuple[bool, int]:
+        shares = [share for _, share in having(results["entrants"], score)]
         has_ranks = any(share["rank"] for share in shares)
         return has_ranks, 0 if has_ranks else len(shares)
 
@@ -40,7 +49,7 @@ def main_score(results: Json) -> str:
     return best if any(worth(best)) else max(SCORES, key=worth)
 
 
-def headlines(results: Json) -> list[Headline]:
+def headlines(results: Results) -> list[Headline]:
     if rests_on_picks(results):
         return [_most_picked(results["picks"]), _picks_cannot_pass(results["picks"])]
     score = main_score(results)
@@ -48,7 +57,7 @@ def headlines(results: Json) -> list[Headline]:
     return [Headline(_LEADS, answer, " ".join(grounds)), _passing(results)]
 
 
-def turnout(results: Json) -> str:
+def turnout(results: Results) -> str:
     """How much the results rest on. It is empty where there is nothing to count."""
     crowd, picks, sentences = results["crowd"], results.get("picks"), []
     if crowd["votes"]:
@@ -61,35 +70,35 @@ def turnout(results: Json) -> str:
     return " ".join(sentences)
 
 
-def pass_rule(results: Json) -> str:
+def pass_rule(results: Results) -> str:
     margin = results["method"]["margin"]
     bar = f"within {100 * margin:g} points of people, or higher" if margin else "higher than people"
     return f"A bot passes when we are 95% sure that it scores {bar}."
 
 
-def _names(bots: list[Json]) -> str:
+def _names(bots: Sequence[EntrantRow | PickOption]) -> str:
     return listing([f"“{bot['name']}”" + " (a control)" * (bot["kind"] == "control") for bot in bots], 4)
 
 
-def _verb(bots: list[Json], one: str, several: str) -> str:
+def _verb(bots: Sequence[EntrantRow | PickOption], one: str, several: str) -> str:
     return f"{_names(bots)} {one if len(bots) == 1 else several}"
 
 
-def _lead(results: Json, score: str) -> list[str]:
+def _lead(results: Results, score: Score) -> list[str]:
     """The answer, and then its grounds."""
     bots = results["entrants"]
-    if not (scored := [bot for bot in bots if bot[score]]):
+    if not (scored := having(bots, score)):
         if results["crowd"]["votes"]:
             return ["No bot has been judged.", "The votes that were counted are all on people."]
         return ["No votes have been counted.", "A bot gets its score when judges say whether it is human."]
-    ranked = [bot for bot in scored if bot[score]["rank"]]
-    highest = max(bot[score]["value"] for bot in ranked or scored)
-    top = [bot for bot in ranked or scored if highest - bot[score]["value"] < 1e-10]
+    ranked = [(bot, share) for bot, share in scored if share["rank"]]
+    highest = max(share["value"] for _, share in ranked or scored)
+    top = [bot for bot, share in ranked or scored if highest - share["value"] < 1e-10]
     figure = percent(highest) + _WHERE[score]
     if len(scored) == 1:
         sentences = [f"Only {_names(top)} has a score.", f"It scores {figure}, with no other bot to compare."]
     elif not ranked:
-        is_thin = any(bot[score]["provisional"] for bot in scored)
+        is_thin = any(share["provisional"] for _, share in scored)
         sentences = [
             "Too little evidence to say." if is_thin else "No bot has a rank.",
             f"{_verb(top, 'has', 'share')} the highest score, {figure}.",
@@ -105,30 +114,36 @@ def _lead(results: Json, score: str) -> list[str]:
 
 
 def _ranked_lead(
-    top: list[Json], ranked: list[Json], score: str, figure: str, *, is_everyone: bool
+    top: list[EntrantRow],
+    ranked: list[tuple[EntrantRow, Share]],
+    score: Score,
+    figure: str,
+    *,
+    is_everyone: bool,
 ) -> list[str]:
     among = _WHERE[score] + ("" if is_everyone else " among the ranked bots")
+    best = next(share for bot, share in ranked if bot in top)
     if len(ranked) == 1:
         return [f"Only {_names(top)} has a rank.", f"It scores {figure}."]
     if len(top) > 1:
         sentences = [f"{_names(top)} are level{among}.", f"Each scores {figure}."]
-    elif top[0][score]["rank_high"] == 1:
+    elif best["rank_high"] == 1:
         return [f"{_names(top)} leads{among}.", f"It scores {figure}, a lead too large to put down to luck."]
     else:
         sentences = [
             "Too close to call.",
-            f"{_names(top)} is ahead{among} with {percent(top[0][score]['value'])}, but that could be luck.",
+            f"{_names(top)} is ahead{among} with {percent(best['value'])}, but that could be luck.",
         ]
-    if rivals := [bot for bot in ranked if bot[score]["rank_low"] == 1 and bot not in top]:
+    if rivals := [bot for bot, share in ranked if share["rank_low"] == 1 and bot not in top]:
         sentences.append(f"{_names(rivals)} could also be first.")
     return sentences
 
 
-def _left_out(bots: list[Json], score: str) -> list[str]:
+def _left_out(bots: list[EntrantRow], score: Score) -> list[str]:
     """Who has no rank, and why. Any of them might be better than the leader."""
-    scored = [bot for bot in bots if bot[score]]
-    thin = [bot for bot in scored if bot[score]["provisional"]]
-    held = [bot for bot in scored if not bot[score]["rank"] and not bot[score]["provisional"]]
+    scored = having(bots, score)
+    thin = [bot for bot, share in scored if share["provisional"]]
+    held = [bot for bot, share in scored if not share["rank"] and not share["provisional"]]
     sentences = []
     if len(thin) == len(scored):
         subject = "This score is" if len(thin) == 1 else "These scores are"
@@ -139,13 +154,13 @@ def _left_out(bots: list[Json], score: str) -> list[str]:
         sentences.append(f"{_names(failing)} failed in too many matches for a rank.")
     if waiting := [bot for bot in held if bot not in failing]:
         sentences.append(f"{_verb(waiting, 'needs', 'need')} votes on more kinds of clip for a rank.")
-    if len(scored) > 1 and (unscored := [bot for bot in bots if not bot[score]]):
+    if len(scored) > 1 and (without := [bot for bot in bots if not bot[score]]):
         lacking = "overall score" if score == "humanness" else f"score{_WHERE[score]}"
-        sentences.append(f"{_verb(unscored, 'has', 'have')} no {lacking}.")
+        sentences.append(f"{_verb(without, 'has', 'have')} no {lacking}.")
     return sentences
 
 
-def _only_a_part(results: Json, score: str) -> list[str]:
+def _only_a_part(results: Results, score: Score) -> list[str]:
     if score == "humanness":
         return []
     if not results["method"]["weights"][score]:
@@ -153,18 +168,18 @@ def _only_a_part(results: Json, score: str) -> list[str]:
     return [f"The overall score also needs {_SOURCES['fpa' if score == 'tpa' else 'tpa']}."]
 
 
-def _passing(results: Json) -> Headline:
+def _passing(results: Results) -> Headline:
     tested = [bot for bot in results["entrants"] if bot["passes"] is not None]
-    if not tested:
+    if not tested or not (people := results["baseline"]["humanness"]):
         return Headline(_PASSES, "These results cannot say.", _why_untested(results))
     margin = results["method"]["margin"]
-    grounds = [f"Real people score {percent(results['baseline']['humanness']['value'])}.", pass_rule(results)]
+    grounds = [f"Real people score {percent(people['value'])}.", pass_rule(results)]
     first = tested[0]
     if not first["passes"]:
         gap = next(
             pair["humanness"]
             for pair in results["differences"]
-            if (pair["first"], pair["second"]) == (first["name"], None)
+            if (pair["first"], pair["second"]) == (first["name"], None) and pair["humanness"]
         )
         grounds.append(
             f"{_names([first])} clearly falls short of that."
@@ -180,7 +195,7 @@ def _passing(results: Json) -> Headline:
     return Headline(_PASSES, "No bot is shown to pass.", " ".join(grounds))
 
 
-def _why_untested(results: Json) -> str:
+def _why_untested(results: Results) -> str:
     baseline, bots = results["baseline"], results["entrants"]
     rule = "To pass, a bot's score must come close to that of real people."
     if not any(baseline[score] for score in SCORES):
@@ -199,7 +214,7 @@ def _why_untested(results: Json) -> str:
     )
 
 
-def _most_picked(picks: Json) -> Headline:
+def _most_picked(picks: Picks) -> Headline:
     how = "People meet several hidden players at once, and pick one as the human."
     bots = [option for option in picks["options"] if option["kind"] != "human"]
     if not bots:
@@ -220,7 +235,7 @@ def _most_picked(picks: Json) -> Headline:
     return Headline(_LEADS, answer, grounds + f" {_CONTROL}" * ("(a control)" in answer + record))
 
 
-def _picks_cannot_pass(picks: Json) -> Headline:
+def _picks_cannot_pass(picks: Picks) -> Headline:
     grounds = "A player has to pick someone, even among bots. So a pick says only who seemed the most human."
     if picks["picks"]:
         grounds += (

@@ -6,6 +6,7 @@ from django.urls import reverse
 
 from accounts.codes import new_code
 from clips.models import Clip
+from humanness.scoring.votes.document import Results
 from studies.models import Participant, Study
 
 
@@ -151,6 +152,6 @@ class Leaderboard(models.Model):
         return reverse("leaderboard", args=[self.study.slug, self.number])
 
     @property
-    def results(self) -> dict[str, Any]:
-        results: dict[str, Any] = json.loads(self.document)
+    def results(self) -> Results:
+        results: Results = json.loads(self.document)
         return results

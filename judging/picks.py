@@ -5,6 +5,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
+from humanness.scoring.votes.document import Picks
 from humanness.scoring.votes.picks import Picked, score_picks
 from judging.records import counted_participants
 from live.debrief import player_name
@@ -25,7 +26,7 @@ def _whole(picks: QuerySet[Pick]) -> QuerySet[Pick]:
     )
 
 
-def pick_results(study: Study, *, hold_back: bool) -> dict[str, Any]:
+def pick_results(study: Study, *, hold_back: bool) -> Picks:
     picks = (
         Picked(
             pick.trial.participant.code,

@@ -1,18 +1,16 @@
 """Lays Results out for the standings and leaderboard pages."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 from humanness.scoring.questionnaires.instruments import Instrument
 from humanness.scoring.report.explain import EXPLANATIONS, TITLES
 from humanness.scoring.report.pick_table import pick_table
 from humanness.scoring.report.result_tables import difference_table, standing
+from humanness.scoring.votes.document import SCORES, EntrantRow, Estimate, Results, Score, baseline_row
 from humanness.scoring.votes.notes import rests_on_picks
-from judging.headlines import PICK_LEVEL, SCORES, headlines, main_score, pass_rule, turnout
+from judging.headlines import PICK_LEVEL, headlines, main_score, pass_rule, turnout
 
-Json = dict[str, Any]
-
-HEADINGS = {
+HEADINGS: dict[Score, str] = {
     "humanness": "Humanness (H)",
     "tpa": "Taken for human on clips (TPA)",
     "fpa": "Taken for human in live play (FPA)",
@@ -62,7 +60,7 @@ class Bar:
     high: float
 
     @classmethod
-    def of(cls, share: Json | None) -> "Bar | None":
+    def of(cls, share: Estimate | None) -> "Bar | None":
         return cls(share["value"], share["low"], share["high"]) if share else None
 
     @property
@@ -70,18 +68,18 @@ class Bar:
         return self.high - self.low
 
 
-def _tags(entrant: Json, score: str) -> list[str]:
+def _tags(entrant: EntrantRow, score: Score) -> list[str]:
     applies = {
         "passes": score == "humanness" and entrant["passes"],
         "not_shown": score == "humanness" and entrant["passes"] is False,
         "control": entrant["kind"] == "control",
-        "provisional": entrant[score] and entrant[score]["provisional"],
+        "provisional": (share := entrant[score]) and share["provisional"],
     }
     flags = [flag for flag in entrant["flags"] if (flag, score) != ("empty_lobby", "tpa")]
     return [tag for tag in applies if applies[tag]] + flags
 
 
-def _score_table(results: Json, score: str) -> Json:
+def _score_table(results: Results, score: Score) -> dict[str, object]:
     def described(tags: list[str]) -> list[tuple[str, ...]]:
         return [
             (tag, title, meaning or pass_rule(results), colour)
@@ -109,17 +107,17 @@ def _score_table(results: Json, score: str) -> Json:
         "key": described([tag for _, entrant, _ in order for tag in _tags(entrant, score)]),
         "has_ranks": any(share["rank"] for share in shares),
         "has_ranges": any(share["rank_low"] != share["rank_high"] for share in shares),
-        "has_builds": any(entrant.get("build") for _, entrant, _ in order),
+        "has_builds": any(entrant["build"] for _, entrant, _ in order),
         "baseline": Bar.of(results["baseline"][score]),
         "differences": replace(difference_table(results, score), header=header, caption=""),
     }
 
 
-def _score_tables(results: Json) -> list[Json]:
+def _score_tables(results: Results) -> list[dict[str, object]]:
     """The main one first. A score that nobody has, or that is all of humanness, gets no table of its own."""
     if rests_on_picks(results):
         return []
-    main, holders = main_score(results), [*results["entrants"], results["baseline"]]
+    main, holders = main_score(results), [*results["entrants"], baseline_row(results, "People")]
     others = [
         score
         for score in SCORES
@@ -130,18 +128,19 @@ def _score_tables(results: Json) -> list[Json]:
     return [_score_table(results, score) for score in (main, *others)]
 
 
-def _scale_tables(results: Json, instruments: list[Instrument]) -> list[Json]:
-    holders = [*results["entrants"], {"name": "People", "kind": "baseline", **results["baseline"]}]
-    tables = []
+def _scale_tables(results: Results, instruments: list[Instrument]) -> list[dict[str, object]]:
+    holders = [*results["entrants"], baseline_row(results, "People")]
+    tables: list[dict[str, object]] = []
     for instrument in instruments:
         for scale in instrument.scales:
             key = f"{instrument.name}/{scale.id}" if len(instruments) > 1 else scale.id
             item = next(item for item in instrument.items if item.id == scale.items[0])
             rows = []
             for holder in holders:
-                if mean := holder.get("scales", {}).get(key):
+                if mean := holder["scales"].get(key):
                     ends = [
-                        mean["mean"] if mean[end] is None else mean[end] for end in ("mean", "low", "high")
+                        mean["mean"] if end is None else end
+                        for end in (mean["mean"], mean["low"], mean["high"])
                     ]
                     bar = Bar(*((end - item.low) / (item.high - item.low) for end in ends))
                     rows.append({"entrant": holder, "mean": mean, "bar": bar})
@@ -150,7 +149,7 @@ def _scale_tables(results: Json, instruments: list[Instrument]) -> list[Json]:
     return tables
 
 
-def _pick_table(results: Json) -> Json | None:
+def _pick_table(results: Results) -> dict[str, object] | None:
     if not (picks := results.get("picks")):
         return None
     grid = pick_table(picks)
@@ -164,7 +163,7 @@ def _pick_table(results: Json) -> Json | None:
     }
 
 
-def lay_out(results: Json, instruments: list[Instrument]) -> Json:
+def lay_out(results: Results, instruments: list[Instrument]) -> dict[str, object]:
     notes, weighting = (
         results["notes"] if results["crowd"]["votes"] else [],
         results["method"]["judge_weights"],

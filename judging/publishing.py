@@ -6,7 +6,6 @@ import io
 import json
 import unicodedata
 from importlib.resources import files
-from typing import Any
 
 from django.db import transaction
 from django.template.loader import render_to_string
@@ -17,14 +16,13 @@ from accounts.codes import digest
 from humanness.scoring.errors import InputError
 from humanness.scoring.report.text_table import one_line
 from humanness.scoring.tables.cells import guard
+from humanness.scoring.votes.document import SCORES, EntrantRow, Estimate, Picks, Results, baseline_row
 from judging import results as computing
 from judging.formats import places
-from judging.headlines import SCORES
 from judging.models import Leaderboard
 from judging.presentation import lay_out
 from studies.models import Study
 
-Json = dict[str, Any]
 MAX_NOTE = 2000
 _FIGURES = (
     "value",
@@ -42,7 +40,7 @@ _FIGURES = (
 _ENTRANT = ("name", "kind", "passes", "build", "builds_tried", "failure_rate")
 
 
-def checksum(document: Json) -> str:
+def checksum(document: Results) -> str:
     """SHA-256 of the document without this key, as compact ASCII JSON with its keys sorted."""
     rest = {key: value for key, value in document.items() if key != "checksum"}
     return hashlib.sha256(json.dumps(rest, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
@@ -56,8 +54,9 @@ def publish(study: Study, note: str = "") -> Leaderboard:
     document = computing.compute(study, blind=not study.is_closed)
     with transaction.atomic():
         Study.hold(study.pk)
+        number = study.leaderboards.count() + 1
         document |= {
-            "number": study.leaderboards.count() + 1,
+            "number": number,
             "title": study.title,
             "published_at": timezone.now().isoformat(timespec="seconds"),
             "protocol": study.protocol_hash,
@@ -65,21 +64,23 @@ def publish(study: Study, note: str = "") -> Leaderboard:
             "note": note,
         }
         document["checksum"] = checksum(document)
-        return study.leaderboards.create(number=document["number"], document=json.dumps(document, indent=1))
+        return study.leaderboards.create(number=number, document=json.dumps(document, indent=1))
 
 
-def as_csv(results: Json) -> str:
+def as_csv(results: Results) -> str:
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow([*_ENTRANT, "flags", *(f"{score}_{figure}" for score in SCORES for figure in _FIGURES)])
-    for each in [*results["entrants"], {"name": "Human baseline", "kind": "human", **results["baseline"]}]:
-        cells = [*map(each.get, _ENTRANT), " ".join(each.get("flags", ()))]
-        cells += [(each[score] or {}).get(figure) for score in SCORES for figure in _FIGURES]
+    for each in [*results["entrants"], baseline_row(results, "Human baseline", "human")]:
+        cells = [*map(each.get, _ENTRANT), " ".join(each["flags"])]
+        cells += [
+            share.get(figure) if (share := each[score]) else None for score in SCORES for figure in _FIGURES
+        ]
         writer.writerow(guard(cell) if isinstance(cell, str) else cell for cell in cells)
     return text.getvalue()
 
 
-def badge_names(results: Json) -> dict[str, Json]:
+def badge_names(results: Results) -> dict[str, EntrantRow]:
     """Each bot under a file name. Names that come out alike are told apart by a hash."""
     slugs = [slugify(entrant["name"]) for entrant in results["entrants"]]
     return {
@@ -92,9 +93,10 @@ def _badge_width(text: str) -> int:
     return 16 + sum(12 if unicodedata.east_asian_width(letter) in "WF" else 7 for letter in text)
 
 
-def _badge_text(entrant: Json, picks: Json | None) -> str:
-    if score := next((score for score in SCORES if entrant[score]), ""):
-        share = entrant[score]
+def _badge_text(entrant: EntrantRow, picks: Picks | None) -> str:
+    for score in SCORES:
+        if not (share := entrant[score]):
+            continue
         rank = "provisional" if share["provisional"] else "unranked"
         if share["rank"]:
             rank = f"rank {places(share)}"
@@ -106,11 +108,11 @@ def _badge_text(entrant: Json, picks: Json | None) -> str:
     return f"picked {_with_interval(own)}, chance {own['chance']:.0%}" if own else "not judged"
 
 
-def _with_interval(share: Json) -> str:
+def _with_interval(share: Estimate) -> str:
     return f"{share['value']:.0%} ({100 * share['low']:.0f}–{100 * share['high']:.0f})"
 
 
-def badge(entrant: Json, picks: Json | None = None) -> str:
+def badge(entrant: EntrantRow, picks: Picks | None = None) -> str:
     label, value = one_line(entrant["name"]), _badge_text(entrant, picks)
     left, right = _badge_width(label), _badge_width(value)
     sizes = {

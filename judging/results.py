@@ -1,12 +1,12 @@
 """Computes a study's Results, as `humanness score` would from its vote table."""
 
 from itertools import chain
-from typing import Any
 
 from django.db.models import Count, Q, QuerySet
 
 from humanness.scoring.questionnaires.answers import answers_from_rows
 from humanness.scoring.questionnaires.scales import scale_means
+from humanness.scoring.votes.document import Results
 from humanness.scoring.votes.notes import notes_that_apply
 from humanness.scoring.votes.results import Method, score
 from humanness.scoring.votes.table import votes_from_rows
@@ -16,8 +16,6 @@ from judging.picks import pick_results
 from live.models import Guess
 from studies.models import Entrant, Study
 from studies.roster import bots
-
-Json = dict[str, Any]
 
 
 def method_of(study: Study) -> Method:
@@ -30,7 +28,7 @@ def ballots_in_whole_batches(study: Study) -> int:
     return count - count % study.protocol.standings.batch
 
 
-def compute(study: Study, *, blind: bool = False) -> Json:
+def compute(study: Study, *, blind: bool = False) -> Results:
     """`blind` holds back the newest verdicts, whose effect on a score would say whom they were about."""
     ballots, guesses = records.counted_ballots(study), records.counted_guesses(study, hold_back=blind)
     if blind:
@@ -64,21 +62,19 @@ def compute(study: Study, *, blind: bool = False) -> Json:
     return results
 
 
-def _add_scales(results: Json, study: Study, blind: bool) -> None:
-    holders = {entrant["name"]: entrant for entrant in results["entrants"]} | {
-        Entrant.PEOPLE: results["baseline"]
-    }
-    results["baseline"]["scales"] = {}
+def _add_scales(results: Results, study: Study, blind: bool) -> None:
+    scales = {entrant["name"]: entrant["scales"] for entrant in results["entrants"]}
+    scales[Entrant.PEOPLE] = results["baseline"]["scales"] = {}
     if instruments := study.questionnaires:
         answers = answers_from_rows(records.answer_rows(study, hold_back=blind), instruments)
         for instrument in instruments:
             prefix = f"{instrument.name}/" if len(instruments) > 1 else ""
             for opponent, means in scale_means(answers, instrument).items():
-                if opponent in holders:
-                    holders[opponent]["scales"] |= {prefix + scale: mean for scale, mean in means.items()}
+                if opponent in scales:
+                    scales[opponent] |= {prefix + scale: mean for scale, mean in means.items()}
 
 
-def _flag_empty_lobby(results: Json, guesses: QuerySet[Guess]) -> None:
+def _flag_empty_lobby(results: Results, guesses: QuerySet[Guess]) -> None:
     """Someone who can tell that nobody else is about knows that the other player is a bot."""
     by_name = guesses.order_by().values_list("seat__entrant__name")
     counts = list(by_name.annotate(Count("pk"), alone=Count("pk", filter=Q(trial__human_available=False))))

@@ -9,6 +9,7 @@ from django.utils import timezone
 from accounts.codes import new_code
 from clips.models import Job, Seat
 from humanness.scoring.planning.allocation import ballot_shares
+from humanness.scoring.votes.document import Results
 from judging import records, results
 from judging.models import Standings
 from judging.picks import counted_picks
@@ -34,7 +35,7 @@ def basis_of(study: Study) -> str:
     return " ".join(map(str, (study.state, *counts, set_aside)))
 
 
-def _allocation(study: Study, latest: results.Json) -> dict[str, float]:
+def _allocation(study: Study, latest: Results) -> dict[str, float]:
     if (strategy := study.protocol.judging.allocation) == "even":
         return {}
     ids = dict(bots(study).values_list("name", "pk"))

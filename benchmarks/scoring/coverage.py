@@ -14,9 +14,9 @@ import numpy as np
 
 from benchmarks.scoring.crowd import Crowd
 from benchmarks.scoring.serving import BOARD, finds_best, votes_to_place
+from humanness.scoring.votes.document import Results, Score, having
 from humanness.scoring.votes.results import Method, score
 
-Json = dict[str, Any]
 SHARES = (0.1, 0.25, 0.4, 0.5, 0.6, 0.75)
 BASELINE = 0.65
 # Matches a bot, votes a match, clips a judge, and people (with none, bots meet bots and there is no FPA).
@@ -26,8 +26,8 @@ DESIGNS = [
 ]
 
 
-def run() -> Json:
-    figures = {}
+def run() -> dict[str, Any]:
+    figures: dict[str, Any] = {}
     for name, measure in (
         ("coverage", coverage),
         ("careless", careless),
@@ -64,27 +64,25 @@ def study(
     return crowd
 
 
-def intervals(results: Json) -> Iterator[tuple[str, bool]]:
+def intervals(results: Results) -> Iterator[tuple[str, bool]]:
     """The kind of each interval that is not provisional, and whether it holds the truth."""
     truth = {f"bot{n}": share for n, share in enumerate(SHARES)} | {None: BASELINE}
-    holders = {each["name"]: each for each in results["entrants"]} | {None: results["baseline"]}
-    scores = ("tpa", "fpa", "humanness") if results["method"]["weights"]["fpa"] else ("tpa",)
-
-    def settled(name: str | None, part: str) -> bool:
-        return bool(holders[name][part]) and not holders[name][part]["provisional"]
-
+    scores: list[Score] = ["tpa", "fpa", "humanness"] if results["method"]["weights"]["fpa"] else ["tpa"]
     for part in scores:
-        for name, holder in holders.items():
-            if settled(name, part):
-                yield part if name else "baseline", holder[part]["low"] <= truth[name] <= holder[part]["high"]
+        shares = {each["name"]: each[part] for each in results["entrants"]} | {
+            None: results["baseline"][part]
+        }
+        settled = {name: share for name, share in shares.items() if share and not share["provisional"]}
+        for name, share in settled.items():
+            yield part if name else "baseline", share["low"] <= truth[name] <= share["high"]
         for pair in results["differences"]:
-            if settled(pair["first"], part) and settled(pair["second"], part):
+            if pair["first"] in settled and pair["second"] in settled and (found := pair[part]):
                 gap = truth[pair["first"]] - truth[pair["second"]]
                 kind = f"{part}_difference" if pair["second"] else "baseline_difference"
-                yield kind, pair[part]["low"] <= gap <= pair[part]["high"]
+                yield kind, found["low"] <= gap <= found["high"]
 
 
-def coverage(runs: int = 400) -> Json:
+def coverage(runs: int = 400) -> dict[str, dict[str, float]]:
     """Each kind of interval's mean and lowest coverage, over the designs that give 300 or more of it."""
     rates = defaultdict(list)
     for number, design in enumerate(DESIGNS):
@@ -102,7 +100,7 @@ def coverage(runs: int = 400) -> Json:
     }
 
 
-def careless(runs: int = 200) -> Json:
+def careless(runs: int = 200) -> dict[str, dict[str, float]]:
     """With 30% careless judges. They are told by their votes on other bots, so size matters."""
     return {
         f"{len(shares)} bots, {clips} clips a judge": _errors(shares, clips, runs)
@@ -110,7 +108,7 @@ def careless(runs: int = 200) -> Json:
     }
 
 
-def _errors(shares: tuple[float, ...], clips: int, runs: int) -> Json:
+def _errors(shares: tuple[float, ...], clips: int, runs: int) -> dict[str, float]:
     """Root mean square errors in points, and how often the interval with `attention` holds the truth."""
     errors: dict[str, list[float]] = defaultdict(list)
     held = []
@@ -122,7 +120,9 @@ def _errors(shares: tuple[float, ...], clips: int, runs: int) -> Json:
             ("attention", crowd.votes(), "attention"),
         ):
             entrants = score(votes, Method(judge_weights=weights))["entrants"]
-            found = [(each["tpa"], shares[crowd.names.index(each["name"])]) for each in entrants]
+            found = [
+                (share, shares[crowd.names.index(each["name"])]) for each, share in having(entrants, "tpa")
+            ]
             errors[name] += [share["value"] - truth for share, truth in found]
         held += [share["low"] <= truth <= share["high"] for share, truth in found]
     rmse = {name: _round(100 * np.sqrt(np.mean(np.square(each)))) for name, each in errors.items()}
@@ -132,7 +132,7 @@ def _errors(shares: tuple[float, ...], clips: int, runs: int) -> Json:
     }
 
 
-def passing(runs: int = 400) -> Json:
+def passing(runs: int = 400) -> dict[str, list[float]]:
     """How often bots pass that are 10 points short of the baseline, or level with it, by size of study."""
     shares = (*[BASELINE - 0.1] * 3, BASELINE, 0.15, 0.25)  # Two poor bots let the crowd show its skill.
     short, level = [], []
@@ -147,7 +147,7 @@ def passing(runs: int = 400) -> Json:
     return {"ten_points_short": short, "level": level}
 
 
-def blocs(runs: int = 200) -> Json:
+def blocs(runs: int = 200) -> dict[str, float]:
     """How often a bloc of a tenth of the judges is flagged, and how often a bot without one is."""
     found: list[bool] = []
     false: list[bool] = []
@@ -158,7 +158,7 @@ def blocs(runs: int = 200) -> Json:
     return {"found": _round(np.mean(found)), "false": _round(np.mean(false))}
 
 
-def allocation(runs: int = 20) -> Json:
+def allocation(runs: int = 20) -> dict[str, object]:
     placing = {
         name: np.mean([votes_to_place(seed, name) for seed in range(runs)]) for name in ("even", "widest")
     }

@@ -1,12 +1,12 @@
 """Simulated studies that are run as a site runs them: score, allocate, record, serve a batch, and again."""
 
 from collections import Counter
-from typing import Any
 
 import numpy as np
 
 from benchmarks.scoring.crowd import Crowd
 from humanness.scoring.planning.allocation import ballot_shares, matches_wanted
+from humanness.scoring.votes.document import Results
 from humanness.scoring.votes.results import Method, score
 
 BOARD = tuple(points / 100 for points in range(20, 70, 5))
@@ -23,10 +23,10 @@ class Site:
         self.ballots = 0
         self._served: Counter[int] = Counter()
 
-    def standings(self) -> dict[str, Any]:
+    def standings(self) -> Results:
         return score(self.crowd.votes(), Method(0), roster=dict.fromkeys(self.crowd.names, "bot"))
 
-    def serve(self, results: dict[str, Any], among: int) -> None:
+    def serve(self, results: Results, among: int) -> None:
         """One batch of ballots for the first `among` bots."""
         crowd, rng = self.crowd, self.crowd.rng
         results = results | {"entrants": [e for e in results["entrants"] if e["name"] in crowd.names[:among]]}

@@ -29,9 +29,14 @@ def wilson(share: ArrayLike, count: ArrayLike, quantile: ArrayLike) -> tuple[Flo
     return np.clip((p + k / 2 - reach) / (1 + k), 0, p), np.clip((p + k / 2 + reach) / (1 + k), p, 1)
 
 
+def finite(value: float) -> float:
+    """A number for JSON that is known to be finite, without the noise of the order of summing."""
+    return float(f"{value:.12g}") + 0.0
+
+
 def figure(value: float) -> float | None:
-    """A number for JSON: null where it is not finite, and without the noise of the order of summing."""
-    return float(f"{value:.12g}") + 0.0 if math.isfinite(value) else None
+    """A number for JSON, or null where it is not finite."""
+    return finite(value) if math.isfinite(value) else None
 
 
 def holm(p: list[float]) -> Floats:

@@ -1,7 +1,6 @@
 """A researcher's pages: joining a study, uploading builds, and each bot's own page."""
 
 from datetime import timedelta
-from typing import Any
 
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_required
@@ -18,6 +17,7 @@ from accounts.views import show_recovery_code, signed_in
 from bots.builds import MAX_UPLOAD_BYTES
 from clips.admission import counted_builds, enter_build, why_no_uploads
 from humanness.scoring.errors import InputError
+from humanness.scoring.votes.document import Results
 from humanness_site.console.access import act, members
 from humanness_site.console.playstyle import playstyle_of
 from judging.models import Standings
@@ -74,22 +74,21 @@ def builds(request: HttpRequest, study: Study) -> HttpResponse:
     return render(request, "console/builds.html", context)
 
 
-def _own_scores(entrant: Entrant, results: dict[str, Any] | None, sees_others: bool) -> dict[str, object]:
+def _own_scores(entrant: Entrant, results: Results | None, sees_others: bool) -> dict[str, object]:
     """A rank and the baseline come from others' results, which may be unpublished."""
-    own: dict[str, Any] = (
-        next((each for each in results["entrants"] if each["name"] == entrant.name), {}) if results else {}
-    )
-    baseline = results["baseline"] if results and sees_others else {}
+    rows = results["entrants"] if results else []
+    own = next((each for each in rows if each["name"] == entrant.name), None)
+    people = {score: results["baseline"][score] for score in HEADINGS} if results and sees_others else {}
     return {
-        "own": own,
+        "own": own or {},
         "scores": [
-            (title, own[score], Bar.of(own[score]), Bar.of(baseline.get(score)))
+            (title, share, Bar.of(share), Bar.of(people.get(score)))
             for score, title in HEADINGS.items()
-            if own.get(score)
+            if own and (share := own[score])
         ],
         "sees_others": sees_others,
-        "has_baseline": any(baseline.get(score) for score in HEADINGS),
-        "flags": [FLAGS[flag] for flag in own.get("flags", ())],
+        "has_baseline": any(people.values()),
+        "flags": [FLAGS[flag] for flag in own["flags"]] if own else [],
     }
 
 

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
 from scipy.special import log_ndtr
@@ -10,9 +9,9 @@ from scipy.special import log_ndtr
 from humanness.scoring.arrays import Floats
 from humanness.scoring.errors import InputError, quote
 from humanness.scoring.planning.sizing import VOTES_PER_MATCH
+from humanness.scoring.votes.document import EntrantRow, Results
 from humanness.scoring.votes.shares import ENOUGH
 
-Json = dict[str, Any]
 STRATEGIES = ("even", "widest", "best")
 # This much is always spread evenly, so that an unlucky start is put right and no judge sees one bot only.
 _EVEN_PART = 0.1
@@ -22,7 +21,7 @@ _HORIZON = (
 _HEADROOM = 1.25
 
 
-def ballot_shares(results: Json, strategy: str) -> dict[str, float]:
+def ballot_shares(results: Results, strategy: str) -> dict[str, float]:
     """The share of the coming ballots for each bot and control. The shares sum to 1.
 
     "widest" brings the widest TPA intervals down to one level, taking width to fall with the root of the
@@ -42,7 +41,7 @@ def ballot_shares(results: Json, strategy: str) -> dict[str, float]:
     return {bot["name"]: float(share) for bot, share in zip(bots, shares, strict=True)}
 
 
-def matches_wanted(results: Json, recorded: Mapping[str, int] | None = None) -> dict[str, int]:
+def matches_wanted(results: Results, recorded: Mapping[str, int] | None = None) -> dict[str, int]:
     """The bots that more matches would help more than more votes, and how many more to record of each.
 
     That is so below five matches, and from ten votes a match, where the luck of the matches is about a third
@@ -51,27 +50,27 @@ def matches_wanted(results: Json, recorded: Mapping[str, int] | None = None) -> 
     """
     wanted = {}
     for bot in _bots(results):
-        share = bot["tpa"] or {"votes": 0, "matches": 0}
-        matches = max(share["matches"], (recorded or {}).get(bot["name"], 0))
-        if matches < ENOUGH or share["votes"] >= VOTES_PER_MATCH * matches:
-            enough = max(ENOUGH, math.ceil(_HEADROOM * share["votes"] / VOTES_PER_MATCH))
+        votes, matches = (bot["tpa"]["votes"], bot["tpa"]["matches"]) if bot["tpa"] else (0, 0)
+        matches = max(matches, (recorded or {}).get(bot["name"], 0))
+        if matches < ENOUGH or votes >= VOTES_PER_MATCH * matches:
+            enough = max(ENOUGH, math.ceil(_HEADROOM * votes / VOTES_PER_MATCH))
             wanted[bot["name"]] = enough - matches
     return wanted
 
 
-def _bots(results: Json) -> list[Json]:
+def _bots(results: Results) -> list[EntrantRow]:
     return [entrant for entrant in results["entrants"] if entrant["kind"] != "human"]
 
 
-def _unplaced(bots: list[Json]) -> Floats:
+def _unplaced(bots: list[EntrantRow]) -> Floats:
     return np.array([not bot["tpa"] or bot["tpa"]["provisional"] for bot in bots], float)
 
 
-def _widths(bots: list[Json]) -> Floats:
+def _widths(bots: list[EntrantRow]) -> Floats:
     return np.array([bot["tpa"]["high"] - bot["tpa"]["low"] if bot["tpa"] else 1 for bot in bots])
 
 
-def _widest(bots: list[Json]) -> Floats:
+def _widest(bots: list[EntrantRow]) -> Floats:
     # A provisional interval holds for its few clips only, so it may be narrow without the bot being placed.
     widths = np.maximum(_widths(bots), 0.5 * _unplaced(bots))
     votes = np.array([max(bot["tpa"]["votes"] if bot["tpa"] else 0, ENOUGH) for bot in bots])
@@ -83,13 +82,15 @@ def _widest(bots: list[Json]) -> Floats:
     return votes * np.maximum(widths**2 / level_squared - 1, 0)
 
 
-def _best(bots: list[Json]) -> Floats:
+def _best(bots: list[EntrantRow]) -> Floats:
     contends = np.array([bot["kind"] == "bot" for bot in bots])
     if contends.sum() < 2:
         return _widest(bots)
     if (waiting := _unplaced(bots) * contends).any():
         return waiting
-    values = np.array([bot["tpa"]["value"] if bot["kind"] == "bot" else -np.inf for bot in bots])
+    values = np.array(
+        [bot["tpa"]["value"] if bot["tpa"] and bot["kind"] == "bot" else -np.inf for bot in bots]
+    )
     errors, leader = _widths(bots) / (2 * 1.96), int(values.argmax())
     log_chance = log_ndtr((values - values[leader]) / np.hypot(errors, errors[leader]))
     log_chance[leader] = -np.inf

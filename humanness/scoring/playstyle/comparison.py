@@ -5,15 +5,15 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from humanness.scoring.playstyle import behaviour
 from humanness.scoring.playstyle.behaviour import Cloud, Floats, Ints, Measure, Norms
+from humanness.scoring.votes.document import SCORES, Results, Score, Share
 from humanness.scoring.votes.shares import ENOUGH
 
-Json = dict[str, Any]
 FEWEST_RANKED = 3
 _SHUFFLES = 9_999  # more than the orders of seven bots, so up to there a p is exact
 
@@ -91,14 +91,14 @@ class Comparison:
 class Judged(NamedTuple):
     bot: Profile
     distance: float
-    share: Json
+    share: Share
 
 
 @dataclass(frozen=True)
 class Relation:
     """Between distance to people and a judged score."""
 
-    score: str
+    score: Score
     points: list[Judged]
     ranked: int  # bots in the correlation. Controls are not: being extreme on both, they would make one
     rho: float | None
@@ -164,16 +164,16 @@ class _Crowd:
         return Style(mean, own, distance, cosine, self._consistency(own), self.cloud.interval(own))
 
 
-def relate(comparison: Comparison, results: Json | None) -> Relation:
+def relate(comparison: Comparison, results: Results | None) -> Relation:
     """To H, or to a part of it where more of the bots have that."""
     judged = {entrant["name"]: entrant for entrant in results["entrants"]} if results else {}
     options = {
         score: [
             Judged(bot, bot.style.distance, share)
             for bot in comparison.bots
-            if bot.style and (share := judged.get(bot.name, {}).get(score))
+            if bot.style and bot.name in judged and (share := judged[bot.name][score])
         ]
-        for score in ("humanness", "tpa", "fpa")
+        for score in SCORES
     }
     score = max(options, key=lambda each: len(options[each]))
     ranked = [point for point in options[score] if point.bot.kind != "control"]

@@ -1,22 +1,20 @@
 """Scores on scales, and means with intervals that allow for one person answering several times."""
 
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
-from humanness.scoring.arrays import figure, sums
+from humanness.scoring.arrays import finite, sums
 from humanness.scoring.questionnaires.answers import TRIAL, Answers
 from humanness.scoring.questionnaires.instruments import Instrument, Item
+from humanness.scoring.votes.document import Mean
 
-Json = dict[str, Any]
 
-
-def scale_means(answers: Answers, instrument: Instrument) -> dict[str, dict[str, Json]]:
-    """{opponent: {scale: {"n", "mean", "low", "high"}}}, for the scales that are asked after matches."""
-    means: dict[str, dict[str, Json]] = {}
+def scale_means(answers: Answers, instrument: Instrument) -> dict[str, dict[str, Mean]]:
+    """Means by opponent and then by scale, for the scales that are asked after matches."""
+    means: dict[str, dict[str, Mean]] = {}
     for scale in instrument.scales:
         labels = [answers.catalogue.labels.get((instrument.name, each), each) for each in scale.items]
         by_id = {item.id: item for item in instrument.items}
@@ -43,12 +41,12 @@ def scale_scores(scores: pd.DataFrame) -> pd.Series:
     return scores.mean(axis=1)[2 * scores.count(axis=1) >= scores.shape[1]]
 
 
-def means_by_opponent(scores: pd.Series, item: Item) -> dict[str, Json]:
+def means_by_opponent(scores: pd.Series, item: Item) -> dict[str, Mean]:
     bounds = (item.low, item.high) if item.kind == "likert" else (-np.inf, np.inf)
     return {opponent: clustered_mean(own, bounds) for opponent, own in scores.groupby(level="opponent")}
 
 
-def clustered_mean(scores: pd.Series, bounds: tuple[float, float] = (-np.inf, np.inf)) -> Json:
+def clustered_mean(scores: pd.Series, bounds: tuple[float, float] = (-np.inf, np.inf)) -> Mean:
     """The mean of all answers, with a 95% interval clustered by person, as a share's is by judge.
 
     With one answer a person it is Student's interval: 1, 2, 3, 4, 5 give 3 ± 2.776·√(2.5/5) = 3 ± 1.96.
@@ -58,15 +56,15 @@ def clustered_mean(scores: pd.Series, bounds: tuple[float, float] = (-np.inf, np
     values = scores.to_numpy(float)
     person = pd.factorize(scores.index.get_level_values("judge"))[0]
     n, mean = len(values), values.mean()
-    summary = {"n": n, "mean": figure(mean), "low": None, "high": None}
+    summary: Mean = {"n": n, "mean": finite(mean), "low": None, "high": None}
     if person.max() == 0 or np.ptp(values) < 1e-12:
         return summary
     e, h = (values - mean) / n, np.bincount(person) / n
     variance = max((sums(person, e) ** 2 / (1 - h)).sum(), n / (n - 1) * (e * e).sum())
     reach = stdtrit(max(1 / (h * h).sum() - 1, 1), 0.975) * np.sqrt(variance)
     return summary | {
-        "low": figure(max(mean - reach, bounds[0])),
-        "high": figure(min(mean + reach, bounds[1])),
+        "low": finite(max(mean - reach, bounds[0])),
+        "high": finite(min(mean + reach, bounds[1])),
     }
 
 

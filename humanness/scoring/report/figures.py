@@ -16,6 +16,7 @@ from humanness.scoring.report.analysis_tables import EVERYONE, own_items
 from humanness.scoring.report.result_tables import score_title, standing
 from humanness.scoring.report.small_figures import Picture
 from humanness.scoring.report.text_table import one_line
+from humanness.scoring.votes.document import Results, Score
 
 Json = dict[str, Any]
 _WIDTH, _ROW = 6.5, 0.26
@@ -55,7 +56,7 @@ class _Row:
     hollow: bool = False
 
 
-def score_figure(results: Json, score: str) -> Picture:
+def score_figure(results: Results, score: Score) -> Picture:
     rows = [
         _Row(
             label,

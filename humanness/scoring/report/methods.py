@@ -5,6 +5,7 @@ from typing import Any
 from humanness.scoring.errors import listing
 from humanness.scoring.report.analysis_tables import design_sentence
 from humanness.scoring.report.result_tables import counted
+from humanness.scoring.votes.document import PARTS, Results, having
 
 Json = dict[str, Any]
 _WEIGHTINGS = {
@@ -17,7 +18,7 @@ _WEIGHTINGS = {
 }
 
 
-def scoring_methods(results: Json) -> list[str]:
+def scoring_methods(results: Results) -> list[str]:
     method, crowd = results["method"], results["crowd"]
     if not crowd["votes"]:
         return ["No verdicts were collected."]
@@ -26,7 +27,7 @@ def scoring_methods(results: Json) -> list[str]:
     players = [counted(len(voted) - controls, "bot"), *([counted(controls, "control")] if controls else [])]
     weights = method["weights"]
     sources = {"fpa": "by people who had been in a match with it (FPA)", "tpa": "on recorded clips (TPA)"}
-    parts = [part for part in sources if weights[part]]
+    parts = [part for part in PARTS if weights[part]]
     sentences = [
         f"We analysed {counted(crowd['votes'], 'verdict')} by {counted(crowd['judges'], 'judge')}, "
         f"on {listing(players)}.",
@@ -39,7 +40,7 @@ def scoring_methods(results: Json) -> list[str]:
         "Intervals are 95% Wilson intervals on an effective sample size, from a variance clustered by both "
         "judge and match; sums and differences of shares use the method of variance estimates recovery.",
     ]
-    shares = [each[part] for each in voted for part in sources if each[part]]
+    shares = [share for part in PARTS for _, share in having(voted, part)]
     if any(share["provisional"] for share in shares):
         sentences.append(
             "Shares from fewer than five matches or judges are provisional and unranked; with fewer than "

@@ -25,6 +25,7 @@ from humanness.scoring.report.result_tables import (
 )
 from humanness.scoring.report.small_figures import Picture
 from humanness.scoring.report.text_table import TextTable, one_line
+from humanness.scoring.votes.document import Results
 from humanness.scoring.votes.notes import rests_on_picks
 
 Json = dict[str, Any]
@@ -33,7 +34,7 @@ _BOTS_A_TABLE = 4
 
 
 def report_html(
-    results: Json | None = None,
+    results: Results | None = None,
     analysis: Json | None = None,
     *,
     playstyle: Comparison | None = None,
@@ -51,7 +52,7 @@ def report_html(
     scored = results if results and not rests_on_picks(results) else None
     if scored:
         _scores(page, scored)
-    if results and results.get("picks", {}).get("options"):
+    if results and "picks" in results and results["picks"]["options"]:
         page.add("h2", "Picking the human")
         page.table(pick_table(results["picks"]))
     if analysis:
@@ -113,7 +114,7 @@ def save_report(path: Path, html: str) -> None:
         raise InputError(f"Cannot write the report to {path}: {error.strerror}.") from None
 
 
-def _scores(page: "_Page", results: Json) -> None:
+def _scores(page: "_Page", results: Results) -> None:
     page.add("h2", "Scores")
     page.add("p", " ".join([crowd_sentence(results), *_findings(results)]))
     scores = shown_scores(results)
@@ -125,7 +126,7 @@ def _scores(page: "_Page", results: Json) -> None:
     page.bullets("Limits of these scores", results["notes"])
 
 
-def _findings(results: Json) -> list[str]:
+def _findings(results: Results) -> list[str]:
     sentences = []
     gaps = [pair["humanness"] for pair in results["differences"] if pair["second"] and pair["humanness"]]
     if gaps:
@@ -148,7 +149,7 @@ def _questionnaires(page: "_Page", analysis: Json) -> None:
     page.bullets("What was left out, and why", analysis["notes"])
 
 
-def _playstyle(page: "_Page", comparison: Comparison, results: Json | None) -> None:
+def _playstyle(page: "_Page", comparison: Comparison, results: Results | None) -> None:
     page.add("h2", "Playstyle")
     bots = comparison.nearest_first()
     if not (bots or comparison.people):
@@ -172,7 +173,7 @@ def _playstyle(page: "_Page", comparison: Comparison, results: Json | None) -> N
         page.table(playstyle_tables.measure_table(comparison, bots[first : first + _BOTS_A_TABLE]))
 
 
-def _glossary(page: "_Page", results: Json) -> None:
+def _glossary(page: "_Page", results: Results) -> None:
     unused = {"none", "attention", "reliability"} - {results["method"]["judge_weights"]}
     if not any("bloc" in each["flags"] for each in results["entrants"]):
         unused.add("bloc")

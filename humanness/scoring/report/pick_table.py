@@ -1,7 +1,7 @@
 """Picks of the human as a table to read."""
 
 from humanness.scoring.report.text_table import TextTable, decimal, p_value, percent, span
-from humanness.scoring.votes.picks import Json
+from humanness.scoring.votes.document import Picks
 
 EXPLANATION = (
     "Players met several opponents at once, and picked one as the human. Chance is what blind picking would give. "
@@ -9,14 +9,14 @@ EXPLANATION = (
 )
 
 
-def picks_sentence(picks: Json) -> str:
+def picks_sentence(picks: Picks) -> str:
     return (
         f"Picks: {picks['picks']}. Players who made them: {picks['judges']}. "
         f"Picks with a person among the opponents: {picks['with_a_person']}."
     )
 
 
-def pick_table(picks: Json) -> TextTable:
+def pick_table(picks: Picks) -> TextTable:
     header = [
         "Opponent",
         "Offered",

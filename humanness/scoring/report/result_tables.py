@@ -1,38 +1,38 @@
 """Results as tables to read."""
 
-from typing import Any
-
 from humanness.scoring.report.explain import TITLES
 from humanness.scoring.report.text_table import NOTHING, TextTable, decimal, percent, span
+from humanness.scoring.votes.document import SCORES, EntrantRow, Results, Score, Share, baseline_row
 
-Json = dict[str, Any]
 BASELINE = "Human baseline"
 
 
-def shown_scores(results: Json) -> list[str]:
+def shown_scores(results: Results) -> list[Score]:
     """The scores that anybody has. H is left out where it only repeats its one part."""
-    holders = [*results["entrants"], results["baseline"]]
-    scores = [name for name in ("humanness", "tpa", "fpa") if any(each[name] for each in holders)]
+    holders = [*results["entrants"], baseline_row(results, BASELINE)]
+    scores = [name for name in SCORES if any(each[name] for each in holders)]
     if "humanness" in scores:
         scores = [name for name in scores if results["method"]["weights"].get(name) != 1]
     return scores
 
 
-def score_title(results: Json, score: str) -> str:
+def score_title(results: Results, score: Score) -> str:
     sole = [part.upper() for part, weight in results["method"]["weights"].items() if weight == 1]
     return f"Humanness ({sole[0]} alone)" if score == "humanness" and sole else TITLES[score]
 
 
-def standing(results: Json, score: str, most_people: int = 20) -> list[tuple[str, Json, Json | None]]:
+def standing(
+    results: Results, score: Score, most_people: int = 20
+) -> list[tuple[str, EntrantRow, Share | None]]:
     """(label, entrant, share), best first: bots, the baseline, then people unless they are many."""
 
-    def place(entrant: Json) -> tuple[bool, float]:
+    def place(entrant: EntrantRow) -> tuple[bool, float]:
         share = entrant[score]
         return (share["rank"] is None, -share["value"]) if share else (True, 1)
 
     entrants = sorted(results["entrants"], key=place)
     people = [each for each in entrants if each["kind"] == "human"]
-    pooled = {"name": BASELINE, "kind": "baseline", "passes": None, "flags": [], **results["baseline"]}
+    pooled = baseline_row(results, BASELINE)
     rows = [each for each in entrants if each["kind"] != "human"]
     rows += [pooled] if pooled[score] else []
     rows += people if len(people) <= most_people else []
@@ -40,7 +40,7 @@ def standing(results: Json, score: str, most_people: int = 20) -> list[tuple[str
     return [(each["name"] + marks.get(each["kind"], ""), each, each[score]) for each in rows]
 
 
-def score_table(results: Json, score: str) -> TextTable:
+def score_table(results: Results, score: Score) -> TextTable:
     weighted = results["method"]["judge_weights"] != "none"
     judged = score == "humanness" and any(each["passes"] is not None for each in results["entrants"])
     rows = []
@@ -51,7 +51,9 @@ def score_table(results: Json, score: str) -> TextTable:
             "%": percent(share["value"] if share else None, 2),
             "95% interval": span(share, 100, 1),
             **({"Plain %": percent(share["plain"] if share else None, 2)} if weighted else {}),
-            **{name.title(): str(share[name] if share else 0) for name in ("votes", "judges", "matches")},
+            "Votes": str(share["votes"] if share else 0),
+            "Judges": str(share["judges"] if share else 0),
+            "Matches": str(share["matches"] if share else 0),
             **({"Passes": {True: "yes", False: "no", None: NOTHING}[entrant["passes"]]} if judged else {}),
         }
         rows.append(cells)
@@ -61,7 +63,7 @@ def score_table(results: Json, score: str) -> TextTable:
     )
 
 
-def difference_table(results: Json, score: str) -> TextTable:
+def difference_table(results: Results, score: Score) -> TextTable:
     rows = [
         [
             pair["first"],
@@ -80,7 +82,7 @@ def difference_table(results: Json, score: str) -> TextTable:
     return TextTable(f"Differences in {score_title(results, score)}", header, rows, 2, caption)
 
 
-def crowd_sentence(results: Json) -> str:
+def crowd_sentence(results: Results) -> str:
     crowd = results["crowd"]
     text = f"{counted(crowd['votes'], 'vote')} from {counted(crowd['judges'], 'judge')}."
     if crowd["tells_apart"] is not None:
@@ -95,7 +97,7 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
-def _rank(share: Json | None) -> str:
+def _rank(share: Share | None) -> str:
     if share is None or share["rank"] is None:
         return "provisional" if share and share["provisional"] else NOTHING
     if share["rank_low"] == share["rank_high"]:

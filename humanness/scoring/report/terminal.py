@@ -14,6 +14,7 @@ from humanness.scoring.report.result_tables import (
     standing,
 )
 from humanness.scoring.report.text_table import TextTable, one_line
+from humanness.scoring.votes.document import Results, Share
 
 _CHART_WIDTH = 51  # Two points a character.
 _LABEL_WIDTH = 26
@@ -33,12 +34,14 @@ def table_text(table: TextTable) -> str:
     return "\n".join([one_line(table.title), *lines])
 
 
-def chart_text(shares: Sequence[tuple[str, dict[str, Any]]]) -> str:
+def chart_text(shares: Sequence[tuple[str, Share]]) -> str:
     """One line a share on an axis from 0 to 100%: a dot at its value, and a bar over its interval."""
     width = min(max(cell_len(label) for label, _ in shares), _LABEL_WIDTH)
     lines = []
     for label, share in shares:
-        low, value, high = (round(share[key] * (_CHART_WIDTH - 1)) for key in ("low", "value", "high"))
+        low, value, high = (
+            round(x * (_CHART_WIDTH - 1)) for x in (share["low"], share["value"], share["high"])
+        )
         line = ["─" if low <= n <= high else " " for n in range(_CHART_WIDTH)]
         line[low], line[high] = "├", "┤"
         line[value] = "○" if share["provisional"] else "●"
@@ -47,7 +50,7 @@ def chart_text(shares: Sequence[tuple[str, dict[str, Any]]]) -> str:
     return "\n".join([*lines, " " * (width + 2) + axis])
 
 
-def results_text(results: dict[str, Any]) -> str:
+def results_text(results: Results) -> str:
     scores = shown_scores(results)
     blocks = [table_text(score_table(results, score)) for score in scores]
     if scores:

@@ -1,16 +1,14 @@
 """The plain sentences in Results that say why something is null, or holds less than it seems to."""
 
-from typing import Any
-
 from humanness.scoring.errors import listing
+from humanness.scoring.votes.document import PARTS, EntrantRow, Results, Score, having
 from humanness.scoring.votes.shares import ENOUGH
 
 MAX_COMPARED = 30  # Pairs grow with the square of the bots, so only this many are compared with each other.
 NO_VOTES = "There are no votes yet, so there are no scores and no human baseline."
-Json = dict[str, Any]
 
 
-def notes_on(results: Json, can_judge: bool) -> list[str]:
+def notes_on(results: Results, can_judge: bool) -> list[str]:
     """No note names a person, since a site shows people only pooled."""
     if not results["crowd"]["votes"]:
         return [NO_VOTES]
@@ -18,45 +16,46 @@ def notes_on(results: Json, can_judge: bool) -> list[str]:
     return _on_bots(bots, results["method"]["weights"]) + _on_people(results, can_judge)
 
 
-def rests_on_picks(results: Json) -> bool:
+def rests_on_picks(results: Results) -> bool:
     """Whether picks are all that there is, or all that live play will give."""
     if "picks" not in results or results["crowd"]["votes"]:
         return False
     return bool(results["picks"]["picks"]) or not results["method"]["weights"]["fpa"]
 
 
-def notes_that_apply(results: Json) -> list[str]:
+def notes_that_apply(results: Results) -> list[str]:
     """A study of picks alone does not lack votes."""
     return [note for note in results["notes"] if note != NO_VOTES or not rests_on_picks(results)]
 
 
-def _on_bots(bots: list[Json], weights: Json) -> list[str]:
+def _on_bots(bots: list[EntrantRow], weights: dict[Score, float]) -> list[str]:
     notes = []
 
-    def say(sentence: str, about: list[Json]) -> None:
+    def say(sentence: str, about: list[EntrantRow]) -> None:
         if about:
             notes.append(sentence.format(listing([bot["name"] for bot in about])))
 
     voted = [bot for bot in bots if bot["fpa"] or bot["tpa"]]
     say("There are no votes yet on {}.", [bot for bot in bots if not (bot["fpa"] or bot["tpa"])])
-    for part, source in (("fpa", "people who met them in a match"), ("tpa", "people who watched clips")):
+    for part in PARTS:
         label = part.upper()
+        source = "people who met them in a match" if part == "fpa" else "people who watched clips"
         if weights[part]:
             lacking = [bot for bot in voted if not bot[part]]
             say(f"Humanness needs {label}, from {source}, and there is none for {{}}.", lacking)
-        scored = [bot for bot in voted if bot[part]]
+        scored = having(voted, part)
         say(
             f"{label} is provisional for {{}}: with fewer than {ENOUGH} matches, the interval holds for "
             f"those {'clips' if part == 'tpa' else 'matches'} only.",
-            [bot for bot in scored if bot[part]["matches"] < ENOUGH],
+            [bot for bot, share in scored if share["matches"] < ENOUGH],
         )
         say(
             f"{label} is provisional for {{}}: there are fewer than {ENOUGH} judges.",
-            [bot for bot in scored if 1 < bot[part]["judges"] < ENOUGH],
+            [bot for bot, share in scored if 1 < share["judges"] < ENOUGH],
         )
         say(
             f"{label} has one judge for {{}}, so it is provisional and its interval runs from 0 to 1.",
-            [bot for bot in scored if bot[part]["judges"] == 1],
+            [bot for bot, share in scored if share["judges"] == 1],
         )
     say(
         "Some judges seem always to favour {}. The flag changes no score: look at who they are.",
@@ -69,7 +68,7 @@ def _on_bots(bots: list[Json], weights: Json) -> list[str]:
     return notes
 
 
-def _on_people(results: Json, can_judge: bool) -> list[str]:
+def _on_people(results: Results, can_judge: bool) -> list[str]:
     baseline, crowd = results["baseline"], results["crowd"]
     notes = []
     if not (baseline["fpa"] or baseline["tpa"]):

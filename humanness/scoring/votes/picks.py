@@ -11,14 +11,13 @@ which is the most that they could vary.
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import ndtri
 
-from humanness.scoring.arrays import figure, holm, wilson
-
-Json = dict[str, Any]
+from humanness.scoring.arrays import finite, holm, wilson
+from humanness.scoring.votes.document import PickOption, Picks
 
 
 class Picked(NamedTuple):
@@ -50,7 +49,7 @@ def _worth(groups: Collection[list[bool]], share: float) -> float:
     return max(count, min(n, share * (1 - share) / variance if variance else n))
 
 
-def _option(name: str, kind: str, picks: list[Picked]) -> Json:
+def _option(name: str, kind: str, picks: list[Picked]) -> PickOption:
     by_judge, by_match = defaultdict(list), defaultdict(list)
     chances = [pick.offered.count(name) / len(pick.offered) for pick in picks]
     for pick, chance in zip(picks, chances, strict=True):
@@ -66,16 +65,16 @@ def _option(name: str, kind: str, picks: list[Picked]) -> Json:
         "kind": kind,
         "offered": len(picks),
         "picked": len(confidences),
-        "value": figure(share),
-        "low": figure(low),
-        "high": figure(high),
-        "chance": figure(fmean(chances)),
-        "p": figure(_p(len(confidences), draws)),
-        "confidence": figure(fmean(confidences)) if confidences else None,
+        "value": finite(share),
+        "low": finite(low),
+        "high": finite(high),
+        "chance": finite(fmean(chances)),
+        "p": finite(_p(len(confidences), draws)),
+        "confidence": finite(fmean(confidences)) if confidences else None,
     }
 
 
-def score_picks(picks: Iterable[Picked], kinds: Mapping[str, str]) -> Json:
+def score_picks(picks: Iterable[Picked], kinds: Mapping[str, str]) -> Picks:
     """`kinds` gives each name's kind."""
     picks, by_name = list(picks), defaultdict(list)
     for pick in picks:
@@ -84,7 +83,7 @@ def score_picks(picks: Iterable[Picked], kinds: Mapping[str, str]) -> Json:
     options = [_option(name, kinds[name], own) for name, own in by_name.items()]
     options.sort(key=lambda option: (option["chance"] - option["value"], option["name"]))
     for option, p in zip(options, holm([option["p"] for option in options]), strict=True):
-        option["p_holm"] = figure(p)
+        option["p_holm"] = finite(p)
     return {
         "picks": len(picks),
         "judges": len({pick.judge for pick in picks}),

@@ -1,25 +1,36 @@
-"""Results: the JSON document that `humanness score` prints, the API serves and a leaderboard stores."""
+"""Turns a vote table into Results."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from itertools import combinations
-from typing import Any
+from typing import TypeVar
 
 import numpy as np
 
-from humanness.scoring.arrays import Floats, Ints, figure
+from humanness.scoring.arrays import Floats, Ints, figure, finite
 from humanness.scoring.errors import InputError, quote
 from humanness.scoring.votes.attention import fit_attention
 from humanness.scoring.votes.blocs import find_blocs
 from humanness.scoring.votes.combining import Differences, rank_ranges
+from humanness.scoring.votes.document import (
+    SCORES,
+    ByScore,
+    Difference,
+    EntrantRow,
+    Estimate,
+    Results,
+    Score,
+    Share,
+    unscored,
+)
 from humanness.scoring.votes.notes import MAX_COMPARED, notes_on
 from humanness.scoring.votes.reliability import reliability
 from humanness.scoring.votes.shares import Shares
 from humanness.scoring.votes.table import KINDS, Votes
-from humanness.scoring.votes.tally import SCORES, Tally, control_falls_short, crowd_check, tally_votes
+from humanness.scoring.votes.tally import Tally, control_falls_short, crowd_check, tally_votes
 
 JUDGE_WEIGHTS = ("none", "attention", "reliability")
-Json = dict[str, Any]
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -51,7 +62,7 @@ def score(
     list_people: bool = True,
     outside_baseline: Collection[tuple[str, str]] = (),
     unranked: Collection[str] = (),
-) -> Json:
+) -> Results:
     """Score a vote table.
 
     `roster` (name to kind) lists entrants that appear even without votes. Without `list_people`, people
@@ -79,39 +90,44 @@ def score(
         can_judge = control_falls_short(fair, controls)
 
     ranked = np.array([n for n in bots if votes.names[n] not in unranked], np.int64)
-    shares = {name: _shares_json(tally.players[name], ranked) for name in SCORES}
+    shares = _by_score(lambda name: _shares(tally.players[name], ranked))
     passes = _passes(tally, ranked, method.margin) if can_judge else {}
-    entrants = [
-        _entrant(name, kind)
-        | {part: shares[part][n] for part in SCORES}
-        | {"passes": passes.get(n), "flags": ["bloc"] if n in blocs else []}
+    entrants: list[EntrantRow] = [
+        {
+            **unscored(name, kind),
+            **shares[n],
+            "passes": passes.get(n),
+            "flags": ["bloc"] if n in blocs else [],
+        }
         for n, (name, kind) in enumerate(zip(votes.names, votes.kinds, strict=True))
     ]
     entrants += _without_votes(votes, roster or {})
     entrants = sorted((each for each in entrants if list_people or each["kind"] != "human"), key=_standing)
     codes = {name: code for code, name in enumerate(votes.names)}
     in_order = [codes[each["name"]] for each in entrants if each["kind"] != "human" and each["name"] in codes]
-    results = {
+    results: Results = {
         "format": 1,
         "study": None,
         "number": None,
         "method": {
             "version": 1,
-            "weights": {"fpa": fpa_weight, "tpa": figure(1 - fpa_weight)},
+            "weights": {"fpa": fpa_weight, "tpa": finite(1 - fpa_weight)},
             "judge_weights": weighting,
             "margin": method.margin,
         },
         "crowd": {
             "judges": votes.judges,
             "votes": len(votes),
-            "d_prime": _rounded(d_prime),
+            "d_prime": figure(round(float(d_prime), 12)),
             "tells_apart": tells_apart,
         },
-        "baseline": {name: _baseline_json(tally.baseline[name]) for name in SCORES},
+        "baseline": {**_by_score(lambda name: [_pooled(tally.baseline[name])])[0]},
         "entrants": entrants,
         "differences": _differences(tally, np.array(in_order, np.int64), votes.names),
+        "notes": notes,
     }
-    return results | {"notes": notes + notes_on(results, can_judge)}
+    results["notes"] += notes_on(results, can_judge)
+    return results
 
 
 def _fpa_weight(votes: Votes, method: Method, notes: list[str]) -> float:
@@ -151,7 +167,13 @@ def _passes(tally: Tally, bots: Ints, margin: float) -> dict[int, bool]:
     return dict(zip(settled.tolist(), (low[:, 0] > -margin).tolist(), strict=True))
 
 
-def _shares_json(shares: Shares, bots: Ints) -> list[Json | None]:
+def _by_score(column: Callable[[Score], list[T | None]]) -> list[ByScore[T]]:
+    """Rows, from a column for each score."""
+    rows = zip(column("fpa"), column("tpa"), column("humanness"), strict=True)
+    return [{"fpa": fpa, "tpa": tpa, "humanness": both} for fpa, tpa, both in rows]
+
+
+def _shares(shares: Shares, bots: Ints) -> list[Share | None]:
     ranks = rank_ranges(shares, bots[~shares.provisional[bots]])
     low, high = shares.limits(0.95)
     return [
@@ -164,7 +186,9 @@ def _shares_json(shares: Shares, bots: Ints) -> list[Json | None]:
             "judges": int(shares.judges[n]),
             "matches": int(shares.matches[n]),
             "provisional": bool(shares.provisional[n]),
-            **dict(zip(("rank", "rank_low", "rank_high"), ranks.get(n, (None,) * 3), strict=True)),
+            "rank": ranks[n][0] if n in ranks else None,
+            "rank_low": ranks[n][1] if n in ranks else None,
+            "rank_high": ranks[n][2] if n in ranks else None,
         }
         if known
         else None
@@ -172,27 +196,31 @@ def _shares_json(shares: Shares, bots: Ints) -> list[Json | None]:
     ]
 
 
-def _baseline_json(shares: Shares) -> Json | None:
-    share = _shares_json(shares, np.zeros(0, np.int64))[0]
-    return share and share | {"people": int(shares.units[0])}
+def _pooled(shares: Shares) -> Share | None:
+    share = _shares(shares, np.zeros(0, np.int64))[0]
+    return {**share, "people": int(shares.units[0])} if share else None
 
 
-def _differences(tally: Tally, bots: Ints, names: list[str]) -> list[Json]:
+def _differences(tally: Tally, bots: Ints, names: list[str]) -> list[Difference]:
     """Each bot less the baseline (whose name is null), then each of the leading bots less each later one."""
     leading = bots[:MAX_COMPARED]
     pairs = list(combinations(range(len(leading)), 2))
-    rows: list[Json] = [{"first": names[bot], "second": None} for bot in bots]
-    rows += [{"first": names[leading[a]], "second": names[leading[b]]} for a, b in pairs]
-    for name in SCORES:
+    compared: list[tuple[str, str | None]] = [(names[bot], None) for bot in bots]
+    compared += [(names[leading[a]], names[leading[b]]) for a, b in pairs]
+
+    def column(name: Score) -> list[Estimate | None]:
         shares = tally.players[name]
-        gaps = _gaps_json(tally.against_baseline(name, bots), [(n, 0) for n in range(len(bots))])
-        gaps += _gaps_json(Differences(shares, leading, shares, leading), pairs)
-        for row, gap in zip(rows, gaps, strict=True):
-            row[name] = gap
-    return [row for row in rows if any(row[name] for name in SCORES)]
+        gaps = _gaps(tally.against_baseline(name, bots), [(n, 0) for n in range(len(bots))])
+        return gaps + _gaps(Differences(shares, leading, shares, leading), pairs)
+
+    return [
+        {"first": first, "second": second, **gaps}
+        for (first, second), gaps in zip(compared, _by_score(column), strict=True)
+        if any(gaps.values())
+    ]
 
 
-def _gaps_json(gaps: Differences, places: list[tuple[int, int]]) -> list[Json | None]:
+def _gaps(gaps: Differences, places: list[tuple[int, int]]) -> list[Estimate | None]:
     low, high = gaps.limits(0.95)
     return [
         None
@@ -202,34 +230,22 @@ def _gaps_json(gaps: Differences, places: list[tuple[int, int]]) -> list[Json | 
     ]
 
 
-def _rounded(share: float) -> float | None:
-    return figure(round(float(share), 12))
+def _rounded(share: float) -> float:
+    return finite(round(float(share), 12))
 
 
-def _entrant(name: str, kind: str) -> Json:
-    return {
-        "name": name,
-        "kind": kind,
-        "build": None,
-        **dict.fromkeys(SCORES),
-        "passes": None,
-        "scales": {},
-        "flags": [],
-    }
-
-
-def _without_votes(votes: Votes, roster: Mapping[str, str]) -> list[Json]:
+def _without_votes(votes: Votes, roster: Mapping[str, str]) -> list[EntrantRow]:
     seen = dict(zip(votes.names, votes.kinds, strict=True))
     for name, kind in roster.items():
         if kind not in KINDS:
             raise InputError(f"{quote(name)} has the unknown kind {quote(kind)}. Use {', '.join(KINDS)}.")
         if seen.get(name, kind) != kind:
             raise InputError(f"{quote(name)} is a {kind} in the study, but a {seen[name]} in the votes.")
-    return [_entrant(name, kind) for name, kind in roster.items() if name not in seen]
+    return [unscored(name, kind) for name, kind in roster.items() if name not in seen]
 
 
-def _standing(entrant: Json) -> tuple[object, ...]:
+def _standing(entrant: EntrantRow) -> tuple[object, ...]:
     """Bots before people; then by H, TPA and FPA, with ranked shares before provisional and missing ones."""
-    shares = [entrant[name] for name in reversed(SCORES)]
+    shares = [entrant[name] for name in SCORES]
     order = [(share["rank"] is None, -round(share["value"], 10)) if share else (True, 1) for share in shares]
     return entrant["kind"] == "human", order, entrant["name"]

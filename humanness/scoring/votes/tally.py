@@ -12,7 +12,6 @@ from humanness.scoring.votes.combining import Differences, humanness
 from humanness.scoring.votes.shares import Shares, estimate, widths
 from humanness.scoring.votes.table import Votes
 
-SCORES = ("fpa", "tpa", "humanness")
 POOL = np.array([0])  # The index of a pooled share, which is the only one of its kind.
 
 

@@ -1,0 +1,159 @@
+"""The shape of Results: the JSON that `humanness score` prints, the API serves and a leaderboard stores."""
+
+from typing import Generic, Literal, NotRequired, TypedDict, TypeVar
+
+Score = Literal["humanness", "tpa", "fpa"]
+SCORES: tuple[Score, ...] = ("humanness", "tpa", "fpa")  # in the order in which they are shown
+PARTS: tuple[Score, ...] = ("fpa", "tpa")  # of humanness
+T = TypeVar("T")
+
+
+class Interval(TypedDict):
+    """At 95%."""
+
+    low: float
+    high: float
+
+
+class OptionalInterval(TypedDict):
+    """At 95%. Both ends are null where the answers give none."""
+
+    low: float | None
+    high: float | None
+
+
+class Estimate(Interval):
+    value: float
+
+
+class Share(Estimate):
+    """How often a player was called human."""
+
+    plain: float  # the value without judge weights
+    votes: int
+    judges: int
+    matches: int
+    provisional: bool  # from too few judges or matches for a rank
+    rank: int | None
+    rank_low: int | None  # the best rank that the votes leave open
+    rank_high: int | None
+    people: NotRequired[int]  # pooled in the baseline
+
+
+class Mean(OptionalInterval):
+    """Of answers to a questionnaire."""
+
+    n: int
+    mean: float
+
+
+class ByScore(TypedDict, Generic[T]):
+    """A score is null without the votes that it needs."""
+
+    fpa: T | None  # from people who met the player in a match
+    tpa: T | None  # from people who watched clips
+    humanness: T | None
+
+
+class Baseline(ByScore[Share]):
+    """All people's play, pooled."""
+
+    scales: NotRequired[dict[str, Mean]]
+
+
+class EntrantRow(ByScore[Share]):
+    name: str
+    kind: str  # bot, control or human
+    build: str | None  # the hash of an upload
+    passes: bool | None  # null where it was not tested
+    scales: dict[str, Mean]
+    flags: list[str]
+    builds_tried: NotRequired[int]
+    failure_rate: NotRequired[float | None]
+
+
+class Difference(ByScore[Estimate]):
+    """First less second."""
+
+    first: str
+    second: str | None  # null for the baseline
+
+
+class MethodUsed(TypedDict):
+    version: int
+    weights: dict[Score, float]  # of each part in humanness
+    judge_weights: str
+    margin: float  # how far below the baseline a bot may be and pass
+
+
+class Crowd(TypedDict):
+    judges: int
+    votes: int
+    d_prime: float | None
+    tells_apart: bool | None  # people from bots; null without clips of both
+
+
+class PickOption(Estimate):
+    """The value is the share of its offers in which it was picked as the human."""
+
+    name: str
+    kind: str
+    offered: int
+    picked: int
+    chance: float  # the share that blind picking would give
+    p: float
+    confidence: float | None  # the mean of those who picked it, from 1 to 5
+    p_holm: NotRequired[float]  # added once every option has its p
+
+
+class Picks(TypedDict):
+    picks: int
+    judges: int
+    with_a_person: int  # picks with a person among the opponents
+    options: list[PickOption]
+
+
+class Results(TypedDict):
+    format: int
+    study: str | None
+    number: int | None  # of a published leaderboard
+    method: MethodUsed
+    crowd: Crowd
+    baseline: Baseline
+    entrants: list[EntrantRow]
+    differences: list[Difference]
+    notes: list[str]
+    # A site adds these where the study has them.
+    picks: NotRequired[Picks]
+    credits: NotRequired[list[str]]
+    # Publishing adds these.
+    title: NotRequired[str]
+    published_at: NotRequired[str]
+    protocol: NotRequired[str]  # its hash
+    study_closed: NotRequired[bool]
+    note: NotRequired[str]
+    checksum: NotRequired[str]
+
+
+def unscored(name: str, kind: str) -> EntrantRow:
+    return {
+        "name": name,
+        "kind": kind,
+        "build": None,
+        "fpa": None,
+        "tpa": None,
+        "humanness": None,
+        "passes": None,
+        "scales": {},
+        "flags": [],
+    }
+
+
+def baseline_row(results: Results, name: str, kind: str = "baseline") -> EntrantRow:
+    """The baseline, to be listed among the entrants."""
+    return {**unscored(name, kind), **results["baseline"]}
+
+
+def having(entrants: list[EntrantRow], score: Score) -> list[tuple[EntrantRow, Share]]:
+    """Those that have this score, each with its share."""
+    return [(entrant, share) for entrant in entrants if (share := entrant[score])]
