@@ -10,6 +10,7 @@ from clips.models import Clip, Match
 from humanness.arena.games import get_game
 from humanness.scoring.errors import listing
 from humanness.scoring.questionnaires.answers import answers_from_rows
+from humanness.scoring.questionnaires.document import Analysis
 from humanness.scoring.questionnaires.participants import participants_from_rows
 from humanness.scoring.report.result_tables import counted
 from judging import records, results
@@ -73,7 +74,7 @@ def _won(trial: Trial) -> bool:
     return bool(trial.seat and other and (trial.seat.score or 0) > (other.score or 0))
 
 
-def analysis_of(study: Study, *, finished_only: bool = False) -> dict[str, Any] | None:
+def analysis_of(study: Study, *, finished_only: bool = False) -> Analysis | None:
     """None where nobody has answered a questionnaire."""
     from humanness.scoring.questionnaires.analysis import (
         analyse,  # statsmodels takes two seconds to load, and few processes need it

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import pandas as pd
 
@@ -14,6 +14,17 @@ from humanness.scoring.questionnaires.answers import Answers
 from humanness.scoring.questionnaires.catalogue import NUMBER
 from humanness.scoring.questionnaires.choices import against_chance, friedman
 from humanness.scoring.questionnaires.completion import completion, finishers
+from humanness.scoring.questionnaires.document import (
+    Analysis,
+    Anova,
+    Choice,
+    Correlation,
+    Design,
+    Means,
+    MixedModel,
+    Order,
+    Regression,
+)
 from humanness.scoring.questionnaires.mixed import mixed_model
 from humanness.scoring.questionnaires.participants import Participant
 from humanness.scoring.questionnaires.regressions import accuracy, correlations, regress
@@ -24,14 +35,13 @@ from humanness.scoring.questionnaires.scales import (
     scale_scores,
 )
 
-Json = dict[str, Any]
 Result = TypeVar("Result")
 PEOPLE = "human"  # The opponent under which several people are pooled.
 
 
 def analyse(
     answers: Answers, participants: Mapping[str, Participant] | None = None, *, finished_only: bool = False
-) -> Json:
+) -> Analysis:
     """The document that `humanness analyse --json` prints. Completion counts those who left in any case."""
     notes = _Notes()
     people = dict(participants or {})
@@ -47,7 +57,11 @@ def analyse(
         answers = answers.without(excluded)
 
     study = _Study(answers, {who: each for who, each in people.items() if who not in excluded}, notes)
-    analysis = {
+    items, scales, alphas = study.means()
+    anovas, models = study.comparisons()
+    choices, orders, counts = study.counts()
+    related, regressions = study.relations()
+    return {
         "format": 1,
         "instruments": [
             {
@@ -62,14 +76,20 @@ def analyse(
         "answers": len(answers),
         "opponents": study.opponents,
         "design": study.design,
-        **study.means(),
-        **study.comparisons(),
-        **study.counts(),
-        **study.relations(),
+        "items": items,
+        "scales": scales,
+        "alpha": alphas,
+        "anova": anovas,
+        "mixed_models": models,
+        "choices": choices,
+        "orders": orders,
+        "counts": counts,
+        "correlations": related,
+        "regressions": regressions,
         "completion": rates,
         "excluded": [{"who": who, "reason": reason} for who, reason in sorted(excluded.items())],
+        "notes": notes.sentences() if len(answers) else ["There are no answers to analyse."],
     }
-    return analysis | {"notes": notes.sentences() if len(answers) else ["There are no answers to analyse."]}
 
 
 class _Notes:
@@ -105,7 +125,9 @@ class _Study:
             set(frame["opponent"]) - {""}, key=lambda name: (order.get(answers.kinds.get(name, ""), 2), name)
         )
         met = frame[frame["trial"] != ""].groupby("judge")["opponent"].nunique()
-        self.design = "single" if len(self.opponents) < 2 else "within" if (met > 1).any() else "between"
+        self.design: Design = (
+            "single" if len(self.opponents) < 2 else "within" if (met > 1).any() else "between"
+        )
         self.by_item = {
             label: item_scores(answers, {each: self.catalogue.items[each] for each in scale.items})
             for label, scale in self.catalogue.scales.items()
@@ -125,7 +147,7 @@ class _Study:
     def numbers(self, label: str) -> pd.Series:
         return self.given[label].set_index(["judge", "trial", "opponent"])["number"]
 
-    def means(self) -> Json:
+    def means(self) -> tuple[Means, Means, dict[str, float | None]]:
         described, scales = self.catalogue.items, self.catalogue.scales
         items = {
             label: means_by_opponent(self.numbers(label), described[label])
@@ -151,15 +173,15 @@ class _Study:
                 self.notes.add(
                     "Cronbach's α is left out for {}, because too few complete answers vary.", label
                 )
-        return {"items": items, "scales": means, "alpha": alphas}
+        return items, means, alphas
 
-    def comparisons(self) -> Json:
+    def comparisons(self) -> tuple[dict[str, Anova], dict[str, MixedModel]]:
         anovas, models = {}, {}
         if self.design == "single":
             self.notes.add(
                 "The ANOVA and the mixed model are left out, because they compare two or more opponents."
             )
-            return {"anova": {}, "mixed_models": {}}
+            return {}, {}
         if self.design == "between":
             self.notes.add(
                 "The repeated-measures ANOVA is left out, because each person met one opponent. "
@@ -193,9 +215,9 @@ class _Study:
                 self.notes.add(
                     "Each person gave one score on {}, so its model has no random intercept.", label
                 )
-        return {"anova": _found(anovas), "mixed_models": _found(models)}
+        return _found(anovas), _found(models)
 
-    def counts(self) -> Json:
+    def counts(self) -> tuple[dict[str, Choice], dict[str, Order], dict[str, dict[str, dict[str, int]]]]:
         choices, orders, counts = {}, {}, {}
         for label in self.items("pick", "choice"):
             given, item = self.given[label], self.catalogue.items[label]
@@ -218,7 +240,7 @@ class _Study:
             self.notes.add("χ² is left out, because there are no final choices.")
         for label in self.items("text"):
             self.notes.add("Free text is not analysed: {}.", label)
-        return {"choices": _found(choices), "orders": _found(orders), "counts": counts}
+        return _found(choices), _found(orders), counts
 
     def _offered(self, chosen: Mapping[str, str]) -> dict[str, list[str]]:
         """The opponents that a person met or, where the table does not hold their matches, all of them."""
@@ -228,7 +250,7 @@ class _Study:
             who: sorted(met[who]) if pick in met.get(who, ()) else everyone for who, pick in chosen.items()
         }
 
-    def relations(self) -> Json:
+    def relations(self) -> tuple[list[Correlation], dict[str, Regression | None]]:
         scales = pd.DataFrame({label: self.scores[label] for label in self.ratings})
         attempt = self.notes.attempt
         found = attempt("The correlation of scales", partial(correlations, scales))
@@ -246,14 +268,14 @@ class _Study:
             regressions["wins"] = attempt(
                 "The regression of wins on experience", lambda: self._on_experience(won)
             )
-        return {"correlations": found or [], "regressions": regressions}
+        return found or [], regressions
 
     def _believability_label(self) -> str:
         if self.catalogue.believability not in self.ratings:
             raise DoesNotFit("there are no answers on a believability scale")
         return self.catalogue.believability
 
-    def _believability(self, scales: pd.DataFrame) -> Json:
+    def _believability(self, scales: pd.DataFrame) -> Regression:
         label = self._believability_label()
         own = set(self.catalogue.scales[label].items)
         others = [each for each in self.ratings if own.isdisjoint(self.catalogue.scales[each].items)]
@@ -261,7 +283,7 @@ class _Study:
             raise DoesNotFit("there is no other scale")
         return regress(scales[label], scales[others])
 
-    def _accuracy(self) -> Json:
+    def _accuracy(self) -> Regression:
         label = self._believability_label()
         scores, item = self.scores[label], self.catalogue.items[self.catalogue.scales[label].items[0]]
         low, high = (item.low, item.high) if item.kind == "likert" else (scores.min(), scores.max())
@@ -272,7 +294,7 @@ class _Study:
             )
         return fit
 
-    def _on_experience(self, outcome: Mapping[str, float]) -> Json:
+    def _on_experience(self, outcome: Mapping[str, float]) -> Regression:
         experience = {
             who: each.experience for who, each in self.people.items() if each.experience is not None
         }
@@ -286,7 +308,7 @@ class _Study:
         return regress(table["outcome"], table[["experience"]])
 
 
-def _found(results: Mapping[str, Json | None]) -> dict[str, Json]:
+def _found(results: Mapping[str, Result | None]) -> dict[str, Result]:
     return {label: result for label, result in results.items() if result}
 
 

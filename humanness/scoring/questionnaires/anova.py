@@ -8,8 +8,6 @@ where a design matrix with a column for each would not.
 With two opponents it is the square of the paired t: differences 1, 2, 3 give F(1, 2) = 3·4/1 = 12.
 """
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 from scipy import stats
@@ -17,11 +15,10 @@ from scipy.linalg import helmert
 
 from humanness.scoring.arrays import Floats, figure
 from humanness.scoring.errors import DoesNotFit
+from humanness.scoring.questionnaires.document import Anova, Effect
 
-Json = dict[str, Any]
 
-
-def repeated_anova(scores: pd.DataFrame) -> Json:
+def repeated_anova(scores: pd.DataFrame) -> Anova:
     """From one row a trial and one column an item. A person's repeats against one opponent are averaged."""
     means = scores.dropna(axis=1, how="all").groupby(level=["judge", "opponent"]).mean()
     opponents, items = means.index.get_level_values("opponent").nunique(), means.shape[1]
@@ -44,7 +41,7 @@ def _average(levels: int) -> Floats:
     return np.full((1, levels), levels**-0.5)
 
 
-def _effect(projected: Floats) -> Json | None:
+def _effect(projected: Floats) -> Effect | None:
     n, d = projected.shape
     covariance = np.atleast_2d(np.cov(projected.T))
     error = np.trace(covariance)

@@ -2,18 +2,16 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import pandas as pd
 from scipy import stats
 
-from humanness.scoring.arrays import figure
+from humanness.scoring.arrays import figure, finite
 from humanness.scoring.errors import DoesNotFit
+from humanness.scoring.questionnaires.document import Choice, Order, Proportion
 
-Json = dict[str, Any]
 
-
-def against_chance(chosen: Mapping[str, str], offered: Mapping[str, Sequence[str]]) -> Json:
+def against_chance(chosen: Mapping[str, str], offered: Mapping[str, Sequence[str]]) -> Choice:
     """Pearson's χ² of each person's one choice, against an even chance among what they were offered.
 
     Counts of 5, 7 and 11 among the same three give χ²(2) = 2.435, p = 0.296.
@@ -32,7 +30,7 @@ def against_chance(chosen: Mapping[str, str], offered: Mapping[str, Sequence[str
             option: {
                 "count": counts[option],
                 **proportion(counts[option], n),
-                "chance": figure(expected[option] / n),
+                "chance": finite(expected[option] / n),
             }
             for option in sorted(expected)
         },
@@ -42,13 +40,13 @@ def against_chance(chosen: Mapping[str, str], offered: Mapping[str, Sequence[str
     }
 
 
-def proportion(count: int, n: int) -> Json:
+def proportion(count: int, n: int) -> Proportion:
     """A share of independent people, with Wilson's 95% interval: 8 of 10 give 0.49 to 0.94."""
     interval = stats.binomtest(count, n).proportion_ci(method="wilson")
-    return {"share": figure(count / n), "low": figure(interval.low), "high": figure(interval.high)}
+    return {"share": finite(count / n), "low": finite(interval.low), "high": finite(interval.high)}
 
 
-def friedman(places: pd.DataFrame) -> Json:
+def friedman(places: pd.DataFrame) -> Order:
     """Friedman's test over the people (rows) who placed every opponent (columns), with Kendall's W.
 
     Four people who agree on the order of three opponents give W = 1 and χ²(2) = 4·2·1 = 8.

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from typing import Any
 
 from scipy import stats
 
@@ -10,9 +9,8 @@ from humanness.scoring.arrays import figure
 from humanness.scoring.errors import DoesNotFit
 from humanness.scoring.questionnaires.answers import Answers
 from humanness.scoring.questionnaires.choices import proportion
+from humanness.scoring.questionnaires.document import ChiSquared, Completion, Rate
 from humanness.scoring.questionnaires.participants import Participant
-
-Json = dict[str, Any]
 
 
 def finishers(answers: Answers, participants: Mapping[str, Participant]) -> tuple[dict[str, bool], str]:
@@ -44,7 +42,7 @@ def finishers(answers: Answers, participants: Mapping[str, Participant]) -> tupl
 
 def completion(
     answers: Answers, participants: Mapping[str, Participant], finished: Mapping[str, bool], rule: str
-) -> Json:
+) -> Completion:
     """Each person counts once, under their first opponent, so the groups are independent for χ²."""
     order = answers.trials["trial"].astype(str).str.extract(r"([0-9]+)", expand=False).astype(float)
     trials = answers.trials.assign(order=order).sort_values(["order", "trial", "opponent"])
@@ -57,13 +55,13 @@ def completion(
     started = Counter(first.values())
     answered = Counter(opponent for who, opponent in first.items() if who in rated)
     done = Counter(opponent for who, opponent in first.items() if finished[who])
-    test = dict.fromkeys(("chi2", "df", "p"))
+    test: ChiSquared = {"chi2": None, "df": None, "p": None}
     if len(started) > 1 and 0 < done.total() < started.total():
         table = stats.chi2_contingency(
             [[done[name], n - done[name]] for name, n in started.items()], correction=False
         )
         test = {"chi2": figure(table.statistic), "df": int(table.dof), "p": figure(table.pvalue)}
-    opponents = {
+    opponents: dict[str, Rate] = {
         name: {"started": n, "answered": answered[name], "finished": done[name], **proportion(done[name], n)}
         for name, n in sorted(started.items())
     }

@@ -9,7 +9,6 @@ below the human, with standard error 0.682 on 90 − 18 − 2 = 70 degrees of fr
 import warnings
 from collections.abc import Sequence
 from itertools import combinations
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -18,12 +17,12 @@ from statsmodels.regression.mixed_linear_model import MixedLM
 
 from humanness.scoring.arrays import Floats, Ints, figure, holm, sums
 from humanness.scoring.errors import DoesNotFit
+from humanness.scoring.questionnaires.document import Coefficient, Contrast, MixedModel
 
-Json = dict[str, Any]
 _MOST_OPPONENTS = 50
 
 
-def mixed_model(scores: pd.Series, opponents: Sequence[str]) -> Json:
+def mixed_model(scores: pd.Series, opponents: Sequence[str]) -> MixedModel:
     """Every later opponent is compared with every earlier one, so the reference should come first."""
     faced = scores.index.get_level_values("opponent")
     names = [name for name in opponents if name in set(faced.unique())]
@@ -41,14 +40,15 @@ def mixed_model(scores: pd.Series, opponents: Sequence[str]) -> Json:
     shrink = person_variance / (residual_variance + np.bincount(person) * person_variance)
     covariance = residual_variance * np.linalg.inv(x.T @ x - (totals.T * shrink) @ totals)
 
-    differences = []
+    gaps = {}
     for b, a in combinations(range(k), 2):
         error = np.sqrt(covariance[a, a] + covariance[b, b] - 2 * covariance[a, b])
-        differences.append(
-            {"first": names[a], "second": names[b], **coefficient(means[a] - means[b], error, df)}
-        )
-    for difference, p in zip(differences, holm([each["p"] for each in differences]), strict=True):
-        difference["p_holm"] = figure(p)
+        gaps[names[a], names[b]] = coefficient(means[a] - means[b], error, df)
+    adjusted = holm([gap["p"] or 0 for gap in gaps.values()])
+    differences: list[Contrast] = [
+        {"first": first, "second": second, **gap, "p_holm": figure(p)}
+        for ((first, second), gap), p in zip(gaps.items(), adjusted, strict=True)
+    ]
     contrast = np.column_stack([-np.ones(k - 1), np.eye(k - 1)])
     f = contrast @ means @ np.linalg.solve(contrast @ covariance @ contrast.T, contrast @ means) / (k - 1)
     return {
@@ -63,7 +63,7 @@ def mixed_model(scores: pd.Series, opponents: Sequence[str]) -> Json:
     }
 
 
-def coefficient(estimate: float, error: float, df: float) -> Json:
+def coefficient(estimate: float, error: float, df: float) -> Coefficient:
     """An estimate with its standard error, 95% interval and two-sided p."""
     reach = stats.t.ppf(0.975, df) * error
     return {

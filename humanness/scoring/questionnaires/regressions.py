@@ -1,7 +1,6 @@
 """How scales go together, and what goes with experience."""
 
 from itertools import combinations
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,13 +9,13 @@ from statsmodels.regression.linear_model import OLS
 
 from humanness.scoring.arrays import figure
 from humanness.scoring.errors import DoesNotFit
+from humanness.scoring.questionnaires.document import Correlation, Regression
 from humanness.scoring.questionnaires.mixed import coefficient
 
-Json = dict[str, Any]
 _MOST_SCALES = 20
 
 
-def correlations(scales: pd.DataFrame) -> list[Json]:
+def correlations(scales: pd.DataFrame) -> list[Correlation]:
     """Pearson's r for each pair of scales: over all opponents (null), then for each.
 
     A point is one person's mean for one opponent. Over all opponents a person gives several points,
@@ -26,7 +25,7 @@ def correlations(scales: pd.DataFrame) -> list[Json]:
         raise DoesNotFit(f"it takes 2 to {_MOST_SCALES} scales")
     means = scales.groupby(level=["judge", "opponent"]).mean()
     by_opponent = list(means.groupby(level="opponent"))
-    found = []
+    found: list[Correlation] = []
     for opponent, points in [(None, means), *(by_opponent if len(by_opponent) > 1 else [])]:
         for first, second in combinations(scales.columns, 2):
             pair = points[[first, second]].dropna()
@@ -55,7 +54,7 @@ def correlations(scales: pd.DataFrame) -> list[Json]:
     return found
 
 
-def regress(outcome: pd.Series, predictors: pd.DataFrame) -> Json:
+def regress(outcome: pd.Series, predictors: pd.DataFrame) -> Regression:
     """Least squares over complete rows. Where people give several, errors are clustered by person.
 
     The points (1, 1), (2, 3), (3, 2) give the slope 0.5, r = 0.5 and R² = 0.25.

@@ -1,23 +1,21 @@
 """An analysis as tables to read."""
 
-from typing import Any
-
+from humanness.scoring.questionnaires.document import Analysis, Coefficient, FTest, Means
 from humanness.scoring.report.result_tables import counted
-from humanness.scoring.report.text_table import NOTHING, TextTable, decimal, p_value, percent, span
+from humanness.scoring.report.text_table import TextTable, decimal, p_value, percent, span
 
-Json = dict[str, Any]
 EVERYONE = "(all)"
 _OUTCOMES = {"believability": "Believability", "accuracy": "Accuracy", "wins": "Share of games won"}
 
 
-def analysis_tables(analysis: Json) -> list[TextTable]:
+def analysis_tables(analysis: Analysis) -> list[TextTable]:
     """Every table that has a row, in the order of a results section."""
     builders = (_scales, _items, _anova, _models, _model_differences, _choices, _orders, _counts)
     tables = [build(analysis) for build in (*builders, _correlations, _regressions, _completion)]
     return [table for table in tables if table.rows]
 
 
-def design_sentence(analysis: Json) -> str:
+def design_sentence(analysis: Analysis) -> str:
     design = {
         "within": ", in a design where people met several opponents",
         "between": ", in a design where each person met one opponent",
@@ -27,14 +25,14 @@ def design_sentence(analysis: Json) -> str:
     return f"{people} gave {counted(analysis['answers'], 'answer')}{design}."
 
 
-def own_items(analysis: Json) -> Json:
+def own_items(analysis: Analysis) -> Means:
     """The means of items, without those that a scale of the same name only repeats."""
     return {
         label: means for label, means in analysis["items"].items() if analysis["scales"].get(label) != means
     }
 
 
-def _mean_rows(analysis: Json, means: Json) -> list[list[str]]:
+def _mean_rows(analysis: Analysis, means: Means) -> list[list[str]]:
     return [
         [label, opponent or EVERYONE, str(mean["n"]), decimal(mean["mean"]), span(mean)]
         for label, by_opponent in means.items()
@@ -43,7 +41,7 @@ def _mean_rows(analysis: Json, means: Json) -> list[list[str]]:
     ]
 
 
-def _scales(analysis: Json) -> TextTable:
+def _scales(analysis: Analysis) -> TextTable:
     header = ["Scale", "Opponent", "n", "Mean", "95% interval"]
     rows = _mean_rows(analysis, analysis["scales"])
     if any(alpha is not None for alpha in analysis["alpha"].values()):
@@ -51,17 +49,17 @@ def _scales(analysis: Json) -> TextTable:
     return TextTable("Scale means", header, rows, 2, "Intervals are clustered by person.")
 
 
-def _items(analysis: Json) -> TextTable:
+def _items(analysis: Analysis) -> TextTable:
     rows = _mean_rows(analysis, own_items(analysis))
     caption = "As answered, before any reversal. For an order, the mean place."
     return TextTable("Item means", ["Item", "Opponent", "n", "Mean", "95% interval"], rows, 2, caption)
 
 
-def _df(test: Json) -> str:
+def _df(test: FTest) -> str:
     return "{}, {}".format(*test["df"])
 
 
-def _anova(analysis: Json) -> TextTable:
+def _anova(analysis: Analysis) -> TextTable:
     rows = [
         [
             *(label, name, str(anova["people"]), decimal(effect["f"]), _df(effect), p_value(effect["p"])),
@@ -81,7 +79,7 @@ def _anova(analysis: Json) -> TextTable:
     )
 
 
-def _models(analysis: Json) -> TextTable:
+def _models(analysis: Analysis) -> TextTable:
     rows = [
         [
             *(label, str(model["n"]), decimal(model["person_sd"]), decimal(model["residual_sd"])),
@@ -95,11 +93,11 @@ def _models(analysis: Json) -> TextTable:
     )
 
 
-def _estimate(term: Json) -> list[str]:
+def _estimate(term: Coefficient) -> list[str]:
     return [decimal(term["estimate"], 3), decimal(term["se"], 3), span(term), p_value(term["p"])]
 
 
-def _model_differences(analysis: Json) -> TextTable:
+def _model_differences(analysis: Analysis) -> TextTable:
     rows = [
         [label, gap["first"], gap["second"], *_estimate(gap), p_value(gap["p_holm"])]
         for label, model in analysis["mixed_models"].items()
@@ -109,7 +107,7 @@ def _model_differences(analysis: Json) -> TextTable:
     return TextTable("Differences in the mixed models", header, rows, 3, "First less second.")
 
 
-def _choices(analysis: Json) -> TextTable:
+def _choices(analysis: Analysis) -> TextTable:
     rows = [
         [
             *(label, name, str(option["count"]), percent(option["share"]), span(option, 100, 1)),
@@ -122,7 +120,7 @@ def _choices(analysis: Json) -> TextTable:
     return TextTable("Final choices", header, rows, 2, "One test an item, against choosing at random.")
 
 
-def _orders(analysis: Json) -> TextTable:
+def _orders(analysis: Analysis) -> TextTable:
     rows = [
         [
             label,
@@ -139,7 +137,7 @@ def _orders(analysis: Json) -> TextTable:
     )
 
 
-def _counts(analysis: Json) -> TextTable:
+def _counts(analysis: Analysis) -> TextTable:
     rows = [
         [label, opponent or EVERYONE, option, str(count)]
         for label, by_opponent in analysis["counts"].items()
@@ -149,7 +147,7 @@ def _counts(analysis: Json) -> TextTable:
     return TextTable("Other choices", ["Item", "Opponent", "Choice", "Answers"], rows, 3)
 
 
-def _correlations(analysis: Json) -> TextTable:
+def _correlations(analysis: Analysis) -> TextTable:
     rows = [
         [
             *(each["opponent"] or EVERYONE, each["first"], each["second"]),
@@ -163,7 +161,7 @@ def _correlations(analysis: Json) -> TextTable:
     )
 
 
-def _regressions(analysis: Json) -> TextTable:
+def _regressions(analysis: Analysis) -> TextTable:
     rows = [
         [
             *(_OUTCOMES[outcome], name, str(fit["n"]), *_estimate(term)),
@@ -177,8 +175,10 @@ def _regressions(analysis: Json) -> TextTable:
     return TextTable("Regressions", header, rows, 2, "One model an outcome.")
 
 
-def _completion(analysis: Json) -> TextTable:
-    rates = analysis["completion"] or {"opponents": {}, "rule": NOTHING, "p": None}
+def _completion(analysis: Analysis) -> TextTable:
+    rates = analysis["completion"]
+    if not rates:
+        return TextTable("Completion", [], [])
     rows = [
         [
             *(name, str(rate["started"]), str(rate["answered"]), str(rate["finished"])),

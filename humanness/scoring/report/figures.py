@@ -3,7 +3,7 @@
 import io
 import threading
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -12,13 +12,13 @@ import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from humanness.scoring.questionnaires.document import Analysis, Means, Proportion
 from humanness.scoring.report.analysis_tables import EVERYONE, own_items
 from humanness.scoring.report.result_tables import score_title, standing
 from humanness.scoring.report.small_figures import Picture
 from humanness.scoring.report.text_table import one_line
 from humanness.scoring.votes.document import Results, Score
 
-Json = dict[str, Any]
 _WIDTH, _ROW = 6.5, 0.26
 _MOST_ROWS, _MOST_PANELS = 40, 24
 _INK, _PALE = "#222222", "#e3e3e3"
@@ -85,10 +85,10 @@ def score_figure(results: Results, score: Score) -> Picture:
         return Picture(title, caption, _svg(figure))
 
 
-def analysis_figures(analysis: Json) -> list[Picture]:
+def analysis_figures(analysis: Analysis) -> list[Picture]:
     """Those of scales, items, choices and completion that have something to show."""
 
-    def means(by_label: Json) -> dict[str, list[_Row]]:
+    def means(by_label: Means) -> dict[str, list[_Row]]:
         return {
             label: [
                 _Row(name or EVERYONE, mean["mean"], mean["low"], mean["high"])
@@ -98,9 +98,9 @@ def analysis_figures(analysis: Json) -> list[Picture]:
             for label, by_opponent in by_label.items()
         }
 
-    def shares(by_name: Json) -> list[_Row]:
+    def shares(by_name: Mapping[str, Proportion]) -> list[_Row]:
         return [
-            _Row(name, *(100 * each[key] for key in ("share", "low", "high")))
+            _Row(name, 100 * each["share"], 100 * each["low"], 100 * each["high"])
             for name, each in by_name.items()
         ]
 

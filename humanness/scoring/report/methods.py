@@ -1,13 +1,11 @@
 """The methods paragraph of a report, made from the settings and counts that the results record."""
 
-from typing import Any
-
 from humanness.scoring.errors import listing
+from humanness.scoring.questionnaires.document import Analysis
 from humanness.scoring.report.analysis_tables import design_sentence
 from humanness.scoring.report.result_tables import counted
 from humanness.scoring.votes.document import PARTS, Results, having
 
-Json = dict[str, Any]
 _WEIGHTINGS = {
     "none": "Judges were not weighted.",
     "attention": "Each judge was weighted, for each player, by the posterior probability of having been "
@@ -59,7 +57,7 @@ def scoring_methods(results: Results) -> list[str]:
     return sentences
 
 
-def analysis_methods(analysis: Json) -> list[str]:
+def analysis_methods(analysis: Analysis) -> list[str]:
     instruments = [
         f"“{each['title']}” (version {each['version']}"
         + (f"; adapted from {each['adapted_from']})" if each["adapted_from"] else ")")

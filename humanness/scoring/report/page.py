@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from html import escape
 from pathlib import Path
-from typing import Any
 
 from humanness.scoring.errors import InputError, listing
 from humanness.scoring.playstyle.comparison import Comparison, relate
+from humanness.scoring.questionnaires.document import Analysis
 from humanness.scoring.report import playstyle_figures, playstyle_tables
 from humanness.scoring.report.analysis_tables import analysis_tables, design_sentence
 from humanness.scoring.report.explain import EXPLANATIONS, TITLES
@@ -28,14 +28,13 @@ from humanness.scoring.report.text_table import TextTable, one_line
 from humanness.scoring.votes.document import Results
 from humanness.scoring.votes.notes import rests_on_picks
 
-Json = dict[str, Any]
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 _BOTS_A_TABLE = 4
 
 
 def report_html(
     results: Results | None = None,
-    analysis: Json | None = None,
+    analysis: Analysis | None = None,
     *,
     playstyle: Comparison | None = None,
     title: str = "Humanness report",
@@ -60,9 +59,8 @@ def report_html(
     if playstyle:
         _playstyle(page, playstyle, results)
 
-    gone = dict.fromkeys(
-        [*map(tuple, excluded), *((e["who"], e["reason"]) for e in (analysis or {}).get("excluded", []))]
-    )
+    left_out = [(each["who"], each["reason"]) for each in analysis["excluded"]] if analysis else []
+    gone = dict.fromkeys([*map(tuple, excluded), *left_out])
     page.add("h2", "Exclusions")
     if gone:
         page.table(
@@ -138,7 +136,7 @@ def _findings(results: Results) -> list[str]:
     return sentences
 
 
-def _questionnaires(page: "_Page", analysis: Json) -> None:
+def _questionnaires(page: "_Page", analysis: Analysis) -> None:
     page.add("h2", "Questionnaires")
     page.add("p", design_sentence(analysis))
     pictures = {picture.title: picture for picture in analysis_figures(analysis)}

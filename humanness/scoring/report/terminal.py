@@ -5,6 +5,7 @@ from typing import Any
 
 from rich.cells import cell_len, set_cell_size
 
+from humanness.scoring.questionnaires.document import Analysis
 from humanness.scoring.report.analysis_tables import analysis_tables, design_sentence
 from humanness.scoring.report.result_tables import (
     counted,
@@ -60,7 +61,7 @@ def results_text(results: Results) -> str:
     return "\n\n".join([*blocks, "\n".join([crowd_sentence(results), *map(one_line, results["notes"])])])
 
 
-def analysis_text(analysis: dict[str, Any]) -> str:
+def analysis_text(analysis: Analysis) -> str:
     blocks = [
         "\n".join(filter(None, [table_text(table), table.caption])) for table in analysis_tables(analysis)
     ]

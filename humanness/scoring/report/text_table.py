@@ -3,11 +3,10 @@
 import csv
 import io
 import re
-from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
 from humanness.scoring.tables.cells import guard
+from humanness.scoring.votes.document import Interval, OptionalInterval
 
 NOTHING = "–"
 _LATEX = {
@@ -87,9 +86,9 @@ def percent(share: float | None, places: int = 1) -> str:
     return decimal(None if share is None else 100 * share, places)
 
 
-def span(estimate: Mapping[str, Any] | None, scale: float = 1, places: int = 2) -> str:
+def span(estimate: Interval | OptionalInterval | None, scale: float = 1, places: int = 2) -> str:
     """An interval: "0.38 to 0.56"."""
-    if not estimate or estimate["low"] is None:
+    if not estimate or estimate["low"] is None or estimate["high"] is None:
         return NOTHING
     return f"{decimal(scale * estimate['low'], places)} to {decimal(scale * estimate['high'], places)}"
 
