@@ -62,7 +62,6 @@ class Room:
             [start.bots[seat].bot() if seat in start.bots else None for seat in self._places]
         )
         job = {
-            "job": "live",
             "game": start.study.protocol.game,
             "map": start.map,
             "seed": start.match.seed if start.match else random.randint(0, MAX_SEED),
@@ -72,7 +71,7 @@ class Room:
             "pauses": start.pauses,
             "ready_by": self._go_at - 0.25,
         }
-        return Child(job, builds)
+        return Child("renderer.live.match", job, builds)
 
     def _tell_child(self, message: wire.Header) -> None:
         if self._ending is None:

@@ -87,7 +87,7 @@ def quiet(stage: str, share: float) -> None:
 
 def _run(job: wire.Header, body: bytes, progress: Progress) -> dict[str, tuple[wire.Header, bytes]]:
     results = {}
-    with closing(Child({"job": "record", **job}, body)) as child:
+    with closing(Child("renderer.record", job, body)) as child:
         for header, content in child.messages():
             if header["type"] == "progress":
                 progress(header["stage"], header["share"])
@@ -143,7 +143,7 @@ def play_and_draw(match: MatchSpec, clip: ClipSpec, progress: Progress = quiet) 
 def replay_plays(plays: "Sequence[RecordedPlay]", file: object, progress: Progress = quiet) -> list[Replay]:
     """`file` is what an error calls the place that they came from."""
     replays: list[Replay] = []
-    with closing(Child({"job": "replay"}, b"".join(play.to_line() for play in plays))) as child:
+    with closing(Child("renderer.replaying", {}, b"".join(play.to_line() for play in plays))) as child:
         for header, content in child.messages():
             if header["type"] == "refused":
                 raise PlaysError(f"{file}, line {plays[len(replays)].line}: {header['cause']}")

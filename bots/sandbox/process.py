@@ -1,4 +1,8 @@
-"""The host's end of a bot's process. Nothing that comes out of that process is trusted, or waited for blindly."""
+"""The host's end of a bot's process. Nothing that comes out of that process is trusted, or waited for blindly.
+
+The host is itself a supervised child. A bot is not one, because it must see none of our packages, and is metered
+at every tick.
+"""
 
 import importlib.util
 import json
@@ -17,6 +21,7 @@ from typing import Any
 from bots.sandbox.faults import BotFault, SandboxError
 from bots.sandbox.limits import LOOK_EVERY, Limits, Meter
 from bots.sandbox.log import Log, printable
+from humanness.process.supervisor import LIBRARY_PATHS, inherited
 
 PACKAGES = ("numpy", "onnxruntime")
 
@@ -30,7 +35,6 @@ _ENVIRONMENT = {
     "MALLOC_ARENA_MAX": "1",
     "ORT_DISABLE_TELEMETRY": "1",
 }
-_PASSED_ON = ("LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH")
 _CHUNK = 1 << 16
 _dice = random.Random()
 
@@ -58,7 +62,7 @@ class BotProcess:
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
                 cwd=folder,
-                env=_ENVIRONMENT | {name: os.environ[name] for name in _PASSED_ON if name in os.environ},
+                env=_ENVIRONMENT | inherited(*LIBRARY_PATHS),
                 # Unconfined, it stays in the match's group, whose end is the end of whatever it started.
                 process_group=None if unconfined else 0,
             )

@@ -1,4 +1,7 @@
-"""The supervised process: `python -I -m humanness.process.child LIFELINE`, with its job on standard input."""
+"""The supervised process: `python -I -m humanness.process.child MODULE LIFELINE`.
+
+It reads its job from standard input, and hands that to the `run` of the module.
+"""
 
 import importlib
 import os
@@ -10,14 +13,6 @@ from pathlib import Path
 from humanness.process import wire
 from humanness.process.group import kill_group, remove_folder
 from humanness.process.isolation import isolate
-
-JOBS = {
-    "record": "renderer.record",
-    "replay": "renderer.replaying",
-    "live": "renderer.live.match",
-    "training": "humanness.rl.session",
-    "observe": "renderer.training.observe",
-}
 
 
 class Link:
@@ -31,7 +26,7 @@ class Link:
         self._lock = threading.Lock()
 
     def read(self) -> tuple[wire.Header, bytes] | None:
-        return wire.read(self._input)
+        return wire.read(self._input.read)
 
     def send(self, header: wire.Header, body: bytes = b"") -> None:
         with self._lock:
@@ -56,12 +51,13 @@ def _start_watchdog(lifeline: int) -> None:
 
 
 def main() -> None:
-    _start_watchdog(int(sys.argv[1]))
+    module, lifeline = sys.argv[1:]
+    _start_watchdog(int(lifeline))
     isolate()
     link = Link()
     if message := link.read():
         try:
-            importlib.import_module(JOBS[message[0]["job"]]).run(link, *message)
+            importlib.import_module(module).run(link, *message)
             link.send({"type": "done"})
         except Exception as error:
             traceback.print_exc()

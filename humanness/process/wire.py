@@ -2,7 +2,8 @@
 
 import json
 import struct
-from typing import IO, Any
+from collections.abc import Callable
+from typing import Any
 
 Header = dict[str, Any]
 LENGTHS = struct.Struct("<II")
@@ -13,11 +14,11 @@ def pack(header: Header, body: bytes = b"") -> bytes:
     return LENGTHS.pack(len(text), len(body)) + text + body
 
 
-def read(stream: IO[bytes]) -> tuple[Header, bytes] | None:
-    """The next message from a buffered stream, or None once it has ended."""
-    lengths = stream.read(LENGTHS.size)
+def read(take: Callable[[int], bytes]) -> tuple[Header, bytes] | None:
+    """The next message, or None once the stream has ended. Only then may `take` give fewer bytes than asked."""
+    lengths = take(LENGTHS.size)
     if len(lengths) < LENGTHS.size:
         return None
     text_size, body_size = LENGTHS.unpack(lengths)
-    text, body = stream.read(text_size), stream.read(body_size)
+    text, body = take(text_size), take(body_size)
     return (json.loads(text), body) if len(text) + len(body) == text_size + body_size else None

@@ -1,10 +1,7 @@
-"""The child's side of `humanness.parallel_env`: matches that advance only when the client says so.
+"""The child's side of `humanness.parallel_env`: matches that advance only when the client says so."""
 
-Replies are pickled plain data and arrays, since the client must not import any package of ours.
-"""
-
+import json
 import pickle
-from dataclasses import fields, is_dataclass
 from typing import Any
 
 from humanness.arena.contract import Game, Play
@@ -13,13 +10,6 @@ from humanness.arena.games import MAX_SEED, get_game, set_up
 from humanness.arena.spaces import Record, objection
 from humanness.process import wire
 from humanness.process.child import Link
-
-
-def _plain(space: Any) -> Any:
-    if is_dataclass(space):
-        parts = {field.name: _plain(getattr(space, field.name)) for field in fields(space)}
-        return {"kind": type(space).__name__, **parts}
-    return {key: _plain(part) for key, part in space.items()} if isinstance(space, dict) else space
 
 
 class Session:
@@ -38,8 +28,8 @@ class Session:
         return {
             "seats": len(self._seats),
             "cooperative": self._game.cooperative,
-            "observations": _plain(seen),
-            "actions": _plain(self._game.actions),
+            "observations": seen,
+            "actions": self._game.actions,
         }
 
     def reset(self, seed: int) -> dict[str, Any]:
@@ -72,10 +62,9 @@ class Session:
 def run(link: Link, job: wire.Header, body: bytes) -> None:
     session = Session()
     calls: dict[str, Any] = {"describe": session.describe, "reset": session.reset, "step": session.step}
-    request: tuple[wire.Header, bytes] | None = job, body
-    while request:
+    while request := link.read():
+        header, arguments = request
         try:
-            link.send({"type": "result"}, pickle.dumps(calls[request[0]["call"]](**request[0]["arguments"])))
+            link.send({"type": "result"}, pickle.dumps(calls[header["call"]](**json.loads(arguments))))
         except SetupError as error:
             link.send({"type": "refused", "cause": str(error)})
-        request = link.read()

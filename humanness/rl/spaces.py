@@ -5,6 +5,8 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
+from humanness.arena import spaces as shapes
+
 
 class Number(spaces.Box):
     """A Box of no dimensions that holds Python's numbers too."""
@@ -61,19 +63,19 @@ class Record(spaces.Dict):
         )
 
 
-def make_space(shape: dict[str, Any]) -> spaces.Space[Any]:
-    """`shape` is one of the classes in `humanness.arena.spaces`, as plain data."""
-    match shape["kind"]:
-        case "Number":
-            return Number(shape["low"], shape["high"], (), np.int64 if shape["whole"] else np.float64)
-        case "Steps":
-            return spaces.Discrete(shape["high"] - shape["low"] + 1, start=shape["low"])
-        case "Choice":
-            return Choice(shape["options"])
-        case "Listing":
-            return Listing(make_space(shape["item"]))
-        case "Picture":
-            return spaces.Box(0, 255, (shape["height"], shape["width"], 3), np.uint8)
-    record = Record({key: make_space(part) for key, part in shape["fields"].items()})
-    record.optional = shape["optional"]
-    return record
+def make_space(shape: shapes.Space) -> spaces.Space[Any]:
+    match shape:
+        case shapes.Number(low, high, whole):
+            return Number(low, high, (), np.int64 if whole else np.float64)
+        case shapes.Steps(low, high):
+            return spaces.Discrete(high - low + 1, start=low)
+        case shapes.Choice(options):
+            return Choice(options)
+        case shapes.Listing(item):
+            return Listing(make_space(item))
+        case shapes.Picture(width, height):
+            return spaces.Box(0, 255, (height, width, 3), np.uint8)
+        case shapes.Record(fields, optional):
+            record = Record({key: make_space(part) for key, part in fields.items()})
+            record.optional = optional
+            return record

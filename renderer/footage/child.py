@@ -1,15 +1,15 @@
-"""The decoder's process. The source is its standard input, and bare frames go to its standard output."""
+"""The decoder's process. It is given the source as an open file, and sends back bare frames."""
 
 import importlib
-import json
+import os
 import pkgutil
-import sys
 from collections.abc import Iterator
 from typing import BinaryIO
 
 import av
 
 from humanness.process import wire
+from humanness.process.child import Link
 from renderer.footage.confine import confine
 from renderer.footage.faults import Unusable
 from renderer.footage.frame_rate import paced
@@ -44,11 +44,6 @@ def _decode(file: BinaryIO, start: float, shape: Shape) -> Iterator[tuple[wire.H
     yield {"type": "done", "facts": facts}, b""
 
 
-def _send(header: wire.Header, body: bytes = b"") -> None:
-    sys.stdout.buffer.write(wire.pack(header, body))
-    sys.stdout.buffer.flush()
-
-
 def _import_all_of_pyav() -> None:
     """It imports some of its modules on first use, when no file can be opened any more."""
     for module in pkgutil.walk_packages(av.__path__, "av."):
@@ -56,22 +51,20 @@ def _import_all_of_pyav() -> None:
             importlib.import_module(module.name)
 
 
-def main() -> None:
-    job = json.loads(sys.argv[1])
+def run(link: Link, job: wire.Header, body: bytes) -> None:
+    source = os.fdopen(job["source"], "rb")
+    for log in 1, 2:  # the decoder is left no file to write to
+        os.dup2(os.open(os.devnull, os.O_WRONLY), log)
     _import_all_of_pyav()
-    _send({"type": "ready", "lacking": confine(job["memory"], job["cpu_seconds"])})
+    link.send({"type": "ready", "lacking": confine(job["memory"], job["cpu_seconds"])})
     try:
-        for header, body in _decode(sys.stdin.buffer, job["start"], Shape(**job["shape"])):
-            _send(header, body)
+        for message in _decode(source, job["start"], Shape(**job["shape"])):
+            link.send(*message)
     except Unusable as fault:
-        _send({"type": "error", "cause": str(fault)})
+        link.send({"type": "error", "cause": str(fault)})
     except MemoryError:
-        _send(
+        link.send(
             {"type": "error", "cause": f"decoding it needs more than {job['memory'] >> 20:,} MB of memory."}
         )
     except Exception as error:
-        _send({"type": "error", "cause": f"it cannot be decoded ({type(error).__name__}: {error})."})
-
-
-if __name__ == "__main__":
-    main()
+        link.send({"type": "error", "cause": f"it cannot be decoded ({type(error).__name__}: {error})."})

@@ -1,15 +1,9 @@
 """Runs the decoder's process, and trusts nothing that it sends."""
 
-import json
 import logging
-import os
-import selectors
 import signal
-import subprocess
-import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import asdict
 from functools import cache
 from typing import Annotated, Any, BinaryIO, Literal
@@ -19,11 +13,11 @@ from numpy.typing import NDArray
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from humanness.process import wire
+from humanness.process.supervisor import Child
 from renderer.footage import limits
 from renderer.footage.faults import Unusable
 from renderer.footage.shape import Shape
 
-_PASSED_ON = ("LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH")
 _LONGEST_HEADER = 4096
 _PROGRESS_EVERY = 0.5  # seconds
 _NONSENSE = "the decoder failed on it. The video may be damaged."
@@ -80,22 +74,16 @@ class Decoder:
         self._frame_bytes = shape.width * shape.height * 3 // 2
         self._next_progress = time.monotonic()
         self._deadline = time.monotonic() + limits.wall_seconds(shape.seconds)
-        cpu_seconds = limits.cpu_seconds(shape.seconds)
-        job = {"start": start, "shape": asdict(shape), "memory": limits.MEMORY, "cpu_seconds": cpu_seconds}
-        environment = {name: os.environ[name] for name in _PASSED_ON if name in os.environ}
-        self._selector = selectors.PollSelector()
-        self._process = subprocess.Popen(
-            [sys.executable, "-I", "-m", "renderer.footage.child", json.dumps(job)],
-            stdin=file,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            cwd="/",
-            env=environment | {"OPENBLAS_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "1"},
-            start_new_session=True,
+        job = {
+            "source": file.fileno(),
+            "start": start,
+            "shape": asdict(shape),
+            "memory": limits.MEMORY,
+            "cpu_seconds": limits.cpu_seconds(shape.seconds),
+        }
+        self._child = Child(
+            "renderer.footage.child", job, files=[file.fileno()], environment={"MALLOC_ARENA_MAX": "1"}
         )
-        assert self._process.stdout
-        self._pipe = self._process.stdout
-        self._selector.register(self._pipe, selectors.EVENT_READ)
 
     def frames(self) -> Iterator[NDArray[np.uint8]]:
         """For `write_mp4`."""
@@ -130,13 +118,8 @@ class Decoder:
             raise Unusable(_NONSENSE) from None
 
     def _read(self, count: int) -> bytearray:
-        data = bytearray()
-        while len(data) < count:
-            self._keep_time()
-            if self._selector.select(_PROGRESS_EVERY):
-                if not (part := os.read(self._pipe.fileno(), min(count - len(data), 1 << 16))):
-                    raise Unusable(self._cause_of_death())
-                data += part
+        if len(data := self._child.read(count, self._keep_time)) < count:
+            raise Unusable(self._cause_of_death())
         return data
 
     def _keep_time(self) -> None:
@@ -149,10 +132,7 @@ class Decoder:
             self._progress()
 
     def _cause_of_death(self) -> str:
-        with suppress(subprocess.TimeoutExpired):
-            self._process.wait(2)
-        self.close()
-        status = self._process.returncode
+        status = self._child.end()
         if status == -signal.SIGXCPU:
             allowed = limits.cpu_seconds(self._shape.seconds)
             return f"decoding it takes more than the limit of {allowed} seconds of CPU time."
@@ -160,8 +140,4 @@ class Decoder:
         return f"the decoder stopped with {ending}. The video may be damaged."
 
     def close(self) -> None:
-        if self._process.returncode is None:  # until it is reaped, the id cannot be another's
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(self._process.pid, signal.SIGKILL)
-            self._process.wait()
-        self._pipe.close()
+        self._child.close()

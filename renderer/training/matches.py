@@ -29,7 +29,7 @@ class Observed:
 
 
 def _observe(job: wire.Header, body: bytes = b"") -> Observed:
-    with closing(Child({"job": "observe", **job}, body)) as child:
+    with closing(Child("renderer.training.observe", job, body)) as child:
         results = {header["type"]: (header, content) for header, content in child.messages()}
     if "refused" in results:
         raise ReplayError(results["refused"][0]["cause"])

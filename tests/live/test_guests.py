@@ -20,8 +20,10 @@ def test_a_build_that_thinks_for_longer_than_its_pause_keeps_its_turn(tmp_path):
     need_sandbox()
     build = read_build(write_bot(tmp_path, 'time.sleep(0.4)\nreturn {"recruit": "ram"}', files=MANIFEST))
     bots, body = seat_bots([build, None])
-    job = {"job": "live", "game": TOWERS.id, "map": None, "seed": 1, "seconds": 2, "people": []}
-    with closing(Child(job | {"bots": bots, "pauses": [(True, 0.05), (False, 0.05)]}, body)) as child:
+    job = {"game": TOWERS.id, "map": None, "seed": 1, "seconds": 2, "people": []}
+    with closing(
+        Child("renderer.live.match", job | {"bots": bots, "pauses": [(True, 0.05), (False, 0.05)]}, body)
+    ) as child:
         child.send({"type": "go"})
         replay = Replay.from_bytes(list(child.messages())[-1][1])
     assert replay.actions == [[{"recruit": "ram"}, None]] * 2

@@ -78,8 +78,8 @@ def test_a_check_gives_scores_log_and_clip_and_a_bot_may_ask_for_pixels(tmp_path
 def live(bots, seconds):
     """Each message of a live match with nobody watching, and the child's own log."""
     entries, body = jobs.seat_bots(bots)
-    job = {"job": "live", "game": "duel-v1", "map": None, "seed": 1, "seconds": seconds, "people": []}
-    with closing(Child(job | {"bots": entries}, body)) as child:
+    job = {"game": "duel-v1", "map": None, "seed": 1, "seconds": seconds, "people": []}
+    with closing(Child("renderer.live.match", job | {"bots": entries}, body)) as child:
         child.send({"type": "go"})
         return list(child.messages()), (child.folder / "log").read_text()
 

@@ -9,7 +9,7 @@ from contextlib import closing, suppress
 import psutil
 import pytest
 
-from humanness.process.supervisor import Child, MatchFailed
+from humanness.process.supervisor import PATIENCE, Child, MatchFailed
 from renderer import jobs
 from tests.humanness.process.processes import engines, eventually, running, shared_memory
 
@@ -23,7 +23,7 @@ from renderer import jobs
 
 def without_namespaces(command, spawn=subprocess.Popen, **options):
     code = "from humanness.process import child, isolation; isolation._works = lambda as_user: False; child.main()"
-    return spawn([command[0], "-I", "-c", code, command[-1]], **options)
+    return spawn([command[0], "-I", "-c", code, *command[-2:]], **options)
 
 if sys.argv[1:]:
     subprocess.Popen = without_namespaces
@@ -41,13 +41,13 @@ jobs.play(jobs.MatchSpec("duel-v1", ("control", "control"), 1, 3600), lambda *ne
     ],
 )
 def test_a_fault_in_mid_match_fails_it_with_the_cause(victim, blow, cause):
-    with closing(Child({"job": "record", "match": MATCH})) as child:
+    with closing(Child("renderer.record", {"match": MATCH})) as child:
         assert next(child.messages())[0]["type"] == "progress"
         leader = psutil.Process(child.group)
         family = [leader, *leader.children(recursive=True)]
         next(process for process in family if victim in process.cmdline()).send_signal(blow)
         with pytest.raises(MatchFailed, match=cause):
-            list(child.messages(2 if blow == signal.SIGSTOP else None))
+            list(child.messages(2 if blow == signal.SIGSTOP else PATIENCE))
     eventually(lambda: not running(family))
     assert not child.folder.exists()
     child.close()  # a second time does no harm

@@ -2,6 +2,7 @@
 
 import copy
 import json
+import os
 import runpy
 import subprocess
 import sys
@@ -149,7 +150,7 @@ def test_misuse_is_named_and_a_dead_engine_is_replaced():
         with pytest.raises(ValueError, match="player_1: 'turn' is NaN"):
             env.step({"player_1": {"turn": float("nan")}})
         assert env.step({})[0]["player_0"]["tick"] == 1
-        started = list(engines(env._link._process.pid).values())
+        started = list(engines(env._link._child.group).values())
         started[0].kill()
         with pytest.raises(RuntimeError, match="the game"):
             env.step({})
@@ -174,10 +175,29 @@ input()
         before, after = json.loads(researcher.stdout.readline())
         started = psutil.Process(researcher.pid).children(recursive=True)
         researcher.kill()
-    assert "numpy" not in before and not {"django", "celery", "vizdoom"} & set(after)
+    assert "numpy" not in before and not {"django", "celery", "vizdoom", "cv2"} & set(after)
     assert len(started) >= 3 and eventually(lambda: not running(started))
 
 
 def test_a_match_lasts_as_long_as_in_a_study_unless_told():
     with closing(humanness.parallel_env("towers-v1")) as env:
         assert env.reset(seed=1)[1]["player_0"]["rules"]["ticks"] == GAMES["towers-v1"].seconds
+
+
+def test_a_fork_leaves_the_match_alone_and_collection_or_exit_ends_it(tmp_path):
+    script = """
+import os, sys, threading, humanness
+dropped, kept = (humanness.parallel_env("kitchen-v1") for _ in range(2))
+kept.reset()
+if os.fork() == 0:
+    dropped.close()
+    sys.exit()
+os.wait()
+dropped.reset()
+print(kept.step({})[0]["player_0"]["tick"], threading.active_count(), len(os.listdir()))
+del dropped
+print(len(os.listdir()))
+"""
+    environment = os.environ | {"TMPDIR": str(tmp_path)}
+    said = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, env=environment, text=True)
+    assert said.split() == ["1", "1", "2", "1"] and list(tmp_path.iterdir()) == []

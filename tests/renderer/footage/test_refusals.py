@@ -1,3 +1,5 @@
+import io
+import signal
 import subprocess
 import sys
 
@@ -5,6 +7,8 @@ import psutil
 import pytest
 from PIL import Image
 
+from humanness.process import wire
+from humanness.process.supervisor import Child
 from humanness.scoring.errors import InputError
 from renderer.footage import limits
 from renderer.footage.structure import Ending, extent_of
@@ -97,3 +101,27 @@ def test_a_confined_process_opens_no_file(tmp_path):
     if "Landlock" in result.stdout:
         pytest.skip("This system has no Landlock.")
     assert "PermissionError" in result.stderr
+
+
+@pytest.mark.parametrize(
+    "sent",
+    [
+        wire.LENGTHS.pack(2**31, 0),
+        wire.LENGTHS.pack(2, 2**31),
+        wire.pack({"type": "frame", "repeats": 1}, b"short"),
+        wire.pack({"type": "done"}),
+    ],
+)
+def test_nonsense_from_the_decoder(tmp_path, monkeypatch, sent):
+    stream = io.BytesIO(sent)
+    monkeypatch.setattr(Child, "read", lambda self, size, waiting: stream.read(size))
+    assert "the decoder failed on it" in refusal(film(tmp_path / "a.mp4"))
+
+
+def test_the_limit_of_cpu_time_is_named(tmp_path):
+    def use_it_up():
+        for decoder in set(psutil.Process().children()) - before:
+            decoder.send_signal(signal.SIGXCPU)
+
+    before = set(psutil.Process().children())
+    assert "seconds of CPU time" in refusal(film(tmp_path / "a.mp4"), progress=use_it_up)
