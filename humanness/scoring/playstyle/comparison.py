@@ -171,7 +171,7 @@ def relate(comparison: Comparison, results: Results | None) -> Relation:
         score: [
             Judged(bot, bot.style.distance, share)
             for bot in comparison.bots
-            if bot.style and bot.name in judged and (share := judged[bot.name][score])
+            if bot.style and bot.name in judged and (share := judged[bot.name].get(score))
         ]
         for score in SCORES
     }
