@@ -15,14 +15,15 @@ from typing import Any, TypeVar
 
 from celery import current_app
 from django.core.files.base import ContentFile
-from django.db import InterfaceError, OperationalError, close_old_connections, connection, transaction
+from django.db import close_old_connections, connection, transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from accounts.codes import new_code
-from clips.files import StorageError, discard, link, store
+from clips.files import discard, link, store
 from clips.models import Job
-from humanness.process.supervisor import PATIENCE, NoRoom
+from clips.outages import DATABASE_AWAY, OUTAGE_PATIENCE, Patience
+from humanness.process.supervisor import PATIENCE
 from humanness.scoring.errors import InputError
 
 log = logging.getLogger(__name__)
@@ -32,12 +33,8 @@ MAX_ATTEMPTS = 3
 LEASE = timedelta(seconds=PATIENCE + 15)  # a hang is noticed by its supervisor first
 RESEND_AFTER = timedelta(seconds=30)
 RESEND_AT_ONCE = 200
-OUTAGE_PATIENCE = 600.0  # seconds that one attempt waits for the database, the storage or room on a disk
 _RENEW_EVERY = 5.0
-_LONGEST_PAUSE = 10.0
 _BROKER_REST = 5.0
-DATABASE_AWAY = (OperationalError, InterfaceError)  # also a full disk, a deadlock and a busy SQLite
-_OUTAGES = (*DATABASE_AWAY, StorageError, NoRoom)
 
 stopping = threading.Event()  # set when the worker shuts down
 _broker_rests_until = 0.0
@@ -95,8 +92,7 @@ class Lease:
         self._model, self._pk = model, pk
         self._mine = _rows(model).filter(pk=pk, token=token, state=Job.State.RUNNING)
         self._renewed = time.monotonic()
-        self._patience = patience
-        self._pause = 0.25
+        self._patience = Patience(f"{model.__name__} {pk}", patience)
         self._files: list[str] = []
 
     def renew(self, *_: object) -> None:
@@ -113,16 +109,9 @@ class Lease:
     def persist(self, step: Callable[[], Result]) -> Result:
         """Repeat a step that an outage cuts short, for as long as this lease's patience lasts."""
         while True:
-            began = time.monotonic()
-            try:
+            with self._patience.attempt():
                 return step()
-            except _OUTAGES as error:
-                if self._patience <= 0:
-                    raise
-                log.warning("%s %s is waiting: %s", self._model.__name__, self._pk, error)
-            stopping.wait(min(self._pause, self._patience))
-            self._pause = min(2 * self._pause, _LONGEST_PAUSE)
-            self._patience -= time.monotonic() - began
+            stopping.wait(self._patience.pause)
             reconnect()
             self.renew()
 

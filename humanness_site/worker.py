@@ -17,8 +17,9 @@ from django.db import close_old_connections, connection
 
 from clips.admission import prove_sandbox
 from clips.files import StorageError
-from clips.leases import DATABASE_AWAY, LEASE, stopping
+from clips.leases import LEASE, stopping
 from clips.models import Job
+from clips.outages import DATABASE_AWAY
 from humanness_site.backends.celery import QUEUES, app
 from humanness_site.backends.storage import keep_tidy
 from humanness_site.environment import SiteError

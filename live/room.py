@@ -11,7 +11,8 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-from clips.leases import DATABASE_AWAY, OUTAGE_PATIENCE, Interrupted
+from clips.leases import Interrupted
+from clips.outages import OUTAGE_PATIENCE, Patience
 from humanness.arena.games import MAX_SEED
 from humanness.arena.replay import Replay
 from humanness.process import wire
@@ -189,17 +190,11 @@ class Room:
 
     async def _store_patiently(self, ending: tuple[wire.Header, bytes] | None) -> list[int]:
         """People cannot play a match again, so it waits for the database as a job does."""
-        give_up, said = time.monotonic() + OUTAGE_PATIENCE, False
+        patience = Patience("The end of a live match", OUTAGE_PATIENCE, (STORE_AGAIN, STORE_AGAIN))
         while True:
-            try:
+            with patience.attempt():
                 return await query(self._store, ending)
-            except DATABASE_AWAY as error:
-                if time.monotonic() > give_up:
-                    raise
-                if not said:
-                    said = True
-                    log.warning("The end of a live match is waiting for the database: %s", error)
-            await asyncio.sleep(STORE_AGAIN)
+            await asyncio.sleep(patience.pause)
 
     async def run(self) -> None:
         reader = threading.Thread(target=self._read_child, args=(asyncio.get_running_loop(),), daemon=True)
