@@ -3,22 +3,17 @@
 import re
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, model_validator
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
 
 from bots.builtin import BUILTIN, known_bots
 from humanness.arena.errors import SetupError
 from humanness.arena.games import GAMES, MAX_SECONDS
+from humanness.arena.keywords import Keyword
 from renderer.footage.shape import Region, Shape
 from renderer.jobs import MAX_SPEED, MIN_SPEED
 
 EXTERNAL = "external"
 
-
-def _keyword(value: Any) -> Any:
-    return value.strip().lower() if isinstance(value, str) else value
-
-
-Keyword = BeforeValidator(_keyword)
 Name = Annotated[str, Keyword]
 Share = Annotated[float, Field(ge=0, le=1)]
 Text = Annotated[str, StringConstraints(max_length=20_000, pattern=r"^[^\x00]*$")]
@@ -28,6 +23,13 @@ Code = Annotated[str, StringConstraints(max_length=100, pattern=r"^[A-Za-z0-9_.-
 
 class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", str_strip_whitespace=True, allow_inf_nan=False)
+
+    def fill(self, **defaults: Any) -> None:
+        """Give a value to each of these keys that the file leaves out, or leaves as blank as it starts."""
+        for key, value in defaults.items():
+            start = type(self).model_fields[key].default
+            if key not in self.model_fields_set or (start in (None, "", []) and getattr(self, key) == start):
+                setattr(self, key, value)
 
 
 class Matches(Section):
@@ -257,12 +259,9 @@ class Protocol(Section):
             raise ValueError("live.pick.matches needs live play")
         if self.recruitment.task != "judge" and not self.live.enabled:
             raise ValueError(f'recruitment.task = "{self.recruitment.task}" needs live play')
-        if self.quality.playback_check is None:
-            self.quality.playback_check = self.has_panel
-        if self.matches.max_per_pair is None:
-            self.matches.max_per_pair = 5 * self.matches.per_pair
-        if self.scoring.fpa_weight is None:
-            self.scoring.fpa_weight = 0.5 if self.live.gives_fpa else 0.0
+        self.quality.fill(playback_check=self.has_panel)
+        self.matches.fill(max_per_pair=5 * self.matches.per_pair)
+        self.scoring.fill(fpa_weight=0.5 if self.live.gives_fpa else 0.0)
         return self
 
     @property
@@ -312,19 +311,14 @@ class Protocol(Section):
         game = GAMES[self.game]
         if self.clips.crop or self.clips.masks:
             raise ValueError("clips.crop and clips.masks are for imported videos only")
-        self.bots = list(dict.fromkeys(BUILTIN[game.id] if self.bots is None else self.bots))
-        self.matches.maps = list(dict.fromkeys(self.matches.maps or game.maps))
-        self.clips.view = self.clips.view or game.views[0]
-        if "speed" not in self.clips.model_fields_set:
-            self.clips.speed = game.clip_speed
-        if "seconds" not in self.matches.model_fields_set:
-            self.matches.seconds = game.seconds
-        if game.cooperative and "paired" not in self.clips.model_fields_set:
-            self.clips.paired = self.clips.players == 2
-        if game.cooperative and "per_pair" not in self.matches.model_fields_set:
-            self.matches.per_pair = max(self.matches.per_pair // len(self.matches.maps), 2) * len(
-                self.matches.maps
-            )
+        self.fill(bots=list(BUILTIN[game.id]))
+        self.matches.fill(maps=list(game.maps), seconds=game.seconds)
+        self.clips.fill(view=game.views[0], speed=game.clip_speed)
+        self.bots = list(dict.fromkeys(self.bots or ()))
+        self.matches.maps = maps = list(dict.fromkeys(self.matches.maps))
+        if game.cooperative:
+            self.clips.fill(paired=self.clips.players == 2)
+            self.matches.fill(per_pair=max(self.matches.per_pair // len(maps), 2) * len(maps))
         for noun, names, known in (
             ("bot", self.bots, known_bots(game.id)),
             ("map", self.matches.maps, game.maps),

@@ -8,17 +8,17 @@ from pathlib import Path
 from reprlib import repr as brief
 from typing import Annotated, Any, Literal, NamedTuple
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
 
 from humanness.arena.contract import Game, Setup
 from humanness.arena.errors import PlaysError, SetupError
 from humanness.arena.games import MAX_SECONDS, get_game, set_up
+from humanness.arena.keywords import Keyword
 from humanness.arena.replay import Replay
 from humanness.arena.spaces import objection
 
 MAX_BYTES = 200 * 1024**2
 _GAP = re.compile(r"\s*")
-_Keyword = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 _ONE_LINE = r"^[^\x00-\x1f]*$"
 
 
@@ -26,13 +26,13 @@ class Player(BaseModel):
     model_config = ConfigDict(str_strip_whitespace=True, coerce_numbers_to_str=True)
 
     name: Annotated[str, StringConstraints(min_length=1, max_length=200, pattern=_ONE_LINE)]
-    kind: Annotated[Literal["human", "bot", "control"], _Keyword]
+    kind: Annotated[Literal["human", "bot", "control"], Keyword]
 
 
 class RecordedPlay(BaseModel):
     format: Literal[1]
-    game: Annotated[str, _Keyword]
-    map: Annotated[str, _Keyword]
+    game: Annotated[str, Keyword]
+    map: Annotated[str, Keyword]
     seed: int
     players: list[Player]
     credit: Annotated[str, StringConstraints(max_length=500, pattern=_ONE_LINE, strip_whitespace=True)] = ""
