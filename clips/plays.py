@@ -108,7 +108,8 @@ def _warnings(study: Study, added: Sequence[_New], elsewhere: Sequence[RecordedP
     if odd := [new.play for new in added if stands_out(new) and not _is_too_short(study, new)]:
         yield (
             f"Of another length than the study's {protocol.matches.seconds} s, so that the time into the match "
-            f"may give their players away: {matches(odd)}. Set matches.seconds to the length of the recordings."
+            f"may give their players away: {matches(odd)}. "
+            "Set matches.seconds to the length of the recordings in a new study, and import them there."
         )
     if added:
         yield from lookalike_warnings(study.entrants.values_list("name", flat=True))

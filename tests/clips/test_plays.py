@@ -92,7 +92,7 @@ def test_what_would_give_people_away_is_left_out_or_named(load):
     elsewhere, short, odd = load(study, *plays).warnings
     assert "do not play on coordination-ring: 1 match (the first is on line 2)" in elsewhere
     assert "Shorter than a clip" in short and "line 3" in short
-    assert "another length than the study's 6 s" in odd and "line 4" in odd
+    assert "another length than the study's 6 s" in odd and "line 4" in odd and "in a new study" in odd
     assert (Match.objects.count(), Clip.objects.count()) == (3, 4)
     assert any("no person was recorded on counter-circuit" in each for each in design.warnings(study))
 
