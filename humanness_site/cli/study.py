@@ -102,6 +102,7 @@ def import_videos(slug: Slug, file: Listing) -> None:
     """Convert the videos of a list into clips."""
     with site(), Progress(console=err, transient=True, disable=not err.is_terminal) as bar:
         from clips import imports
+        from humanness.process.supervisor import NoRoom
         from renderer.footage.listing import read_video_list
         from studies.models import Study
 
@@ -112,7 +113,10 @@ def import_videos(slug: Slug, file: Listing) -> None:
                 err.print(f"Converted {done} of {total}")
             bar.update(task, completed=done, total=total)
 
-        imported = imports.import_videos(Study.named(slug), read_video_list(file), report)
+        try:
+            imported = imports.import_videos(Study.named(slug), read_video_list(file), report)
+        except NoRoom as error:
+            fail(error)
     warn(imported.warnings)
     print(f"Imported {imported.added} new videos.")
 
