@@ -1,3 +1,5 @@
+from typing import Self
+
 from django.db import models
 
 from accounts.codes import new_code
@@ -37,6 +39,15 @@ class Job(models.Model):
         abstract = True
 
 
+class MatchQuerySet(models.QuerySet["Match"]):
+    def imported(self) -> Self:
+        return self.filter(origin=Match.Origin.IMPORTED)
+
+    def of_recorded_people(self) -> Self:
+        """A match comes once for each person in it."""
+        return self.imported().filter(seats__entrant__kind=Entrant.Kind.HUMAN)
+
+
 class Match(Job):
     """One game played."""
 
@@ -61,6 +72,8 @@ class Match(Job):
     trace = models.CharField(max_length=64, blank=True)
     no_clip = models.CharField(max_length=200, blank=True)  # why it is not shown to judges
     source_key = models.CharField(max_length=64, blank=True)  # of an imported play: a hash of it
+
+    objects = MatchQuerySet.as_manager()
 
     class Meta:
         constraints = [

@@ -98,9 +98,13 @@ class Site:
             urllib.request.urlopen(f"{self.url}/healthz", timeout=60).close()
 
     def _greeting(self) -> re.Match[str] | None:
-        if self.process and self.process.poll() is not None:
+        if self.has_ended:
             raise RuntimeError(f"the site ended: {self.log}")
         return re.search(r"Humanness is at (https?://[^/]+)/|The worker is waiting", self.log)
+
+    @property
+    def has_ended(self) -> bool:
+        return self.process is not None and self.process.poll() is not None
 
     @property
     def log(self) -> str:

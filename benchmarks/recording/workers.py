@@ -6,8 +6,6 @@ machine.
 
 import json
 import os
-import signal
-import subprocess
 import sys
 import tempfile
 import time
@@ -25,25 +23,14 @@ CLIPS = 6  # for each worker: every arena equally often
 
 
 @contextmanager
-def _worker(site: Site, core: int) -> Iterator[subprocess.Popen[bytes]]:
-    with (site.folder / f"worker{core}.log").open("wb") as log:
-        process = subprocess.Popen(
-            [*COMMAND, "worker", "--jobs", "1"],
-            env=site.environment,
-            cwd=site.folder,
-            stdin=subprocess.DEVNULL,
-            stdout=log,
-            stderr=log,
-            preexec_fn=partial(os.sched_setaffinity, 0, {core}),  # which its children and engines inherit
-        )
+def _worker(site: Site, core: int) -> Iterator[Site]:
+    pinned = ("taskset", "--cpu-list", str(core), *COMMAND)  # which its children and engines inherit
+    worker = Site(site.folder / f"worker{core}", pinned, site.environment)
+    worker.launch("worker", 0, "--jobs", 1)
     try:
-        yield process
+        yield worker
     finally:
-        process.send_signal(signal.SIGTERM)
-        try:
-            process.wait(60)
-        finally:
-            process.kill()
+        worker.stop()
 
 
 def _clips_a_minute(cores: Sequence[int], each: int) -> float:
@@ -64,8 +51,8 @@ def _clips_a_minute(cores: Sequence[int], each: int) -> float:
                 "SELECT error FROM clips_match WHERE error != '' "
                 "UNION SELECT error FROM clips_clip WHERE error != ''"
             )
-            if failed or any(worker.poll() is not None for worker in workers):
-                logs = "".join(path.read_text() for path in site.folder.glob("worker*.log"))
+            if failed or any(worker.has_ended for worker in workers):
+                logs = "".join(worker.log for worker in workers)
                 sys.exit(f"A job or a worker failed: {failed}\n{logs[-2000:]}")
             return len(site.rows(f"SELECT 1 FROM {table} WHERE {condition}")) >= count
 

@@ -1,19 +1,13 @@
 // Keeps a half-answered form in the browser until the server has it, through a reload, another tab or a dead network.
 // A page with `data-forget-answers` only clears what is left of that study.
+// Where storage is blocked or full, answers last as long as the page.
+
+import { stored } from "./memory.js";
 
 const PATIENCE = 10000; // milliseconds for the server to answer
 
-// Where storage is blocked or full, answers last as long as the page.
-function stored(use) {
-  try {
-    return use(localStorage);
-  } catch {
-    return null;
-  }
-}
-
 function forget(study, except) {
-  stored((storage) => {
+  stored("localStorage", (storage) => {
     for (const key of Object.keys(storage)) if (key.startsWith(`answers ${study} `) && key !== except) storage.removeItem(key);
   });
 }
@@ -25,14 +19,14 @@ function keep(form) {
   const fields = [...form.querySelectorAll("input[type=radio], textarea, select")];
   const part = (field) => (field.type === "radio" ? "checked" : "value");
   const restore = () => {
-    const values = stored((storage) => JSON.parse(storage.getItem(key)));
+    const values = stored("localStorage", (storage) => JSON.parse(storage.getItem(key)));
     if (values?.length === fields.length) fields.forEach((field, index) => (field[part(field)] = values[index]));
   };
   forget(step.dataset.study, key);
   restore();
   addEventListener("storage", (event) => event.key === key && restore());
   form.addEventListener("input", () => {
-    stored((storage) => storage.setItem(key, JSON.stringify(fields.map((field) => field[part(field)]))));
+    stored("localStorage", (storage) => storage.setItem(key, JSON.stringify(fields.map((field) => field[part(field)]))));
   });
 }
 
@@ -47,7 +41,7 @@ function sendSafely(form) {
     const request = { method: "POST", body: new URLSearchParams(new FormData(form)), redirect: "manual", signal: patience.signal };
     const response = await fetch(location.pathname, request).catch(() => null);
     if (response?.type === "opaqueredirect") {
-      stored((storage) => storage.removeItem(keyOf(form)));
+      stored("localStorage", (storage) => storage.removeItem(keyOf(form)));
       return location.replace(location.pathname);
     }
     if (response && response.status < 500) return form.submit(); // nothing was stored, and its page says why

@@ -5,7 +5,6 @@ from pathlib import Path
 from django import template
 from django.templatetags.static import static
 
-from clips.models import Match
 from studies.models import Study
 
 register = template.Library()
@@ -23,4 +22,4 @@ def example_clip(study: Study) -> str:
 
 @register.filter
 def has_recordings(study: Study) -> bool:
-    return study.matches.filter(origin=Match.Origin.IMPORTED, seats__entrant__kind="human").exists()
+    return study.matches.of_recorded_people().exists()

@@ -8,7 +8,6 @@ from django.db import DatabaseError, transaction
 
 from accounts.codes import new_code
 from accounts.models import User
-from clips.models import Match
 from clips.plays import import_plays
 from clips.scheduling import schedule
 from humanness.arena.games import get_game, missing
@@ -53,15 +52,13 @@ class Demo:
 
     def _people_for(self, study: Study | None) -> list[RecordedPlay]:
         """Unless the study has them already. One match of each map is at the front."""
-        if study and (
-            study.is_closed or study.matches.filter(origin=Match.Origin.IMPORTED).count() >= MATCHES
-        ):
+        if study and (study.is_closed or study.matches.imported().count() >= MATCHES):
             return []
         self._say("Fetching the recordings of people.")
         try:
             plays = get_recordings(self._file.protocol.game)
         except NotFetched as error:
-            has_some = study and study.matches.filter(origin=Match.Origin.IMPORTED).exists()
+            has_some = study and study.matches.imported().exists()
             self._say(
                 f"The demo {'lacks some of its people' if has_some else 'has no people, only bots'}, because their "
                 f"recordings cannot be fetched: {error}.\n"

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from django.db.models import Count, Q
 
 from clips.imports import differences
-from clips.models import Match
 from clips.scheduling import pairs_of
 from humanness.scoring.errors import listing
 from humanness.scoring.report.result_tables import counted
@@ -45,7 +44,7 @@ def _only_picks(study: Study) -> bool:
 def _telling_maps(study: Study) -> Iterator[str]:
     """Where recorded people and the bots have not played on the same maps."""
     maps = study.protocol.matches.maps
-    recorded = study.matches.filter(origin=Match.Origin.IMPORTED, seats__entrant__kind=Entrant.Kind.HUMAN)
+    recorded = study.matches.of_recorded_people()
     if not (with_people := set(recorded.values_list("map", flat=True))):
         return
     if bare := [name for name in maps if name not in with_people]:

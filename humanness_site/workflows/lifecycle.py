@@ -90,7 +90,7 @@ def revise_study(study: Study, file: StudyFile) -> Study:
     if _look(old) != _look(new):
         if Clip.objects.filter(study=study, match=None).exists():
             raise InputError("The game and [clips] cannot change once videos have been converted to them.")
-        if study.matches.filter(origin=Match.Origin.IMPORTED).exists():
+        if study.matches.imported().exists():
             raise InputError(
                 "The game, its maps, matches.seconds and [clips] cannot change once plays have been imported. "
                 "Make the change in a new study, and import them there."
@@ -100,7 +100,7 @@ def revise_study(study: Study, file: StudyFile) -> Study:
     dropped = study.entrants.exclude(builtin="").filter(
         unlisted | ~Q(builtin__in=() if new.is_external else known_bots(new.game))
     )
-    imported = study.matches.filter(origin=Match.Origin.IMPORTED)
+    imported = study.matches.imported()
     _discard(study.matches.filter(pk__in=dropped.values("seats__match")).exclude(pk__in=imported))
     dropped.filter(seats__match__in=imported).update(
         builtin="", plays_live=False

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.db.models import Count, Max, Q
 
-from clips.models import Clip, Match
+from clips.models import Clip
 from humanness.arena.games import get_game
 from humanness.scoring.errors import listing
 from humanness.scoring.questionnaires.answers import answers_from_rows
@@ -156,7 +156,7 @@ def protocol_sentences(study: Study) -> Iterator[str]:
         )
         if clips.paired:
             yield "A ballot showed two of them, from different matches on one map, on random sides."
-        if recorded := study.matches.filter(origin=Match.Origin.IMPORTED).count():
+        if recorded := study.matches.imported().count():
             yield f"The study imported {counted(recorded, 'match', 'matches')} played and recorded elsewhere."
         yield from study.credits
     if protocol.judging.reveal:

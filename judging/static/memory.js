@@ -1,9 +1,18 @@
-// What the page keeps of one ballot across a reload. Where storage is blocked, nothing is kept.
+// What pages keep in the browser. `area` is "sessionStorage", for this tab, or "localStorage", which outlives it.
 
+// What `use` gives for that storage, or null where it is blocked or full.
+export function stored(area, use) {
+  try {
+    return use(window[area]);
+  } catch {
+    return null;
+  }
+}
+
+// What is kept of one ballot across a reload.
 export class Memory {
   #area; #key;
 
-  // `area` is "sessionStorage", for this tab, or "localStorage", which outlives it.
   constructor(area, name) {
     this.#area = area;
     this.#key = `${name} ${location.pathname.split("/")[2]}`; // the study's slug
@@ -11,11 +20,7 @@ export class Memory {
 
   // Whichever ballot it is of.
   get last() {
-    try {
-      return JSON.parse(window[this.#area].getItem(this.#key));
-    } catch {
-      return null;
-    }
+    return stored(this.#area, (storage) => JSON.parse(storage.getItem(this.#key)));
   }
 
   read(code) {
@@ -25,12 +30,7 @@ export class Memory {
 
   // False if it could not be kept.
   write(saved) {
-    try {
-      window[this.#area].setItem(this.#key, JSON.stringify(saved));
-      return true;
-    } catch {
-      return false;
-    }
+    return stored(this.#area, (storage) => storage.setItem(this.#key, JSON.stringify(saved))) !== null;
   }
 
   forget(code) {
