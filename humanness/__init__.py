@@ -1,25 +1,27 @@
-"""Humanness: does this game bot pass for a person?"""
+"""Humanness: does this game bot pass for a person?
 
+`score` and `analyse` are the statistics, and `parallel_env` gives the games for training. They are loaded when
+first used, so importing this package takes no time. docs/researchers/python.md shows them in a notebook.
+"""
+
+from importlib import import_module
 from typing import TYPE_CHECKING
 
+from humanness.scoring.errors import InputError
+
+__all__ = ["InputError", "analyse", "parallel_env", "score"]
+
 if TYPE_CHECKING:
-    from pettingzoo import ParallelEnv
+    from humanness.facade.analysis import analyse
+    from humanness.facade.scores import score
+    from humanness.facade.training import parallel_env
+else:
+    _HOMES = {"analyse": "analysis", "parallel_env": "training", "score": "scores"}
 
-__all__ = ["parallel_env"]
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'humanness' has no attribute {name!r}")
+        return getattr(import_module(f"humanness.facade.{_HOMES[name]}"), name)
 
-
-def parallel_env(game_id: str, *, seconds: float | None = None, pixels: bool = False) -> "ParallelEnv":
-    """A PettingZoo parallel environment whose observations and actions are those of `Bot.act`.
-
-    A match lasts `seconds` of game time, or as long as in a study. With `pixels`, each observation also holds the
-    player's screen.
-    """
-    try:
-        from humanness.rl.environment import Environment
-    except ModuleNotFoundError as error:
-        if error.name not in ("gymnasium", "pettingzoo"):
-            raise
-        raise ModuleNotFoundError(
-            "parallel_env needs PettingZoo. In Humanness's folder: pip install '.[train]'"
-        ) from error
-    return Environment(game_id, seconds, pixels)
+    def __dir__() -> list[str]:
+        return __all__

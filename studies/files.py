@@ -12,7 +12,7 @@ from pydantic_core import ErrorDetails
 
 from humanness.scoring.errors import InputError, quote, suggest
 from humanness.scoring.questionnaires.instruments import Instrument, builtin_instruments, load_instrument
-from humanness.scoring.tables.files import encoding_of
+from humanness.scoring.tables.files import text_of
 from studies.protocol import Protocol
 
 MAX_BYTES = 1_000_000
@@ -44,7 +44,7 @@ def parse_toml(content: bytes, name: str) -> tuple[str, dict[str, Any]]:
     """The text, in whatever encoding an editor saved it, and its values."""
     if len(content) > MAX_BYTES:
         raise InputError(f"{name} is larger than the limit of {MAX_BYTES // 1_000_000} MB.")
-    source = content.decode(encoding_of(content), "replace").replace("\r\n", "\n").replace("\r", "\n")
+    source = text_of(content)
     try:
         return source, tomllib.loads(source)
     except (ValueError, RecursionError) as error:

@@ -3,6 +3,8 @@
 import json
 import re
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -47,6 +49,14 @@ def test_the_guide(site):
     assert (published["number"], published["crowd"]["votes"]) == (1, 1)
     assert len(list(site.folder.glob("export/videos/*.mp4"))) == 4
     assert "1 vote from 1 judge" in (site.folder / "report.html").read_text()
+
+
+def test_the_notebook(tmp_path):
+    cells = re.findall(r"```python\n(.*?)```", (ROOT / "docs/researchers/python.md").read_text(), re.S)
+    script = "\n".join([*cells, "assert len(ratings.scales) == 2 and results.entrants.name[0] == 'mirror'"])
+    printed = subprocess.check_output([sys.executable, "-W", "error", "-c", script], cwd=tmp_path, text=True)
+    assert f"# {printed.partition(' Use one of')[0]}" in script
+    assert {path.name for path in tmp_path.iterdir()} == {"humanness.pdf", "ratings.html"}
 
 
 def anchors(page):

@@ -13,7 +13,7 @@ from scipy.optimize import brentq
 from scipy.special import expit
 
 from humanness.scoring.arrays import Bools, Ints
-from humanness.scoring.votes.table import Judgements, Votes
+from humanness.scoring.votes.judgements import Judgements, Votes
 
 BIAS, LOG_SKILL, APPEARANCE, TASTE, PERSON = 0.7, 0.4, 0.6, 0.3, 0.4  # Standard deviations, in logits.
 ABSTAIN = 0.08

@@ -21,8 +21,9 @@ import pandas as pd
 
 from benchmarks.scoring.crowd import Crowd
 from humanness.scoring.arrays import cross
+from humanness.scoring.votes.judgements import Votes
 from humanness.scoring.votes.results import Method, score
-from humanness.scoring.votes.table import COLUMNS, Votes, read_votes
+from humanness.scoring.votes.table import COLUMNS, read_votes
 
 _ROOT = Path(__file__).parents[2]
 _ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}

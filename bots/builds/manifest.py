@@ -1,6 +1,5 @@
 """`bot.toml`."""
 
-import codecs
 import json
 import re
 import tomllib
@@ -21,9 +20,8 @@ _EXAMPLES = {"protocol": str(PROTOCOL), "name": '"My bot"', "game": f'"{next(ite
 def _parse(content: bytes) -> dict[str, Any]:
     if len(content) > _MAX_BYTES:
         raise BuildError(f"bot.toml is over {_MAX_BYTES} bytes.")
-    wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))  # as Windows PowerShell saves
     try:
-        return tomllib.loads(re.sub(r"\r+\n?", "\n", content.decode("utf-16" if wide else "utf-8-sig")))
+        return tomllib.loads(re.sub(r"\r+\n?", "\n", content.decode(json.detect_encoding(content))))
     except UnicodeError as error:
         raise BuildError("bot.toml is not UTF-8 text. Save it as UTF-8.") from error
     except (ValueError, RecursionError) as error:

@@ -1,12 +1,14 @@
 """`humanness analyse`: questionnaire statistics from an answer table."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from humanness_site.cli.output import JsonFlag, err, out, print_json, refuse, warn
-from humanness_site.cli.score import ColumnOption, ReportOption, tell_reading
+import humanness
+from humanness_site.cli.output import JsonFlag
+from humanness_site.cli.score import ColumnOption, ReportOption, show
 
 
 def analyse(
@@ -42,42 +44,15 @@ def analyse(
     as_json: JsonFlag = False,
 ) -> None:
     """Analyse questionnaire answers: means, scales and tests."""
-    from humanness.scoring.errors import InputError
-    from humanness.scoring.questionnaires.answers import read_answers
-    from humanness.scoring.questionnaires.instruments import load_instrument
-    from humanness.scoring.questionnaires.participants import read_participants
-    from humanness.scoring.report.terminal import analysis_text
-    from humanness.scoring.tables.reading import Hints
-
-    try:
-        hints = Hints(column or (), missing or (), (grid_rows or "").strip().lower())
-        if report:
-            from humanness.scoring.report.page import check_report
-
-            check_report(report, [answers, participants, Path(instrument) if instrument else None])
-        table = read_answers(answers, load_instrument(instrument) if instrument else None, hints)
-        people = read_participants(participants, hints.missing) if participants else None
-        tell_reading(reading := table.reading.sentences())
-        warn(table.warnings)
-        from humanness.scoring.questionnaires import (
-            analysis,  # Only now, so that a bad file is refused without waiting for statsmodels.
-        )
-
-        analysed = analysis.analyse(table, people, finished_only=finished_only)
-        if report:
-            from humanness.scoring.report.page import report_html, save_report
-
-            html = report_html(
-                analysis=analysed,
-                title=f"Questionnaires: {answers.name}",
-                warnings=table.warnings,
-                reading=reading,
-            )
-            save_report(report, html)
-            err.print(f"Wrote {report}")
-    except InputError as error:
-        refuse(error)
-    if as_json:
-        print_json(analysed)
-    else:
-        out.print(analysis_text(analysed), soft_wrap=True)
+    compute = partial(
+        humanness.analyse,
+        answers,
+        instrument=instrument,
+        participants=participants,
+        finished_only=finished_only,
+        column=column,
+        missing=missing,
+        grid_rows=grid_rows,
+        report=report,
+    )
+    show(compute, report, as_json)

@@ -1,12 +1,18 @@
 """`humanness score`: humanness from a vote table."""
 
-from collections.abc import Iterable
+import warnings
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+import humanness
 from humanness_site.cli.output import JsonFlag, err, out, print_json, refuse, warn
+
+if TYPE_CHECKING:
+    from humanness.facade.outcome import Outcome
 
 ReportOption = Annotated[
     Path | None, typer.Option(metavar="FILE.html", help="Also write a report with figures and tables.")
@@ -20,8 +26,23 @@ ColumnOption = Annotated[
 ]
 
 
-def tell_reading(sentences: Iterable[str]) -> None:
-    err.print("\n  ".join(["How the table was read:", *sentences]))
+def show(compute: "Callable[[], Outcome[Any]]", report: Path | None, as_json: bool) -> None:
+    """Runs one of the library's statistics, and prints what it gives."""
+    from humanness.facade.outcome import TableWarning
+
+    try:
+        with warnings.catch_warnings(action="ignore", category=TableWarning):  # they are printed below
+            outcome = compute()
+    except humanness.InputError as error:
+        refuse(error)
+    err.print("\n  ".join(["How the table was read:", *outcome.reading]))
+    warn(outcome.warnings)
+    if report:
+        err.print(f"Wrote {report}")
+    if as_json:
+        print_json(outcome.to_dict())
+    else:
+        out.print(repr(outcome), soft_wrap=True)
 
 
 def score(
@@ -53,40 +74,15 @@ def score(
     as_json: JsonFlag = False,
 ) -> None:
     """Score a table of votes: humanness, with intervals and ranks."""
-    from humanness.scoring.errors import InputError, quote
-    from humanness.scoring.report.terminal import results_text
-    from humanness.scoring.tables.reading import Hints
-    from humanness.scoring.votes import results
-    from humanness.scoring.votes.table import read_plays, read_votes, stray_plays
-
-    try:
-        method = results.Method(fpa_weight, judge_weights.strip().lower(), margin)
-        if report:
-            from humanness.scoring.report.page import check_report
-
-            check_report(report, [votes, outside_baseline])
-        table = read_votes(votes, Hints(column or ()), may_be_empty=True)
-        tell_reading(table.reading)
-        warn(table.warnings)
-        if strangers := set(unranked or ()) - set(table.names):
-            raise InputError(f"--unranked names {quote(min(strangers))}, who is not in {votes}.")
-        outside = read_plays(outside_baseline) if outside_baseline else []
-        warn(strays := stray_plays(table, outside) if outside else [])
-        scored = results.score(table, method, outside_baseline=outside, unranked=unranked or ())
-        if report:
-            from humanness.scoring.report.page import report_html, save_report
-
-            html = report_html(
-                scored,
-                title=f"Humanness: {votes.name}",
-                warnings=table.warnings + strays,
-                reading=table.reading,
-            )
-            save_report(report, html)
-            err.print(f"Wrote {report}")
-    except InputError as error:
-        refuse(error)
-    if as_json:
-        print_json(scored)
-    else:
-        out.print(results_text(scored), soft_wrap=True)
+    compute = partial(
+        humanness.score,
+        votes,
+        fpa_weight=fpa_weight,
+        margin=margin,
+        judge_weights=judge_weights,
+        outside_baseline=outside_baseline,
+        unranked=unranked,
+        column=column,
+        report=report,
+    )
+    show(compute, report, as_json)

@@ -7,7 +7,8 @@ from django.shortcuts import render
 from humanness.scoring.errors import InputError
 from humanness.scoring.planning import sizing
 from humanness.scoring.report.analysis_tables import analysis_tables, design_sentence
-from humanness.scoring.votes.table import Votes, votes_from_rows
+from humanness.scoring.votes.judgements import Votes
+from humanness.scoring.votes.table import votes_from_rows
 from humanness_site.console.access import organisers
 from humanness_site.pages.downloads import download
 from humanness_site.workflows import reporting

@@ -16,8 +16,8 @@ from scipy.special import ndtri
 
 from humanness.scoring.arrays import Floats, Ints, cross, figure, ratio, sums
 from humanness.scoring.errors import InputError
+from humanness.scoring.votes.judgements import Votes
 from humanness.scoring.votes.shares import ENOUGH
-from humanness.scoring.votes.table import Votes
 
 RHO_MATCH, RHO_JUDGE = 0.05, 0.09
 VOTES_PER_MATCH = 10

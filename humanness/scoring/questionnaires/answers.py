@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -16,6 +15,7 @@ from humanness.scoring.questionnaires.layouts.wide import Slot, slots
 from humanness.scoring.questionnaires.responses import read_value, split_label
 from humanness.scoring.tables.cells import is_missing, keyword, number, truth
 from humanness.scoring.tables.columns import Column
+from humanness.scoring.tables.files import Source
 from humanness.scoring.tables.headers import JSPSYCH
 from humanness.scoring.tables.reader import Schema, Table, read_table, table_from_rows
 from humanness.scoring.tables.reading import Hints, Reading
@@ -77,7 +77,7 @@ class Answers:
 
 
 def read_answers(
-    path: str | Path, instrument: Instrument | Sequence[Instrument] | None = None, hints: Hints | None = None
+    path: Source, instrument: Instrument | Sequence[Instrument] | None = None, hints: Hints | None = None
 ) -> Answers:
     """Items that no instrument describes are inferred from their answers.
 

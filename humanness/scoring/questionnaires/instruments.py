@@ -9,7 +9,7 @@ from typing import Any
 
 from humanness.scoring.errors import InputError, quote, suggest
 from humanness.scoring.tables.cells import number
-from humanness.scoring.tables.files import encoding_of
+from humanness.scoring.tables.files import text_of
 
 MOMENTS = ("intake", "match", "end")
 MAX_TEXT = 10_000
@@ -150,7 +150,7 @@ def _read(path: Path) -> Instrument:
         data = file.read(_MAX_FILE + 1)
     if len(data) > _MAX_FILE:
         raise InputError(f"{path} is too large for an instrument: the limit is 1 MB.")
-    text = data.decode(encoding_of(data), "replace").replace("\r\n", "\n").replace("\r", "\n")
+    text = text_of(data)
     try:
         return parse_instrument(tomllib.loads(text), str(path))
     except (tomllib.TOMLDecodeError, RecursionError) as error:

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from humanness.scoring.errors import InputError, quote
 from humanness.scoring.questionnaires.layouts.values import LOW_CODES, declared_missing
 from humanness.scoring.tables.cells import is_missing, number, truth
+from humanness.scoring.tables.files import Source
 from humanness.scoring.tables.reader import Schema, Table, read_table, table_from_rows
 from humanness.scoring.votes.table import JUDGE_HEADERS, PANEL_HEADERS
 
@@ -31,7 +31,7 @@ class Participant:
     excluded: str = ""  # The reason.
 
 
-def read_participants(path: str | Path, missing: Sequence[str] = ()) -> dict[str, Participant]:
+def read_participants(path: Source, missing: Sequence[str] = ()) -> dict[str, Participant]:
     table = read_table(path, COLUMNS)
     table.require("judge")
     if len(table.named) == 1:

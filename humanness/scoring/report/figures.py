@@ -46,6 +46,29 @@ _STYLE: Any = {
 _STYLE_LOCK = threading.Lock()  # Matplotlib's settings belong to the whole process.
 
 
+class _NotebookFigure(Figure):
+    """Jupyter draws a plain Figure only once pyplot has made one, and ours do not go through pyplot."""
+
+    def _repr_png_(self) -> bytes:
+        self.savefig(png := io.BytesIO(), format="png", dpi=120)
+        return png.getvalue()
+
+
+@dataclass(frozen=True)
+class Plot:
+    title: str
+    caption: str
+    figure: Figure
+
+    def picture(self) -> Picture:
+        text = io.StringIO()
+        with _styled(self.title):
+            self.figure.savefig(
+                text, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type"))
+            )
+        return Picture(self.title, self.caption, "<svg" + text.getvalue().partition("<svg")[2])
+
+
 @dataclass(frozen=True)
 class _Row:
     label: str
@@ -56,7 +79,7 @@ class _Row:
     hollow: bool = False
 
 
-def score_figure(results: Results, score: Score) -> Picture:
+def score_plot(results: Results, score: Score) -> Plot:
     rows = [
         _Row(
             label,
@@ -82,10 +105,10 @@ def score_figure(results: Results, score: Score) -> Picture:
             axes.axvline(100 * baseline["value"], color=colour, linewidth=0.7, linestyle="--")
         _forest(axes, rows[:_MOST_ROWS])
         axes.set(xlim=(0, 100), xlabel=f"{title}: called human (%)")
-        return Picture(title, caption, _svg(figure))
+        return Plot(title, caption, figure)
 
 
-def analysis_figures(analysis: Analysis) -> list[Picture]:
+def analysis_plots(analysis: Analysis) -> Iterator[Plot]:
     """Those of scales, items, choices and completion that have something to show."""
 
     def means(by_label: Means) -> dict[str, list[_Row]]:
@@ -110,7 +133,7 @@ def analysis_figures(analysis: Analysis) -> list[Picture]:
     rates = (
         {"By first opponent": shares(analysis["completion"]["opponents"])} if analysis["completion"] else {}
     )
-    return [
+    return (
         _panels(title, caption, panels, axis)
         for title, caption, panels, axis in (
             ("Scale means", clustered, means(analysis["scales"]), "Mean"),
@@ -119,10 +142,10 @@ def analysis_figures(analysis: Analysis) -> list[Picture]:
             ("Completion", "Shares of people, with 95% Wilson intervals.", rates, "Finished (%)"),
         )
         if panels
-    ]
+    )
 
 
-def _panels(title: str, caption: str, panels: dict[str, list[_Row]], axis: str) -> Picture:
+def _panels(title: str, caption: str, panels: dict[str, list[_Row]], axis: str) -> Plot:
     shown = [(label, rows[:_MOST_ROWS]) for label, rows in list(panels.items())[:_MOST_PANELS]]
     if dict(shown) != panels:
         caption += " The table holds the rest."
@@ -144,7 +167,7 @@ def _panels(title: str, caption: str, panels: dict[str, list[_Row]], axis: str) 
                 axes.set_xlim(min(ends) - 0.3, max(ends) + 0.3)
             if n >= len(shown) - columns:
                 axes.set_xlabel(axis)
-        return Picture(title, caption, _svg(figure))
+        return Plot(title, caption, figure)
 
 
 def _forest(axes: Axes, rows: Sequence[_Row]) -> None:
@@ -167,13 +190,13 @@ def _short(label: str) -> str:
 
 
 @contextmanager
-def _figure(title: str, height: float) -> Iterator[Figure]:
+def _styled(title: str) -> Iterator[None]:
     with _STYLE_LOCK, matplotlib.rc_context(_STYLE | {"svg.hashsalt": title}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # The reader's own fonts draw the text.
-        yield Figure(figsize=(_WIDTH, height), layout="constrained")
+        yield
 
 
-def _svg(figure: Figure) -> str:
-    text = io.StringIO()
-    figure.savefig(text, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")))
-    return "<svg" + text.getvalue().partition("<svg")[2]
+@contextmanager
+def _figure(title: str, height: float) -> Iterator[Figure]:
+    with _styled(title):
+        yield _NotebookFigure(figsize=(_WIDTH, height), layout="constrained")

@@ -13,7 +13,7 @@ from humanness.scoring.questionnaires.document import Analysis
 from humanness.scoring.report import playstyle_figures, playstyle_tables
 from humanness.scoring.report.analysis_tables import analysis_tables, design_sentence
 from humanness.scoring.report.explain import EXPLANATIONS, TITLES
-from humanness.scoring.report.figures import analysis_figures, score_figure
+from humanness.scoring.report.figures import analysis_plots, score_plot
 from humanness.scoring.report.methods import analysis_methods, scoring_methods
 from humanness.scoring.report.pick_table import pick_table
 from humanness.scoring.report.result_tables import (
@@ -117,7 +117,7 @@ def _scores(page: "_Page", results: Results) -> None:
     page.add("p", " ".join([crowd_sentence(results), *_findings(results)]))
     scores = shown_scores(results)
     for score in scores:
-        page.figure(score_figure(results, score))
+        page.figure(score_plot(results, score).picture())
         page.table(score_table(results, score))
     if scores and (differences := difference_table(results, scores[0])).rows:
         page.table(differences)
@@ -139,7 +139,7 @@ def _findings(results: Results) -> list[str]:
 def _questionnaires(page: "_Page", analysis: Analysis) -> None:
     page.add("h2", "Questionnaires")
     page.add("p", design_sentence(analysis))
-    pictures = {picture.title: picture for picture in analysis_figures(analysis)}
+    pictures = {plot.title: plot.picture() for plot in analysis_plots(analysis)}
     for table in analysis_tables(analysis):
         if table.title in pictures:
             page.figure(pictures[table.title])

@@ -1,6 +1,5 @@
 """From the bytes of a file to rows of text: encodings, separators and workbooks."""
 
-import codecs
 import csv
 import io
 import warnings
@@ -11,6 +10,8 @@ from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+import chardet
 
 from humanness.scoring.errors import InputError
 
@@ -23,6 +24,7 @@ MAX_BYTES = 2 * 1024**3
 _HEADER_ROOM = 100
 _CHUNK = 1 << 24
 _LAST_LINE = "\udfff"  # Half a surrogate pair, which no decoded file holds.
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _SEPARATORS = ",;\t|"
 # Finding merged cells needs the whole workbook in memory. Bigger ones than this are not laid out by hand.
 _SMALL_WORKBOOK = 20 * 1024**2
@@ -34,38 +36,38 @@ class Sheet:
 
     rows: Callable[[], Iterator[list[str]]]
     separator: str = ""
+    first_row: int = 1  # The number by which messages call the top row.
+    name: str = ""  # What messages call a table that is no file.
+
+    def __str__(self) -> str:
+        return self.name
 
 
-def open_sheets(path: Path) -> list[Sheet]:
-    """Every plausible reading of the file. Its content decides the format, not its name."""
-    data = _read(path)
+Source = str | Path | Sheet  # A file, or a table that is in memory already.
+
+
+def open_sheets(source: Source) -> list[Sheet]:
+    """Every plausible reading of a file. Its content decides the format, not its name."""
+    if isinstance(source, Sheet):
+        return [source]
+    data = _read(path := Path(source))
     if data.startswith(b"PK\x03\x04"):
         return _worksheets(path, data)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError(f"{path} is an old or password-protected Excel file. Save it as .xlsx or CSV.")
-    encoding = encoding_of(data)
+    encoding = _encoding(data)
     if "\x00\x00" in data[:4096].decode(encoding, "replace") or data.startswith((b"\x1f\x8b", b"%PDF")):
         raise InputError(f"{path} is not a table. Give a CSV, TSV or xlsx file.")
     return [Sheet(partial(_split, data, encoding, mark), mark) for mark in _SEPARATORS]
 
 
-def encoding_of(data: bytes) -> str:
-    """UTF-16 or UTF-32 by their marks, else UTF-8 where all of it is valid, else Windows-1252."""
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    head = data[:200]
-    for encoding, high_bytes in (("utf-16-le", head[1::2]), ("utf-16-be", head[::2])):
-        if high_bytes.count(0) > len(head) / 4:
-            return encoding
-    decoder = codecs.getincrementaldecoder("utf-8")()
-    try:
-        for start in range(0, len(data), _CHUNK):
-            decoder.decode(data[start : start + _CHUNK], final=start + _CHUNK >= len(data))
-    except UnicodeDecodeError:
-        return "cp1252"
-    return "utf-8-sig"
+def _encoding(data: bytes) -> str:
+    return chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=MAX_BYTES)["encoding"] or "cp1252"
+
+
+def text_of(data: bytes) -> str:
+    """A small file's text, with its lines ended as Python ends them."""
+    return io.TextIOWrapper(io.BytesIO(data), _encoding(data), errors="replace").read()
 
 
 def too_large(source: object) -> InputError:

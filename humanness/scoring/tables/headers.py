@@ -5,14 +5,13 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, pairwise
-from pathlib import Path
 
 import numpy as np
 
 from humanness.scoring.errors import InputError
 from humanness.scoring.tables.cells import keyword, number, tidy
 from humanness.scoring.tables.columns import Column
-from humanness.scoring.tables.files import Sheet, open_sheets, unreadable
+from humanness.scoring.tables.files import Sheet, Source, open_sheets, unreadable
 
 QUALTRICS, SURVEYMONKEY, JSPSYCH, MTURK = "Qualtrics", "SurveyMonkey", "jsPsych", "Mechanical Turk"
 
@@ -32,7 +31,7 @@ class Header:
     tool: str
 
 
-def read_header(path: Path, known: Mapping[str, str]) -> Header:
+def read_header(path: Source, known: Mapping[str, str]) -> Header:
     """`known` gives, for each keyword that is expected in the header, the column that it stands for."""
     sheet, top, head = _find(path, known)
     cells, below = [tidy(cell) for cell in head[top]], head[top + 1 :]
@@ -48,7 +47,7 @@ def read_header(path: Path, known: Mapping[str, str]) -> Header:
     return Header(sheet, columns, top + 1 + extra, tool)
 
 
-def _find(path: Path, known: Mapping[str, str]) -> tuple[Sheet, int, list[list[str]]]:
+def _find(path: Source, known: Mapping[str, str]) -> tuple[Sheet, int, list[list[str]]]:
     """The header is the row, under any separator or on any sheet, with the most known names, then cells."""
     best: tuple[Sheet, int, list[list[str]]] | None = None
     best_merit, fault = (0, 0), None

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count, islice
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +13,7 @@ from humanness.scoring.errors import InputError, listing, quote
 from humanness.scoring.tables.cells import keyword, tidy
 from humanness.scoring.tables.columns import Column
 from humanness.scoring.tables.exports import mark_of, reshaped, unwanted_rows
-from humanness.scoring.tables.files import MAX_ROWS, too_large, unreadable
+from humanness.scoring.tables.files import MAX_ROWS, Source, too_large, unreadable
 from humanness.scoring.tables.headers import JSPSYCH, MTURK, QUALTRICS, SURVEYMONKEY, Header, read_header
 from humanness.scoring.tables.reading import Hints, Reading, headings
 
@@ -72,6 +71,11 @@ class Table:
         place = f"row {self.numbers[index]}, column {quote(header)}"
         return InputError(f"{self.source}, {place}: {cause}" if self.source else f"In {place}: {cause}")
 
+    def refuse(self, wrong: NDArray[np.bool_], column: str, cause: str) -> None:
+        """Raises for the first row that is wrong, if one is."""
+        if wrong.any():
+            raise self.error(int(wrong.argmax()), column, cause)
+
     def require(self, *names: str) -> None:
         if missing := [name for name in names if name not in self]:
             every = sorted({*self.named.values(), *self.others, *self.unread}, key=lambda each: each.place)
@@ -87,7 +91,7 @@ class Table:
 
 
 def read_table(
-    path: str | Path,
+    path: Source,
     schema: Schema,
     *,
     keep_others: bool = False,
@@ -101,7 +105,7 @@ def read_table(
     source, reading = str(path), Reading(hints)
     known = {keyword(word): name for name, others in schema.items() for word in (name, *others)}
     known |= {keyword(hint.rpartition("=")[0]): hint for hint in (hints.columns if hints else ())}
-    header = read_header(Path(path), known)
+    header = read_header(path, known)
     tool = header.tool
     if tool:
         reading.facts.append(f"It is laid out as {tool} writes its results.")
@@ -124,7 +128,9 @@ def _read(source: str, header: Header, wanted: list[Column], reading: Reading) -
     """The wanted columns, as `others`, without the rows that are no data."""
     rows = islice(header.sheet.rows(), header.depth, None)
     places = [column.place for column in wanted]
-    numbers, coded = _collect(source, rows, header.depth + 1, len(header.columns), places)
+    numbers, coded = _collect(
+        source, rows, header.depth + header.sheet.first_row, len(header.columns), places
+    )
     columns = [replace(each, values=v, codes=c) for each, (v, c) in zip(wanted, coded, strict=True)]
     table = Table(source, numbers, {}, columns, header.sheet.separator, header.tool, reading)
     table = _without_filler(table, next((each.header for each in header.columns if each.header), ""))

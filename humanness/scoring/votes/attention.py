@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from humanness.scoring.arrays import Cells, Floats, Ints, cross, sums
-from humanness.scoring.votes.table import Judgements
+from humanness.scoring.votes.judgements import Judgements
 
 BIASES = np.linspace(-2, 2, 7)
 CARELESS_RATES = np.array([0.02, 0.25, 0.5, 0.75, 0.98])

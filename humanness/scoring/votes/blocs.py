@@ -15,8 +15,8 @@ from scipy.sparse import csr_array
 
 from humanness.scoring.arrays import Floats, Ints, sums
 from humanness.scoring.votes.attention import BIASES, Attention, careless_fit
+from humanness.scoring.votes.judgements import Judgements
 from humanness.scoring.votes.shares import ENOUGH
-from humanness.scoring.votes.table import Judgements
 
 THRESHOLD = 5.4
 _LOYALTY = 0.98

@@ -3,7 +3,7 @@
 import numpy as np
 
 from humanness.scoring.arrays import Floats, ratio, sums
-from humanness.scoring.votes.table import Votes
+from humanness.scoring.votes.judgements import Votes
 
 
 def reliability(votes: Votes) -> Floats:

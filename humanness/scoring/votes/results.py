@@ -23,10 +23,10 @@ from humanness.scoring.votes.document import (
     Share,
     unscored,
 )
+from humanness.scoring.votes.judgements import KINDS, Votes
 from humanness.scoring.votes.notes import MAX_COMPARED, notes_on
 from humanness.scoring.votes.reliability import reliability
 from humanness.scoring.votes.shares import Shares
-from humanness.scoring.votes.table import KINDS, Votes
 from humanness.scoring.votes.tally import Tally, control_falls_short, crowd_check, tally_votes
 
 JUDGE_WEIGHTS = ("none", "attention", "reliability")

@@ -17,7 +17,7 @@ from scipy.sparse import csr_array
 from scipy.special import stdtrit
 
 from humanness.scoring.arrays import Bools, Cells, Floats, Ints, cross, ratio, sums, wilson
-from humanness.scoring.votes.table import Judgements
+from humanness.scoring.votes.judgements import Judgements
 
 ENOUGH = 5  # With fewer judges or matches than this, a share is provisional.
 MAX_CORRELATION = 0.9

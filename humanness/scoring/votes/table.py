@@ -2,9 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import replace
 from itertools import count
-from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
@@ -13,13 +12,14 @@ from humanness.scoring.arrays import Bools, Ints
 from humanness.scoring.errors import InputError, quote
 from humanness.scoring.tables.cells import is_missing, keyword
 from humanness.scoring.tables.columns import Column
+from humanness.scoring.tables.files import Source
 from humanness.scoring.tables.headers import JSPSYCH, MTURK
 from humanness.scoring.tables.reader import Schema, Table, read_table, table_from_rows
 from humanness.scoring.tables.reading import Hints, quoted
+from humanness.scoring.votes.judgements import KINDS, Judgements, Votes
 
 Meaning = TypeVar("Meaning")
 
-KINDS = ("bot", "control", "human")
 JUDGE_HEADERS = (
     "judge id",
     "participant",
@@ -70,48 +70,7 @@ _KINDS = {0: _MACHINE, 1: "control, control bot", 2: "human, person"}
 _ASSESSMENTS = {0: "tpa, , third person, watched", 1: "fpa, first person, played"}
 
 
-@dataclass(frozen=True)
-class Judgements:
-    """One entry for each player of each verdict. Ids are codes that count from 0."""
-
-    vote: Ints
-    judge: Ints
-    clip: Ints
-    match: Ints
-    player: Ints
-    fpa: Bools
-    human: Bools  # y: the verdict calls this player human.
-    answered: Bools  # False for "unsure" and "broken".
-
-    def __len__(self) -> int:
-        return len(self.vote)
-
-    def take(self, keep: Bools) -> "Judgements":
-        if keep.all():
-            return self
-        return Judgements(*(getattr(self, part.name)[keep] for part in fields(self)))
-
-
-@dataclass(frozen=True)
-class Votes:
-    judgements: Judgements
-    names: list[str]  # By player code, as `kinds` is.
-    kinds: list[str]
-    match_ids: list[str]  # By match code.
-    count: int
-    judges: int
-    warnings: list[str]
-    reading: list[str] = field(default_factory=list)  # How a file was read.
-
-    def __len__(self) -> int:
-        return self.count
-
-    def of_kind(self, kind: str) -> Bools:
-        """Which judgements are about players of this kind."""
-        return np.array([each == kind for each in self.kinds], bool)[self.judgements.player]
-
-
-def read_votes(path: str | Path, hints: Hints | None = None, *, may_be_empty: bool = False) -> Votes:
+def read_votes(path: Source, hints: Hints | None = None, *, may_be_empty: bool = False) -> Votes:
     table = _read(path, hints, may_be_empty)
     votes = _checked(table)
     return replace(votes, reading=_account(table, votes))
@@ -126,7 +85,7 @@ def has_later_judge(table: Table) -> bool:
     return keyword(table["judge"].header) in _LATER_HEADERS
 
 
-def read_vote_rows(path: str | Path) -> tuple[list[dict[str, str]], list[dict[str, str]], list[str]]:
+def read_vote_rows(path: Source) -> tuple[list[dict[str, str]], list[dict[str, str]], list[str]]:
     """A checked file as rows to store, in the standard spellings and without repeats, then its warnings.
 
     Between the two come the same rows as release 0.1.0 stored them, if that differs.
@@ -151,33 +110,6 @@ def read_vote_rows(path: str | Path) -> tuple[list[dict[str, str]], list[dict[st
     return rows, [row | {"judge": ""} for row in rows] if has_later_judge(table) else [], votes.warnings
 
 
-def read_plays(path: str | Path) -> list[tuple[str, str]]:
-    """A table of (match, player)."""
-    table = read_table(path, {"match": COLUMNS["match"], "player": ()})
-    table.require("match", "player")
-    for column in ("match", "player"):
-        _refuse(
-            table, np.array([not row[column] for row in table.records()], bool), column, "the cell is empty."
-        )
-    return [(row["match"], row["player"]) for row in table.records()]
-
-
-def stray_plays(votes: Votes, plays: Iterable[tuple[str, str]]) -> list[str]:
-    """A warning, if any of these (match, player) is not a person's play that has a vote."""
-    people = votes.judgements.take(votes.of_kind("human"))
-    judged = {
-        (votes.match_ids[match], votes.names[player])
-        for match, player in set(zip(people.match.tolist(), people.player.tolist(), strict=True))
-    }
-    if not (strays := [play for play in plays if play not in judged]):
-        return []
-    match, player = map(quote, strays[0])
-    return [
-        f"Rows of play to leave out of the baseline that fit no vote on a person, and so change nothing: "
-        f"{len(strays)}. The first is {player} in the match {match}."
-    ]
-
-
 def read_players(table: Table) -> tuple[list[str], list[str], Ints]:
     """Check the four player columns. Gives names, their kinds, and two codes a row (-1 for nobody)."""
     names, players = _shared_codes(table["player1"], table["player2"])
@@ -185,11 +117,11 @@ def read_players(table: Table) -> tuple[list[str], list[str], Ints]:
     # R and databases write NA or NULL in both cells of an absent player. With a kind, NA is a name.
     absent = np.array([is_missing(name) for name in table["player2"].values], bool)[table["player2"].codes]
     players[absent & (kinds[:, 1] < 0), 1] = -1
-    _refuse(table, players[:, 0] < 0, "player1", "the player has no name.")
-    _refuse(table, (players[:, 1] < 0) & (kinds[:, 1] >= 0), "player2", "there is a kind but no name.")
+    table.refuse(players[:, 0] < 0, "player1", "the player has no name.")
+    table.refuse((players[:, 1] < 0) & (kinds[:, 1] >= 0), "player2", "there is a kind but no name.")
     for side in (0, 1):
         unknown = (players[:, side] >= 0) & (kinds[:, side] < 0)
-        _refuse(table, unknown, f"player{side + 1}_kind", "the kind is missing. Use bot, control or human.")
+        table.refuse(unknown, f"player{side + 1}_kind", "the kind is missing. Use bot, control or human.")
     cells = np.flatnonzero(players >= 0)
     who, what = players.ravel()[cells], kinds.ravel()[cells]
     first = np.full(len(names), len(cells))
@@ -212,7 +144,7 @@ def read_kinds(table: Table, column: str) -> list[str]:
     return [KINDS[code] if code >= 0 else "" for code in _keywords(table, column, _KINDS, blank=-1).tolist()]
 
 
-def _read(path: str | Path, hints: Hints | None = None, may_be_empty: bool = False) -> Table:
+def _read(path: Source, hints: Hints | None = None, may_be_empty: bool = False) -> Table:
     table = read_table(path, COLUMNS, hints=hints)
     if "verdict" not in table and table.tool in (JSPSYCH, MTURK):
         table = _with_verdicts(table)
@@ -270,9 +202,9 @@ def _checked(table: Table) -> Votes:
     fpa = _keywords(table, "assessment", _ASSESSMENTS) == 1
     match_ids, places = _shared_codes(*(table[name] for name in _PLACES))
     clip, match, own = places[:, 0], places[:, 1], places[:, 2:]
-    _refuse(table, (players[:, 1] < 0) & (own[:, 1] >= 0), "player2", "there is a match but no name.")
+    table.refuse((players[:, 1] < 0) & (own[:, 1] >= 0), "player2", "there is a match but no name.")
     no_clip = (clip < 0) & ~(fpa & (match >= 0))
-    _refuse(table, no_clip, "clip", "the clip is missing. Only an fpa row with a match may have none.")
+    table.refuse(no_clip, "clip", "the clip is missing. Only an fpa row with a match may have none.")
     match = np.where(match < 0, clip, match)
     # A first-person verdict is about a match, whatever its clip is called.
     clip = np.where(fpa, len(match_ids) + match, clip)
@@ -399,8 +331,3 @@ def _keywords(table: Table, name: str, spellings: Mapping[int, str], blank: int 
             raise table.error(int((column.codes == code).argmax()), name, f"{cause}. Use one of: {choices}.")
         meanings.append(meaning)
     return np.array(meanings, np.int64)[column.codes]
-
-
-def _refuse(table: Table, wrong: Bools, column: str, cause: str) -> None:
-    if wrong.any():
-        raise table.error(int(wrong.argmax()), column, cause)

@@ -9,8 +9,8 @@ from scipy.special import ndtri
 from humanness.scoring.arrays import Bools, Floats, Ints, sums
 from humanness.scoring.votes.attention import capped
 from humanness.scoring.votes.combining import Differences, humanness
+from humanness.scoring.votes.judgements import Votes
 from humanness.scoring.votes.shares import Shares, estimate, widths
-from humanness.scoring.votes.table import Votes
 
 POOL = np.array([0])  # The index of a pooled share, which is the only one of its kind.
 

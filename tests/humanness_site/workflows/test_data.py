@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 
 from clips import imports, tasks
 from humanness.scoring.errors import InputError
-from humanness.scoring.votes.table import read_plays
+from humanness.scoring.votes.outside_baseline import read_outside_baseline
 from humanness_site.cli.main import app
 from humanness_site.workflows.export import export
 from humanness_site.workflows.withdrawal import withdraw
@@ -173,7 +173,7 @@ def test_prolific_ids_in_an_import_become_codes(tmp_path):
 def test_a_play_outside_the_baseline_needs_both_cells(tmp_path):
     (path := tmp_path / "plays.csv").write_text("match,player\nm1,ada\nm2,")
     with pytest.raises(InputError, match="is empty"):
-        read_plays(path)
+        read_outside_baseline(path)
 
 
 def test_votes_are_imported_whole_and_once(tmp_path):

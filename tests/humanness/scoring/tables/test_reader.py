@@ -28,6 +28,9 @@ FORMS = {
     "utf-16": CLEAN.replace(",", "\t").encode("utf-16"),
     "utf-16 unmarked": CLEAN.encode("utf-16-le"),
     "windows-1252": CLEAN.encode("cp1252"),
+    "windows-1252 that ends as in DOS": CLEAN.encode("cp1252") + b"\x1a",
+    "utf-32": CLEAN.encode("utf-32"),
+    "utf-16 unmarked, big end first": CLEAN.encode("utf-16-be"),
     "decomposed accents": CLEAN.replace("ë", "e\u0308"),
     "header spelling": CLEAN.replace("judge,player1_kind", " PARTICIPANT ,Player 1 Kind"),
     "stray spaces": CLEAN.replace(",", " , ").replace("Zoë", '"Zoë" '),
@@ -42,6 +45,12 @@ FORMS = {
 @pytest.mark.parametrize("form", FORMS)
 def test_saved_form(write, form):
     assert read_table(write(FORMS[form]), SCHEMA).records() == RECORDS
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_the_only_accent_may_be_in_the_last_row(write, encoding):
+    table = read_table(write(("judge,name\n" + "ann,bob\n" * 100_000 + "ann,José").encode(encoding)), SCHEMA)
+    assert table["name"].values == ["bob", "José"]
 
 
 @pytest.mark.parametrize("streamed", [False, True])

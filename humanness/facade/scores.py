@@ -1,0 +1,152 @@
+"""`humanness.score`."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from humanness.facade.outcome import (
+    Columns,
+    FilePath,
+    Outcome,
+    advice_in_keywords,
+    column_hints,
+    report_path,
+    require_numbers,
+    several,
+    titled,
+)
+from humanness.scoring.errors import InputError, listing, quote
+from humanness.scoring.report.result_tables import shown_scores
+from humanness.scoring.report.terminal import results_text
+from humanness.scoring.tables.dataframes import TableOrPath, frame_of, source_of
+from humanness.scoring.tables.reading import Hints
+from humanness.scoring.votes import results
+from humanness.scoring.votes.document import SCORES, Results, Score
+from humanness.scoring.votes.outside_baseline import read_outside_baseline, stray_plays
+from humanness.scoring.votes.table import read_votes
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.figure import Figure
+
+_ESTIMATE = dict.fromkeys(("value", "low", "high"), "float64")
+_SHARE = _ESTIMATE | {"plain": "float64", "provisional": "boolean"}
+_SHARE |= dict.fromkeys(("votes", "judges", "matches"), "Int64")
+_RANKED = _SHARE | dict.fromkeys(("rank", "rank_low", "rank_high"), "Int64")
+
+
+class Scores(Outcome[Results]):
+    """What `humanness.score` returns. Printing it shows what the command shows."""
+
+    @property
+    def entrants(self) -> "pd.DataFrame":
+        """One row for each player, best first.
+
+        `humanness`, `tpa` and `fpa` are shares from 0 to 1. Each has its 95% interval, counts and ranks beside it,
+        as in `humanness_low` and `tpa_votes`. What is not known is missing, and never 0.
+        """
+
+        def column(score: str, key: str) -> str:
+            return score if key == "value" else f"{score}_{key}"
+
+        rows = [
+            {
+                **entrant,
+                **dict.fromkeys(SCORES),
+                **{column(s, key): value for s in SCORES for key, value in (entrant[s] or {}).items()},
+            }
+            for entrant in self.to_dict()["entrants"]
+        ]
+        shares = {column(score, key): kind for score in SCORES for key, kind in _RANKED.items()}
+        return frame_of(rows, {"name": str, "kind": str, "passes": "boolean", **shares, "flags": object})
+
+    @property
+    def baseline(self) -> "pd.DataFrame":
+        """People's play, pooled: one row for each score that it has."""
+        pooled = self._document["baseline"]
+        rows = [{"score": score, **share} for score in SCORES if (share := pooled[score])]
+        return frame_of(rows, {"score": str, **_SHARE, "people": "Int64"})
+
+    @property
+    def differences(self) -> "pd.DataFrame":
+        """`first` less `second` on each score, with a 95% interval. Where `second` is missing, it is the baseline."""
+        rows = [
+            {**pair, "score": score, **gap}
+            for score in SCORES
+            for pair in self._document["differences"]
+            if (gap := pair[score])
+        ]
+        return frame_of(rows, {"first": str, "second": object, "score": str, **_ESTIMATE})
+
+    def plot(self, score: Score | None = None) -> "Figure":
+        """Each player's share with its interval, against the baseline. It is of humanness, where there is one."""
+        from humanness.scoring.report.figures import score_plot
+
+        known = [each for each in SCORES if any(entrant[each] for entrant in self._document["entrants"])]
+        if not known:
+            raise InputError("There are no votes to plot.")
+        if score and score not in known:
+            raise InputError(
+                f"There is no score {quote(str(score))} to plot. The votes give {listing([*known])}."
+            )
+        return score_plot(self._document, score or shown_scores(self._document)[0]).figure
+
+    def __repr__(self) -> str:
+        return results_text(self._document)
+
+
+def score(
+    votes: TableOrPath,
+    *,
+    fpa_weight: float | None = None,
+    margin: float = 0.1,
+    judge_weights: str = "none",
+    outside_baseline: "TableOrPath | None" = None,
+    unranked: Iterable[str] | None = None,
+    column: Columns | None = None,
+    report: FilePath | None = None,
+) -> Scores:
+    """Score a vote table: how often each player is taken for a person, and whether each bot passes.
+
+    A player's TPA is the share of verdicts on clips that call it human, and its FPA is the share of those from
+    people who played it. "Not sure" counts as not human. Humanness is `fpa_weight`·FPA + (1 − `fpa_weight`)·TPA.
+    Intervals are Wilson's, widened for votes that share a judge or a match.
+
+    Ten judges each see a match of their own, and six call the bot human:
+
+    >>> import pandas as pd
+    >>> votes = pd.DataFrame({"judge": range(10), "clip": range(10), "player1": "mirror", "player1_kind": "bot"})
+    >>> votes["verdict"] = ["human"] * 6 + ["bot"] * 4
+    >>> score(votes).entrants[["humanness", "humanness_low", "humanness_high"]].round(3).values.tolist()
+    [[0.6, 0.268, 0.86]]
+
+    Args:
+        votes: A DataFrame, which is left unchanged, or the path of a CSV, TSV or xlsx file.
+        fpa_weight: From 0 to 1. Without it, the kinds of vote that the table holds share the weight evenly.
+        margin: How far below people a bot may lie and still pass. 0.1 is ten points.
+        judge_weights: "none", "attention" (careless judges count less) or "reliability" (BotPrize's rule).
+        outside_baseline: A table of people's play to leave out of the baseline, by `match` and `player`.
+        unranked: Bots to give no rank.
+        column: Other names for the table's columns, as in {"Rater": "judge"}. None as a name leaves one out.
+        report: An HTML file to write, with figures, tables and a methods paragraph.
+
+    Raises:
+        InputError: The table or an option is wrong. The message names the cause and, in a table, the cell.
+    """
+    with advice_in_keywords():
+        require_numbers(fpa_weight=fpa_weight, margin=margin)
+        method = results.Method(fpa_weight, str(judge_weights).strip().lower(), float(margin))
+        source = source_of(votes, "votes")
+        listed = None if outside_baseline is None else source_of(outside_baseline, "outside_baseline")
+        path = report_path(report, [source, listed])
+        table = read_votes(source, Hints(column_hints(column)), may_be_empty=True)
+        if strangers := set(without_rank := several(unranked)) - set(table.names):
+            raise InputError(f"--unranked names {quote(min(strangers))}, who is not in {source}.")
+        outside = read_outside_baseline(listed) if listed else []
+        doubts = table.warnings + stray_plays(table, outside)
+        scored = results.score(table, method, outside_baseline=outside, unranked=without_rank)
+        if path:
+            from humanness.scoring.report.page import report_html, save_report
+
+            title = titled("Humanness", source)
+            save_report(path, report_html(scored, title=title, warnings=doubts, reading=table.reading))
+    return Scores(scored, table.reading, doubts)
