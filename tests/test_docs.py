@@ -92,6 +92,12 @@ def test_pages_that_the_code_names_exist():
     assert named and [page for page in named if not (ROOT / page).exists()] == []
 
 
+def test_files_that_the_architecture_page_names_exist():
+    page = (ROOT / "docs/contributors/architecture.md").read_text().replace("NAME", "kitchen")
+    named = re.findall(r"`(\w+/[\w/.]*\w[./]\w*)`", page)
+    assert named and [path for path in named if not (ROOT / path).exists()] == []
+
+
 def verbs(command, words=()):
     if not hasattr(command, "commands"):
         yield " ".join(words), command
