@@ -30,9 +30,6 @@ _BALLOTS = f"""
 _ADD = """
     INSERT INTO judging_ballot (code, participant_id, clip_id, second_id, counts, held_until, verdict)
     VALUES (%s, %s, %s, %s, %s, %s, '') RETURNING id"""
-_FILL = f"""
-    UPDATE judging_ballot SET held_until = NULL, cast_at = %s, verdict = %s,
-    {", ".join(f"{name} = %s" for name in DETAILS)} WHERE id = %s"""
 
 
 class Over(Exception):
@@ -67,19 +64,15 @@ def _offers(columns: list[Any]) -> list[Offer]:
 
 
 class BallotStore:
-    def __init__(self, participant: Participant) -> None:
-        self.sql, self.participant, self.changes = Sql(), participant, LoadChanges()
-        lock = " FOR NO KEY UPDATE" if self.sql.locks_rows else ""
-        if not (found := self.sql.rows(_JUDGE + lock, participant.pk)):
-            raise Over
-        participant.exclusion = found[0][0]
+    """Anyone may read one. To change it, get it from `ballots_of`."""
+
+    def __init__(self, participant: Participant, sql: Sql) -> None:
+        self.sql, self.participant, self.changes = sql, participant, LoadChanges()
         self.open: list[OpenBallot] = []
         self.cast: dict[str, list[Offer]] = {}  # by code
         self._taken_back: list[Offer] = []
-        # A statement of its own: one that had waited for the lock would not see what was done meanwhile.
-        rows = self.sql.rows(_BALLOTS, participant.study_id, participant.pk)
-        if rows and rows[0][0] == Study.State.CLOSED:
-            raise Over
+        rows = self._read()
+        self.study_has_closed = bool(rows) and rows[0][0] == Study.State.CLOSED
         for _, pk, code, counts, is_held, started_at, verdict, *clips in rows:
             if verdict == Ballot.TAKEN_BACK:
                 self._taken_back += _offers(clips)
@@ -88,13 +81,26 @@ class BallotStore:
             else:
                 self.open.append(OpenBallot(pk, code, counts, is_held, aware(started_at), _offers(clips)))
 
+    def _read(self) -> list[tuple[Any, ...]]:
+        return self.sql.rows(_BALLOTS, self.participant.study_id, self.participant.pk)
+
+    def _insert(self, ballot: OpenBallot, held_until: datetime | None) -> int:
+        first, second = ballot.clips[0].pk, ballot.clips[1].pk if ballot.clips[1:] else None
+        values = (ballot.code, self.participant.pk, first, second, ballot.counts, held_until)
+        return int(self.sql.rows(_ADD, *values)[0][0])
+
+    def _update(self, ballot: OpenBallot, **values: object) -> None:
+        columns = ", ".join(f"{name} = %s" for name in values)
+        self.sql.run(f"UPDATE judging_ballot SET {columns} WHERE id = %s", *values.values(), ballot.pk)
+
+    @property
+    def spent(self) -> list[str]:
+        """The matches of the ballots that are cast or taken back."""
+        return [clip.match for clips in (self._taken_back, *self.cast.values()) for clip in clips]
+
     @property
     def seen(self) -> list[str]:
-        return [
-            clip.match
-            for clips in (self._taken_back, *self.cast.values(), *(each.clips for each in self.open))
-            for clip in clips
-        ]
+        return self.spent + [clip.match for ballot in self.open for clip in ballot.clips]
 
     def _load(self, ballot: OpenBallot, change: int) -> None:
         for clip in ballot.clips:
@@ -110,17 +116,12 @@ class BallotStore:
 
     def add(self, clips: list[Offer]) -> None:
         ballot = OpenBallot(0, secrets.token_hex(10), self.participant.counts, False, None, clips)
-        second = clips[1].pk if clips[1:] else None
-        values = (ballot.code, self.participant.pk, clips[0].pk, second, ballot.counts, self._hold(ballot))
-        [(ballot.pk,)] = self.sql.rows(_ADD, *values)
+        ballot.pk = self._insert(ballot, self._hold(ballot))
         self.open.append(ballot)
 
     def discard(self, ballot: OpenBallot) -> None:
         if ballot.started_at:
-            statement = (
-                "UPDATE judging_ballot SET verdict = %s, started_at = NULL, held_until = NULL WHERE id = %s"
-            )
-            self.sql.run(statement, Ballot.TAKEN_BACK, ballot.pk)
+            self._update(ballot, verdict=Ballot.TAKEN_BACK, started_at=None, held_until=None)
             self._taken_back += ballot.clips
         else:
             self.sql.run("DELETE FROM judging_ballot WHERE id = %s", ballot.pk)
@@ -132,11 +133,11 @@ class BallotStore:
         """A clock that is running runs on, unless ours was set back to before its start. The hold begins anew."""
         now = timezone.now()
         ballot.started_at = min(ballot.started_at or now, now)
-        statement = "UPDATE judging_ballot SET started_at = %s, held_until = %s WHERE id = %s"
-        self.sql.run(statement, ballot.started_at, self._hold(ballot), ballot.pk)
+        self._update(ballot, started_at=ballot.started_at, held_until=self._hold(ballot))
 
     def fill(self, ballot: OpenBallot, verdict: str, details: Mapping[str, float | None]) -> None:
-        self.sql.run(_FILL, timezone.now(), verdict, *map(details.get, DETAILS), ballot.pk)
+        given = {name: details.get(name) for name in DETAILS}
+        self._update(ballot, held_until=None, cast_at=timezone.now(), verdict=verdict, **given)
         if ballot.counts:
             self.changes.votes[ballot.clips[0].pk] += 1
             if not ballot.is_held:
@@ -145,10 +146,20 @@ class BallotStore:
         self.cast[ballot.code] = ballot.clips
 
 
+def _lock_judge(sql: Sql, participant: Participant) -> list[tuple[Any, ...]]:
+    return sql.rows(_JUDGE + (" FOR NO KEY UPDATE" if sql.locks_rows else ""), participant.pk)
+
+
 @contextmanager
 def ballots_of(participant: Participant) -> Iterator[BallotStore]:
     """It locks the participant's row, so that two tabs take turns. All is committed when the block ends."""
     with transaction.atomic():
-        store = BallotStore(participant)
+        if not (found := _lock_judge(sql := Sql(), participant)):
+            raise Over
+        participant.exclusion = found[0][0]
+        # Read by a statement of its own: one that had waited for the lock would not see what was done meanwhile.
+        store = BallotStore(participant, sql)
+        if store.study_has_closed:
+            raise Over
         yield store
-        store.changes.save(store.sql)
+        store.changes.save(sql)

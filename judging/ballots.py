@@ -7,7 +7,6 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from clips.models import match_key
 from judging.ballot_store import BallotStore, OpenBallot, ballots_of
 from judging.choice import choose_clips
 from judging.clip_load import LoadChanges, clips_of, count_afresh
@@ -21,10 +20,6 @@ from studies.sql import Sql
 CLOCK_SLACK = 0.25
 _SWEEP = 200  # holds in one transaction, which votes may have to wait for
 _SWEEPS = 25  # transactions in one go
-_SEEN = f"""
-    SELECT b.cast_at IS NOT NULL, {match_key("c")}, {match_key("d")}
-    FROM judging_ballot b JOIN clips_clip c ON c.id = b.clip_id LEFT JOIN clips_clip d ON d.id = b.second_id
-    WHERE b.participant_id = %s AND b.verdict != ''"""
 
 
 class Refused(Exception):
@@ -82,9 +77,8 @@ def deal(participant: Participant) -> Hand:
 
 def has_more(participant: Participant) -> bool:
     """Whether a deal would give this judge a clip. It reserves none."""
-    rows = (sql := Sql()).rows(_SEEN, participant.pk)
-    seen = [match for row in rows for match in row[1:] if match]
-    return bool(choose_clips(participant, sum(row[0] for row in rows), seen, sql))
+    store = BallotStore(participant, Sql())
+    return bool(choose_clips(participant, len(store.cast), store.spent, store.sql))
 
 
 def _current(store: BallotStore, code: str) -> OpenBallot:

@@ -3,7 +3,7 @@
 import json
 import random
 from collections.abc import Collection, Iterator, Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from clips.models import Clip, match_key
 from judging.quality import control_places
@@ -68,14 +68,19 @@ class _Shelf:
     def __init__(self, sql: Sql, participant: Participant, seen: Collection[str]) -> None:
         self._sql, self._participant, self._seen = sql, participant, seen
 
-    def _least_loaded(
+    def _candidates(
         self, kind: str, pool: str, beside: str, condition: str, *values: object
-    ) -> Offer | None:
-        rows = self._sql.rows(
+    ) -> list[tuple[Any, ...]]:
+        return self._sql.rows(
             f"""{_LEAST_LOADED} (%s{", %s" * len(self._seen)}) {condition}
             ORDER BY c.load, c.lot LIMIT {_EQUALS if self._sql.locks_rows else 1}""",
             *(self._participant.study_id, kind, pool, self._participant.pk, beside, *self._seen, *values),
         )
+
+    def _least_loaded(
+        self, kind: str, pool: str, beside: str, condition: str, *values: object
+    ) -> Offer | None:
+        rows = self._candidates(kind, pool, beside, condition, *values)
         least = [row for row in rows if row[-1] == rows[0][-1]]
         return Offer(*random.choice(least)[:-1]) if least else None
 

@@ -37,15 +37,20 @@ def member_of(slug: str, cookies: Mapping[str, str]) -> User | None:
     return user if isinstance(user, User) and user.memberships.filter(study__slug=slug).exists() else None
 
 
+def _by_token(token_hash: str) -> Participant | None:
+    if not (rows := Sql().rows(_BY_TOKEN, token_hash)):
+        return None
+    participant = _PARTICIPANT.instance(rows[0])
+    participant.study = _STUDY.instance(rows[0][len(_PARTICIPANT) :])
+    return participant
+
+
 def find_participant(slug: str, cookies: Mapping[str, str]) -> Participant | None:
     """A study's own members are never anything but their preview, whatever other cookie they hold."""
     if user := member_of(slug, cookies):
         return Participant.objects.select_related("study").filter(study__slug=slug, user=user).first()
-    if not cookies.get(COOKIE) or not (rows := Sql().rows(_BY_TOKEN, digest(cookies[COOKIE]))):
-        return None
-    participant = _PARTICIPANT.instance(rows[0])
-    participant.study = _STUDY.instance(rows[0][len(_PARTICIPANT) :])
-    return participant if participant.study.slug == slug else None
+    participant = _by_token(digest(cookies[COOKIE])) if cookies.get(COOKIE) else None
+    return participant if participant and participant.study.slug == slug else None
 
 
 def speak_as(study: Study) -> None:
