@@ -9,7 +9,7 @@ FOLDERS = {
     "play": ("games", "live", "sandbox"),
     "recording": ("kitchen_view", "render"),
     "scoring": ("coverage", "score"),
-    "voting": ("votes",),
+    "voting": ("ballot_sql", "votes"),
 }
 MODULES = {name: f"benchmarks.{folder}.{name}" for folder, names in FOLDERS.items() for name in names}
 

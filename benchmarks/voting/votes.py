@@ -72,10 +72,10 @@ class Crowd:
         return self._helper(*self._size)
 
     async def measure(
-        self, what: str, act: Callable[[Judge], Awaitable[object]], most: int | None = None
+        self, what: str, act: Callable[[Judge], Awaitable[object]], which: slice = slice(None)
     ) -> None:
         """Connections are made beforehand: their cost would swell the yardstick's as much as a vote's."""
-        judges = self._judges[:most]
+        judges = self._judges[which]
         for judge in judges:
             await judge.connect()
         await judges[-1].ask("/healthz")  # so the server has accepted them all
@@ -91,7 +91,7 @@ class Crowd:
     async def join(self, judges: int) -> None:
         self._judges = [Judge(self.site.url, SLUG, seed) for seed in range(judges)]
         await self.measure("join", Judge.join)
-        await self.measure("warm_up", lambda judge: judge.ask("/bare", {}), READERS)
+        await self.measure("warm_up", lambda judge: judge.ask("/bare", {}), slice(READERS))
 
     async def round(self, number: int) -> None:
         await self.measure("bare", lambda judge: judge.ask("/bare", {}))
@@ -109,14 +109,17 @@ class Crowd:
         await self.read("debrief", "debrief/")
 
     async def read(self, what: str, page: str, most: int = READERS) -> None:
-        await self.measure(what, lambda judge: judge.ask(judge.base + page), most)
+        await self.measure(what, lambda judge: judge.ask(judge.base + page), slice(most))
 
     def cost(self, what: str) -> float:
         return mean(self._web[what]) + mean(self._server[what])
 
+    def round_costs(self, what: str) -> list[float]:
+        return [web + server for web, server in zip(self._web[what], self._server[what], strict=True)]
+
     def page_cost(self, what: str) -> float:
         """Its rounds are short, so that one pause to collect garbage would sway their mean."""
-        return median(map(sum, zip(self._web[what], self._server[what], strict=True)))
+        return median(self.round_costs(what))
 
     def check(self) -> int:
         """That every acknowledged vote is stored and tallied once, and no other. Returns how many."""
