@@ -7,8 +7,9 @@ from django.db.models import Count, Q, QuerySet
 from humanness.scoring.questionnaires.answers import answers_from_rows
 from humanness.scoring.questionnaires.scales import scale_means
 from humanness.scoring.votes.document import Results
+from humanness.scoring.votes.method import Method
 from humanness.scoring.votes.notes import notes_that_apply
-from humanness.scoring.votes.results import Method, score
+from humanness.scoring.votes.results import score
 from humanness.scoring.votes.table import votes_from_rows
 from judging import records
 from judging.eligibility import build_records
@@ -20,7 +21,9 @@ from studies.roster import bots
 
 def method_of(study: Study) -> Method:
     scoring = study.protocol.scoring
-    return Method(fpa_weight=scoring.fpa_weight, judge_weights=scoring.judge_weights, margin=scoring.margin)
+    return Method(
+        fpa_weight=scoring.fpa_weight, judge_weights=scoring.judge_weights, margin=scoring.margin, version=1
+    )
 
 
 def ballots_in_whole_batches(study: Study) -> int:

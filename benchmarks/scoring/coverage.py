@@ -15,7 +15,8 @@ import numpy as np
 from benchmarks.scoring.crowd import Crowd
 from benchmarks.scoring.serving import BOARD, finds_best, votes_to_place
 from humanness.scoring.votes.document import Results, Score, having
-from humanness.scoring.votes.results import Method, score
+from humanness.scoring.votes.method import Method
+from humanness.scoring.votes.results import score
 
 SHARES = (0.1, 0.25, 0.4, 0.5, 0.6, 0.75)
 BASELINE = 0.65

@@ -22,7 +22,8 @@ import pandas as pd
 from benchmarks.scoring.crowd import Crowd
 from humanness.scoring.arrays import cross
 from humanness.scoring.votes.judgements import Votes
-from humanness.scoring.votes.results import Method, score
+from humanness.scoring.votes.method import Method
+from humanness.scoring.votes.results import score
 from humanness.scoring.votes.table import COLUMNS, read_votes
 
 _ROOT = Path(__file__).parents[2]

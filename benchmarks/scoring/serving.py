@@ -7,7 +7,8 @@ import numpy as np
 from benchmarks.scoring.crowd import Crowd
 from humanness.scoring.planning.allocation import ballot_shares, matches_wanted
 from humanness.scoring.votes.document import Results
-from humanness.scoring.votes.results import Method, score
+from humanness.scoring.votes.method import Method
+from humanness.scoring.votes.results import score
 
 BOARD = tuple(points / 100 for points in range(20, 70, 5))
 _CLIPS_PER_JUDGE = 20

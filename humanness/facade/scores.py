@@ -21,17 +21,21 @@ from humanness.scoring.tables.dataframes import TableOrPath, frame_of, source_of
 from humanness.scoring.tables.reading import Hints
 from humanness.scoring.votes import results
 from humanness.scoring.votes.document import SCORES, Results, Score
+from humanness.scoring.votes.method import LATEST, REACH, Method
 from humanness.scoring.votes.outside_baseline import read_outside_baseline, stray_plays
 from humanness.scoring.votes.table import read_votes
+from humanness.scoring.votes.tries import read_tries, tries_by_bot
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
 
 _ESTIMATE = dict.fromkeys(("value", "low", "high"), "float64")
-_SHARE = _ESTIMATE | {"plain": "float64", "provisional": "boolean"}
+_SHARE = _ESTIMATE | {"plain": "float64", "undecided": "float64", "provisional": "boolean"}
 _SHARE |= dict.fromkeys(("votes", "judges", "matches"), "Int64")
 _RANKED = _SHARE | dict.fromkeys(("rank", "rank_low", "rank_high"), "Int64")
+_RANKED |= dict.fromkeys(("adjusted", "adjusted_low", "adjusted_high"), "float64")
+_TEST = {"outcome": object, "line": "float64", "tries": "Int64"}
 
 
 class Scores(Outcome[Results]):
@@ -48,16 +52,20 @@ class Scores(Outcome[Results]):
         def column(score: str, key: str) -> str:
             return score if key == "value" else f"{score}_{key}"
 
-        rows = [
-            {
-                **entrant,
-                **dict.fromkeys(SCORES),
-                **{column(s, key): value for s in SCORES for key, value in (entrant[s] or {}).items()},
-            }
-            for entrant in self.to_dict()["entrants"]
-        ]
+        rows = []
+        for entrant in self.to_dict()["entrants"]:
+            row: dict[str, object] = {**entrant, **(entrant.get("pass_test") or {}), **dict.fromkeys(SCORES)}
+            for score in SCORES:
+                if share := entrant[score]:
+                    adjusted = {
+                        column("adjusted", key): each for key, each in (share.get("adjusted") or {}).items()
+                    }
+                    row |= {column(score, key): each for key, each in {**share, **adjusted}.items()}
+            rows.append(row)
         shares = {column(score, key): kind for score in SCORES for key, kind in _RANKED.items()}
-        return frame_of(rows, {"name": str, "kind": str, "passes": "boolean", **shares, "flags": object})
+        return frame_of(
+            rows, {"name": str, "kind": str, "passes": "boolean", **_TEST, **shares, "flags": object}
+        )
 
     @property
     def baseline(self) -> "pd.DataFrame":
@@ -99,6 +107,10 @@ def score(
     *,
     fpa_weight: float | None = None,
     margin: float = 0.1,
+    method: int = LATEST,
+    reach: float | None = None,
+    running: bool = False,
+    tries: "TableOrPath | None" = None,
     judge_weights: str = "none",
     outside_baseline: "TableOrPath | None" = None,
     unranked: Iterable[str] | None = None,
@@ -109,7 +121,8 @@ def score(
 
     A player's TPA is the share of verdicts on clips that call it human, and its FPA is the share of those from
     people who played it. "Not sure" counts as not human. Humanness is `fpa_weight`·FPA + (1 − `fpa_weight`)·TPA.
-    Intervals are Wilson's, widened for votes that share a judge or a match.
+    Intervals are Wilson's, widened for votes that share a judge or a match. A bot passes if it is shown to lie
+    within `margin` of people, and to have come `reach` of the way to them from a control that acts at random.
 
     Ten judges each see a match of their own, and six call the bot human:
 
@@ -123,6 +136,10 @@ def score(
         votes: A DataFrame, which is left unchanged, or the path of a CSV, TSV or xlsx file.
         fpa_weight: From 0 to 1. Without it, the kinds of vote that the table holds share the weight evenly.
         margin: How far below people a bot may lie and still pass. 0.1 is ten points.
+        method: 2, or 1 for exactly what release 0.1.0 gave. Method 1 has no `reach`, `running` or `tries`.
+        reach: How much of the way from the control to people a bot must come. The default is 0.82, and 0 turns it off.
+        running: Widen the intervals so that they hold at every look, for votes that are still coming in.
+        tries: A table of each `author` and the number of `builds` that they tried, with those that have no votes.
         judge_weights: "none", "attention" (careless judges count less) or "reliability" (BotPrize's rule).
         outside_baseline: A table of people's play to leave out of the baseline, by `match` and `player`.
         unranked: Bots to give no rank.
@@ -133,17 +150,22 @@ def score(
         InputError: The table or an option is wrong. The message names the cause and, in a table, the cell.
     """
     with advice_in_keywords():
-        require_numbers(fpa_weight=fpa_weight, margin=margin)
-        method = results.Method(fpa_weight, str(judge_weights).strip().lower(), float(margin))
+        require_numbers(fpa_weight=fpa_weight, margin=margin, reach=reach)
+        if method == 1 and (reach is not None or tries is not None):
+            raise InputError("Method 1 has no reach, and counts no tries. Leave those out, or use method 2.")
+        weights, part = str(judge_weights).strip().lower(), REACH if reach is None else float(reach)
+        settings = Method(fpa_weight, weights, float(margin), method, part, bool(running))
         source = source_of(votes, "votes")
         listed = None if outside_baseline is None else source_of(outside_baseline, "outside_baseline")
-        path = report_path(report, [source, listed])
-        table = read_votes(source, Hints(column_hints(column)), may_be_empty=True)
+        counted = None if tries is None else source_of(tries, "tries")
+        path = report_path(report, [source, listed, counted])
+        table = read_votes(source, Hints(column_hints(column)), may_be_empty=True, authors=method > 1)
         if strangers := set(without_rank := several(unranked)) - set(table.names):
             raise InputError(f"--unranked names {quote(min(strangers))}, who is not in {source}.")
         outside = read_outside_baseline(listed) if listed else []
-        doubts = table.warnings + stray_plays(table, outside)
-        scored = results.score(table, method, outside_baseline=outside, unranked=without_rank)
+        tried, on_tries = tries_by_bot(table.authors, read_tries(counted) if counted else None)
+        doubts = table.warnings + stray_plays(table, outside) + on_tries
+        scored = results.score(table, settings, outside_baseline=outside, unranked=without_rank, tries=tried)
         if path:
             from humanness.scoring.report.page import report_html, save_report
 

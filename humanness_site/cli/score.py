@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 import humanness
+from humanness.scoring.votes.method import LATEST, REACH
 from humanness_site.cli.output import JsonFlag, err, out, print_json, refuse, warn
 
 if TYPE_CHECKING:
@@ -16,6 +17,9 @@ if TYPE_CHECKING:
 
 ReportOption = Annotated[
     Path | None, typer.Option(metavar="FILE.html", help="Also write a report with figures and tables.")
+]
+MethodOption = Annotated[
+    int, typer.Option(metavar="1|2", help="The version of the statistics. 1 gives what release 0.1.0 gave.")
 ]
 ColumnOption = Annotated[
     list[str] | None,
@@ -57,6 +61,20 @@ def score(
     margin: Annotated[
         float, typer.Option(metavar="M", help="How far below the human baseline a bot may lie and pass.")
     ] = 0.1,
+    method: MethodOption = LATEST,
+    reach: Annotated[
+        float | None,
+        typer.Option(
+            metavar="R",
+            help=f"How much of the way from the control to people a bot must come. Default: {REACH}. 0 turns it off.",
+        ),
+    ] = None,
+    running: Annotated[
+        bool, typer.Option("--running", help="Widen the intervals, for votes that are still coming in.")
+    ] = False,
+    tries: Annotated[
+        Path | None, typer.Option(metavar="TABLE", help="How many builds each author tried: author, builds.")
+    ] = None,
     judge_weights: Annotated[
         str, typer.Option(metavar="none|attention|reliability", help="How much each judge counts.")
     ] = "none",
@@ -79,6 +97,10 @@ def score(
         votes,
         fpa_weight=fpa_weight,
         margin=margin,
+        method=method,
+        reach=reach,
+        running=running,
+        tries=tries,
         judge_weights=judge_weights,
         outside_baseline=outside_baseline,
         unranked=unranked,

@@ -181,6 +181,7 @@ def export(study: Study, folder: Path, *, videos: bool = False, replays: bool = 
     unranked = [name for name, build in builds.items() if build.flags and name in votes.names]
     results = score(votes, method, outside_baseline=outside, unranked=unranked)
     options = [
+        f"--method={method.version}",
         f"--fpa-weight={method.fpa_weight}",
         f"--margin={method.margin}",
         f"--judge-weights={method.judge_weights}",

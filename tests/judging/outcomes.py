@@ -4,8 +4,9 @@ import json
 
 from django.utils import timezone
 
+from humanness.scoring.votes.method import Method
 from humanness.scoring.votes.picks import Picked, score_picks
-from humanness.scoring.votes.results import Method, score
+from humanness.scoring.votes.results import score
 from humanness.scoring.votes.table import votes_from_rows
 from judging.models import Standings
 

@@ -99,13 +99,14 @@ def test_its_backup_restores_whole(release, transactional_db, settings, tmp_path
 
 @each_release
 def test_its_votes_score_as_they_did(release, monkeypatch):
-    scored = command("score", release / "votes.csv", "--json")
-    assert_holds(json.loads(scored), content(release / "results.json"))
+    kept = content(release / "results.json")
+    method = ("--method", kept["method"]["version"])
+    assert_holds(json.loads(command("score", release / "votes.csv", *method, "--json")), kept)
     monkeypatch.chdir(folder := release / "exports/videos")
     words = shlex.split(
         re.search(r"^    humanness (score .*)", (folder / "codebook.md").read_text(), re.M)[1]
     )
-    assert_holds(json.loads(command(*words)), content(folder / "results.json"))
+    assert_holds(json.loads(command(*words, *method)), content(folder / "results.json"))
 
 
 @each_release

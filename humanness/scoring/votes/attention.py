@@ -7,6 +7,10 @@ or lose weight on P.
 
 With the starting prior of 0.8, votes that are 20 times likelier from a careless judge than from an
 attentive one give the weight 0.8 / (0.8 + 0.2·20) = 0.17.
+
+Method 2 also learns how common each kind of careless judge is, and gives no weight to a judge who is mostly
+undecided. A judge with the weight w may still be careless, and then says "human" at their usual rate r. So it counts
+(y − (1 − w)·r)/w in place of y, with the weight w². At w = 0.8 and r = 0.5, "human" counts 1.125 and "bot" −0.125.
 """
 
 from dataclasses import dataclass
@@ -14,7 +18,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from humanness.scoring.arrays import Cells, Floats, Ints, cross, sums
+from humanness.scoring.arrays import Bools, Cells, Floats, Ints, cross, ratio, sums
 from humanness.scoring.votes.judgements import Judgements
 
 BIASES = np.linspace(-2, 2, 7)
@@ -22,6 +26,9 @@ CARELESS_RATES = np.array([0.02, 0.25, 0.5, 0.75, 0.98])
 _BIAS_PRIOR = np.exp(-0.5 * (BIASES / 0.8) ** 2) / np.exp(-0.5 * (BIASES / 0.8) ** 2).sum()
 _PSEUDO_VOTES = 8
 _ROUNDS = 4
+_PRIOR_STEPS = 10
+_ATTENTIVE = 0.5, 0.98  # The least and the most of a crowd that is taken to be watching.
+_ENOUGH_FOR_A_RATE = 6
 _LOG_RANGE = 60  # Single precision holds e to this power, and odds beyond it are as good as certain.
 
 
@@ -31,19 +38,27 @@ class Attention:
     weight: Floats  # By pair.
     bias: NDArray[np.float32]  # How well each of BIASES fits the judge's other clips: a column a pair.
     expected: Floats  # m, by judgement.
+    usual_rate: Floats  # r, by pair. NaN where the judge has too few other judgements to show it.
+
+    def corrected(self, human: Bools) -> tuple[Floats, Floats]:
+        """Method 2's weight and outcome of each judgement."""
+        w, r = self.weight[self.pairs.of_row], self.usual_rate[self.pairs.of_row]
+        return w * w, np.where(np.isnan(r) | (w == 0), human, ratio(human - (1 - w) * r, w))
 
 
-def fit_attention(judgements: Judgements) -> Attention:
+def fit_attention(judgements: Judgements, version: int) -> Attention:
     pairs = cross(judgements.player, judgements.judge)
     answered, human = judgements.answered, judgements.human
     elsewhere = _Elsewhere(judgements, pairs)
     crowd = _Crowd(judgements)
-    careless = careless_fit(elsewhere(human), elsewhere(answered & ~human))
+    yes, no, undecided = (np.rint(elsewhere(said)) for said in (human, answered & ~human, ~answered))
+    others = yes + no + undecided
+    mixture = _EvenMixture(yes, no) if version == 1 else _LearntMixture(yes, no, undecided <= others / 2 + 1)
     sign = np.where(human, -1, 1).astype(np.float32)
     # With odds o of the answer not given, an answer's likelihood is 1 / (1 + o).
     tilts = [np.exp(sign * np.float32(bias)) * answered for bias in BIASES]
     fits = np.empty((len(BIASES), len(pairs)), np.float32)
-    weight, prior = np.ones(len(pairs)), 0.8
+    weight = np.ones(len(pairs))
     for _ in range(_ROUNDS):
         expected = crowd.expected(weight[pairs.of_row] * answered)
         odds = (np.where(human, 1 - expected, expected) / np.where(human, expected, 1 - expected)).astype(
@@ -53,16 +68,52 @@ def fit_attention(judgements: Judgements) -> Attention:
             fits[n] = np.log(_BIAS_PRIOR[n]) - elsewhere(np.log(1 + odds * tilt))
         peak = fits.max(axis=0)
         bias = np.exp(np.maximum(fits - peak, -_LOG_RANGE))
-        evidence = peak + np.log(bias.sum(axis=0)) - careless
-        weight = 1 / (1 + (1 - prior) / prior * np.exp(-np.clip(evidence, -_LOG_RANGE, _LOG_RANGE)))
-        prior = float(np.clip(weight.mean(), 0.5, 0.98))
-    return Attention(pairs, weight, bias / bias.sum(axis=0), expected)
+        weight = mixture.attentive(peak + np.log(bias.sum(axis=0)))
+    rate = np.where(others >= _ENOUGH_FOR_A_RATE, (yes + 1) / (others + 2), np.nan)
+    return Attention(pairs, weight, bias / bias.sum(axis=0), expected, rate)
+
+
+class _EvenMixture:
+    """Method 1's: every kind of careless judge is as common as the next."""
+
+    def __init__(self, human: Floats, bot: Floats) -> None:
+        self._careless, self._prior = careless_fit(human, bot), 0.8
+
+    def attentive(self, fit: Floats) -> Floats:
+        """The probability that each judge watches, from the log likelihood of their answers if they do."""
+        evidence = np.clip(fit - self._careless, -_LOG_RANGE, _LOG_RANGE)
+        weight = 1 / (1 + (1 - self._prior) / self._prior * np.exp(-evidence))
+        self._prior = float(np.clip(weight.mean(), *_ATTENTIVE))
+        return weight
+
+
+class _LearntMixture:
+    """Method 2's: how common each of the six kinds of judge is comes from those who mostly decide."""
+
+    def __init__(self, human: Floats, bot: Floats, decides: Bools) -> None:
+        self._careless, self._decides = _careless_fits(human, bot).astype(np.float32), decides
+        self._prior = np.array([0.8, *[0.04] * len(CARELESS_RATES)], np.float32)
+
+    def attentive(self, fit: Floats) -> Floats:
+        fits = np.vstack([fit.astype(np.float32), self._careless])
+        likelihood = np.exp(np.maximum(fits - fits.max(axis=0), -_LOG_RANGE))
+        for _ in range(_PRIOR_STEPS):
+            counts = 1 + self._prior * (likelihood @ (self._decides / (self._prior @ likelihood)))
+            watching = np.clip(counts[0] / counts.sum(), *_ATTENTIVE)
+            self._prior = np.array([watching, *((1 - watching) * counts[1:] / counts[1:].sum())], np.float32)
+        parts = self._prior[:, None] * likelihood.astype(np.float64)
+        return self._decides * parts[0] / parts.sum(axis=0)
+
+
+def _careless_fits(human: NDArray, bot: NDArray) -> Floats:
+    """The log likelihood of so many "human" and "bot" answers, with a row for each careless rate."""
+    return np.outer(np.log(CARELESS_RATES), human) + np.outer(np.log1p(-CARELESS_RATES), bot)
 
 
 def careless_fit(human: Floats, bot: Floats) -> Floats:
-    """The log likelihood of so many "human" and "bot" answers from a judge who does not watch."""
+    """The same from a careless judge of any rate."""
     counts = cross(np.rint(human).astype(np.int64), np.rint(bot).astype(np.int64))
-    fits = np.outer(np.log(CARELESS_RATES), counts.group) + np.outer(np.log1p(-CARELESS_RATES), counts.member)
+    fits = _careless_fits(counts.group, counts.member)
     return (np.logaddexp.reduce(fits, axis=0) - np.log(len(CARELESS_RATES)))[counts.of_row]
 
 

@@ -20,7 +20,8 @@ from humanness.scoring.votes.shares import ENOUGH
 
 THRESHOLD = 5.4
 _LOYALTY = 0.98
-_BLOC_SIZES = np.array([0, 0.015, 0.04, 0.07, 0.11, 0.17, 0.27, 0.45], np.float32)
+_BLOC_SIZES = np.array([0, 0.015, 0.04, 0.07, 0.11, 0.17, 0.27, 0.45, 0.65, 0.85], np.float32)
+_METHOD_1_SIZES = 8
 # Bias, taste and shift lie on one grid, so a judge's likelihood is needed only at its points.
 _STEP = float(BIASES[1] - BIASES[0])
 _SHIFTS = np.arange(-3, 3)
@@ -36,7 +37,8 @@ _BETWEEN = np.vander(np.linspace(_SHIFTS[0], _SHIFTS[-1], 1001), len(_SHIFTS)) @
 _BATCH = 8192
 
 
-def find_blocs(judgements: Judgements, attention: Attention, players: Ints) -> set[int]:
+def find_blocs(judgements: Judgements, attention: Attention, players: Ints, version: int) -> set[int]:
+    sizes = _BLOC_SIZES[:_METHOD_1_SIZES] if version == 1 else _BLOC_SIZES
     pairs = attention.pairs
     answered = np.flatnonzero(judgements.answered)
     # Sorting by pair also sorts by player. A sparse matrix does it by counting, in linear time.
@@ -49,7 +51,7 @@ def find_blocs(judgements: Judgements, attention: Attention, players: Ints) -> s
     for player, start, end in zip(players.tolist(), starts, ends, strict=True):
         if end - start < ENOUGH:
             continue
-        fit = np.zeros((len(_BLOC_SIZES), len(_SHIFTS)))
+        fit = np.zeros((len(sizes), len(_SHIFTS)))
         for first in range(start, end, _BATCH):
             batch = slice(first, min(first + _BATCH, end))
             edges = by_pair.indptr[batch.start : batch.stop + 1]
@@ -60,6 +62,7 @@ def find_blocs(judgements: Judgements, attention: Attention, players: Ints) -> s
                 attention.expected[rows],
                 attention.weight[batch],
                 attention.bias[:, batch],
+                sizes,
             )
         best = (fit @ _BETWEEN.T).max(axis=1)
         if 2 * (best.max() - best[0]) > THRESHOLD:
@@ -68,7 +71,7 @@ def find_blocs(judgements: Judgements, attention: Attention, players: Ints) -> s
 
 
 def _log_likelihood(
-    judge: Ints, human: NDArray, expected: Floats, attentive: Floats, bias: NDArray
+    judge: Ints, human: NDArray, expected: Floats, attentive: Floats, bias: NDArray, sizes: NDArray
 ) -> Floats:
     """Of some judges' votes on one bot, for each size of bloc and each common shift."""
     judges = len(attentive)
@@ -89,4 +92,4 @@ def _log_likelihood(
     weight = attentive.astype(np.float32)
     without = weight * honest + (1 - weight) * likelihood(careless)
     gain = weight * (likelihood(loyal) - honest)
-    return np.stack([np.log(without + size * gain).sum(axis=1, dtype=np.float64) for size in _BLOC_SIZES])
+    return np.stack([np.log(without + size * gain).sum(axis=1, dtype=np.float64) for size in sizes])

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from humanness.scoring.arrays import Floats, Ints
-from humanness.scoring.votes.shares import Shares, Terms, correlation
+from humanness.scoring.votes.shares import Bounded, Shares, Terms, correlation
 
 _BLOCK = 256
 
@@ -25,29 +25,36 @@ def humanness(fpa: Shares, tpa: Shares, fpa_weight: float) -> Shares:
         axis=1
     )
     r = correlation(shared, fpa.variance, tpa.variance)
-    value = u * fpa.value + w * tpa.value
 
-    def limits(level: float) -> tuple[Floats, Floats]:
-        (f_low, f_high), (t_low, t_high) = fpa.limits(level), tpa.limits(level)
-        low = value - _reach(u * (fpa.value - f_low), w * (tpa.value - t_low), r)
-        high = value + _reach(u * (f_high - fpa.value), w * (t_high - tpa.value), r)
-        return np.clip(low, 0, 1), np.clip(high, 0, 1)
+    def combined(f: Bounded, t: Bounded) -> Bounded:
+        value = u * f.value + w * t.value
+
+        def limits(level: float) -> tuple[Floats, Floats]:
+            (f_low, f_high), (t_low, t_high) = f.limits(level), t.limits(level)
+            low = value - _joint(u * (f.value - f_low), w * (t.value - t_low), r)
+            high = value + _joint(u * (f_high - f.value), w * (t_high - t.value), r)
+            return np.clip(low, 0, 1), np.clip(high, 0, 1)
+
+        return Bounded(value, limits)
 
     def distinct(way: str) -> Ints:
         return np.diff((_pattern(getattr(fpa.terms, way)) + _pattern(getattr(tpa.terms, way))).indptr)
 
     terms = (u * getattr(fpa.terms, way.name) + w * getattr(tpa.terms, way.name) for way in fields(Terms))
+    both = combined(fpa, tpa)
     return Shares(
-        value=value,
+        value=both.value,
+        limits=both.limits,
         plain=u * fpa.plain + w * tpa.plain,
-        variance=_reach(u * np.sqrt(fpa.variance), w * np.sqrt(tpa.variance), r) ** 2,
+        undecided=u * fpa.undecided + w * tpa.undecided,
+        variance=_joint(u * np.sqrt(fpa.variance), w * np.sqrt(tpa.variance), r) ** 2,
         votes=fpa.votes + tpa.votes,
         judges=distinct("judges"),
         matches=distinct("matches"),
         units=distinct("units"),
         provisional=fpa.provisional | tpa.provisional,
         terms=Terms(*terms),
-        limits=limits,
+        adjusted=combined(fpa.adjusted, tpa.adjusted) if fpa.adjusted and tpa.adjusted else None,
     )
 
 
@@ -59,7 +66,7 @@ class Differences:
             return (getattr(first.terms, way)[rows] @ getattr(second.terms, way)[columns].T).toarray()
 
         covariance = shared("judges") + shared("matches") - shared("votes")
-        self._r = correlation(covariance, first.variance[rows, None], second.variance[columns])
+        self.correlation = correlation(covariance, first.variance[rows, None], second.variance[columns])
         self._sides = first, rows, second, columns
         self.value: Floats = first.value[rows, None] - second.value[columns]
 
@@ -67,8 +74,8 @@ class Differences:
         first, rows, second, columns = self._sides
         down, up = (np.abs(limit - first.value)[rows, None] for limit in first.limits(level))
         other_down, other_up = (np.abs(limit - second.value)[columns] for limit in second.limits(level))
-        low = self.value - _reach(down, other_up, -self._r)
-        high = self.value + _reach(up, other_down, -self._r)
+        low = self.value - _joint(down, other_up, -self.correlation)
+        high = self.value + _joint(up, other_down, -self.correlation)
         return np.clip(low, -1, 1), np.clip(high, -1, 1)
 
 
@@ -91,7 +98,7 @@ def rank_ranges(shares: Shares, ranked: Ints) -> dict[int, tuple[int, int, int]]
     return ranks
 
 
-def _reach(x: Floats, z: Floats, r: Floats) -> Floats:
+def _joint(x: Floats, z: Floats, r: Floats) -> Floats:
     return np.sqrt(x * x + z * z + 2 * r * x * z)
 
 

@@ -38,6 +38,9 @@ class Share(Estimate):
     rank_low: int | None  # the best rank that the votes leave open
     rank_high: int | None
     people: NotRequired[int]  # pooled in the baseline
+    # From method 2 on:
+    undecided: NotRequired[float]  # the unweighted rate of "unsure" and "broken"
+    adjusted: NotRequired[Estimate | None]  # what the whole crowd would have said. Null for people
 
 
 class Mean(OptionalInterval):
@@ -61,6 +64,25 @@ class Baseline(ByScore[Share]):
     scales: NotRequired[dict[str, Mean]]
 
 
+class PassTest(TypedDict):
+    """Why a bot passes or does not. It passes where `low` is above `line`, and fails where `high` is below it."""
+
+    outcome: Literal["passes", "fails", "undecided"]
+    line: float  # on H: the higher of what the margin and the reach ask for
+    low: float  # one-sided limits of the bot's H, which hold the doubt about the line too
+    high: float
+    rule: str  # "margin" or "reach": the one that it is furthest from passing
+    tries: int  # its author's builds, by which the 0.05 of `low` is divided
+    leniency: float  # by how much lenient judges raised its H, which is taken off `low`
+
+
+class Floor(Estimate):
+    """The H from which the reach is measured."""
+
+    name: str
+    kind: str
+
+
 class EntrantRow(ByScore[Share]):
     name: str
     kind: str  # bot, control or human
@@ -68,6 +90,7 @@ class EntrantRow(ByScore[Share]):
     passes: bool | None  # null where it was not tested
     scales: dict[str, Mean]
     flags: list[str]
+    pass_test: NotRequired[PassTest | None]  # from method 2 on. Null where `passes` is
     builds_tried: NotRequired[int]
     failure_rate: NotRequired[float | None]
 
@@ -84,6 +107,9 @@ class MethodUsed(TypedDict):
     weights: dict[Score, float]  # of each part in humanness
     judge_weights: str
     margin: float  # how far below the baseline a bot may be and pass
+    # From method 2 on:
+    reach: NotRequired[float]  # how much of the way from the floor to people a bot must come
+    running: NotRequired[bool]  # whether the intervals are widened for repeated looks
 
 
 class Crowd(TypedDict):
@@ -123,6 +149,7 @@ class Results(TypedDict):
     entrants: list[EntrantRow]
     differences: list[Difference]
     notes: list[str]
+    floor: NotRequired[Floor | None]  # from method 2 on
     # A site adds these where the study has them.
     picks: NotRequired[Picks]
     credits: NotRequired[list[str]]

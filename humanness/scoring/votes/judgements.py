@@ -41,6 +41,7 @@ class Votes:
     judges: int
     warnings: list[str]
     reading: list[str] = field(default_factory=list)  # How a file was read.
+    authors: dict[str, str] = field(default_factory=dict)  # By a bot's name, where the table says.
 
     def __len__(self) -> int:
         return self.count

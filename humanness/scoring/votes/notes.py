@@ -13,7 +13,9 @@ def notes_on(results: Results, can_judge: bool) -> list[str]:
     if not results["crowd"]["votes"]:
         return [NO_VOTES]
     bots = [entrant for entrant in results["entrants"] if entrant["kind"] != "human"]
-    return _on_bots(bots, results["method"]["weights"]) + _on_people(results, can_judge)
+    return (
+        _on_bots(bots, results["method"]["weights"]) + _on_people(results, can_judge) + _on_passing(results)
+    )
 
 
 def rests_on_picks(results: Results) -> bool:
@@ -61,6 +63,10 @@ def _on_bots(bots: list[EntrantRow], weights: dict[Score, float]) -> list[str]:
         "Some judges seem always to favour {}. The flag changes no score: look at who they are.",
         [bot for bot in bots if "bloc" in bot["flags"]],
     )
+    say(
+        "The judges of {} were more or less lenient than the rest. The adjusted score allows for that.",
+        [bot for bot in bots if "uneven" in bot["flags"]],
+    )
     if len(voted) == 1:
         notes.append("Only one bot has votes, so there is no other to compare it with.")
     if len(voted) > MAX_COMPARED:
@@ -90,4 +96,30 @@ def _on_people(results: Results, can_judge: bool) -> list[str]:
         notes.append("There is no crowd check (d′): it needs votes on clips of both people and bots.")
     elif crowd["d_prime"] is None:
         notes.append("There is no d′, because people or bots were called human every time, or never.")
+    return notes
+
+
+def _on_passing(results: Results) -> list[str]:
+    notes = []
+    tested = [entrant for entrant in results["entrants"] if entrant.get("pass_test")]
+    floor = results.get("floor")
+    if tested and floor and floor["kind"] != "control" and results["method"].get("reach"):
+        notes.append(
+            f"No control has enough votes, so the floor is the lowest bot, {floor['name']}. "
+            "A high floor makes passing hard: add a control, which is a bot that acts at random."
+        )
+    if unlinked := [
+        bot["name"]
+        for bot, share in having(tested, "humanness")
+        if bot["passes"] and not share.get("adjusted")
+    ]:
+        notes.append(
+            f"Common judges do not link {listing(unlinked)} with most other players, so their leniency cannot be "
+            "allowed for in full."
+        )
+    if results["method"].get("running"):
+        notes.append(
+            "These are running intervals. They are about half as wide again as final ones, so that they hold however "
+            "often they are looked at."
+        )
     return notes

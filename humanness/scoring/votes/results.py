@@ -1,16 +1,13 @@
 """Turns a vote table into Results."""
 
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass
 from itertools import combinations
 from typing import TypeVar
 
 import numpy as np
 
-from humanness.scoring.arrays import Floats, Ints, figure, finite
+from humanness.scoring.arrays import Ints, figure, finite
 from humanness.scoring.errors import InputError, quote
-from humanness.scoring.votes.attention import fit_attention
-from humanness.scoring.votes.blocs import find_blocs
 from humanness.scoring.votes.combining import Differences, rank_ranges
 from humanness.scoring.votes.document import (
     SCORES,
@@ -18,40 +15,23 @@ from humanness.scoring.votes.document import (
     Difference,
     EntrantRow,
     Estimate,
+    Floor,
+    PassTest,
     Results,
     Score,
     Share,
     unscored,
 )
 from humanness.scoring.votes.judgements import KINDS, Votes
+from humanness.scoring.votes.method import Method
 from humanness.scoring.votes.notes import MAX_COMPARED, notes_on
-from humanness.scoring.votes.reliability import reliability
+from humanness.scoring.votes.passing import Hurdle, floor_of, try_bots
 from humanness.scoring.votes.shares import Shares
 from humanness.scoring.votes.tally import Tally, control_falls_short, crowd_check, tally_votes
+from humanness.scoring.votes.weighing import unweighted, weigh
 
-JUDGE_WEIGHTS = ("none", "attention", "reliability")
 T = TypeVar("T")
-
-
-@dataclass(frozen=True)
-class Method:
-    """How votes become scores. Without an `fpa_weight`, the kinds of assessment present share it evenly."""
-
-    fpa_weight: float | None = None
-    judge_weights: str = "none"
-    margin: float = 0.1
-
-    def __post_init__(self) -> None:
-        if self.fpa_weight is not None and not 0 <= self.fpa_weight <= 1:
-            raise InputError(f"The FPA weight must lie between 0 and 1, not {self.fpa_weight:g}.")
-        if self.judge_weights not in JUDGE_WEIGHTS:
-            raise InputError(
-                f"Unknown judge weights {quote(self.judge_weights)}. Use {', '.join(JUDGE_WEIGHTS)}."
-            )
-        if not 0 <= self.margin < 1:
-            raise InputError(
-                f"The margin is a share below 1, such as 0.1 for ten points, not {self.margin:g}."
-            )
+_UNEVEN = 0.05  # The least gap between a share and its adjusted value that is flagged.
 
 
 def score(
@@ -62,42 +42,48 @@ def score(
     list_people: bool = True,
     outside_baseline: Collection[tuple[str, str]] = (),
     unranked: Collection[str] = (),
+    tries: Mapping[str, int] | None = None,
 ) -> Results:
     """Score a vote table.
 
     `roster` (name to kind) lists entrants that appear even without votes. Without `list_people`, people
     appear only pooled, as the baseline. `outside_baseline` holds the (match, name) of play that is not in it.
-    The bots in `unranked` keep their scores, but have no rank and cannot pass.
+    The bots in `unranked` keep their scores, but have no rank and cannot pass. `tries` gives, by a bot's name,
+    how many builds its author has tried, where that is more than one.
     """
     notes: list[str] = []
     fpa_weight = _fpa_weight(votes, method, notes)
     bots = np.array([n for n, kind in enumerate(votes.kinds) if kind != "human"], np.int64)
     controls = np.array([n for n in bots if votes.kinds[n] == "control"], np.int64)
-    weighting, weight, blocs = _weigh(votes, method.judge_weights, bots, notes)
-    tally = tally_votes(votes, weight, fpa_weight, outside_baseline, cap=weighting == "attention")
+    weighing, blocs = weigh(votes, method, bots)
+    if weighing.name != method.judge_weights:
+        notes.append("No judge was right more often than wrong, so every reliability is 0 and none is used.")
+    tally = tally_votes(votes, weighing, method, fpa_weight, outside_baseline)
     if tally.unweighted:
         notes.append("Where every judge of a player has the weight 0, that share is unweighted.")
 
-    d_prime, tells_apart = crowd_check(votes)
+    d_prime, tells_apart = crowd_check(votes, method.running)
     can_judge = bool(tells_apart)
     if len(controls) and not can_judge:
         # Reliability weights come from the right answers, so they would put any control below any person.
         fair = (
-            tally_votes(votes, np.ones_like(weight), fpa_weight, outside_baseline)
-            if weighting == "reliability"
+            tally_votes(votes, unweighted(votes), method, fpa_weight, outside_baseline)
+            if weighing.name == "reliability"
             else tally
         )
         can_judge = control_falls_short(fair, controls)
 
     ranked = np.array([n for n in bots if votes.names[n] not in unranked], np.int64)
-    shares = _by_score(lambda name: _shares(tally.players[name], ranked))
-    passes = _passes(tally, ranked, method.margin) if can_judge else {}
+    shares = _by_score(lambda name: _shares(tally.players[name], ranked, method))
+    floor = floor_of(tally, bots, controls)
+    tried = {n: tries[name] for n, name in enumerate(votes.names) if name in tries} if tries else {}
+    hurdles = try_bots(tally, ranked, floor, method, tried if method.version > 1 else {}) if can_judge else {}
     entrants: list[EntrantRow] = [
         {
             **unscored(name, kind),
             **shares[n],
-            "passes": passes.get(n),
-            "flags": ["bloc"] if n in blocs else [],
+            "passes": hurdles[n].passes if n in hurdles else None,
+            "flags": ["bloc"] * (n in blocs) + ["uneven"] * _is_uneven(shares[n]),
         }
         for n, (name, kind) in enumerate(zip(votes.names, votes.kinds, strict=True))
     ]
@@ -110,9 +96,9 @@ def score(
         "study": None,
         "number": None,
         "method": {
-            "version": 1,
+            "version": method.version,
             "weights": {"fpa": fpa_weight, "tpa": finite(1 - fpa_weight)},
-            "judge_weights": weighting,
+            "judge_weights": weighing.name,
             "margin": method.margin,
         },
         "crowd": {
@@ -121,11 +107,17 @@ def score(
             "d_prime": figure(round(float(d_prime), 12)),
             "tells_apart": tells_apart,
         },
-        "baseline": {**_by_score(lambda name: [_pooled(tally.baseline[name])])[0]},
+        "baseline": {**_by_score(lambda name: [_pooled(tally.baseline[name], method)])[0]},
         "entrants": entrants,
         "differences": _differences(tally, np.array(in_order, np.int64), votes.names),
         "notes": notes,
     }
+    if method.version > 1:
+        results["method"] |= {"reach": method.reach, "running": method.running}
+        results["floor"] = None if floor is None else _floor(votes, floor, shares[floor]["humanness"])
+        for entrant in entrants:
+            hurdle = hurdles.get(codes.get(entrant["name"], -1))
+            entrant["pass_test"] = _pass_test(hurdle) if hurdle else None
     results["notes"] += notes_on(results, can_judge)
     return results
 
@@ -141,30 +133,34 @@ def _fpa_weight(votes: Votes, method: Method, notes: list[str]) -> float:
     return float(fpa.any())
 
 
-def _weigh(votes: Votes, weighting: str, bots: Ints, notes: list[str]) -> tuple[str, Floats, set[int]]:
-    """The weighting that was really used, each judgement's weight, and the bots that have a bloc."""
-    if weighting == "attention" and len(votes):
-        attention = fit_attention(votes.judgements)
-        return (
-            weighting,
-            attention.weight[attention.pairs.of_row],
-            find_blocs(votes.judgements, attention, bots),
-        )
-    if weighting == "reliability" and len(votes):
-        if (weight := reliability(votes)).any():
-            return weighting, weight, set()
-        notes.append("No judge was right more often than wrong, so every reliability is 0 and none is used.")
-        weighting = "none"
-    return weighting, np.ones(len(votes.judgements)), set()
+def _is_uneven(shares: ByScore[Share]) -> bool:
+    """Whether a bot's judges were clearly more or less lenient than the crowd, on any score."""
+    return any(
+        abs(adjusted["value"] - share["value"]) > max(_UNEVEN, (adjusted["high"] - adjusted["low"]) / 4)
+        for name in SCORES
+        if (share := shares[name]) and (adjusted := share.get("adjusted"))
+    )
 
 
-def _passes(tally: Tally, bots: Ints, margin: float) -> dict[int, bool]:
-    """Non-inferiority: the one-sided 95% lower limit of (bot − baseline) on H lies above −margin."""
-    if tally.baseline["humanness"].provisional[0]:
-        return {}
-    settled = bots[~tally.players["humanness"].provisional[bots]]
-    low, _ = tally.against_baseline("humanness", settled).limits(0.90)
-    return dict(zip(settled.tolist(), (low[:, 0] > -margin).tolist(), strict=True))
+def _floor(votes: Votes, player: int, share: Share | None) -> Floor:
+    assert share
+    return {
+        "name": votes.names[player],
+        "kind": votes.kinds[player],
+        **_estimate(share["value"], share["low"], share["high"]),
+    }
+
+
+def _pass_test(hurdle: Hurdle) -> PassTest:
+    return {
+        "outcome": "passes" if hurdle.passes else "fails" if hurdle.high < hurdle.line else "undecided",
+        "line": _rounded(hurdle.line),
+        "low": _rounded(hurdle.low),
+        "high": _rounded(hurdle.high),
+        "rule": hurdle.rule,
+        "tries": hurdle.tries,
+        "leniency": _rounded(hurdle.leniency),
+    }
 
 
 def _by_score(column: Callable[[Score], list[T | None]]) -> list[ByScore[T]]:
@@ -173,10 +169,10 @@ def _by_score(column: Callable[[Score], list[T | None]]) -> list[ByScore[T]]:
     return [{"fpa": fpa, "tpa": tpa, "humanness": both} for fpa, tpa, both in rows]
 
 
-def _shares(shares: Shares, bots: Ints) -> list[Share | None]:
+def _shares(shares: Shares, bots: Ints, method: Method) -> list[Share | None]:
     ranks = rank_ranges(shares, bots[~shares.provisional[bots]])
     low, high = shares.limits(0.95)
-    return [
+    rows: list[Share | None] = [
         {
             "value": _rounded(shares.value[n]),
             "plain": _rounded(shares.plain[n]),
@@ -194,10 +190,19 @@ def _shares(shares: Shares, bots: Ints) -> list[Share | None]:
         else None
         for n, known in enumerate(shares.known.tolist())
     ]
+    if method.version > 1:
+        adjusted = np.column_stack([fit.value, *fit.limits(0.95)]) if (fit := shares.adjusted) else None
+        for n, row in enumerate(rows):
+            if row:
+                row["undecided"] = _rounded(shares.undecided[n])
+                row["adjusted"] = (
+                    None if adjusted is None or np.isnan(adjusted[n, 0]) else _estimate(*adjusted[n])
+                )
+    return rows
 
 
-def _pooled(shares: Shares) -> Share | None:
-    share = _shares(shares, np.zeros(0, np.int64))[0]
+def _pooled(shares: Shares, method: Method) -> Share | None:
+    share = _shares(shares, np.zeros(0, np.int64), method)[0]
     return {**share, "people": int(shares.units[0])} if share else None
 
 
@@ -223,11 +228,12 @@ def _differences(tally: Tally, bots: Ints, names: list[str]) -> list[Difference]
 def _gaps(gaps: Differences, places: list[tuple[int, int]]) -> list[Estimate | None]:
     low, high = gaps.limits(0.95)
     return [
-        None
-        if np.isnan(gaps.value[at])
-        else {"value": _rounded(gaps.value[at]), "low": _rounded(low[at]), "high": _rounded(high[at])}
-        for at in places
+        None if np.isnan(gaps.value[at]) else _estimate(gaps.value[at], low[at], high[at]) for at in places
     ]
+
+
+def _estimate(value: float, low: float, high: float) -> Estimate:
+    return {"value": _rounded(value), "low": _rounded(low), "high": _rounded(high)}
 
 
 def _rounded(share: float) -> float:

@@ -7,6 +7,9 @@ Student's t on the effective number of clusters.
 
 Ten judges who each see a match of their own, and call six players human, give p = 0.6, V = 0.24/9 and
 n_eff = (7/12)(5/12)/V = 9.11. With t = 2.262 on 9 degrees of freedom the interval is 0.268 to 0.860.
+
+A running interval holds at every look together. Its t is multiplied by z / Φ⁻¹(1 − α/2), where
+z = √[2x/(x − 1) · ln(√x / α)] and x = 1 + n_eff/25. At n_eff = 200 and α = 0.05, z = 3.035, so t grows 1.55 times.
 """
 
 from collections.abc import Callable
@@ -14,13 +17,16 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.special import stdtrit
+from scipy.special import ndtri, stdtrit
 
 from humanness.scoring.arrays import Bools, Cells, Floats, Ints, cross, ratio, sums, wilson
 from humanness.scoring.votes.judgements import Judgements
 
 ENOUGH = 5  # With fewer judges or matches than this, a share is provisional.
 MAX_CORRELATION = 0.9
+_TIGHTEST_AT = 25  # Sets the number of votes at which a running interval costs least.
+
+Limits = Callable[[float], tuple[Floats, Floats]]  # From a two-sided confidence level.
 
 
 @dataclass(frozen=True)
@@ -34,11 +40,44 @@ class Terms:
 
 
 @dataclass(frozen=True)
-class Shares:
+class Bounded:
+    value: Floats
+    limits: Limits
+
+
+@dataclass(frozen=True)
+class Sample:
+    """How much each group's judgements are worth, whatever is estimated from them."""
+
+    n: Floats
+    df: Floats
+    one_judge: Bools
+    running: bool
+
+    def limits(self, value: Floats, variance: Floats) -> Limits:
+        smoothed = (self.n * value + 1) / (self.n + 2)
+        n_eff = np.minimum(self.n, ratio(smoothed * (1 - smoothed), variance, np.inf))
+
+        def at(level: float) -> tuple[Floats, Floats]:
+            t = stdtrit(self.df, (1 + level) / 2)
+            low, high = wilson(value, n_eff, t * widening(n_eff, level) if self.running else t)
+            return np.where(self.one_judge, 0, low), np.where(self.one_judge, 1, high)
+
+        return at
+
+
+def widening(n_eff: Floats, level: float) -> Floats:
+    """What a running interval's t is multiplied by."""
+    x = 1 + n_eff / _TIGHTEST_AT
+    return np.sqrt(2 * x / (x - 1) * np.log(np.sqrt(x) / (1 - level))) / ndtri((1 + level) / 2)
+
+
+@dataclass(frozen=True)
+class Shares(Bounded):
     """One share for each group of judgements. A group without any has NaN for its value."""
 
-    value: Floats
     plain: Floats
+    undecided: Floats
     variance: Floats
     votes: Ints
     judges: Ints
@@ -46,7 +85,8 @@ class Shares:
     units: Ints
     provisional: Bools
     terms: Terms
-    limits: Callable[[float], tuple[Floats, Floats]]  # From a two-sided confidence level.
+    sample: Sample | None = None  # H has none, being made of two.
+    adjusted: Bounded | None = None  # For the leniency of each share's judges.
 
     @property
     def known(self) -> Bools:
@@ -67,13 +107,20 @@ def estimate(
     size: int,
     weight: Floats,
     shape: tuple[int, int, int],
+    *,
     people: int = 0,
+    outcome: Floats | None = None,
+    running: bool = False,
 ) -> Shares:
-    """The shares of `size` groups. Given the number of `people`, it clusters by player in place of match."""
+    """The shares of `size` groups. Given the number of `people`, it clusters by player in place of match.
+
+    An `outcome` takes the place of each judgement's 0 or 1.
+    """
+    y = judgements.human if outcome is None else outcome
     votes = np.bincount(group, minlength=size)
     a = ratio(weight, sums(group, weight, size)[group])
-    p = np.clip(sums(group, a * judgements.human, size), 0, 1)
-    e = a * (judgements.human - p[group])
+    p = np.clip(sums(group, a * y, size), 0, 1)
+    e = a * (y - p[group])
     n = ratio(1, sums(group, a * a, size), 1)
     v_votes = ratio(n, n - 1 - 1e-12) * sums(group, e * e, size)
 
@@ -86,16 +133,8 @@ def estimate(
     variance = np.where(two_way, np.maximum(variance, both), variance)
     variance[variance < 1e-24] = 0
     clusters = np.where(two_way, np.minimum(by_judge.effective, by_unit.effective), by_judge.effective)
-    df = np.maximum(clusters - 1, 1)
-    smoothed = (n * p + 1) / (n + 2)
-    n_eff = np.minimum(n, ratio(smoothed * (1 - smoothed), variance, np.inf))
-    one_judge = by_judge.effective < 1 + 1e-9
+    sample = Sample(n, np.maximum(clusters - 1, 1), by_judge.effective < 1 + 1e-9, running)
     value = np.where(votes > 0, p, np.nan)
-
-    def limits(level: float) -> tuple[Floats, Floats]:
-        low, high = wilson(value, n_eff, stdtrit(df, (1 + level) / 2))
-        return np.where(one_judge, 0, low), np.where(one_judge, 1, high)
-
     matches = by_match.matrix(shape[1], two_way)
     terms = Terms(
         judges=by_judge.matrix(shape[0], votes > 0),
@@ -106,6 +145,7 @@ def estimate(
     return Shares(
         value=value,
         plain=ratio(sums(group, judgements.human, size), votes, np.nan),
+        undecided=ratio(sums(group, ~judgements.answered, size), votes, np.nan),
         variance=variance,
         votes=votes,
         judges=by_judge.count,
@@ -113,7 +153,8 @@ def estimate(
         units=by_unit.count,
         provisional=(by_judge.count < ENOUGH) | ~two_way,
         terms=terms,
-        limits=limits,
+        limits=sample.limits(value, variance),
+        sample=sample,
     )
 
 

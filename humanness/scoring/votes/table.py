@@ -51,6 +51,7 @@ COLUMNS: Schema = {
     "player2_match": (),
     "assessment": (),
 }
+AUTHOR_COLUMNS: Schema = {"player1_author": ("player author",), "player2_author": ()}
 _PLACES = ("clip", "match", "player1_match", "player2_match")
 
 # What a verdict says of one player.
@@ -70,10 +71,12 @@ _KINDS = {0: _MACHINE, 1: "control, control bot", 2: "human, person"}
 _ASSESSMENTS = {0: "tpa, , third person, watched", 1: "fpa, first person, played"}
 
 
-def read_votes(path: Source, hints: Hints | None = None, *, may_be_empty: bool = False) -> Votes:
-    table = _read(path, hints, may_be_empty)
+def read_votes(
+    path: Source, hints: Hints | None = None, *, may_be_empty: bool = False, authors: bool = False
+) -> Votes:
+    table = _read(path, hints, may_be_empty, {**COLUMNS, **AUTHOR_COLUMNS} if authors else COLUMNS)
     votes = _checked(table)
-    return replace(votes, reading=_account(table, votes))
+    return replace(votes, reading=_account(table, votes), authors=_authors(table, votes))
 
 
 def votes_from_rows(rows: Iterable[Mapping[str, str]]) -> Votes:
@@ -144,8 +147,10 @@ def read_kinds(table: Table, column: str) -> list[str]:
     return [KINDS[code] if code >= 0 else "" for code in _keywords(table, column, _KINDS, blank=-1).tolist()]
 
 
-def _read(path: Source, hints: Hints | None = None, may_be_empty: bool = False) -> Table:
-    table = read_table(path, COLUMNS, hints=hints)
+def _read(
+    path: Source, hints: Hints | None = None, may_be_empty: bool = False, schema: Schema = COLUMNS
+) -> Table:
+    table = read_table(path, schema, hints=hints)
     if "verdict" not in table and table.tool in (JSPSYCH, MTURK):
         table = _with_verdicts(table)
     table.require("player1", "player1_kind", "verdict")
@@ -194,6 +199,25 @@ def _account(table: Table, votes: Votes) -> list[str]:
         if column not in table.named.values():
             table.reading.leave_out(column, "as no part of a vote")
     return table.reading.sentences()
+
+
+def _authors(table: Table, votes: Votes) -> dict[str, str]:
+    """An empty cell names no author, so a bot's author need be given only once."""
+    bots = {name for name, kind in zip(votes.names, votes.kinds, strict=True) if kind == "bot"}
+    found: dict[str, tuple[str, int]] = {}
+    for column in (each for each in AUTHOR_COLUMNS if each in table):
+        players, authors = table[column.removesuffix("_author")], table[column]
+        pairs = players.codes.astype(np.int64) * len(authors.values) + authors.codes
+        for index in np.sort(np.unique(pairs, return_index=True)[1]).tolist():
+            name, author = players[index], authors[index]
+            if name in bots and not is_missing(author):
+                earlier, there = found.setdefault(name, (author, index))
+                if earlier != author:
+                    cause = f"{quote(name)} is by {quote(author)} here, but by {quote(earlier)} in row"
+                    raise table.error(
+                        index, column, f"{cause} {table.numbers[there]}. One name has one author."
+                    )
+    return {name: author for name, (author, _) in found.items()}
 
 
 def _checked(table: Table) -> Votes:

@@ -1,16 +1,20 @@
 """Every share of one vote table: each player's, the pooled baseline, and the crowd's own."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from scipy.special import ndtri
 
-from humanness.scoring.arrays import Bools, Floats, Ints, sums
+from humanness.scoring.arrays import Bools, Ints, sums
+from humanness.scoring.votes.adjusting import adjust
 from humanness.scoring.votes.attention import capped
 from humanness.scoring.votes.combining import Differences, humanness
 from humanness.scoring.votes.judgements import Votes
+from humanness.scoring.votes.method import Method
 from humanness.scoring.votes.shares import Shares, estimate, widths
+from humanness.scoring.votes.weighing import Weighing
 
 POOL = np.array([0])  # The index of a pooled share, which is the only one of its kind.
 
@@ -19,6 +23,7 @@ POOL = np.array([0])  # The index of a pooled share, which is the only one of it
 class Tally:
     players: dict[str, Shares]  # By score.
     baseline: dict[str, Shares]
+    fpa_weight: float
     unweighted: bool  # Some share had no judge with any weight, and fell back on equal weights.
 
     def against_baseline(self, score: str, players: Ints) -> Differences:
@@ -26,39 +31,42 @@ class Tally:
 
 
 def tally_votes(
-    votes: Votes,
-    weight: Floats,
-    fpa_weight: float,
-    outside: Collection[tuple[str, str]],
-    *,
-    cap: bool = False,
+    votes: Votes, weighing: Weighing, method: Method, fpa_weight: float, outside: Collection[tuple[str, str]]
 ) -> Tally:
     everything, size = votes.judgements, len(votes.names)
-    shape = widths(everything)
+    shape, is_person = widths(everything), np.array([kind == "human" for kind in votes.kinds], bool)
     fallbacks = []
 
+    def part(keep: Bools, pooled: bool) -> Shares:
+        judgements = everything.take(keep)
+        group = np.zeros_like(judgements.player) if pooled else judgements.player
+        weightless = sums(group, weighing.weight[keep])[group] <= 0
+        fallbacks.append(weightless.any())
+        weight = np.where(weightless, 1, weighing.weight[keep])
+        if weighing.name == "attention":
+            weight = capped(weight, group, judgements.judge)
+        outcome = weighing.outcome[keep]
+        shares_by = partial(estimate, judgements, group, shape=shape, outcome=outcome, running=method.running)
+        if pooled:
+            if method.version > 1:  # Each person counts alike, however much they played.
+                weight = weight / np.bincount(judgements.player)[judgements.player]
+            return shares_by(1, weight, people=max(size, 1))
+        shares = shares_by(size, weight)
+        if method.version == 1:
+            return shares
+        assert shares.sample
+        return replace(shares, adjusted=adjust(judgements, is_person, weight, outcome, shares.sample))
+
     def scores(among: Bools, pooled: bool) -> dict[str, Shares]:
-        parts = {}
-        for name, keep in (("fpa", among & everything.fpa), ("tpa", among & ~everything.fpa)):
-            judgements = everything.take(keep)
-            group = np.zeros_like(judgements.player) if pooled else judgements.player
-            weightless = sums(group, weight[keep])[group] <= 0
-            fallbacks.append(weightless.any())
-            used = np.where(weightless, 1, weight[keep])
-            if cap:
-                used = capped(used, group, judgements.judge)
-            if pooled:
-                parts[name] = estimate(judgements, group, 1, used, shape, people=max(size, 1))
-            else:
-                parts[name] = estimate(judgements, group, size, used, shape)
-        return parts | {"humanness": humanness(parts["fpa"], parts["tpa"], fpa_weight)}
+        fpa, tpa = part(among & everything.fpa, pooled), part(among & ~everything.fpa, pooled)
+        return {"fpa": fpa, "tpa": tpa, "humanness": humanness(fpa, tpa, fpa_weight)}
 
     players = scores(np.ones(len(everything), bool), pooled=False)
     baseline = scores(votes.of_kind("human") & ~_listed(votes, outside), pooled=True)
-    return Tally(players, baseline, any(fallbacks))
+    return Tally(players, baseline, fpa_weight, any(fallbacks))
 
 
-def crowd_check(votes: Votes) -> tuple[float, bool | None]:
+def crowd_check(votes: Votes, running: bool) -> tuple[float, bool | None]:
     """d′ on clips, without controls, and whether people are called human significantly more often than bots.
 
     It uses plain shares, since weights that favour right answers would make any crowd look able.
@@ -67,7 +75,9 @@ def crowd_check(votes: Votes) -> tuple[float, bool | None]:
     """
     keep = ~votes.judgements.fpa & ~votes.of_kind("control")
     group = votes.of_kind("bot")[keep].astype(np.int64)
-    shares = estimate(votes.judgements.take(keep), group, 2, np.ones(len(group)), widths(votes.judgements))
+    shares = estimate(
+        votes.judgements.take(keep), group, 2, np.ones(len(group)), widths(votes.judgements), running=running
+    )
     if not shares.known.all():
         return np.nan, None
     low, _ = Differences(shares, np.array([0]), shares, np.array([1])).limits(0.95)

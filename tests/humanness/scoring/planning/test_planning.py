@@ -6,7 +6,8 @@ from benchmarks.scoring.serving import votes_to_place
 from humanness.scoring.errors import InputError
 from humanness.scoring.planning.allocation import STRATEGIES, ballot_shares, matches_wanted
 from humanness.scoring.planning.sizing import Design, from_pilot, plan
-from humanness.scoring.votes.results import Method, score
+from humanness.scoring.votes.method import Method
+from humanness.scoring.votes.results import score
 from humanness.scoring.votes.table import votes_from_rows
 
 

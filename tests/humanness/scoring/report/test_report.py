@@ -9,7 +9,8 @@ import pytest
 from humanness.scoring.questionnaires.analysis import analyse
 from humanness.scoring.questionnaires.answers import answers_from_rows
 from humanness.scoring.report.page import report_html
-from humanness.scoring.votes.results import Method, score
+from humanness.scoring.votes.method import Method
+from humanness.scoring.votes.results import score
 from humanness.scoring.votes.table import votes_from_rows
 
 NAMES = ["<script>alert(1)</script>", "=1+1", r"$\nope$ 50% a_b&c"]

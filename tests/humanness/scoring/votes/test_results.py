@@ -8,7 +8,8 @@ from scipy import stats
 from benchmarks.scoring.coverage import intervals, study
 from humanness.scoring.errors import InputError
 from humanness.scoring.report.explain import EXPLANATIONS, TITLES
-from humanness.scoring.votes.results import JUDGE_WEIGHTS, Method, score
+from humanness.scoring.votes.method import JUDGE_WEIGHTS, Method
+from humanness.scoring.votes.results import score
 from humanness.scoring.votes.table import read_votes, votes_from_rows
 
 
