@@ -81,7 +81,7 @@ def test_what_a_judge_may_add_by_carelessness_is_taken_out():
         others = judgements.human[(judgements.judge == judge) & ~np.isin(judgements.vote, shown)]
         w, r = attention.weight[attention.pairs.of_row[n]], (others.sum() + 1) / (len(others) + 2)
         assert (weight[n], outcome[n]) == pytest.approx(
-            (w * w, y if len(others) < 6 else (y - (1 - w) * r) / w)
+            (w * w, int(y) if len(others) < 6 else (y - (1 - w) * r) / w)
         )
         counts.add(len(others) < 6)
     assert counts == {True, False}
