@@ -1,5 +1,6 @@
 """Computes a study's Results, as `humanness score` would from its vote table."""
 
+from dataclasses import replace
 from itertools import chain
 
 from django.db.models import Count, Q, QuerySet
@@ -20,10 +21,12 @@ from studies.roster import bots
 
 
 def method_of(study: Study) -> Method:
+    """Until a study closes its results are looked at again and again, so their intervals are running ones."""
     scoring = study.protocol.scoring
-    return Method(
-        fpa_weight=scoring.fpa_weight, judge_weights=scoring.judge_weights, margin=scoring.margin, version=1
-    )
+    method = Method(scoring.fpa_weight, scoring.judge_weights, scoring.margin, scoring.method)
+    if scoring.reach is None:
+        return method
+    return replace(method, reach=scoring.reach, running=not study.is_closed)
 
 
 def ballots_in_whole_batches(study: Study) -> int:

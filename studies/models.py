@@ -14,7 +14,7 @@ from humanness.scoring.errors import InputError, quote
 from humanness.scoring.questionnaires.instruments import Instrument, parse_instrument
 from studies.protocol import Protocol
 
-_parse = lru_cache(maxsize=256)(Protocol.model_validate_json)
+_parse = lru_cache(maxsize=256)(Protocol.stored)
 
 
 class Study(models.Model):
@@ -56,7 +56,7 @@ class Study(models.Model):
 
     @property
     def protocol(self) -> Protocol:
-        return _parse(self.settings)
+        return _parse(self.settings, self.is_locked)
 
     @property
     def questionnaires(self) -> list[Instrument]:

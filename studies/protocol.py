@@ -1,5 +1,6 @@
 """A study's settings: the keys of a study file, with their defaults and limits."""
 
+import json
 import re
 from typing import Annotated, Any, Literal, Self
 
@@ -9,6 +10,7 @@ from bots.builtin import BUILTIN, known_bots
 from humanness.arena.errors import SetupError
 from humanness.arena.games import GAMES, MAX_SECONDS
 from humanness.arena.keywords import Keyword
+from humanness.scoring.votes.method import LATEST, REACH
 from renderer.footage.shape import Region, Shape
 from renderer.jobs import MAX_SPEED, MIN_SPEED
 
@@ -129,7 +131,17 @@ class Scoring(Section):
     fpa_weight: Share | None = None  # 0.5 with live play, 0 without
     judge_weights: Annotated[Literal["none", "attention", "reliability"], Keyword] = "none"
     margin: float = Field(0.1, ge=0, lt=1)
+    method: int = Field(LATEST, ge=1, le=LATEST)
+    reach: Share | None = None  # method 1 has none
     baseline: Baseline = Baseline()
+
+    @model_validator(mode="after")
+    def _fits_the_method(self) -> Self:
+        if self.method > 1:
+            self.fill(reach=REACH)
+        elif self.reach is not None:
+            raise ValueError("method 1 has no reach. Leave it out, or use method 2")
+        return self
 
 
 class Standings(Section):
@@ -229,6 +241,14 @@ class Protocol(Section):
     quality: Quality = Quality()
     ethics: Ethics = Ethics()
     texts: Texts = Texts()
+
+    @classmethod
+    def stored(cls, settings: str, locked: bool) -> Self:
+        """Release 0.1.0 stored no method. What it locked keeps method 1, and its drafts take the default."""
+        values = json.loads(settings)
+        if locked:
+            values["scoring"].setdefault("method", 1)
+        return cls.model_validate(values)
 
     @model_validator(mode="after")
     def _settle(self) -> Self:

@@ -179,6 +179,18 @@ def _meaning(measure: Measure) -> str:
     return f"{measure.label}{f' ({unit})' if unit else ''}.{axis}"
 
 
+def _on_method(study: Study) -> str:
+    method = study.protocol.scoring.method
+    named = f"The study is scored by method {method}."
+    if method == 1:
+        return f"{named} To run it again in the same way, study.toml needs method = 1 under [scoring]."
+    if study.is_closed:
+        return named
+    return (
+        f"{named} It has not closed, so its intervals are running ones, which are wider than the final ones."
+    )
+
+
 def _lines(study: Study, options: Sequence[str]) -> Iterator[str]:
     yield from (
         f"# Codebook: {study.title}",
@@ -188,8 +200,9 @@ def _lines(study: Study, options: Sequence[str]) -> Iterator[str]:
     )
     yield (
         "Tables are UTF-8 CSV. Read ids as text. A cell that a spreadsheet would run, such as one that begins "
-        "with =, has an apostrophe put before it. study.toml is the study file."
+        "with =, has an apostrophe put before it. study.toml is the study file, as its author wrote it."
     )
+    yield from ("", _on_method(study))
     for credit in study.credits:
         yield from ("", credit)
     yield from (

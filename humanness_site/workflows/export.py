@@ -186,6 +186,8 @@ def export(study: Study, folder: Path, *, videos: bool = False, replays: bool = 
         f"--margin={method.margin}",
         f"--judge-weights={method.judge_weights}",
     ]
+    if method.version > 1:
+        options += [f"--reach={method.reach}", *["--running"] * method.running]
     options += ["--outside-baseline=outside_baseline.csv"] * bool(outside) + [
         f"--unranked={name}" for name in unranked
     ]

@@ -132,6 +132,7 @@ def open_study(study: Study) -> Study:
     study = _in_state(study, (DRAFT, PILOT), "opened")
     _require_game(study)
     _set_rehearsals_aside(study)
+    study.settings = study.protocol.model_dump_json()  # with the keys that are newer than the draft
     study.state, study.opened_at, study.protocol_hash = OPEN, timezone.now(), study.hash_protocol()
     study.save()
     schedule(study, study.protocol.matches.per_pair)
