@@ -24,6 +24,7 @@ from humanness.scoring.questionnaires.participants import read_participants
 from humanness.scoring.report.terminal import analysis_text
 from humanness.scoring.tables.dataframes import TableOrPath, frame_of, source_of
 from humanness.scoring.tables.reading import Hints
+from humanness.scoring.votes.method import LATEST, check_version
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -98,6 +99,7 @@ def analyse(
     instrument: FilePath | None = None,
     participants: "TableOrPath | None" = None,
     finished_only: bool = False,
+    method: int = LATEST,
     column: Columns | None = None,
     missing: Iterable[str | float] | float | None = None,
     grid_rows: str | None = None,
@@ -122,6 +124,7 @@ def analyse(
         instrument: "soni-hingston", "van-ham", "olofsson-andersson", "bunting", or the path of a TOML file.
         participants: A table with one row for each judge: experience, wins, finished and more.
         finished_only: Keep only the people who finished.
+        method: 2 fits the mixed model to each person's mean for each opponent. 1 gives what release 0.1.0 gave.
         column: Other names for the table's columns, as in {"Rater": "judge"}. None as a name leaves one out.
         missing: Values that stand for no answer, such as -99.
         grid_rows: "opponents" or "items": what the rows of a survey's grid are, where the table does not show it.
@@ -131,6 +134,7 @@ def analyse(
         InputError: A table or an option is wrong. The message names the cause and, in a table, the cell.
     """
     with advice_in_keywords():
+        check_version(method)
         hints = Hints(column_hints(column), several(missing), (grid_rows or "").strip().lower())
         source = source_of(answers, "answers")
         listed = None if participants is None else source_of(participants, "participants")
@@ -141,7 +145,7 @@ def analyse(
         # Only now, so that a bad table is refused without waiting for statsmodels.
         from humanness.scoring.questionnaires import analysis
 
-        analysed = analysis.analyse(table, people, finished_only=finished_only)
+        analysed = analysis.analyse(table, people, finished_only=finished_only, method=method)
         reading = table.reading.sentences()
         if path:
             from humanness.scoring.report.page import report_html, save_report

@@ -7,8 +7,9 @@ from typing import Annotated
 import typer
 
 import humanness
+from humanness.scoring.votes.method import LATEST
 from humanness_site.cli.output import JsonFlag
-from humanness_site.cli.score import ColumnOption, ReportOption, show
+from humanness_site.cli.score import ColumnOption, MethodOption, ReportOption, show
 
 
 def analyse(
@@ -29,6 +30,7 @@ def analyse(
     finished_only: Annotated[
         bool, typer.Option("--finished-only", help="Keep only people who finished.")
     ] = False,
+    method: MethodOption = LATEST,
     column: ColumnOption = None,
     missing: Annotated[
         list[str] | None,
@@ -50,6 +52,7 @@ def analyse(
         instrument=instrument,
         participants=participants,
         finished_only=finished_only,
+        method=method,
         column=column,
         missing=missing,
         grid_rows=grid_rows,

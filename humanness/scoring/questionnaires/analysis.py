@@ -34,15 +34,21 @@ from humanness.scoring.questionnaires.scales import (
     means_by_opponent,
     scale_scores,
 )
+from humanness.scoring.votes.method import LATEST, check_version
 
 Result = TypeVar("Result")
 PEOPLE = "human"  # The opponent under which several people are pooled.
 
 
 def analyse(
-    answers: Answers, participants: Mapping[str, Participant] | None = None, *, finished_only: bool = False
+    answers: Answers,
+    participants: Mapping[str, Participant] | None = None,
+    *,
+    finished_only: bool = False,
+    method: int = LATEST,
 ) -> Analysis:
     """The document that `humanness analyse --json` prints. Completion counts those who left in any case."""
+    check_version(method)
     notes = _Notes()
     people = dict(participants or {})
     if people and (unlisted := set(answers.frame["judge"]) - set(people)):
@@ -58,11 +64,12 @@ def analyse(
 
     study = _Study(answers, {who: each for who, each in people.items() if who not in excluded}, notes)
     items, scales, alphas = study.means()
-    anovas, models = study.comparisons()
+    anovas, models = study.comparisons(method)
     choices, orders, counts = study.counts()
     related, regressions = study.relations()
-    return {
+    analysis: Analysis = {
         "format": 1,
+        "method": {"version": method},
         "instruments": [
             {
                 "name": each.name,
@@ -90,6 +97,9 @@ def analyse(
         "excluded": [{"who": who, "reason": reason} for who, reason in sorted(excluded.items())],
         "notes": notes.sentences() if len(answers) else ["There are no answers to analyse."],
     }
+    if method == 1:
+        del analysis["method"]
+    return analysis
 
 
 class _Notes:
@@ -175,7 +185,7 @@ class _Study:
                 )
         return items, means, alphas
 
-    def comparisons(self) -> tuple[dict[str, Anova], dict[str, MixedModel]]:
+    def comparisons(self, method: int) -> tuple[dict[str, Anova], dict[str, MixedModel]]:
         anovas, models = {}, {}
         if self.design == "single":
             self.notes.add(
@@ -199,7 +209,7 @@ class _Study:
                     "The repeated-measures ANOVA", partial(repeated_anova, table), label
                 )
             models[label] = self.notes.attempt(
-                "The mixed model", partial(mixed_model, scores, self.opponents), label
+                "The mixed model", partial(mixed_model, scores, self.opponents, method), label
             )
         for label, anova in _found(anovas).items():
             if anova["people"] < tables[label].index.get_level_values("judge").nunique():
@@ -212,9 +222,8 @@ class _Study:
                 )
         for label, model in _found(models).items():
             if model["person_sd"] is None:
-                self.notes.add(
-                    "Each person gave one score on {}, so its model has no random intercept.", label
-                )
+                one = "gave one score" if method == 1 else "rated one opponent"
+                self.notes.add(f"Each person {one} on {{}}, so its model has no random intercept.", label)
         return _found(anovas), _found(models)
 
     def counts(self) -> tuple[dict[str, Choice], dict[str, Order], dict[str, dict[str, dict[str, int]]]]:

@@ -1,6 +1,6 @@
 """The shape of an analysis: the JSON that `humanness analyse` prints. A figure that is not finite is null."""
 
-from typing import Literal, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 from humanness.scoring.votes.document import Interval, Mean, OptionalInterval
 
@@ -116,10 +116,15 @@ class Exclusion(TypedDict):
     reason: str
 
 
+class MethodUsed(TypedDict):
+    version: int
+
+
 class Analysis(TypedDict):
     """A statistic that does not fit the design is absent or null, and a note says why."""
 
     format: int
+    method: NotRequired[MethodUsed]  # absent under method 1, which gives just what release 0.1.0 gave
     instruments: list[InstrumentUsed]
     people: int
     answers: int

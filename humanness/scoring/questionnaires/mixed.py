@@ -1,9 +1,12 @@
 """The mixed model score ~ opponent + (1 | person), fitted by REML.
 
-It uses every answer, however unevenly people met the opponents. Differences are tested with Student's t:
+Method 2 fits it to each person's mean for each opponent. Method 1 fits it to every answer, which takes a person's
+repeated meetings with one opponent for independent, and so finds too many differences where tastes differ.
+
+It uses everyone, however unevenly people met the opponents. Differences are tested with Student's t:
 on people − opponents degrees of freedom where most people met one opponent, and otherwise on what is left
-within people. In Olofsson and Andersson's 90 humanness ratings by 18 people, the scripted bot lies 1.200
-below the human, with standard error 0.682 on 90 − 18 − 2 = 70 degrees of freedom.
+within people. In Olofsson and Andersson's 54 mean ratings of humanness by 18 people, the scripted bot lies 1.083
+below the human, with standard error 0.494 on 54 − 18 − 2 = 34 degrees of freedom.
 """
 
 import warnings
@@ -18,12 +21,15 @@ from statsmodels.regression.mixed_linear_model import MixedLM
 from humanness.scoring.arrays import Floats, Ints, figure, holm, sums
 from humanness.scoring.errors import DoesNotFit
 from humanness.scoring.questionnaires.document import Coefficient, Contrast, MixedModel
+from humanness.scoring.votes.method import LATEST
 
 _MOST_OPPONENTS = 50
 
 
-def mixed_model(scores: pd.Series, opponents: Sequence[str]) -> MixedModel:
+def mixed_model(scores: pd.Series, opponents: Sequence[str], method: int = LATEST) -> MixedModel:
     """Every later opponent is compared with every earlier one, so the reference should come first."""
+    if method > 1:
+        scores = scores.groupby(level=["judge", "opponent"]).mean()
     faced = scores.index.get_level_values("opponent")
     names = [name for name in opponents if name in set(faced.unique())]
     person = pd.factorize(scores.index.get_level_values("judge"))[0]

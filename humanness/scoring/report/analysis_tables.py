@@ -88,9 +88,10 @@ def _models(analysis: Analysis) -> TextTable:
         for label, model in analysis["mixed_models"].items()
     ]
     header = ["Scale", "n", "Person SD", "Residual SD", "F", "df", "p"]
-    return TextTable(
-        "Mixed models", header, rows, 1, "The effect of the opponent, with a random intercept a person."
-    )
+    caption = "The effect of the opponent, with a random intercept a person."
+    if "method" in analysis:
+        caption += " Each of the n points is one person's mean for one opponent."
+    return TextTable("Mixed models", header, rows, 1, caption)
 
 
 def _estimate(term: Coefficient) -> list[str]:

@@ -66,6 +66,7 @@ def analysis_methods(analysis: Analysis) -> list[str]:
     regressions = analysis["regressions"]
     described = (
         (True, design_sentence(analysis)),
+        ("method" in analysis, "The answers were analysed by method 2 of Humanness."),
         (instruments, f"The questions came from {listing(instruments, most=20)}."),
         (
             any(alpha is not None for alpha in analysis["alpha"].values()),
@@ -79,7 +80,13 @@ def analysis_methods(analysis: Analysis) -> list[str]:
             "person's means, with the Greenhouse–Geisser correction.",
         ),
         (
-            analysis["mixed_models"],
+            analysis["mixed_models"] and "method" in analysis,
+            "Linear models were fitted to each person's mean for each opponent, with the opponent as a fixed "
+            "effect and, where people rated several, a random intercept for each person (REML); pairwise p "
+            "values within a scale were Holm-adjusted.",
+        ),
+        (
+            analysis["mixed_models"] and "method" not in analysis,
             "Linear models had the opponent as a fixed effect and, where people answered more than once, a "
             "random intercept for each person (REML); pairwise p values within a scale were Holm-adjusted.",
         ),

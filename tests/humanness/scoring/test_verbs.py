@@ -45,7 +45,7 @@ def test_play_outside_the_baseline_that_fits_no_person_is_named(tmp_path, row):
 
 def test_analyse(data, tmp_path):
     words = ["analyse", data / "olofsson-answers.csv", "--participants", data / "olofsson-participants.csv"]
-    assert "−1.467" in run(*words).stdout
+    assert "−1.556" in run(*words).stdout and "−1.467" in run(*words, "--method", "1").stdout
     result = run(
         *words,
         "--instrument",

@@ -6,11 +6,13 @@ import pytest
 from scipy import stats
 from statsmodels.stats.anova import AnovaRM
 
+from humanness.scoring.errors import InputError
 from humanness.scoring.questionnaires.analysis import analyse
 from humanness.scoring.questionnaires.answers import answers_from_rows, read_answers
 from humanness.scoring.questionnaires.instruments import load_instrument, parse_instrument
 from humanness.scoring.questionnaires.participants import Participant, read_participants
 from humanness.scoring.questionnaires.scales import cronbach_alpha
+from humanness.scoring.report.methods import analysis_methods
 
 SONI = load_instrument("soni-hingston")
 BOTS = ("coded", "feedforward", "recurrent")
@@ -25,9 +27,15 @@ def analysed(rows, *instruments, **options):
     return json.loads(json.dumps(analyse(answers_from_rows(rows, instruments), **options), allow_nan=False))
 
 
-def test_olofsson_and_andersson(data):
+@pytest.mark.parametrize(
+    ("method", "expected", "df"),
+    [(1, [-1.200, 0.682, -1.467, 0.682], 70), (2, [-1.083, 0.494, -1.556, 0.494], 34)],
+)
+def test_olofsson_and_andersson(data, method, expected, df):
     answers = read_answers(data / "olofsson-answers.csv", load_instrument("olofsson-andersson"))
-    analysis = analyse(answers, read_participants(data / "olofsson-participants.csv"))
+    analysis = analyse(answers, read_participants(data / "olofsson-participants.csv"), method=method)
+    assert analysis.get("method") == (None if method == 1 else {"version": 2})
+    assert ("method 2" in " ".join(analysis_methods(analysis))) == (method == 2)
     totals = {
         item: [round(means[name]["n"] * means[name]["mean"]) for name in ("human", "script", "genetic")]
         for item, means in analysis["items"].items()
@@ -44,7 +52,8 @@ def test_olofsson_and_andersson(data):
         if gap["second"] == "human"
     }
     found = [gaps[name][key] for name in ("script", "genetic") for key in ("estimate", "se")]
-    assert found == pytest.approx([-1.200, 0.682, -1.467, 0.682], abs=5e-4)
+    assert found == pytest.approx(expected, abs=5e-4)
+    assert analysis["mixed_models"]["humanness"]["df"] == [2, df]
     assert gaps["genetic"]["p_holm"] == pytest.approx(3 * gaps["genetic"]["p"])
     assert analysis["regressions"]["wins"]["r"] == pytest.approx(0.723, abs=5e-4)
     # The thesis's own scores give 0.168, and differ from these answers in one game.
@@ -122,6 +131,17 @@ def test_row_order_changes_nothing(simulated):
     assert first["completion"] == second["completion"]
     assert first["alpha"] == pytest.approx(second["alpha"])
     assert first["scales"]["humanness"]["coded"] == pytest.approx(second["scales"]["humanness"]["coded"])
+
+
+def test_meeting_an_opponent_again_and_answering_alike_adds_no_evidence(simulated):
+    again = [each | {"trial": f"1{each['trial']}"} for each in simulated]
+    once, twice = (analysed(rows, SONI)["mixed_models"] for rows in (simulated, simulated + again))
+    assert once == twice
+
+
+def test_an_unknown_method_is_refused():
+    with pytest.raises(InputError, match="or 2, not 3"):
+        analysed([], method=3)
 
 
 def test_cronbachs_alpha():
