@@ -89,7 +89,8 @@ def analysis_of(study: Study, *, finished_only: bool = False) -> Analysis | None
         for row in participant_rows(study)
         if row["judge"] in known
     ]
-    return analyse(answers, participants_from_rows(rows) if rows else None, finished_only=finished_only)
+    people = participants_from_rows(rows) if rows else None
+    return analyse(answers, people, finished_only=finished_only, method=study.protocol.scoring.method)
 
 
 def exclusions(study: Study) -> list[tuple[str, str]]:
