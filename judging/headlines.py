@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from humanness.scoring.errors import listing
-from humanness.scoring.report.result_tables import counted
+from humanness.scoring.report.reasons import SOURCES, pass_rule
+from humanness.scoring.report.result_tables import counted, is_undecided
 from humanness.scoring.votes.document import (
     SCORES,
     EntrantRow,
@@ -24,7 +25,6 @@ from judging.formats import percent
 PICK_LEVEL = 0.05
 _LEADS, _PASSES = "Which bot leads?", "Does any bot pass as human?"
 _WHERE = {"humanness": "", "tpa": " on clips", "fpa": " in live play"}
-_SOURCES = {"tpa": "votes on clips", "fpa": "votes from live play"}
 _SCORE = "A score says how often the judges took a player for a human."
 _CONTROL = "A control is a bot that is meant to be easy to spot."
 
@@ -70,12 +70,6 @@ def turnout(results: Results) -> str:
     return " ".join(sentences)
 
 
-def pass_rule(results: Results) -> str:
-    margin = results["method"]["margin"]
-    bar = f"within {100 * margin:g} points of people, or higher" if margin else "higher than people"
-    return f"A bot passes when we are 95% sure that it scores {bar}."
-
-
 def _names(bots: Sequence[EntrantRow | PickOption]) -> str:
     return listing([f"“{bot['name']}”" + " (a control)" * (bot["kind"] == "control") for bot in bots], 4)
 
@@ -110,6 +104,8 @@ def _lead(results: Results, score: Score) -> list[str]:
         sentences.append(_CONTROL)
     if favoured := [bot for bot in top if "bloc" in bot["flags"]]:
         sentences.append(f"Some judges seem always to favour {_names(favoured)}.")
+    if uneven := [bot for bot in top if "uneven" in bot["flags"]]:
+        sentences.append(f"The judges of {_names(uneven)} were more lenient or stricter than the rest.")
     return sentences + _left_out(bots, score) + _only_a_part(results, score)
 
 
@@ -164,28 +160,19 @@ def _only_a_part(results: Results, score: Score) -> list[str]:
     if score == "humanness":
         return []
     if not results["method"]["weights"][score]:
-        return [f"In this study, {_SOURCES[score]} do not count towards the overall score."]
-    return [f"The overall score also needs {_SOURCES['fpa' if score == 'tpa' else 'tpa']}."]
+        return [f"In this study, {SOURCES[score]} do not count towards the overall score."]
+    return [f"The overall score also needs {SOURCES['fpa' if score == 'tpa' else 'tpa']}."]
 
 
 def _passing(results: Results) -> Headline:
     tested = [bot for bot in results["entrants"] if bot["passes"] is not None]
     if not tested or not (people := results["baseline"]["humanness"]):
         return Headline(_PASSES, "These results cannot say.", _why_untested(results))
-    margin = results["method"]["margin"]
     grounds = [f"Real people score {percent(people['value'])}.", pass_rule(results)]
-    first = tested[0]
-    if not first["passes"]:
-        gap = next(
-            pair["humanness"]
-            for pair in results["differences"]
-            if (pair["first"], pair["second"]) == (first["name"], None) and pair["humanness"]
-        )
-        grounds.append(
-            f"{_names([first])} clearly falls short of that."
-            if gap["high"] < -margin
-            else f"For {_names([first])}, the votes leave that open."
-        )
+    if unsettled := _unsettled(results, tested):
+        grounds.append(f"For {_names(unsettled)}, the votes leave that open.")
+    elif not tested[0]["passes"]:
+        grounds.append(f"{_names(tested[:1])} clearly falls short of that.")
     if passing := [bot for bot in tested if bot["passes"]]:
         if not results["crowd"]["tells_apart"]:
             grounds.append(
@@ -193,6 +180,18 @@ def _passing(results: Results) -> Headline:
             )
         return Headline(_PASSES, f"Yes: {_verb(passing, 'passes', 'pass')}.", " ".join(grounds), True)
     return Headline(_PASSES, "No bot is shown to pass.", " ".join(grounds))
+
+
+def _unsettled(results: Results, tested: list[EntrantRow]) -> list[EntrantRow]:
+    """Method 1 records no outcome, so there the best bot's is read from its gap to people."""
+    if results["method"]["version"] > 1 or (first := tested[0])["passes"]:
+        return [bot for bot in tested if is_undecided(bot)]
+    gap = next(
+        pair["humanness"]
+        for pair in results["differences"]
+        if (pair["first"], pair["second"]) == (first["name"], None) and pair["humanness"]
+    )
+    return [] if gap["high"] < -results["method"]["margin"] else [first]
 
 
 def _why_untested(results: Results) -> str:
@@ -203,7 +202,7 @@ def _why_untested(results: Results) -> str:
             f"{rule} There is no human baseline to compare with: no vote on a person's play has been counted."
         )
     if not baseline["humanness"]:
-        return f"{rule} People have no overall score, which needs {_SOURCES['tpa' if baseline['fpa'] else 'fpa']}."
+        return f"{rule} People have no overall score, which needs {SOURCES['tpa' if baseline['fpa'] else 'fpa']}."
     if baseline["humanness"]["provisional"]:
         return f"{rule} People's own score comes from too few people or judges to rely on."
     if not any(bot["humanness"] and bot["humanness"]["rank"] for bot in bots):

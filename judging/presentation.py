@@ -3,12 +3,19 @@
 from dataclasses import dataclass, replace
 
 from humanness.scoring.questionnaires.instruments import Instrument
-from humanness.scoring.report.explain import EXPLANATIONS, TITLES
+from humanness.scoring.report.explain import EXPLANATIONS, RUNNING, TITLES, UNEVEN, explanations
+from humanness.scoring.report.pass_chart import CAPTION, pass_charts
 from humanness.scoring.report.pick_table import pick_table
-from humanness.scoring.report.result_tables import difference_table, standing
+from humanness.scoring.report.reasons import OUTCOMES, grouped_reasons, pass_rule, the_line
+from humanness.scoring.report.result_tables import (
+    difference_table,
+    notable_adjustment,
+    notable_unsure,
+    standing,
+)
 from humanness.scoring.votes.document import SCORES, EntrantRow, Estimate, Results, Score, baseline_row
 from humanness.scoring.votes.notes import rests_on_picks
-from judging.headlines import PICK_LEVEL, headlines, main_score, pass_rule, turnout
+from judging.headlines import PICK_LEVEL, headlines, main_score, turnout
 
 HEADINGS: dict[Score, str] = {
     "humanness": "Humanness (H)",
@@ -17,6 +24,7 @@ HEADINGS: dict[Score, str] = {
 }
 FLAGS = {
     "bloc": ("Bloc", EXPLANATIONS["bloc"]),
+    "uneven": (TITLES["uneven"], UNEVEN),
     "unreliable": ("Unreliable", "A build that fails in more than 5% of its matches has no rank."),
     "incomplete_mix": (
         "Awaiting clips",
@@ -29,8 +37,10 @@ FLAGS = {
 }
 # By name: the tag's text, its meaning and its colour.
 _TAGS = {
-    "passes": ("Passes as human", "", "good"),  # its meaning depends on the study's margin
-    "not_shown": (
+    "passes": (OUTCOMES["passes"], "", "good"),  # its meaning depends on the study's margin and reach
+    "fails": (OUTCOMES["fails"], "We are 95% sure that it is below the line that a bot must clear.", ""),
+    "undecided": (OUTCOMES["undecided"], "The votes show neither that it passes nor that it fails.", ""),
+    "not_shown": (  # Method 1 does not tell those two apart.
         "Not shown to pass",
         "It falls short of people, or there are too few votes to be sure.",
         "",
@@ -48,6 +58,8 @@ _TERMS_IN_NOTES = {
     "interval": "interval",
     "baseline": "baseline",
     "d′": "crowd",
+    "the floor is": "floor",
+    "the adjusted score": "adjusted",
 }
 
 
@@ -69,9 +81,10 @@ class Bar:
 
 
 def _tags(entrant: EntrantRow, score: Score) -> list[str]:
+    test = entrant.get("pass_test")
+    outcome = "passes" if entrant["passes"] else test["outcome"] if test else "not_shown"
     applies = {
-        "passes": score == "humanness" and entrant["passes"],
-        "not_shown": score == "humanness" and entrant["passes"] is False,
+        outcome: score == "humanness" and entrant["passes"] is not None,
         "control": entrant["kind"] == "control",
         "provisional": (share := entrant[score]) and share["provisional"],
     }
@@ -90,6 +103,10 @@ def _score_table(results: Results, score: Score) -> dict[str, object]:
     order, weights = standing(results, score), results["method"]["weights"]
     shares = [share for _, _, share in order if share]
     source = next((part for part, weight in weights.items() if weight == 1), "both")
+    shown = {
+        "adjusted": any(notable_adjustment(entrant, share) for _, entrant, share in order),
+        "not_sure": any(map(notable_unsure, shares)),
+    }
     header = ["Player", "Compared with", "Gap in points", "95% interval", "A clear gap?"]
     return {
         "id": score,
@@ -100,11 +117,14 @@ def _score_table(results: Results, score: Score) -> dict[str, object]:
                 "entrant": entrant,
                 "share": share,
                 "bar": Bar.of(share),
+                "unsure": notable_unsure(share),
+                "adjusted": notable_adjustment(entrant, share),
                 "tags": described(_tags(entrant, score)),
             }
             for _, entrant, share in order
         ],
         "key": described([tag for _, entrant, _ in order for tag in _tags(entrant, score)]),
+        "terms": [(TITLES[term], explanations(results)[term]) for term in shown if shown[term]],
         "has_ranks": any(share["rank"] for share in shares),
         "has_ranges": any(share["rank_low"] != share["rank_high"] for share in shares),
         "has_builds": any(entrant["build"] for _, entrant, _ in order),
@@ -163,21 +183,37 @@ def _pick_table(results: Results) -> dict[str, object] | None:
     }
 
 
+def _reasons(results: Results) -> dict[str, object] | None:
+    if not (groups := grouped_reasons(results)):
+        return None
+    charts = pass_charts(results)
+    return {
+        "line": the_line(results),
+        "caption": CAPTION if charts else "",
+        "rows": [
+            {"bots": bots, "reason": reason, "chart": charts.get(bots[0]["name"])} for bots, reason in groups
+        ],
+    }
+
+
 def lay_out(results: Results, instruments: list[Instrument]) -> dict[str, object]:
     notes, weighting = (
         results["notes"] if results["crowd"]["votes"] else [],
         results["method"]["judge_weights"],
     )
     text = " ".join(notes).lower() + "d′" * (results["crowd"]["d_prime"] is not None)
-    terms = [term for word, term in _TERMS_IN_NOTES.items() if word in text]
+    meanings = explanations(results)
+    terms = [term for word, term in _TERMS_IN_NOTES.items() if word in text and term in meanings]
     return {
         "results": results,
         "headlines": headlines(results),
         "turnout": turnout(results),
         "tables": _score_tables(results),
+        "reasons": _reasons(results),
+        "running": RUNNING if results["method"].get("running") else "",
         "picks": _pick_table(results),
         "scale_tables": _scale_tables(results, instruments),
         "weighting": "" if weighting == "none" else EXPLANATIONS[weighting],
         "notes": notes,
-        "terms": [EXPLANATIONS[term] for term in terms],
+        "terms": [meanings[term] for term in terms],
     }

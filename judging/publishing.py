@@ -14,6 +14,7 @@ from django.utils.text import slugify
 
 from accounts.codes import digest
 from humanness.scoring.errors import InputError
+from humanness.scoring.report.result_tables import is_undecided
 from humanness.scoring.report.text_table import one_line
 from humanness.scoring.tables.cells import guard
 from humanness.scoring.votes.document import SCORES, EntrantRow, Estimate, Picks, Results, baseline_row
@@ -101,7 +102,8 @@ def _badge_text(entrant: EntrantRow, picks: Picks | None) -> str:
         if share["rank"]:
             rank = f"rank {places(share)}"
         name = "humanness" if score == "humanness" else score.upper()
-        return f"{name} {_with_interval(share)}, {rank}" + ", passes" * bool(entrant["passes"])
+        outcome = ", passes" if entrant["passes"] else ", undecided" * is_undecided(entrant)
+        return f"{name} {_with_interval(share)}, {rank}{outcome}"
     if not picks:
         return "no votes"
     own = next((option for option in picks["options"] if option["name"] == entrant["name"]), None)

@@ -17,7 +17,11 @@ from accounts.views import show_recovery_code, signed_in
 from bots.builds import MAX_UPLOAD_BYTES
 from clips.admission import counted_builds, enter_build, why_no_uploads
 from humanness.scoring.errors import InputError
-from humanness.scoring.votes.document import Results
+from humanness.scoring.report.explain import RUNNING
+from humanness.scoring.report.pass_chart import CAPTION, pass_chart
+from humanness.scoring.report.reasons import reason_for, the_line
+from humanness.scoring.report.result_tables import notable_adjustment, notable_unsure
+from humanness.scoring.votes.document import EntrantRow, Results
 from humanness_site.console.access import act, members
 from humanness_site.console.playstyle import playstyle_of
 from judging.models import Standings
@@ -74,21 +78,37 @@ def builds(request: HttpRequest, study: Study) -> HttpResponse:
     return render(request, "console/builds.html", context)
 
 
+def _why(results: Results, own: EntrantRow) -> dict[str, object] | None:
+    if not (reason := reason_for(results, own)):
+        return None
+    chart = pass_chart(results, own)
+    return {"reason": reason, "chart": chart, "line": the_line(results) if chart else "", "caption": CAPTION}
+
+
 def _own_scores(entrant: Entrant, results: Results | None, sees_others: bool) -> dict[str, object]:
-    """A rank and the baseline come from others' results, which may be unpublished."""
+    """A rank, the baseline, the test and the adjustment come from others' results, which may be unpublished."""
     rows = results["entrants"] if results else []
     own = next((each for each in rows if each["name"] == entrant.name), None)
     people = {score: results["baseline"][score] for score in HEADINGS} if results and sees_others else {}
     return {
         "own": own or {},
         "scores": [
-            (title, share, Bar.of(share), Bar.of(people.get(score)))
+            (
+                title,
+                share,
+                Bar.of(share),
+                Bar.of(people.get(score)),
+                notable_unsure(share),
+                notable_adjustment(own, share) if sees_others else None,
+            )
             for score, title in HEADINGS.items()
             if own and (share := own[score])
         ],
         "sees_others": sees_others,
         "has_baseline": any(people.values()),
-        "flags": [FLAGS[flag] for flag in own["flags"]] if own else [],
+        "flags": [FLAGS[flag] for flag in own["flags"] if sees_others or flag != "uneven"] if own else [],
+        "why": _why(results, own) if results and own and sees_others else None,
+        "running": RUNNING if results and results["method"].get("running") else "",
     }
 
 

@@ -1,5 +1,7 @@
 """One plain sentence for each term in the results. Pages and reports show the same ones."""
 
+from humanness.scoring.votes.document import Results
+
 EXPLANATIONS = {
     "tpa": "Third-person assessment (TPA) is the share of verdicts on clips that called this player human; "
     "“not sure” counts as not human.",
@@ -29,6 +31,28 @@ EXPLANATIONS = {
     "difference": "A difference is one score less another, and the votes separate the two only where its "
     "95% interval leaves out zero.",
 }
+UNEVEN = (
+    "A bot has uneven judges if they were clearly more lenient or stricter than the rest; its adjusted score allows "
+    "for that, and so does the test of whether it passes."
+)
+# Method 2 changes the first two of these, and adds the rest.
+_METHOD_2 = {
+    "baseline": "The human baseline is the score of real people's play, with each person counted alike, and shows "
+    "how often a person is taken for one.",
+    "passes": "A bot passes as human when we are 95% sure that it is above the line to clear, and the judges have "
+    "shown that they are not guessing; it fails when we are as sure that it is below, and is otherwise undecided.",
+    "floor": "The floor is the score of the lowest control, which is a plainly robotic bot, or without one that "
+    "of the lowest bot; provisional scores are not used.",
+    "not_sure": "“Not sure” is the share of verdicts that gave no answer or reported a broken clip; they count as "
+    "not human, so many of them lower a score.",
+    "adjusted": "An adjusted score is what the whole crowd would probably have said, since some judges say "
+    "“human” more readily than others; ranks use the score itself.",
+    "uneven": UNEVEN,
+}
+RUNNING = (
+    "These are running intervals, for votes that are still coming in. They are about half as wide again as final "
+    "ones, so that 95 times in 100 they hold the true score at every look, however often you look."
+)
 
 TITLES = {
     "tpa": "TPA",
@@ -45,4 +69,17 @@ TITLES = {
     "reliability": "Reliability weights",
     "bloc": "Bloc",
     "difference": "Difference",
+    "floor": "Floor",
+    "not_sure": "Not sure",
+    "adjusted": "Adjusted",
+    "uneven": "Uneven judges",
 }
+
+
+def explanations(results: Results) -> dict[str, str]:
+    """Those that are true of the method that gave these Results."""
+    method = results["method"]
+    if method["version"] == 1:
+        return EXPLANATIONS
+    running = {"interval": f"{EXPLANATIONS['interval']} {RUNNING}"} if method["running"] else {}
+    return EXPLANATIONS | _METHOD_2 | running

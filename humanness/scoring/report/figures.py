@@ -93,7 +93,7 @@ def score_plot(results: Results, score: Score) -> Plot:
         if share
     ]
     title, baseline = score_title(results, score), results["baseline"][score]
-    caption = "Shares with 95% intervals."
+    caption = f"Shares with {'running ' if results['method'].get('running') else ''}95% intervals."
     caption += " Hollow marks are provisional." if any(row.hollow for row in rows) else ""
     caption += " The band is the human baseline's interval." if baseline else ""
     caption += f" The first {_MOST_ROWS} are shown." if len(rows) > _MOST_ROWS else ""

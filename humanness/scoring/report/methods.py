@@ -14,6 +14,13 @@ _WEIGHTINGS = {
     "reliability": "Each judge was weighted by (right − wrong) / (right + wrong), floored at zero, as in the "
     "BotPrize; unweighted shares are given too.",
 }
+_ATTENTION_2 = (
+    "For each player, each judge had a posterior probability w of having been attentive, estimated from their "
+    "verdicts on other players under a prior learnt from the crowd, and set to 0 where more than half, plus one, "
+    "of those verdicts were undecided. A verdict y counted as (y − (1 − w)·r)/w, with r the judge's smoothed rate of "
+    "“human” on other clips (or as y, with fewer than six of those), and had the weight w². No judge counted for "
+    "more than twice the median number of verdicts on that player; unweighted shares are given too."
+)
 
 
 def scoring_methods(results: Results) -> list[str]:
@@ -23,7 +30,7 @@ def scoring_methods(results: Results) -> list[str]:
     voted = [each for each in results["entrants"] if each["kind"] != "human" and (each["fpa"] or each["tpa"])]
     controls = sum(each["kind"] == "control" for each in voted)
     players = [counted(len(voted) - controls, "bot"), *([counted(controls, "control")] if controls else [])]
-    weights = method["weights"]
+    weights, is_later = method["weights"], method["version"] > 1
     sources = {"fpa": "by people who had been in a match with it (FPA)", "tpa": "on recorded clips (TPA)"}
     parts = [part for part in PARTS if weights[part]]
     sentences = [
@@ -34,10 +41,18 @@ def scoring_methods(results: Results) -> list[str]:
         else f"A player's humanness was {weights['fpa']:g} × the share of verdicts {sources['fpa']} that "
         f"called it human, plus {weights['tpa']:g} × that share {sources['tpa']}.",
         "Verdicts of “not sure” and reports of a broken clip stayed in the denominator.",
-        _WEIGHTINGS[method["judge_weights"]],
+        _ATTENTION_2
+        if is_later and method["judge_weights"] == "attention"
+        else _WEIGHTINGS[method["judge_weights"]],
         "Intervals are 95% Wilson intervals on an effective sample size, from a variance clustered by both "
         "judge and match; sums and differences of shares use the method of variance estimates recovery.",
     ]
+    if method.get("running"):
+        sentences.append(
+            "Since votes were still coming in, every interval and test was widened to hold at all looks together: "
+            "t was multiplied by √[2x/(x − 1) · ln(√x/α)] / Φ⁻¹(1 − α/2), where x = 1 + n/25 for the effective "
+            "sample size n."
+        )
     shares = [share for part in PARTS for _, share in having(voted, part)]
     if any(share["provisional"] for share in shares):
         sentences.append(
@@ -48,13 +63,51 @@ def scoring_methods(results: Results) -> list[str]:
         sentences.append("Rank ranges count the bots that differ at α = 0.05/(K − 1), for K ranked bots.")
     if baseline := results["baseline"]["humanness"]:
         people = counted(baseline["people"], "person", "people")
-        sentences.append(f"The human baseline pooled the play of {people}, clustered by judge and person.")
+        alike = " with equal weight for each" if is_later else ""
+        sentences.append(
+            f"The human baseline pooled the play of {people}{alike}, clustered by judge and person."
+        )
+    if is_later:
+        return sentences + _method_2(results)
     if any(each["passes"] is not None for each in voted):
         sentences.append(
             "A bot passed as human if the one-sided 95% lower limit of its difference from the baseline lay "
             f"above −{100 * method['margin']:g} percentage points."
         )
     return sentences
+
+
+def _method_2(results: Results) -> list[str]:
+    method, floor = results["method"], results["floor"]
+    sentences = [
+        "To allow for lenient judges, each bot's share was also adjusted by a weighted least-squares fit with an "
+        "effect for each player and each judge; ranks and differences use the unadjusted shares."
+    ]
+    if tests := [test for each in results["entrants"] if (test := each["pass_test"])]:
+        rule = (
+            "A bot passed as human if the one-sided lower limit of its difference from the baseline lay above "
+            f"−{100 * method['margin']:g} percentage points"
+        )
+        if method["reach"] and floor:
+            lowest = (
+                "the lowest control"
+                if floor["kind"] == "control"
+                else "for want of a control, the lowest bot"
+            )
+            rule += (
+                f", and that of bot − {method['reach']:g} × baseline − {1 - method['reach']:g} × floor lay above 0. "
+                f"The floor was the humanness of “{floor['name']}” ({lowest})"
+            )
+        most = max(test["tries"] for test in tests)
+        tried = f" (at most {most:,})" if most > 1 else ", which was taken to be one for every bot"
+        sentences += [
+            f"{rule}.",
+            f"Lower limits used α = 0.05 divided by the number of builds that the bot's author had tried{tried}, "
+            "and were lowered by any excess of the bot's humanness over its adjusted value.",
+            "A bot failed if a matching upper limit, at α = 0.05 and raised by any shortfall from the adjusted "
+            "value, lay below its bound, and was otherwise undecided.",
+        ]
+    return [*sentences, "This is method 2 of Humanness."]
 
 
 def analysis_methods(analysis: Analysis) -> list[str]:

@@ -12,10 +12,12 @@ from humanness.scoring.playstyle.comparison import Comparison, relate
 from humanness.scoring.questionnaires.document import Analysis
 from humanness.scoring.report import playstyle_figures, playstyle_tables
 from humanness.scoring.report.analysis_tables import analysis_tables, design_sentence
-from humanness.scoring.report.explain import EXPLANATIONS, TITLES
+from humanness.scoring.report.explain import TITLES, explanations
 from humanness.scoring.report.figures import analysis_plots, score_plot
 from humanness.scoring.report.methods import analysis_methods, scoring_methods
+from humanness.scoring.report.pass_chart import CAPTION, pass_charts
 from humanness.scoring.report.pick_table import pick_table
+from humanness.scoring.report.reasons import grouped_reasons, pass_rule, the_line
 from humanness.scoring.report.result_tables import (
     counted,
     crowd_sentence,
@@ -122,6 +124,23 @@ def _scores(page: "_Page", results: Results) -> None:
     if scores and (differences := difference_table(results, scores[0])).rows:
         page.table(differences)
     page.bullets("Limits of these scores", results["notes"])
+    _passing(page, results)
+
+
+def _passing(page: "_Page", results: Results) -> None:
+    if not (reasons := grouped_reasons(results)):
+        return
+    page.add("h2", "Why each bot passes or does not")
+    page.add("p", f"{pass_rule(results)} {the_line(results)}".strip())
+    if charts := pass_charts(results):
+        page.add("p", CAPTION)
+    for bots, reason in reasons:
+        page.add("h3", f"{listing([bot['name'] for bot in bots], len(bots))}: {reason.title}")
+        page.add("p", f"{reason.gist}. {reason.why}")
+        if reason.remedy:
+            page.add("p", f"{reason.remedy_title}: {reason.remedy}")
+        if chart := charts.get(bots[0]["name"]):
+            page.figures([chart])
 
 
 def _findings(results: Results) -> list[str]:
@@ -173,11 +192,10 @@ def _playstyle(page: "_Page", comparison: Comparison, results: Results | None) -
 
 def _glossary(page: "_Page", results: Results) -> None:
     unused = {"none", "attention", "reliability"} - {results["method"]["judge_weights"]}
-    if not any("bloc" in each["flags"] for each in results["entrants"]):
-        unused.add("bloc")
+    unused |= {"bloc", "uneven"} - {flag for each in results["entrants"] for flag in each["flags"]}
     page.add("h2", "Terms")
     page.definitions(
-        {TITLES[term]: sentence for term, sentence in EXPLANATIONS.items() if term not in unused}
+        {TITLES[term]: sentence for term, sentence in explanations(results).items() if term not in unused}
     )
 
 
@@ -207,7 +225,9 @@ class _Page:
         self._figures += 1
         # Matplotlib numbers its groups from 1 in every figure, and ids must be unique in a page.
         inline = re.sub(r'<g id="[^"]*"', "<g", picture.svg)
-        inline = inline.replace("<svg", f'<svg role="img" aria-label="{_text(picture.title)}"', 1)
+        inline = inline.replace(
+            "<svg", f'<svg role="img" aria-label="{_text(picture.description or picture.title)}"', 1
+        )
         link = _download("SVG", f"figure-{self._figures}.svg", "image/svg+xml", picture.svg)
         self._parts.append(
             f"<figure>{inline}<figcaption><b>Figure {self._figures}. {_text(picture.title)}.</b> "

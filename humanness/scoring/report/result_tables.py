@@ -2,9 +2,11 @@
 
 from humanness.scoring.report.explain import TITLES
 from humanness.scoring.report.text_table import NOTHING, TextTable, decimal, percent, span
-from humanness.scoring.votes.document import SCORES, EntrantRow, Results, Score, Share, baseline_row
+from humanness.scoring.votes.document import SCORES, EntrantRow, Estimate, Results, Score, Share, baseline_row
 
 BASELINE = "Human baseline"
+_OFTEN_UNSURE = 0.15  # From this rate on, "not sure" lowers a score enough to be shown beside it.
+_FAR_ADJUSTED = 0.02
 
 
 def shown_scores(results: Results) -> list[Score]:
@@ -40,24 +42,41 @@ def standing(
     return [(each["name"] + marks.get(each["kind"], ""), each, each[score]) for each in rows]
 
 
+def notable_unsure(share: Share | None) -> float | None:
+    return share["undecided"] if share and share.get("undecided", 0) >= _OFTEN_UNSURE else None
+
+
+def notable_adjustment(entrant: EntrantRow, share: Share | None) -> Estimate | None:
+    """Only for a bot with uneven judges. On any other, the adjustment is mostly noise."""
+    if not share or "uneven" not in entrant["flags"] or not (adjusted := share.get("adjusted")):
+        return None
+    return adjusted if abs(adjusted["value"] - share["value"]) >= _FAR_ADJUSTED else None
+
+
 def score_table(results: Results, score: Score) -> TextTable:
     weighted = results["method"]["judge_weights"] != "none"
     judged = score == "humanness" and any(each["passes"] is not None for each in results["entrants"])
-    rows = []
-    for label, entrant, share in standing(results, score):
+    order, rows = standing(results, score), []
+    unsure = any(notable_unsure(share) for _, _, share in order)
+    uneven = any(notable_adjustment(entrant, share) for _, entrant, share in order)
+    for label, entrant, share in order:
+        adjusted = share.get("adjusted") if share else None
         cells = {
             "Entrant": label + "".join(f" [{flag}]" for flag in entrant["flags"]),
             "Rank": _rank(share),
             "%": percent(share["value"] if share else None, 2),
             "95% interval": span(share, 100, 1),
             **({"Plain %": percent(share["plain"] if share else None, 2)} if weighted else {}),
+            **({"Adjusted %": percent(adjusted["value"] if adjusted else None, 2)} if uneven else {}),
+            **({"Not sure %": percent(share["undecided"] if share else None)} if unsure else {}),
             "Votes": str(share["votes"] if share else 0),
             "Judges": str(share["judges"] if share else 0),
             "Matches": str(share["matches"] if share else 0),
-            **({"Passes": {True: "yes", False: "no", None: NOTHING}[entrant["passes"]]} if judged else {}),
+            **({"Passes": _verdict(entrant)} if judged else {}),
         }
         rows.append(cells)
     caption = "Share of verdicts that called each player human. The rank range is in brackets."
+    caption += " The intervals are running ones." if results["method"].get("running") else ""
     return TextTable(
         score_title(results, score), list(rows[0]), [list(row.values()) for row in rows], 1, caption
     )
@@ -95,6 +114,16 @@ def crowd_sentence(results: Results) -> str:
 
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def is_undecided(entrant: EntrantRow) -> bool:
+    return bool((test := entrant.get("pass_test")) and test["outcome"] == "undecided")
+
+
+def _verdict(entrant: EntrantRow) -> str:
+    return (
+        "undecided" if is_undecided(entrant) else {True: "yes", False: "no", None: NOTHING}[entrant["passes"]]
+    )
 
 
 def _rank(share: Share | None) -> str:

@@ -36,6 +36,7 @@ _LOOKS = {
     "bot-line": {"fill": "none", "stroke": _BOT, "stroke-width": "1.5"},
     "faint-line": {"fill": "none", "stroke": _GREY, "stroke-opacity": "0.35"},
     "other-line": {"fill": "none", "stroke": _GREY, "stroke-width": "1.5"},
+    "threshold": {"fill": "none", "stroke": "currentColor", "stroke-width": "1.5", "stroke-dasharray": "4 2"},
 }
 _SHAPES = {
     "square": ((-0.9, -0.9), (0.9, -0.9), (0.9, 0.9), (-0.9, 0.9)),
@@ -54,6 +55,7 @@ class Picture:
     title: str
     caption: str
     svg: str
+    description: str = ""  # for a reader who cannot see it, where the title is not enough
 
 
 class Sketch:
@@ -94,7 +96,7 @@ class Sketch:
 
     def label(self, at: Point, name: str, *, small: bool = False) -> None:
         """Name a mark, in the nearest free place if there is one. Call it once the marks are drawn."""
-        name = name if len(name) <= 18 else f"{name[:11]}…{name[-6:]}"
+        name = shortened(name)
         look, gap = ("tag", 4) if small else ("name", 8)
         width, height = _extent(look, name)
         for reach in range(gap, gap + (40 if small else 120), 8):
@@ -114,6 +116,17 @@ class Sketch:
         return inside and not any(
             left < r and a < right and top < b and t < bottom for a, t, r, b in self._taken
         )
+
+
+def shortened(name: str) -> str:
+    return name if len(name) <= 18 else f"{name[:11]}…{name[-6:]}"
+
+
+def text_width(words: str) -> float:
+    """Generous, so that even a name in capitals or in Chinese fits."""
+    return sum(
+        FONT if letter in "MWmw%@" or not letter.isascii() else _LETTER + letter.isupper() for letter in words
+    )
 
 
 def _extent(look: str, words: str) -> tuple[float, float]:

@@ -1,12 +1,15 @@
 """Tables and interval charts as plain text."""
 
 from collections.abc import Sequence
+from textwrap import fill, indent
 from typing import Any
 
 from rich.cells import cell_len, set_cell_size
 
+from humanness.scoring.errors import listing
 from humanness.scoring.questionnaires.document import Analysis
 from humanness.scoring.report.analysis_tables import analysis_tables, design_sentence
+from humanness.scoring.report.reasons import grouped_reasons, the_line
 from humanness.scoring.report.result_tables import (
     counted,
     crowd_sentence,
@@ -19,6 +22,7 @@ from humanness.scoring.votes.document import Results, Share
 
 _CHART_WIDTH = 51  # Two points a character.
 _LABEL_WIDTH = 26
+_PROSE_WIDTH = 80
 
 
 def table_text(table: TextTable) -> str:
@@ -58,7 +62,19 @@ def results_text(results: Results) -> str:
         blocks.insert(
             1, chart_text([(label, share) for label, _, share in standing(results, scores[0]) if share])
         )
+    blocks += _reasons_text(results)
     return "\n\n".join([*blocks, "\n".join([crowd_sentence(results), *map(one_line, results["notes"])])])
+
+
+def _reasons_text(results: Results) -> list[str]:
+    """Bots with the same reason, such as the lack of a baseline, share one block."""
+    blocks = [fill(one_line(line), _PROSE_WIDTH)] if (line := the_line(results)) else []
+    for bots, reason in grouped_reasons(results):
+        heading = f"{reason.title}: {listing([bot['name'] for bot in bots], len(bots))}. {reason.gist}."
+        paragraphs = [reason.why, *([f"{reason.remedy_title}: {reason.remedy}"] if reason.remedy else [])]
+        wrapped = (indent(fill(one_line(each), _PROSE_WIDTH - 2), "  ") for each in paragraphs)
+        blocks.append("\n".join([one_line(heading), *wrapped]))
+    return blocks
 
 
 def analysis_text(analysis: Analysis) -> str:

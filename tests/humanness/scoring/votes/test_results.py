@@ -182,7 +182,7 @@ def test_bad_methods(bad):
 
 
 def test_every_weighting_is_explained():
-    assert set(JUDGE_WEIGHTS) < set(EXPLANATIONS) == set(TITLES)
+    assert set(JUDGE_WEIGHTS) < set(EXPLANATIONS) <= set(TITLES)
 
 
 def figures(value, path=()):
