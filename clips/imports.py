@@ -17,6 +17,7 @@ from django.core.files.uploadedfile import UploadedFile
 from django.db import DatabaseError, InterfaceError, transaction
 
 from accounts.models import User
+from clips.digests import digest_of
 from clips.files import StorageError, delete_on_commit, discard, link, prolong, store
 from clips.leases import Lease, enqueue, reconnect
 from clips.models import Appearance, Clip, Job, VideoImport
@@ -138,7 +139,12 @@ def import_videos(
             video = convert(source, shape, lambda: progress(len(converted), len(new)))
             prolong(stored)
             stored.append(name := store("videos", ".mp4", ContentFile(video.mp4)))
-            converted[key] = {"video": name, "seconds": video.seconds, "source_facts": video.facts}
+            converted[key] = {
+                "video": name,
+                "digest": digest_of(video.mp4),
+                "seconds": video.seconds,
+                "source_facts": video.facts,
+            }
         with finishing():
             now = Study.hold(study.pk)
             _must_take_videos(now)

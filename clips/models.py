@@ -144,6 +144,7 @@ class Clip(Job):
     pool = models.CharField(max_length=50, blank=True)
     players = models.PositiveSmallIntegerField()
     video = models.FileField(blank=True)
+    digest = models.CharField(max_length=64, blank=True)  # of the video. See `clips.digests`
     start = models.FloatField(default=0)
     seconds = models.FloatField(default=0)
     exclusion = models.CharField(max_length=500, blank=True)
@@ -170,7 +171,8 @@ class Clip(Job):
                 fields=["study", "kind", "pool", "load", "lot"],
                 condition=models.Q(on_show=True),
                 name="next_clip",
-            )
+            ),
+            models.Index(fields=["study"], condition=models.Q(digest=""), name="lacking_digest"),
         ]
 
     @property

@@ -4,6 +4,7 @@ from django.core.files.base import ContentFile
 from django.db import transaction
 
 from clips.cutting import order_clips
+from clips.digests import digest_of
 from clips.files import discard, link, store
 from clips.leases import Lease
 from clips.measuring import order_measurement
@@ -70,5 +71,5 @@ def draw(clip: Clip, lease: Lease) -> None:
     spec = jobs.ClipSpec(seats, settings.seconds, settings.view, settings.speed, start, not settings.paired)
     video = jobs.draw(replay, spec, lease.renew)
     name = lease.store("videos", ".mp4", video.mp4)
-    with lease.finishing(video=name, start=video.start, seconds=video.seconds):
+    with lease.finishing(video=name, digest=digest_of(video.mp4), start=video.start, seconds=video.seconds):
         Clip.objects.filter(pk=clip.pk, exclusion="").update(on_show=True)

@@ -135,9 +135,11 @@ class BallotStore:
         ballot.started_at = min(ballot.started_at or now, now)
         self._update(ballot, started_at=ballot.started_at, held_until=self._hold(ballot))
 
-    def fill(self, ballot: OpenBallot, verdict: str, details: Mapping[str, float | None]) -> None:
+    def fill(
+        self, ballot: OpenBallot, verdict: str, proven: bool | None, details: Mapping[str, float | None]
+    ) -> None:
         given = {name: details.get(name) for name in DETAILS}
-        self._update(ballot, held_until=None, cast_at=timezone.now(), verdict=verdict, **given)
+        self._update(ballot, held_until=None, cast_at=timezone.now(), verdict=verdict, proven=proven, **given)
         if ballot.counts:
             self.changes.votes[ballot.clips[0].pk] += 1
             if not ballot.is_held:

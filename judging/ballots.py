@@ -6,11 +6,13 @@ from dataclasses import dataclass, field, replace
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from judging.ballot_store import BallotStore, OpenBallot, ballots_of
 from judging.choice import choose_clips
 from judging.clip_load import LoadChanges, clips_of, count_afresh
 from judging.models import Ballot, Tell
+from judging.proof import is_proven
 from judging.quality import due_check
 from judging.verdicts import VERDICTS
 from studies.models import Participant, Study
@@ -24,6 +26,15 @@ _SWEEPS = 25  # transactions in one go
 
 class Refused(Exception):
     """The ballot is not one that this participant can start or cast now."""
+
+
+class Unproven(Exception):
+    """The verdict lacks its proof. The words also serve a tab that was opened before the site asked for one."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            _("We could not confirm that the whole clip reached you. Reload this page: your verdict is kept.")
+        )
 
 
 class TooEarly(Refused):
@@ -50,6 +61,7 @@ class Vote:
         default_factory=dict
     )  # by the names in `ballot_store.DETAILS`
     tells: Sequence[Tell] = ()
+    proof: str = ""
 
 
 def _deal(store: BallotStore, to_start: str = "") -> Hand:
@@ -100,6 +112,15 @@ def start(participant: Participant, code: str) -> float:
     return _seconds_to_wait(ballot)
 
 
+def _check_proof(ballot: OpenBallot, vote: Vote) -> bool | None:
+    proven = is_proven(vote.proof, ballot.code, [clip.digest for clip in ballot.clips])
+    if vote.verdict == "broken":  # its video may never have arrived
+        return proven if vote.proof else False
+    if proven is False:
+        raise Unproven
+    return proven
+
+
 def cast(participant: Participant, code: str, vote: Vote, to_start: str = "") -> Hand:
     """Store the vote and deal on. The first vote on a ballot stands, and a repeat is no error.
 
@@ -116,7 +137,7 @@ def cast(participant: Participant, code: str, vote: Vote, to_start: str = "") ->
                 tell.ballot_id = ballot.pk
             if wait := _seconds_to_wait(ballot):
                 raise TooEarly(wait)
-            store.fill(ballot, vote.verdict, vote.details)
+            store.fill(ballot, vote.verdict, _check_proof(ballot, vote), vote.details)
             Tell.objects.bulk_create(vote.tells)
         return replace(_deal(store, to_start), was_repeat=was_repeat)
 
@@ -124,7 +145,7 @@ def cast(participant: Participant, code: str, vote: Vote, to_start: str = "") ->
 def expire_holds() -> None:
     """Give the places of judges who left to others. One who comes back can still cast a started ballot."""
     overdue = Ballot.objects.filter(held_until__lt=timezone.now())
-    for _ in range(_SWEEPS):
+    for _sweep in range(_SWEEPS):
         if not (late := list(overdue.order_by("held_until").values_list("participant", flat=True)[:_SWEEP])):
             return
         with transaction.atomic():

@@ -20,10 +20,11 @@ class Offer(NamedTuple):
     video: str
     seconds: float
     on_show: bool
+    digest: str
 
     @classmethod
     def columns(cls, alias: str) -> str:
-        return f"{alias}.id, {match_key(alias)}, {alias}.players, {alias}.video, {alias}.seconds, {alias}.on_show"
+        return ", ".join([f"{alias}.id", match_key(alias), *(f"{alias}.{name}" for name in cls._fields[2:])])
 
 
 _PLAYED = """

@@ -17,6 +17,7 @@ _COUNT = forms.IntegerField(min_value=0, max_value=MAX_COUNT, required=False)
 _SECONDS = forms.FloatField(min_value=0, required=False)
 _ALWAYS: dict[str, forms.Field] = {
     "verdict": forms.CharField(max_length=8),
+    "proof": forms.CharField(max_length=64, required=False),
     "watched": _SECONDS,
     **dict.fromkeys(("replays", "stalls", "hidden"), _COUNT),
 }
@@ -48,4 +49,5 @@ def read_vote(posted: Mapping[str, Any], ask: Collection[str]) -> Vote:
         )
         if reason or words or moment is not None:
             tells.append(Tell(position=n, reason=reason, words=words, moment=moment))
-    return Vote(given["verdict"], {name: given.get(name) for name in ("confidence", *WATCHING)}, tells)
+    details = {name: given.get(name) for name in ("confidence", *WATCHING)}
+    return Vote(given["verdict"], details, tells, given["proof"])

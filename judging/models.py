@@ -37,6 +37,9 @@ class Ballot(models.Model):
     started_at = models.DateTimeField(null=True)
     cast_at = models.DateTimeField(null=True)
     verdict = models.CharField(max_length=8, blank=True)
+    # Whether the verdict came with its `judging.proof`. None if that could not be checked. Only "broken" is stored
+    # without one: it is then a report on the clip, and enters no score.
+    proven = models.BooleanField(null=True)
     confidence = models.PositiveSmallIntegerField(null=True)
     # As the judge's browser reports them.
     watched = models.FloatField(null=True)  # seconds played

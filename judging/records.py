@@ -27,7 +27,7 @@ def counted_ballots(study: Study) -> Ballots:
     # By judge, whose ballots lie together on the disk. A clip's are scattered.
     own = Ballot.objects.filter(participant__study=study, participant__exclusion="")
     counted = own.filter(counts=True, cast_at__isnull=False).not_showing(study.clips.exclude(exclusion=""))
-    return counted.order_by("cast_at", "pk")
+    return counted.exclude(proven=False).order_by("cast_at", "pk")
 
 
 def counted_guesses(study: Study, *, hold_back: bool = False) -> QuerySet[Guess]:

@@ -79,6 +79,8 @@ def _call(answer: Callable[Concatenate[HttpRequest, Participant, ...], dict[str,
             return JsonResponse({"error": str(refusal), "wait": refusal.wait}, status=409)
         except ballots.Refused as refusal:
             return JsonResponse({"error": str(refusal)}, status=409)
+        except ballots.Unproven as refusal:  # with 400, release 0.1.0's page keeps its verdict and shows this
+            return JsonResponse({"error": str(refusal), "unproven": True}, status=400)
         except ValueError as error:
             return JsonResponse({"error": str(error)}, status=400)
 

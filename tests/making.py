@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from contextlib import suppress
 from datetime import timedelta
 
 import numpy as np
@@ -13,12 +14,17 @@ from django.utils import timezone
 from accounts.codes import digest, new_code
 from accounts.credentials import new_key
 from accounts.models import User
+from benchmarks.harness.site import prove
 from clips.admission import enter_build
+from clips.digests import digest_of
+from clips.files import read_link
 from clips.models import Appearance, BuildCheck, Clip, Job, Match
 from clips.scheduling import new_match
 from humanness.scoring.questionnaires.instruments import load_instrument
 from humanness_site.workflows.lifecycle import create_study, open_study
+from judging.ballots import Vote
 from judging.models import Ballot
+from judging.proof import proof_of
 from live.models import Guess, Trial
 from renderer.video.encode import write_mp4
 from studies.files import parse_study
@@ -64,7 +70,7 @@ def match(study, *players, origin=Match.Origin.SCHEDULED, map_name="courtyard"):
     return made
 
 
-def clip(study, *players, of=None, seats=(0, 1)):
+def clip(study, *players, of=None, seats=(0, 1), mp4=b"0123456789"):
     of = of or match(study, *players)
     shown = [of.seats.get(index=index) for index in seats]
     made = Clip.objects.create(
@@ -72,7 +78,8 @@ def clip(study, *players, of=None, seats=(0, 1)):
         match=of,
         kind=Clip.kind_of([seat.entrant.kind for seat in of.seats.all()]),
         players=len(shown),
-        video=default_storage.save(f"videos/{new_code(26)}.mp4", ContentFile(b"0123456789")),
+        video=default_storage.save(f"videos/{new_code(26)}.mp4", ContentFile(mp4)),
+        digest=digest_of(mp4),
         seconds=20,
         state=Job.State.DONE,
         on_show=True,
@@ -112,11 +119,26 @@ def trial(player, opponent, verdict=None, **fields):
     return made
 
 
+def stored_video(address):
+    if not (link := read_link(address.rpartition("/")[2])):
+        raise FileNotFoundError(address)
+    with default_storage.open(link[0]) as file:
+        return file.read()
+
+
+def proven(code, verdict="both"):
+    """A vote for `judging.ballots.cast`."""
+    ballot = Ballot.objects.get(code=code)
+    digests = [each.digest for each in (ballot.clip, ballot.second) if each]
+    return Vote(verdict, proof=proof_of(code, digests))
+
+
 class Judge(Client):
     """A browser that has consented."""
 
     def __init__(self, study, query="", user=None):
         super().__init__()
+        self.dealt = {}  # ballots, by code
         self.base = study.get_absolute_url()
         if user:
             self.force_login(user)
@@ -137,7 +159,14 @@ class Judge(Client):
         return self.post(self.base + path, fields or {}, follow=True)
 
     def call(self, path, **fields):
-        return self.post(f"{self.base}judge/{path}", fields, headers=JSON)
+        """A vote on a ballot that an earlier call dealt gets its proof, unless `fields` has one."""
+        if "proof" not in fields and path.endswith("/vote") and (ballot := self.dealt.get(path[:-5])):
+            with suppress(FileNotFoundError):
+                fields["proof"] = prove(ballot, stored_video)
+        answer = self.post(f"{self.base}judge/{path}", fields, headers=JSON)
+        if answer.get("Content-Type") == "application/json":
+            self.dealt |= {ballot["code"]: ballot for ballot in answer.json().get("ballots", [])}
+        return answer
 
     def hand(self):
         return [ballot["code"] for ballot in self.call("deal").json().get("ballots", [])]

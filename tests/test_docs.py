@@ -23,9 +23,9 @@ PAGES = [ROOT / "README.md", ROOT / "benchmarks/README.md", *sorted(ROOT.glob("d
 
 def judge_one_clip(site):
     judge = Visitor(site, "racing")
-    code = json.loads(judge.post("judge/deal"))["ballots"][0]["code"]
+    code = (ballot := json.loads(judge.post("judge/deal"))["ballots"][0])["code"]
     wait_for(lambda: json.loads(judge.post(f"judge/{code}/start"))["wait"] == 0, "the clip's end")
-    judge.post(f"judge/{code}/vote", verdict="human")
+    judge.post(f"judge/{code}/vote", verdict="human", proof=judge.proof(ballot))
 
 
 def test_the_guide(site):

@@ -1,5 +1,6 @@
 """A real site in a process of its own, and a real browser. Benchmarks and end-to-end tests both use these."""
 
+import hashlib
 import http.cookiejar
 import os
 import re
@@ -18,6 +19,8 @@ from typing import Any
 
 import psycopg
 from playwright.sync_api import Browser, sync_playwright
+
+from judging.proof import proof_of
 
 COMMAND = (sys.executable, "-m", "humanness")
 _QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
@@ -129,6 +132,12 @@ class Site:
             return database.execute(sql, values).fetchall()
 
 
+def prove(ballot: Mapping[str, Any], fetch: Callable[[str], bytes]) -> str:
+    """The proof for a verdict on one of a deal's `ballots`. `fetch` gives the bytes at a video's address."""
+    videos = map(fetch, filter(None, (ballot["video"], ballot["second"])))
+    return proof_of(ballot["code"], [hashlib.sha256(video).hexdigest() for video in videos])
+
+
 class Visitor:
     """Someone who has consented, without a browser."""
 
@@ -150,6 +159,14 @@ class Visitor:
     def post(self, path: str, **fields: object) -> str:
         fields["csrfmiddlewaretoken"] = self.cookies["humanness_csrf"]
         return self.get(path, urllib.parse.urlencode(fields).encode())
+
+    def proof(self, ballot: Mapping[str, Any]) -> str:
+        """It fetches the ballot's videos, as the judging page does."""
+        return prove(ballot, self._video)
+
+    def _video(self, address: str) -> bytes:
+        with self._opener.open(urllib.parse.urljoin(self.base, address), timeout=60) as response:
+            return bytes(response.read())
 
     def socket_request(self, codec: str = "h264") -> dict[str, Any]:
         """The arguments with which the `websockets` library connects as this visitor's browser would."""

@@ -1,4 +1,7 @@
-"""Scripted judges, who send what the judging page sends. They fetch no video and no static file."""
+"""Scripted judges, who send what the judging page sends. They fetch no video and no static file.
+
+The site checks their proofs as it does any other, but they know the made-up clips' bytes beforehand.
+"""
 
 import asyncio
 import json
@@ -7,6 +10,9 @@ import re
 import time
 from typing import Any
 from urllib.parse import urlencode, urlsplit
+
+from benchmarks.harness.site import prove
+from benchmarks.voting.seed import VIDEO
 
 VERDICTS = ("player1", "player2", "both", "neither", "unsure")
 _PATIENCE = 300  # seconds for one answer
@@ -86,6 +92,7 @@ class Judge(Browser):
         await asyncio.sleep(self._ready_at - time.monotonic())
         verdict = self._dice.choice(VERDICTS)
         fields = {"verdict": verdict, "watched": current["seconds"], "replays": 0, "stalls": 0, "hidden": 0}
+        fields["proof"] = prove(current, lambda _: VIDEO)
         if coming and next_is_loaded:
             fields["next"] = coming[0]["code"]
         self._ballots = json.loads(await self.ask(f"{path}/vote", fields)).get("ballots", [])

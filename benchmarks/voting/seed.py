@@ -15,6 +15,7 @@ from humanness_site.cli.startup import site
 
 SLUG = "crowd"
 CLIP_SECONDS, CLIPS_EACH = 1, 10
+VIDEO = b"Stands for every clip's bytes. No file is stored."
 STUDY = f"""format = 1
 slug = "{SLUG}"
 title = "A crowd"
@@ -59,6 +60,7 @@ def _fill(study: int, bots: int, votes: int, clips: int, pools: list[str]) -> No
 
     With `pools`, each clip shows its match's first seat alone, and ballots pair them.
     """
+    from clips.digests import digest_of
     from clips.models import Appearance, Clip, Match, Seat
     from judging.models import Ballot
     from studies.models import Entrant, Participant
@@ -74,6 +76,7 @@ def _fill(study: int, bots: int, votes: int, clips: int, pools: list[str]) -> No
     _insert(Seat, 2 * clips, match="n / 2 + 1", index="n % 2", entrant=entrant)
     kind = "CASE n % 4 WHEN 0 THEN 'bot_bot' WHEN 3 THEN 'person_person' ELSE 'bot_person' END"
     shown = {"video": f"'videos/' || {_code(26)} || '.mp4'", "seconds": CLIP_SECONDS, "on_show": "TRUE"}
+    shown["digest"] = f"'{digest_of(VIDEO)}'"
     tallies = {"load": votes // clips, "votes": votes // clips, "lot": "n * 7919 % 10007 / 10007.0"}
     second = {}
     if pools:

@@ -42,7 +42,7 @@ class PlanForm(forms.Form):
 
 def _pilot_votes(study: Study) -> Votes:
     cast = Ballot.objects.filter(clip__study=study, participant__preview=False).exclude(cast_at=None)
-    cast = cast.not_showing(study.clips.exclude(exclusion=""))
+    cast = cast.exclude(proven=False).not_showing(study.clips.exclude(exclusion=""))
     ballots = cast.filter(participant__exclusion="") | cast.filter(participant__pilot=True)
     return votes_from_rows([*records.ballot_rows(study, ballots), *records.imported_rows(study, "votes")])
 

@@ -1,6 +1,7 @@
 """What every worker does about once a second. Each chore is safe to run in several workers at once."""
 
 from accounts.throttle import forget_attempts
+from clips.digests import fill_digests
 from clips.files import finish_deleting
 from clips.imports import discard_uploads
 from clips.leases import sweep
@@ -30,5 +31,5 @@ def refresh_standings() -> None:
 ROUNDS = (
     (sweep_jobs, void_abandoned, expire_holds, forget_attempts, erase_expired_ids),
     (refresh_standings,),
-    (store_held_replays, discard_uploads, finish_deleting, note_missing),
+    (store_held_replays, discard_uploads, finish_deleting, note_missing, fill_digests),
 )

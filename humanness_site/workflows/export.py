@@ -33,6 +33,7 @@ from live.models import Trial
 from studies.models import Entrant, Study
 
 Row = Mapping[str, Any]
+_UNPROVEN = "Reported a clip without having fetched it"
 _DETAILS = ("confidence", "cast_at", *WATCHING)
 
 
@@ -81,9 +82,10 @@ def _judgements(study: Study) -> Iterator[Row]:
 def _excluded_votes(study: Study) -> Iterator[Row]:
     cast = Ballot.objects.filter(clip__study=study, participant__preview=False).exclude(cast_at=None)
     causes = ("participant__exclusion", "clip__exclusion", "second__exclusion")
-    ballots = cast.filter(reduce(or_, (Q(**{f"{cause}__gt": ""}) for cause in causes))).order_by("cast_at")
+    set_aside = reduce(or_, (Q(**{f"{cause}__gt": ""}) for cause in causes), Q(proven=False))
+    ballots = cast.filter(set_aside).order_by("cast_at")
     for row in records.ballot_rows(study, ballots, *_DETAILS, *causes):
-        yield {**row, "excluded": next(filter(None, map(row.get, causes)))}
+        yield {**row, "excluded": next(filter(None, map(row.get, causes)), _UNPROVEN)}
     reasons = dict(study.participants.exclude(exclusion="").values_list("code", "exclusion"))
     for cells in study.imported_rows.filter(table="votes").order_by("pk").values_list("cells", flat=True):
         if reason := reasons.get(cells.get("judge")):

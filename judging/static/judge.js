@@ -10,6 +10,7 @@ const callsHuman = JSON.parse($("calls-human").textContent);
 const player = new Player($("screen"), $("stacked"), $("play"), $("watched"));
 const tells = $("tells") && new Tells($("tells"), player);
 const draft = new Memory("localStorage", "verdict");
+const PROOF_TRIES = 3; // before the judge is told
 const pause = (seconds) => new Promise((resolve) => setTimeout(resolve, 1000 * seconds));
 
 let ballot = null; // the one on screen, with what has happened to it
@@ -148,6 +149,10 @@ function open(current) {
     started: () => startClock(mine),
     watched: () => note({ watched: true, failed: false }),
     failed: (failed) => note({ failed }),
+    proven(proof) {
+      mine.proof ||= proof;
+      if (mine === ballot) remember();
+    },
     yielded() {
       if (tells?.isOpen || onward) return;
       scrollTo(0, 0);
@@ -158,7 +163,7 @@ function open(current) {
   $("count").focus({ preventScroll: true });
   scrollTo(0, 0);
   if (!kept) return;
-  mine.verdict = kept.verdict;
+  Object.assign(mine, { verdict: kept.verdict, proof: kept.proof });
   tells?.open(mine, callsHuman[kept.verdict], !kept.sent);
   tells?.fill(kept.answers);
   if (kept.sent || !tells) return send();
@@ -167,9 +172,9 @@ function open(current) {
 }
 
 function remember() {
-  const { code, verdict, watched, sending, saved } = ballot ?? {};
+  const { code, verdict, proof, watched, sending, saved } = ballot ?? {};
   if (!verdict || saved) return;
-  ballot.isKept = draft.write({ code, verdict, watched, sent: Boolean(sending), answers: tells?.answers, watching: player.watching });
+  ballot.isKept = draft.write({ code, verdict, proof, watched, sent: Boolean(sending), answers: tells?.answers, watching: player.watching });
 }
 
 // The server's answer to the vote. `mine.offline` then says whether an earlier attempt may have got through.
@@ -181,8 +186,16 @@ async function vote(mine, startNext) {
     mine.offline = true;
     refresh();
   };
-  for (;;) {
+  // A report on a clip that did not play needs no proof, and waits for none.
+  if (!mine.proof && (mine.watched || mine.verdict !== "broken")) mine.proof = await player.prove();
+  for (let refusals = 0; ; ) {
+    fields.set("proof", mine.proof ?? "");
     const answer = await post(`${mine.code}/vote`, fields, retrying);
+    if (answer.unproven && mine === ballot && ++refusals < PROOF_TRIES) {
+      await pause(refusals - 1);
+      mine.proof = await player.prove(true);
+      continue;
+    }
     if (!answer.wait) return answer;
     // The server's clock has not run out. Starting it again puts it right if it was set back.
     await pause((await post(`${mine.code}/start`, undefined, retrying)).wait ?? 0);

@@ -1,12 +1,11 @@
 // Plays a ballot's clip, or its two clips at once. The video elements stay: phones grant autoplay to the element,
 // so one tap lasts for every clip.
 import { Memory } from "./memory.js";
+import { addresses, Download } from "./proof.js";
 
 const STALL_LIMIT = 20000; // milliseconds without a new frame, after which the clip may be reported
 const MAX_COUNT = 9999;
 const bookmark = new Memory("sessionStorage", "clip"); // so that a reload carries on from where the clip had got to
-
-const addresses = ({ video, second }) => (second ? [video, second] : [video]);
 
 export class Player {
   #elements; #screen; #canvas; #button; #on; #ballot;
@@ -14,7 +13,9 @@ export class Player {
   #stalls = new Map();
   #failed = new Set();
   #saved = {};
+  #download = null; // of the clip on screen
   #next = null;
+  #buffered = new Set(); // the elements that have the data they need
   #blobs = [];
   #placed = false;
 
@@ -71,6 +72,12 @@ export class Player {
     });
     on("waiting", () => video.currentTime && !video.seeking && this.#count("stalls"));
     on("emptied", () => (bar.value = 0));
+    for (const name of ["canplaythrough", "ended"]) {
+      on(name, () => {
+        this.#buffered.add(video);
+        this.#fetchAhead();
+      });
+    }
     on("error", () => this.#fail(video));
     on("pause", () => {
       if (video.paused && !video.ended && !video.error && !this.#saved.watched) this.#button.hidden = false;
@@ -90,39 +97,49 @@ export class Player {
     this.#placed = false;
     this.#failed.clear();
     this.#blobs.forEach(URL.revokeObjectURL);
-    this.#blobs = (this.#next?.code === ballot.code && this.#next.blobs) || [];
-    this.#next?.download.abort();
+    this.#buffered.clear();
+    for (const each of [this.#download, this.#next]) each?.abort();
+    this.#download = this.#next?.code === ballot.code && this.#next.blobs ? this.#next : new Download(ballot);
+    this.#blobs = this.#download.blobs?.map((blob) => URL.createObjectURL(blob)) ?? [];
     this.#next = null;
     this.#videos = this.#elements.slice(0, addresses(ballot).length);
     this.#videos.forEach((video, n) => (video.src = this.#blobs[n] ?? addresses(ballot)[n]));
     if (this.#saved.watched) {
       handlers.started();
       handlers.watched();
+      this.#download.run();
     } else {
       for (const video of this.#videos) video.currentTime = this.#saved.time ?? 0;
       this.#play();
     }
   }
 
-  // Fetched whole, because phones ignore `preload`. It waits until the clip on screen has the data it needs.
+  // Fetched whole, because phones ignore `preload`.
   // It is known by its ballot, since a signed link may differ from one answer to the next.
   preload(ballot) {
     if (this.#next?.code === ballot.code) return;
-    const next = (this.#next = { code: ballot.code, blobs: null, download: new AbortController() });
-    const { signal } = next.download;
-    const fetchWhole = async (url) => {
-      const response = await fetch(url, { signal, priority: "low" });
-      if (!response.ok) throw new Error(response.status);
-      return response.blob();
-    };
-    const download = async () => {
-      try {
-        next.blobs = (await Promise.all(addresses(ballot).map(fetchWhole))).map((blob) => URL.createObjectURL(blob));
-      } catch {
-        // It will be streamed when its turn comes.
-      }
-    };
-    this.#elements[0].addEventListener("canplaythrough", download, { once: true, signal });
+    this.#next?.abort();
+    this.#next = new Download(ballot);
+    this.#fetchAhead();
+  }
+
+  // Once the clip on screen has the data it needs. If it is streamed, its proof comes first: a page cannot read the
+  // bytes of a video element.
+  async #fetchAhead() {
+    if (!this.#ballot || this.#buffered.size < this.#videos.length) return;
+    const [next, { proven }] = [this.#next, this.#on];
+    proven(await this.#download.run());
+    next?.run(); // if it fails, it will be streamed when its turn comes
+  }
+
+  // The proof for the clip on screen, or "" if it cannot be fetched. With `afresh`, the last attempt is thrown away.
+  prove(afresh) {
+    if (afresh) {
+      const cameWhole = Boolean(this.#download.proof); // and so is spoilt in the cache, too
+      this.#download.abort();
+      this.#download = new Download(this.#ballot, cameWhole);
+    }
+    return this.#download.run();
   }
 
   // The code of the next ballot, if its clip would play at once.

@@ -1,5 +1,7 @@
 """What is stored is what the judge meant, whatever they press and whatever befalls the page."""
 
+import hashlib
+
 import pytest
 from playwright.sync_api import expect
 
@@ -227,4 +229,69 @@ def test_a_phone_shows_both_clips_whole_and_then_the_verdicts(site, browser):
     first, second = (page.locator(name).bounding_box() for name in ("#video", "#second"))
     assert first["width"] == second["width"] == PHONE["viewport"]["width"]
     assert 0 <= first["y"] < second["y"] <= PHONE["viewport"]["height"] - second["height"]
+    page.context.close()
+
+
+def proofs(site):
+    return site.rows(
+        """SELECT verdict, proven FROM judging_ballot
+        WHERE verdict != '' AND participant_id = (SELECT MAX(id) FROM studies_participant) ORDER BY id"""
+    )
+
+
+def test_the_page_hashes_as_the_server_does_whatever_the_length_and_the_pieces(page):
+    lengths = [*range(130), 100_003]
+    hashed = page.evaluate(
+        """async (lengths) => {
+            const { Sha256 } = await import(new URL("sha256.js", document.querySelector("[src*=judge]").src));
+            return lengths.map((length) => {
+                const bytes = Uint8Array.from({ length }, (_, n) => n * 7 % 251);
+                return new Sha256().add(bytes.subarray(0, length / 3)).add(bytes.subarray(length / 3)).finish();
+            });
+        }""",
+        lengths,
+    )
+    assert hashed == [hashlib.sha256(bytes(n * 7 % 251 for n in range(each))).hexdigest() for each in lengths]
+
+
+def test_the_proof_is_ready_before_the_vote_and_needs_no_https(site, browser):
+    page = new_page(browser)
+    page.add_init_script("delete Crypto.prototype.subtle")
+    start_judging(page, f"{site.url}/s/pairs/")
+    for number in (2, 3):  # a streamed clip, then one that was fetched ahead
+        expect(button(page, "Not sure")).to_be_enabled()
+        with page.expect_request(lambda request: request.resource_type == "fetch") as first:
+            button(page, "Not sure").click()
+        assert first.value.url.endswith("/vote")
+        on_clip(page, number)
+    assert proofs(site) == [("unsure", True)] * 2 and not page.faults
+    page.context.close()
+
+
+@pytest.mark.parametrize("fault", [{"status": 503}, {"body": "other bytes"}])
+def test_a_verdict_is_kept_while_its_proof_cannot_be_made(site, browser, fault):
+    page = new_page(browser)
+    page.route(
+        "**/videos/*",
+        lambda route: route.fulfill(**fault) if route.request.resource_type == "fetch" else route.continue_(),
+    )
+    start_judging(page, f"{site.url}/s/pairs/")
+    button(page, "Not sure").click()
+    expect(page.get_by_role("alert")).to_contain_text("Reload this page")
+    assert proofs(site) == []
+    page.unroute("**/videos/*")
+    page.reload()
+    button(page, "Next").click()
+    on_clip(page, 2)
+    assert proofs(site) == [("unsure", True)]
+    page.context.close()
+
+
+def test_a_video_that_never_arrives_is_reported_without_a_proof(site, browser):
+    page = new_page(browser)
+    page.route("**/videos/*", lambda route: route.abort())
+    start_judging(page, f"{site.url}/s/pairs/")
+    button(page, "Something is wrong").click()
+    on_clip(page, 2)
+    assert proofs(site) == [("broken", False)]
     page.context.close()

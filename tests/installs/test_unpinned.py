@@ -55,9 +55,9 @@ def test_a_match_is_recorded_and_a_video_is_imported_and_judged(tmp_path, versio
     try:
         site.start()
         judge = Visitor(site, "films")
-        code = json.loads(judge.post("judge/deal"))["ballots"][0]["code"]
+        code = (ballot := json.loads(judge.post("judge/deal"))["ballots"][0])["code"]
         wait_for(lambda: json.loads(judge.post(f"judge/{code}/start"))["wait"] == 0, "the clip's end")
-        judge.post(f"judge/{code}/vote", verdict="human")
+        judge.post(f"judge/{code}/vote", verdict="human", proof=judge.proof(ballot))
     finally:
         site.stop()
     assert "Traceback" not in site.log

@@ -104,7 +104,7 @@ def test_tabs_that_vote_at_once_leave_one_vote():
 
     def cast(_):
         try:
-            return ballots.cast(participant, code, ballots.Vote("both")).done
+            return ballots.cast(participant, code, making.proven(code)).done
         finally:
             connection.close()
 
@@ -132,7 +132,7 @@ def test_judges_sweeps_and_exclusions_at_once_keep_true_tallies():
                 ballots.expire_holds()
                 if participant.pk % 4 == 0:
                     exclude_judges(study, this, "" if participant.exclusion else "a script")
-                ballots.cast(participant, hand[0].code, ballots.Vote("both"))
+                ballots.cast(participant, hand[0].code, making.proven(hand[0].code))
         finally:
             connection.close()
 

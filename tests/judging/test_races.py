@@ -51,7 +51,7 @@ def watched():
     study = making.study()
     making.clip(study, "casual", "scripted")
     judge = making.Judge(study)
-    return judge.participant, judge.watch(), ballots.Vote("both")
+    return judge.participant, (code := judge.watch()), making.proven(code)
 
 
 def test_a_vote_just_before_the_close_is_in_the_final_standings(watched):

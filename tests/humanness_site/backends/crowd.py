@@ -9,6 +9,7 @@ import urllib.error
 import urllib.request
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
+from functools import partial
 
 import av
 
@@ -52,11 +53,14 @@ class Crowd:
         self.unanswered = 0
 
     def _call(self, judge, path, **fields):
+        return json.loads(self._insist(judge, path, lambda: judge.post(f"judge/{path}", **fields)))
+
+    def _insist(self, judge, what, ask):
         give_up = time.monotonic() + 180
         while time.monotonic() < give_up:
             judge.base = f"{random.choice(self.webs).url}/s/{self.slug}/"
             try:
-                return json.loads(judge.post(f"judge/{path}", **fields))
+                return ask()
             except urllib.error.HTTPError as error:
                 if error.code < 500:
                     raise
@@ -64,7 +68,7 @@ class Crowd:
                 pass
             self.unanswered += 1
             time.sleep(0.5)
-        raise TimeoutError(f"{path} was never answered")
+        raise TimeoutError(f"{what} was never answered")
 
     def _judge(self, number):
         judge, dice = self.judges[number], random.Random(number)
@@ -73,11 +77,12 @@ class Crowd:
             if not state["ballots"]:  # more clips are on their way
                 return
             code, verdict = state["ballots"][0]["code"], dice.choice(VERDICTS)
+            proof = self._insist(judge, "a video", partial(judge.proof, state["ballots"][0]))
             time.sleep(self._call(judge, f"{code}/start")["wait"])
-            state = self._call(judge, f"{code}/vote", verdict=verdict)
+            state = self._call(judge, f"{code}/vote", verdict=verdict, proof=proof)
             self.acknowledged[code] = verdict
             if dice.random() < 0.3:  # as if the answer had been lost
-                self._call(judge, f"{code}/vote", verdict=verdict)
+                self._call(judge, f"{code}/vote", verdict=verdict, proof=proof)
 
     def vote(self, fault=None):
         """Until each has judged every clip.
