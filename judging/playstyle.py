@@ -83,5 +83,6 @@ def comparison_of(study: Study, *, blind: bool = False) -> Comparison:
     """`blind` is for a bot's author, who sees people pooled, and added in batches."""
     seats = list(measured_seats(study))
     shown = _in_whole_batches(seats) if blind else seats
-    comparison = compare(measures_of(study), (seat.played for seat in shown if not seat.left_out))
+    played = (seat.played for seat in shown if not seat.left_out)
+    comparison = compare(measures_of(study), played, study.protocol.scoring.method)
     return comparison.pooled() if blind else comparison

@@ -19,7 +19,7 @@ REACH = 2  # standard deviations from people's mean to either end of a measure's
 LEAST_SPREAD = 0.01  # of people's vectors, in any direction
 # Vectors that sum to 1 lie in a plane. These are its axes: right and up in a ternary plot.
 PLANE = np.array([[0, -1, 1], [2, -1, -1]]).T / np.sqrt([2, 6])
-_ROUNDING = 1e-9
+ROUNDING = 1e-9
 
 
 class Measure(Protocol):
@@ -45,7 +45,7 @@ class Norms(NamedTuple):
 
     def gaps(self, table: Floats) -> Floats:
         """In standard deviations. Where people never vary, any other value is infinitely far."""
-        same = np.isclose(table, self.mean, rtol=_ROUNDING, atol=_ROUNDING) & ~np.isnan(self.sd)
+        same = np.isclose(table, self.mean, rtol=ROUNDING, atol=ROUNDING) & ~np.isnan(self.sd)
         with np.errstate(divide="ignore", invalid="ignore"):
             return np.where(same, 0, (table - self.mean) / self.sd)
 
@@ -109,7 +109,7 @@ def norms(table: Floats, owners: Ints, fewest: int = 2) -> Norms:
             mean[column] = weight @ values[known]
             if people >= fewest:
                 variance = weight @ (values[known] - mean[column]) ** 2 * people / (people - 1)
-                varies = not np.allclose(values[known], mean[column], rtol=_ROUNDING, atol=_ROUNDING)
+                varies = not np.allclose(values[known], mean[column], rtol=ROUNDING, atol=ROUNDING)
                 sd[column] = np.sqrt(variance) if varies else 0
     return Norms(mean, sd)
 
@@ -154,7 +154,7 @@ def spread(rows: Floats, weight: Floats | None = None) -> float:
 
 def consistency(own: Floats, everyone: float) -> float | None:
     """1 − σ of one player's vectors / σ of all people's. It needs two matches, and people who vary."""
-    return 1 - spread(own) / everyone if len(own) > 1 and everyone > _ROUNDING else None
+    return 1 - spread(own) / everyone if len(own) > 1 and everyone > ROUNDING else None
 
 
 @cache

@@ -5,15 +5,17 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
-from humanness.scoring.playstyle import behaviour
-from humanness.scoring.playstyle.behaviour import Cloud, Floats, Ints, Measure, Norms
+from humanness.scoring.playstyle import behaviour, usual_range
+from humanness.scoring.playstyle.behaviour import REACH, ROUNDING, Cloud, Floats, Ints, Measure, Norms
 from humanness.scoring.votes.document import SCORES, Results, Score, Share
+from humanness.scoring.votes.method import LATEST
 from humanness.scoring.votes.shares import ENOUGH
 
+Place = Literal["within", "outside", "unclear"]
 FEWEST_RANKED = 3
 _SHUFFLES = 9_999  # more than the orders of seven bots, so up to there a p is exact
 
@@ -51,6 +53,7 @@ class Profile:
     means: Floats  # by measure
     gaps: Floats  # from people, in their standard deviations
     style: Style | None
+    place: Place | None  # against people's usual range. None where the two cannot be compared
 
     @property
     def provisional(self) -> bool:
@@ -70,6 +73,8 @@ class Comparison:
     cloud: Cloud | None  # None without enough human play. So is every `Style`
     style: Style | None
     bots: list[Profile]
+    method: int
+    limit: float | None  # of method 2's usual range. It is one person's figure, so `pooled` drops it
 
     def nearest_first(self) -> list[Profile]:
         return sorted(self.bots, key=lambda bot: bot.style.distance if bot.style else math.inf)
@@ -84,6 +89,7 @@ class Comparison:
             self,
             norms=Norms(np.where(np.isnan(self.norms.sd), np.nan, self.norms.mean), self.norms.sd),
             style=blurred(self.style),
+            limit=None,
             bots=[replace(bot, style=blurred(bot.style)) for bot in self.bots],
         )
 
@@ -105,7 +111,7 @@ class Relation:
     p: float | None
 
 
-def compare(measures: Sequence[Measure], seats: Iterable[Played]) -> Comparison:
+def compare(measures: Sequence[Measure], seats: Iterable[Played], method: int = LATEST) -> Comparison:
     people: dict[str, list[Played]] = defaultdict(list)
     bots: dict[str, list[Played]] = defaultdict(list)
     for seat in seats:
@@ -116,15 +122,32 @@ def compare(measures: Sequence[Measure], seats: Iterable[Played]) -> Comparison:
     vectors = behaviour.vectors(table, measures, norms)
     whole = ~np.isnan(vectors[:, 0])
     crowd = _Crowd(vectors[whole], owners[whole]) if len(set(owners[whole])) >= ENOUGH else None
+    limit = usual_range.limit(table, owners, norms) if crowd and method > 1 else None
 
     def profile(name: str) -> Profile:
         own = _table(measures, bots[name])
         means = behaviour.means(own)
         style = crowd.style_of(behaviour.vectors(own, measures, norms)) if crowd else None
-        return Profile(name, bots[name][0].kind, len(own), means, norms.gaps(means), style)
+        gaps = norms.gaps(means)
+        place = _place_by_distance(style) if method == 1 else _place_by_measures(gaps, limit)
+        return Profile(name, bots[name][0].kind, len(own), means, gaps, style, place)
 
     cloud, style = (crowd.cloud, crowd.style()) if crowd else (None, None)
-    return Comparison(measures, len(people), len(table), norms, cloud, style, [*map(profile, sorted(bots))])
+    profiles = [*map(profile, sorted(bots))]
+    return Comparison(measures, len(people), len(table), norms, cloud, style, profiles, method, limit)
+
+
+def _place_by_distance(style: Style | None) -> Place | None:
+    if not (style and style.interval):
+        return None
+    low, high = style.interval
+    return "within" if high < REACH else "outside" if low > REACH else "unclear"
+
+
+def _place_by_measures(gaps: Floats, limit: float | None) -> Place | None:
+    if limit is None or np.isnan(gaps).all():
+        return None
+    return "outside" if np.nanmax(abs(gaps)) > limit * (1 + ROUNDING) else "within"
 
 
 def _table(measures: Sequence[Measure], seats: Sequence[Played]) -> Floats:

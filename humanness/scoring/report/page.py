@@ -175,7 +175,7 @@ def _playstyle(page: "_Page", comparison: Comparison, results: Results | None) -
     page.add("p", f"{playstyle_tables.people_sentence(comparison)} Playstyle enters no score.")
     if comparison.style:
         relation, crowded = relate(comparison, results), playstyle_figures.crowded(bots)
-        page.add("p", playstyle_tables.range_sentence(bots))
+        page.add("p", playstyle_tables.range_sentence(comparison, bots))
         page.add("p", playstyle_tables.relation_sentence(relation))
         page.figures(
             [playstyle_figures.ternary(comparison, bots), playstyle_figures.relation(relation, bots)]

@@ -66,9 +66,10 @@ def ternary(comparison: Comparison, bots: Sequence[Profile]) -> Picture | None:
         _mark(sketch, bot, place(style.vector), "bot", small=many)
     for bot, style in styles:
         sketch.label(place(style.vector), _tag(bot, bots), small=many)
+    ring = "is their usual range," if comparison.method == 1 else "holds most of their matches, and lies at"
     caption = (
         "The scale is people's: a bot that is nearer a corner than their mean leans more to that kind of play. "
-        f"The dashed ring is their usual range, a distance of {REACH}. Lines are 20 points apart."
+        f"The dashed ring {ring} a distance of {REACH}. Lines are 20 points apart."
     )
     if floors.any():
         starts = [f"{axis} at {floor:.0%}" for axis, floor in zip(AXES, floors, strict=True)]

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from humanness.scoring.errors import listing
 from humanness.scoring.playstyle.behaviour import AXES, LEAST_SPREAD, REACH, Measure
 from humanness.scoring.playstyle.comparison import FEWEST_RANKED, Comparison, Profile, Relation, Style
+from humanness.scoring.playstyle.usual_range import PERCENTILE
 from humanness.scoring.report.explain import TITLES
 from humanness.scoring.report.result_tables import counted
 from humanness.scoring.report.text_table import NOTHING, TextTable, decimal, p_value, percent
@@ -51,39 +52,70 @@ def bot_sentences(comparison: Comparison, bot: Profile) -> str:
     matches, people = counted(bot.matches, "match", "matches"), people_sentence(comparison)
     if not comparison.style:
         return f"{people.removesuffix('.')}, from {matches}."
+    verdict = (
+        f"{_verdict(comparison, bot)} {_rule(comparison)} " if comparison.method > 1 and bot.place else ""
+    )
     if not bot.style:
-        return f"In {matches} it could not be measured on all three axes, so it has no distance. {people}"
+        return f"{verdict}In {matches} it could not be measured on all three axes, so it has no distance. {people}"
     provisional = f", which is provisional until it has played {ENOUGH}" if bot.provisional else ""
-    place = _place(bot.style)
-    mix = f"is {place}" if place != "unclear" else "is not yet clearly within or outside"
+    distance = f"{decimal(bot.style.distance)} (95% interval {_span(bot.style)}){provisional}"
+    if comparison.method > 1:
+        return f"{verdict}Over {matches}, the distance of its mix of {_AXES} from people's is {distance}. {people}"
+    mix = f"is {bot.place}" if bot.place != "unclear" else "is not yet clearly within or outside"
     unusual, compared = int(sum(abs(bot.gaps) > REACH)), counted(len(bot.differences()), "measure")
     return (
         f"Its mix of {_AXES} {mix} people's usual range, which ends at a distance of {REACH}. "
-        f"Over {matches} its distance is {decimal(bot.style.distance)} (95% interval {_span(bot.style)})"
-        f"{provisional}. Of {compared}, {unusual or 'none'} {'differ' if unusual > 1 else 'differs'} from "
+        f"Over {matches} its distance is {distance}. "
+        f"Of {compared}, {unusual or 'none'} {'differ' if unusual > 1 else 'differs'} from "
         f"people's by more than {REACH} standard deviations. {people}"
     )
 
 
-def _place(style: Style) -> str:
-    low, high = style.interval or (0, math.inf)
-    return "within" if high < REACH else "outside" if low > REACH else "unclear"
+def _verdict(comparison: Comparison, bot: Profile) -> str:
+    so_far = f"So far, on fewer than {ENOUGH} matches, it" if bot.provisional else "It"
+    return f"{so_far} is {bot.place} people's usual range. It differs most on {_furthest(comparison, bot)}."
+
+
+def _furthest(comparison: Comparison, bot: Profile) -> str:
+    n = bot.differences()[0]
+    label, gap = comparison.measures[n].label, bot.gaps[n]
+    if math.isinf(gap):
+        return f"“{label}”, on which people never vary"
+    return f"“{label}”, {decimal(abs(gap), 1)} standard deviations {'below' if gap < 0 else 'above'} people's mean"
+
+
+def _rule(comparison: Comparison) -> str:
+    here = (
+        ""
+        if comparison.limit is None
+        else f", which here is {decimal(comparison.limit, 1)} standard deviations"
+    )
+    return (
+        "A bot is outside people's usual range if, on some measure, it lies further from them than nearly any "
+        f"person lies from the others on any measure{here}."
+    )
 
 
 def _span(style: Style) -> str:
     return " to ".join(map(decimal, style.interval)) if style.interval else NOTHING
 
 
-def range_sentence(bots: Sequence[Profile]) -> str:
-    """Which bots the intervals of their distances put on which side."""
-    sentences = [f"People's usual mix of {_AXES} reaches to a distance of {REACH}."]
+def range_sentence(comparison: Comparison, bots: Sequence[Profile]) -> str:
+    """Which bots are on which side of people's usual range."""
+    old = f"People's usual mix of {_AXES} reaches to a distance of {REACH}."
+    sentences = [old if comparison.method == 1 else _rule(comparison)]
     for place, words in (
         ("within", "Within that range"),
         ("outside", "Outside it"),
         ("unclear", "Not yet clear"),
     ):
-        if names := [bot.name for bot in bots if bot.style and _place(bot.style) == place]:
-            sentences.append(f"{words}: {listing(names)}.")
+        if not (there := [bot for bot in bots if bot.place == place]):
+            continue
+        if comparison.method == 1:
+            sentences.append(f"{words}: {listing([bot.name for bot in there])}.")
+        else:
+            named = [bot.name + f" ({_furthest(comparison, bot)})" * (place == "outside") for bot in there]
+            sentences.append(f"{words}: {listing(named, most=len(named))}.")
     return " ".join(sentences)
 
 
@@ -195,6 +227,12 @@ def playstyle_methods(comparison: Comparison) -> list[str]:
             "Its interval came from the non-central F distribution, with each person as one draw, and it was "
             "related to the judged score by Spearman's ρ, with a two-sided permutation test.",
         ]
+    if comparison.style and comparison.method > 1:
+        sentences.append(
+            "A bot was outside people's usual range if its largest absolute difference from their mean on any "
+            f"measure, in standard deviations, exceeded the ⌈{PERCENTILE / 100}(n + 1)⌉-th smallest (or else the "
+            "largest) of the same figure for each of the n people against the others."
+        )
     return sentences
 
 

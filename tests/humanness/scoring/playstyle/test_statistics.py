@@ -129,7 +129,7 @@ def test_a_distances_interval_covers_the_distance_to_everyone(counts, matches):
     assert np.mean(covered) >= 0.93
 
 
-def test_a_bot_is_placed_only_where_its_interval_allows():
+def test_method_1_places_a_bot_only_where_its_interval_allows():
     table = 10 + made_up_table(np.random.default_rng(0), np.arange(60))
     people = [seat(f"p{n}", *row) for n, row in enumerate(table)]
     bots = [
@@ -137,12 +137,15 @@ def test_a_bot_is_placed_only_where_its_interval_allows():
         seat("unlike", 14, 6, 6, 10, 10),
         seat("edge", 11.3, 8.7, 8.7, 10, 10),
     ] * 20
-    comparison = compare(MEASURES, people + bots)
-    assert range_sentence(comparison.bots).endswith("range: like. Outside it: unlike. Not yet clear: edge.")
+    comparison = compare(MEASURES, people + bots, method=1)
+    assert range_sentence(comparison, comparison.bots).endswith(
+        "range: like. Outside it: unlike. Not yet clear: edge."
+    )
     like, _, unlike = (bot_sentences(comparison, bot) for bot in comparison.nearest_first())
     assert "is within" in like and "Of 5 measures, none differs" in like
     assert "is outside" in unlike and "Of 5 measures, 3 differ" in unlike
-    assert "Not yet clear: edge" in range_sentence(compare(MEASURES, people[:5] + bots).bots)
+    few = compare(MEASURES, people[:5] + bots, method=1)
+    assert "Not yet clear: edge" in range_sentence(few, few.bots)
 
 
 def test_many_bots_are_numbered_in_the_figures_as_in_one_table():
