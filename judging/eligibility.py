@@ -17,7 +17,8 @@ MAX_FAILURE_RATE = 0.05
 @dataclass(frozen=True)
 class BuildRecord:
     hash: str
-    tried: int  # builds that its author has had judged in this study
+    author: str  # a pseudonym, numbered in the order of the authors' first builds
+    tried: int  # its author's accepted builds in this study, with or without votes
     failure_rate: float | None
     flags: list[str]  # why it has no rank
 
@@ -49,6 +50,7 @@ def build_records(study: Study, ballots: QuerySet[Ballot]) -> dict[str, BuildRec
     # The kinds in which the study really shows bots: without people's play, nobody can have a clip with a person.
     shown = set().union(*kinds.values())
     tried = Counter(build.author_id for build in builds)
+    authors = {author: f"author-{number}" for number, author in enumerate(tried, 1)}
     records = {}
     for build in builds:
         rate = build.failures / build.played if build.played else None
@@ -59,6 +61,7 @@ def build_records(study: Study, ballots: QuerySet[Ballot]) -> dict[str, BuildRec
         }
         records[build.name] = BuildRecord(
             str(build.build_id),
+            authors[build.author_id],
             tried[build.author_id],
             rate and round(rate, 4),
             [f for f in flags if flags[f]],

@@ -68,15 +68,30 @@ def publish(study: Study, note: str = "") -> Leaderboard:
         return study.leaderboards.create(number=number, document=json.dumps(document, indent=1))
 
 
+def _since_method_2(entrant: EntrantRow) -> dict[str, str | float | None]:
+    cells: dict[str, str | float | None] = {}
+    for score in SCORES:
+        share = entrant[score]
+        cells[f"{score}_undecided"] = share.get("undecided") if share else None
+        adjusted = share.get("adjusted") if share else None
+        figures = (adjusted["value"], adjusted["low"], adjusted["high"]) if adjusted else (None, None, None)
+        cells |= zip((f"{score}_adjusted{end}" for end in ("", "_low", "_high")), figures, strict=True)
+    return cells | {"outcome": test["outcome"] if (test := entrant.get("pass_test")) else None}
+
+
 def as_csv(results: Results) -> str:
+    """A leaderboard of method 1 keeps the columns with which it was published."""
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow([*_ENTRANT, "flags", *(f"{score}_{figure}" for score in SCORES for figure in _FIGURES)])
-    for each in [*results["entrants"], baseline_row(results, "Human baseline", "human")]:
+    people, is_later = baseline_row(results, "Human baseline", "human"), results["method"]["version"] > 1
+    header = [*_ENTRANT, "flags", *(f"{score}_{figure}" for score in SCORES for figure in _FIGURES)]
+    writer.writerow([*header, *_since_method_2(people)] if is_later else header)
+    for each in [*results["entrants"], people]:
         cells = [*map(each.get, _ENTRANT), " ".join(each["flags"])]
         cells += [
             share.get(figure) if (share := each[score]) else None for score in SCORES for figure in _FIGURES
         ]
+        cells += _since_method_2(each).values() if is_later else ()
         writer.writerow(guard(cell) if isinstance(cell, str) else cell for cell in cells)
     return text.getvalue()
 

@@ -52,6 +52,7 @@ def compute(study: Study, *, blind: bool = False) -> Results:
         list_people=False,
         outside_baseline=records.outside_baseline(study),
         unranked=[name for name, build in builds.items() if build.flags],
+        tries={name: build.tried for name, build in builds.items()},
     )
     for entrant in results["entrants"]:
         if build := builds.get(entrant["name"]):

@@ -31,8 +31,12 @@ _VOTES = {
     "player1_match": "Where a ballot showed two clips, the match that this player's came from.",
     "player2_match": "The same for the second player.",
 }
+_AUTHORS = {
+    "player1_author": "For an uploaded build, its author, as in tries.csv.",
+    "player2_author": "The same for the second player.",
+}
 _TABLES: Tables = {
-    "votes.csv": ("One row a verdict that counts.", _VOTES),
+    "votes.csv": ("One row a verdict that counts.", _VOTES | _AUTHORS),
     "judgements.csv": (
         "The same verdicts, one row a judge, clip and player. In R: "
         "`glmer(called_human ~ player + (1 | judge) + (1 | match), family = binomial)`.",
@@ -53,7 +57,7 @@ _TABLES: Tables = {
     ),
     "excluded_votes.csv": (
         "Verdicts on clips that do not count, as in votes.csv.",
-        {**_VOTES, "excluded": "Why the judge or the clip was set aside."},
+        {**_VOTES, "excluded": "Why the judge or the clip was set aside.", **_AUTHORS},
     ),
     "clips.csv": (
         "One row a clip. Its video, if exported, is videos/CLIP.mp4.",
@@ -162,6 +166,13 @@ _TABLES: Tables = {
     "outside_baseline.csv": (
         "People's play that the study's rules or an exclusion keep out of the human baseline.",
         {"match": _MATCH, "player": _VOTES["player1"]},
+    ),
+    "tries.csv": (
+        "One row an author of uploaded builds. Under method 2, each further build makes the pass test stricter.",
+        {
+            "author": "A pseudonym, numbered in the order of the authors' first builds.",
+            "builds": "Their accepted builds in this study, with or without votes.",
+        },
     ),
 }
 

@@ -109,6 +109,9 @@ def _on_scores(study: Study) -> Iterator[str]:
         yield (
             "No control: without a plainly robotic bot, a crowd that cannot tell people from bots "
             "looks the same as one that is guessing, and no bot can pass."
+        ) + bool(protocol.scoring.reach) * (
+            " Where the crowd can tell, the weakest bot stands in as the floor of the pass test, and the better "
+            "that bot is, the harder it is for any to pass."
         )
     if few := [name for name, count in matches.items() if count < ENOUGH]:
         yield f"Too few matches: with fewer than {ENOUGH} each, {listing(few)} can have no rank."

@@ -17,11 +17,12 @@ from clips.models import Appearance, Job, Seat
 from humanness.scoring.tables.cells import guard
 from humanness.scoring.votes.results import score
 from humanness.scoring.votes.table import read_votes, votes_from_rows
+from humanness.scoring.votes.tries import tries_by_bot
 from humanness_site.workflows.codebook import codebook, tables
 from humanness_site.workflows.joining import settle_recruits
 from humanness_site.workflows.reporting import participant_rows
 from judging import records
-from judging.eligibility import build_records
+from judging.eligibility import BuildRecord, build_records
 from judging.forms import WATCHING
 from judging.models import Ballot, Tell
 from judging.picks import pick_rows
@@ -52,6 +53,12 @@ def _write_rows(file: IO[str], columns: Iterable[str], rows: Iterable[Row]) -> i
         writer.writerow([_cell(row.get(column)) for column in columns])
         count += 1
     return count
+
+
+def _with_authors(votes: Iterable[Row], builds: Mapping[str, BuildRecord]) -> Iterator[Row]:
+    for vote in votes:
+        shown = {side: builds.get(vote.get(side, "")) for side in ("player1", "player2")}
+        yield {**vote, **{f"{side}_author": build.author for side, build in shown.items() if build}}
 
 
 def _judgements(study: Study) -> Iterator[Row]:
@@ -157,10 +164,12 @@ def _copy(stored: FieldFile, path: Path) -> None:
 def export(study: Study, folder: Path, *, videos: bool = False, replays: bool = False) -> None:
     settle_recruits(study)
     outside = sorted(records.outside_baseline(study))
+    builds = build_records(study, records.counted_ballots(study))
+    tries = {build.author: build.tried for build in builds.values()}
     sources: dict[str, Iterable[Row]] = {
-        "votes.csv": records.vote_rows(study, *_DETAILS),
+        "votes.csv": _with_authors(records.vote_rows(study, *_DETAILS), builds),
         "judgements.csv": _judgements(study),
-        "excluded_votes.csv": _excluded_votes(study),
+        "excluded_votes.csv": _with_authors(_excluded_votes(study), builds),
         "clips.csv": _clips(study),
         "seats.csv": _seats(study),
         "playstyle.csv": _playstyles(study),
@@ -169,6 +178,7 @@ def export(study: Study, folder: Path, *, videos: bool = False, replays: bool = 
         "answers.csv": records.answer_rows(study),
         "participants.csv": participant_rows(study),
         "outside_baseline.csv": ({"match": match, "player": player} for match, player in outside),
+        "tries.csv": ({"author": author, "builds": count} for author, count in tries.items()),
     }
     folder.mkdir(parents=True, exist_ok=True)
     counts = {}
@@ -177,11 +187,11 @@ def export(study: Study, folder: Path, *, videos: bool = False, replays: bool = 
             counts[name] = _write_rows(file, columns, sources[name])
 
     # Scored from the file that was just written, so that votes which arrive meanwhile cannot set the two apart.
-    votes = read_votes(folder / "votes.csv") if counts["votes.csv"] else votes_from_rows([])
+    votes = read_votes(folder / "votes.csv", authors=True) if counts["votes.csv"] else votes_from_rows([])
     method = method_of(study)
-    builds = build_records(study, records.counted_ballots(study))
     unranked = [name for name, build in builds.items() if build.flags and name in votes.names]
-    results = score(votes, method, outside_baseline=outside, unranked=unranked)
+    tried = tries_by_bot(votes.authors, tries)[0]
+    results = score(votes, method, outside_baseline=outside, unranked=unranked, tries=tried)
     options = [
         f"--method={method.version}",
         f"--fpa-weight={method.fpa_weight}",
@@ -189,7 +199,11 @@ def export(study: Study, folder: Path, *, videos: bool = False, replays: bool = 
         f"--judge-weights={method.judge_weights}",
     ]
     if method.version > 1:
-        options += [f"--reach={method.reach}", *["--running"] * method.running]
+        options += [
+            f"--reach={method.reach}",
+            *["--running"] * method.running,
+            *["--tries=tries.csv"] * bool(tries),
+        ]
     options += ["--outside-baseline=outside_baseline.csv"] * bool(outside) + [
         f"--unranked={name}" for name in unranked
     ]

@@ -93,7 +93,7 @@ def read_vote_rows(path: Source) -> tuple[list[dict[str, str]], list[dict[str, s
 
     Between the two come the same rows as release 0.1.0 stored them, if that differs.
     """
-    table = _read(path)
+    table = _read(path, schema={**COLUMNS, **AUTHOR_COLUMNS})
     votes = _checked(table)
     spellings = {
         "verdict": _lookup({words.split(",")[0]: words for words in _VERDICTS.values()}),
@@ -110,7 +110,17 @@ def read_vote_rows(path: Source) -> tuple[list[dict[str, str]], list[dict[str, s
         row |= {f"{side}_kind": kinds.get(row[side], "") for side in ("player1", "player2")}
         apart = row["player1_match"] and (row["player2_match"] or not two[index])
         rows.append(row if apart else row | {"match": row["match"] or row["clip"]})
-    return rows, [row | {"judge": ""} for row in rows] if has_later_judge(table) else [], votes.warnings
+    former = [row | {"judge": ""} for row in rows] if has_later_judge(table) else []
+    return rows, former, votes.warnings + _unused_authors(table)
+
+
+def _unused_authors(table: Table) -> list[str]:
+    if not any(table[name].filled() for name in AUTHOR_COLUMNS):
+        return []
+    return [
+        "The columns of authors are not imported. A study counts as tries only the builds that were uploaded to "
+        "it, and tests any other bot as its author's only one. To count those too, use humanness score."
+    ]
 
 
 def read_players(table: Table) -> tuple[list[str], list[str], Ints]:
