@@ -8,7 +8,7 @@ FOLDERS = {
     "bots": ("bases_pool", "kitchen_bots", "round_robin", "towers_balance", "win_rates"),
     "play": ("games", "live", "sandbox"),
     "recording": ("kitchen_view", "render"),
-    "scoring": ("coverage", "score"),
+    "scoring": ("coverage", "passing", "score"),
     "voting": ("ballot_sql", "votes"),
 }
 MODULES = {name: f"benchmarks.{folder}.{name}" for folder, names in FOLDERS.items() for name in names}

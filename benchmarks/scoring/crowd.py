@@ -1,7 +1,7 @@
 """A simulated crowd, whose true shares are known. Its votes are for tests and benchmarks, never for a study.
 
 An honest judge calls a player human with probability sigmoid(bias + skill·(θ + appearance) + taste), and
-abstains 8% of the time. Half of the careless judges answer at random, and the others always say "both".
+abstains 8% of the time. A careless judge answers at random, always says "both", or is always unsure.
 """
 
 from collections.abc import Iterator, Sequence
@@ -17,7 +17,7 @@ from humanness.scoring.votes.judgements import Judgements, Votes
 
 BIAS, LOG_SKILL, APPEARANCE, TASTE, PERSON = 0.7, 0.4, 0.6, 0.3, 0.4  # Standard deviations, in logits.
 ABSTAIN = 0.08
-HONEST, RANDOM, ALWAYS_BOTH = range(3)
+HONEST, RANDOM, ALWAYS_BOTH, ALWAYS_UNSURE = range(4)
 
 
 @cache
@@ -36,7 +36,10 @@ def theta_for(share: float, spread: float = 0.0) -> float:
 
 
 class Crowd:
-    """Bots named bot0, bot1, … with the given true shares, then people. Person n plays as judge n."""
+    """Bots named bot0, bot1, … with the given true shares, then people. Person n plays as judge n.
+
+    The `careless` share of the judges is divided evenly among `manners`.
+    """
 
     def __init__(
         self,
@@ -47,16 +50,19 @@ class Crowd:
         people: int = 0,
         baseline: float = 0.65,
         careless: float = 0.0,
+        manners: Sequence[int] = (RANDOM, ALWAYS_BOTH),
     ) -> None:
         self.rng, self.bots, self.judges = rng, len(shares), judges
         self.names = [f"bot{n}" for n in range(self.bots)] + [f"person{n}" for n in range(people)]
         self.kinds = ["bot"] * self.bots + ["human"] * people
         theirs = rng.normal(theta_for(baseline, PERSON), PERSON, people)
         self._theta = np.concatenate([[theta_for(share) for share in shares], theirs])
-        self._bias, self._skill = rng.normal(0, BIAS, judges), np.exp(rng.normal(0, LOG_SKILL, judges))
+        self.bias, self._skill = rng.normal(0, BIAS, judges), np.exp(rng.normal(0, LOG_SKILL, judges))
         self._taste = rng.normal(0, TASTE, (judges, len(self.names))).astype(np.float32)
         lot = rng.permutation(judges) / judges
-        self.manner = np.select([lot < careless / 2, lot < careless], [RANDOM, ALWAYS_BOTH], HONEST)
+        self.manner = np.select(
+            [lot < careless * (n + 1) / len(manners) for n in range(len(manners))], manners, HONEST
+        )
         self.favours = np.full(judges, -1)  # The bot that a member of a bloc always calls human.
         self.seats = np.zeros((0, 2), np.int64)
         self._appearance = np.zeros((0, 2))
@@ -82,12 +88,11 @@ class Crowd:
             return self.record(np.column_stack([[*bots, *(self.bots + others)], self.bots + turn % people]))
         return self.record(np.concatenate([self.rng.permutation(self.bots) for _ in range(matches_each)]))
 
-    def watch(self, matches: Ints, votes_each: int) -> None:
+    def watch(self, matches: Ints, votes_each: int, among: range | None = None) -> None:
         """Show each match to about so many judges, drawn at random. Nobody sees one twice, or their own."""
-        match = np.repeat(matches, votes_each)
-        match, judge = np.divmod(
-            np.unique(match * self.judges + self.rng.integers(self.judges, size=len(match))), self.judges
-        )
+        match, among = np.repeat(matches, votes_each), among or range(self.judges)
+        drawn = self.rng.integers(among.start, among.stop, size=len(match))
+        match, judge = np.divmod(np.unique(match * self.judges + drawn), self.judges)
         stranger = (judge[:, None] != self.seats[match] - self.bots).all(axis=1)
         self.vote(judge[stranger], match[stranger])
 
@@ -98,10 +103,11 @@ class Crowd:
     def vote(self, judge: Ints, match: Ints, *, fpa: bool = False) -> None:
         players, who = self.seats[match], judge[:, None]
         seen = self._theta[players] + self._appearance[match]
-        chance = expit(self._bias[who] + self._skill[who] * seen + self._taste[who, players])
+        chance = expit(self.bias[who] + self._skill[who] * seen + self._taste[who, players])
         chance = np.select([self.manner[who] == RANDOM, self.manner[who] == ALWAYS_BOTH], [0.5, 1.0], chance)
         chance[players == self.favours[who]] = 1
         answered = (self.manner[judge] != HONEST) | (self.rng.random(len(judge)) >= ABSTAIN)
+        answered &= self.manner[judge] != ALWAYS_UNSURE
         human = (self.rng.random(chance.shape) < chance) & answered[:, None]
         self._cast.append((judge, match, human, answered, np.full(len(judge), fpa)))
 
