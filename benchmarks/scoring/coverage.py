@@ -14,7 +14,7 @@ import numpy as np
 
 from benchmarks.scoring.crowd import Crowd
 from benchmarks.scoring.serving import BOARD, finds_best, votes_to_place
-from humanness.scoring.votes.document import Results, Score, having
+from humanness.scoring.votes.document import Interval, Results, Score, having
 from humanness.scoring.votes.method import Method
 from humanness.scoring.votes.results import score
 
@@ -32,7 +32,7 @@ def run() -> dict[str, Any]:
     for name, measure in (
         ("coverage", coverage),
         ("careless", careless),
-        ("passing", passing),
+        ("passing_by_size", passing_by_size),
         ("blocs", blocs),
         ("allocation", allocation),
     ):
@@ -65,8 +65,8 @@ def study(
     return crowd
 
 
-def intervals(results: Results) -> Iterator[tuple[str, bool]]:
-    """The kind of each interval that is not provisional, and whether it holds the truth."""
+def intervals(results: Results) -> Iterator[tuple[str, bool, float]]:
+    """The kind of each interval that is not provisional, whether it holds the truth, and its width."""
     truth = {f"bot{n}": share for n, share in enumerate(SHARES)} | {None: BASELINE}
     scores: list[Score] = ["tpa", "fpa", "humanness"] if results["method"]["weights"]["fpa"] else ["tpa"]
     for part in scores:
@@ -75,29 +75,41 @@ def intervals(results: Results) -> Iterator[tuple[str, bool]]:
         }
         settled = {name: share for name, share in shares.items() if share and not share["provisional"]}
         for name, share in settled.items():
-            yield part if name else "baseline", share["low"] <= truth[name] <= share["high"]
+            yield part if name else "baseline", *_held(share, truth[name])
+            if adjusted := share.get("adjusted"):
+                yield f"{part}_adjusted", *_held(adjusted, truth[name])
         for pair in results["differences"]:
             if pair["first"] in settled and pair["second"] in settled and (found := pair[part]):
                 gap = truth[pair["first"]] - truth[pair["second"]]
                 kind = f"{part}_difference" if pair["second"] else "baseline_difference"
-                yield kind, found["low"] <= gap <= found["high"]
+                yield kind, *_held(found, gap)
+
+
+def _held(interval: Interval, truth: float) -> tuple[bool, float]:
+    return interval["low"] <= truth <= interval["high"], interval["high"] - interval["low"]
 
 
 def coverage(runs: int = 400) -> dict[str, dict[str, float]]:
-    """Each kind of interval's mean and lowest coverage, over the designs that give 300 or more of it."""
+    """Each kind of interval's mean and lowest coverage, and its mean width, over designs with 300 or more of it."""
     rates = defaultdict(list)
     for number, design in enumerate(DESIGNS):
         held = defaultdict(list)
         for repeat in range(runs):
             crowd = study([1, number, repeat], *design)
-            for kind, covers in intervals(score(crowd.votes(), Method(), list_people=False)):
-                held[kind].append(covers)
+            for kind, *outcome in intervals(score(crowd.votes(), Method(), list_people=False)):
+                held[kind].append(outcome)
         for kind, outcomes in held.items():
             if len(outcomes) >= 300:
-                rates[kind].append(np.mean(outcomes))
+                rates[kind].append(np.mean(outcomes, axis=0))
     return {
-        kind: {"designs": len(each), "mean": _round(np.mean(each)), "lowest": _round(min(each))}
+        kind: {
+            "designs": len(each),
+            "mean": _round(covers.mean()),
+            "lowest": _round(covers.min()),
+            "width": _round(widths.mean()),
+        }
         for kind, each in rates.items()
+        for covers, widths in [np.transpose(each)]
     }
 
 
@@ -125,17 +137,17 @@ def _errors(shares: tuple[float, ...], clips: int, runs: int) -> dict[str, float
                 (share, shares[crowd.names.index(each["name"])]) for each, share in having(entrants, "tpa")
             ]
             errors[name] += [share["value"] - truth for share, truth in found]
-        held += [share["low"] <= truth <= share["high"] for share, truth in found]
+        held += [_held(share, truth) for share, truth in found]
     rmse = {name: _round(100 * np.sqrt(np.mean(np.square(each)))) for name, each in errors.items()}
     return rmse | {
         "over_honest": _round(rmse["attention"] / rmse["honest_alone"]),
-        "covers": _round(np.mean(held)),
+        **dict(zip(("covers", "width"), map(_round, np.mean(held, axis=0)), strict=True)),
     }
 
 
-def passing(runs: int = 400) -> dict[str, list[float]]:
+def passing_by_size(runs: int = 400) -> dict[str, list[float]]:
     """How often bots pass that are 10 points short of the baseline, or level with it, by size of study."""
-    shares = (*[BASELINE - 0.1] * 3, BASELINE, 0.15, 0.25)  # Two poor bots let the crowd show its skill.
+    shares = (*[BASELINE - 0.1] * 3, BASELINE, 0.05, 0.25)  # The lowest is the floor.
     short, level = [], []
     for number, design in enumerate([(6, 5, 10, 6), (20, 10, 20, 15), (70, 10, 20, 60)]):
         passed = np.zeros(4)

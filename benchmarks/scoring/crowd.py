@@ -21,18 +21,19 @@ HONEST, RANDOM, ALWAYS_BOTH, ALWAYS_UNSURE = range(4)
 
 
 @cache
-def theta_for(share: float, spread: float = 0.0) -> float:
-    """The θ at which honest judges give this share, over players whose own θ has sd `spread` round it."""
+def share_for(theta: float, spread: float = 0.0, leniency: float = 0.0) -> float:
+    """What honest judges give players whose θ has sd `spread` round this one. `leniency` adds to their bias."""
     points, weights = np.polynomial.hermite_e.hermegauss(25)
     judge, skill, appearance = np.meshgrid(points, points, points, indexing="ij")
     mass = np.einsum("i,j,k", weights, weights, weights) / weights.sum() ** 3
+    seen = theta + np.hypot(APPEARANCE, spread) * appearance
+    called = expit(leniency + np.hypot(BIAS, TASTE) * judge + np.exp(LOG_SKILL * skill) * seen)
+    return float((1 - ABSTAIN) * (mass * called).sum())
 
-    def excess(theta: float) -> float:
-        seen = theta + np.hypot(APPEARANCE, spread) * appearance
-        called = expit(np.hypot(BIAS, TASTE) * judge + np.exp(LOG_SKILL * skill) * seen)
-        return (1 - ABSTAIN) * (mass * called).sum() - share
 
-    return brentq(excess, -15, 15)
+@cache
+def theta_for(share: float, spread: float = 0.0) -> float:
+    return brentq(lambda theta: share_for(theta, spread) - share, -15, 15)
 
 
 class Crowd:

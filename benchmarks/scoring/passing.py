@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks.scoring.crowd import ALWAYS_UNSURE, RANDOM, Crowd
+from benchmarks.scoring.crowd import ALWAYS_UNSURE, RANDOM, Crowd, share_for, theta_for
 from humanness.scoring.votes.document import EntrantRow, Estimate
 from humanness.scoring.votes.judgements import Votes
 from humanness.scoring.votes.method import Method
@@ -23,7 +23,11 @@ PEOPLE, SHORT, CONTROL, ORDINARY = 0.6, 0.5, 0.05, 0.3
 MATCHES, VOTES, CLIPS, PERSONS = 70, 10, 20, 60
 BUILDS, LOOKS = 20, 20
 LATE_MATCHES, OLD_CLIPS = 40, 0.3
-LENIENCY = 0.6  # of the late judges, in logits. It raises a bot at 0.5 by about ten points
+LENIENCY = 0.52  # of the late judges, in logits. It raises a bot at 0.5 by between nine and ten points
+EARLY_JUDGES, LATE_JUDGES = (
+    5 * MATCHES * VOTES // CLIPS,
+    round(LATE_MATCHES * VOTES / (1 - OLD_CLIPS) / CLIPS),
+)
 
 Figures = Iterator[tuple[str, float]]
 
@@ -71,8 +75,7 @@ def many_builds(run: int, method: Method) -> Figures:
 def late_study(seed: Sequence[int], share: float, leniency: float, alone: bool) -> Votes:
     """bot0 enters a standard study once it has been judged, and new judges come. `alone`: its clips show only it."""
     shares = (share, PEOPLE, ORDINARY, CONTROL)
-    early = (len(shares) + 1) * MATCHES * VOTES // CLIPS
-    late = round(LATE_MATCHES * VOTES / (1 - OLD_CLIPS) / CLIPS)
+    early, late = EARLY_JUDGES, LATE_JUDGES
     crowd = Crowd(np.random.default_rng(seed), shares, early + late, people=PERSONS, baseline=PEOPLE)
     crowd.kinds[len(shares) - 1] = "control"
     crowd.bias[early:] += leniency
@@ -88,14 +91,16 @@ def late_study(seed: Sequence[int], share: float, leniency: float, alone: bool) 
 
 
 def late(run: int, method: Method, leniency: float = LENIENCY, alone: bool = False) -> Figures:
-    """The interval is the adjusted one where there is one, and its truth is what the early judges would say."""
+    """The interval is the adjusted one where there is one, and its truth is what all the judges together would say."""
     short, level = (
         scored(late_study([3, run], share, leniency, alone), method)["bot0"] for share in (SHORT, PEOPLE)
     )
     yield "short_passes", bool(short["passes"])
     yield "level_passes", bool(level["passes"])
     yield "flagged_uneven", "uneven" in short["flags"]
-    yield from _interval((share := short["tpa"]) and share.get("adjusted", share), SHORT)
+    raised = share_for(theta_for(SHORT), leniency=leniency) - SHORT
+    truth = SHORT + raised * LATE_JUDGES / (EARLY_JUDGES + LATE_JUDGES)
+    yield from _interval((share := short["tpa"]) and share.get("adjusted", share), truth)
 
 
 def many_looks(run: int, method: Method) -> Figures:

@@ -1,6 +1,5 @@
 """`humanness.analyse`."""
 
-import os
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
@@ -12,6 +11,7 @@ from humanness.facade.outcome import (
     Outcome,
     advice_in_keywords,
     column_hints,
+    path_of,
     report_path,
     several,
     titled,
@@ -138,7 +138,7 @@ def analyse(
         hints = Hints(column_hints(column), several(missing), (grid_rows or "").strip().lower())
         source = source_of(answers, "answers")
         listed = None if participants is None else source_of(participants, "participants")
-        named = os.fspath(instrument) if instrument else None
+        named = path_of(instrument, "instrument") if instrument else None
         path = report_path(report, [source, listed, named])
         table = read_answers(source, load_instrument(named) if named else None, hints)
         people = read_participants(listed, hints.missing) if listed else None

@@ -61,10 +61,16 @@ def several(values: object) -> list[str]:
     return [str(values)]
 
 
-def require_numbers(**options: object) -> None:
-    for name, value in options.items():
-        if value is not None and not isinstance(value, Real):
-            raise InputError(f"`{name}` must be a number, not {type(value).__name__}.")
+def number_of(value: object, name: str) -> float:
+    if not isinstance(value, Real):
+        raise InputError(f"`{name}` must be a number, not {type(value).__name__}.")
+    return float(value)
+
+
+def path_of(value: object, name: str) -> str:
+    if not isinstance(value, str | os.PathLike):
+        raise InputError(f"`{name}` must be a name or a path, not {type(value).__name__}.")
+    return os.fspath(value)
 
 
 def column_hints(columns: Columns | None) -> list[str]:
@@ -80,7 +86,7 @@ def report_path(report: FilePath | None, inputs: Iterable[Source | None]) -> Pat
     from humanness.scoring.report.page import check_report
 
     files = [Path(each) for each in inputs if each and not isinstance(each, Sheet)]
-    check_report(path := Path(report).expanduser(), files)
+    check_report(path := Path(path_of(report, "report")).expanduser(), files)
     return path
 
 

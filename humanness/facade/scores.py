@@ -9,8 +9,8 @@ from humanness.facade.outcome import (
     Outcome,
     advice_in_keywords,
     column_hints,
+    number_of,
     report_path,
-    require_numbers,
     several,
     titled,
 )
@@ -21,7 +21,7 @@ from humanness.scoring.tables.dataframes import TableOrPath, frame_of, source_of
 from humanness.scoring.tables.reading import Hints
 from humanness.scoring.votes import results
 from humanness.scoring.votes.document import SCORES, Results, Score
-from humanness.scoring.votes.method import LATEST, REACH, Method
+from humanness.scoring.votes.method import LATEST, REACH, Method, check_version
 from humanness.scoring.votes.outside_baseline import read_outside_baseline, stray_plays
 from humanness.scoring.votes.table import read_votes
 from humanness.scoring.votes.tries import read_tries, tries_by_bot
@@ -86,7 +86,7 @@ class Scores(Outcome[Results]):
         return frame_of(rows, {"first": str, "second": object, "score": str, **_ESTIMATE})
 
     def plot(self, score: Score | None = None) -> "Figure":
-        """Each player's share with its interval, against the baseline. It is of humanness, where there is one."""
+        """Each player's share with its interval, against the baseline. A hollow mark is provisional."""
         from humanness.scoring.report.figures import score_plot
 
         known = [each for each in SCORES if any(entrant[each] for entrant in self._document["entrants"])]
@@ -150,11 +150,17 @@ def score(
         InputError: The table or an option is wrong. The message names the cause and, in a table, the cell.
     """
     with advice_in_keywords():
-        require_numbers(fpa_weight=fpa_weight, margin=margin, reach=reach)
         if method == 1 and (reach is not None or tries is not None):
             raise InputError("Method 1 has no reach, and counts no tries. Leave those out, or use method 2.")
-        weights, part = str(judge_weights).strip().lower(), REACH if reach is None else float(reach)
-        settings = Method(fpa_weight, weights, float(margin), method, part, bool(running))
+        check_version(method)
+        settings = Method(
+            fpa_weight=None if fpa_weight is None else number_of(fpa_weight, "fpa_weight"),
+            judge_weights=str(judge_weights).strip().lower(),
+            margin=number_of(margin, "margin"),
+            version=int(method),
+            reach=REACH if reach is None else number_of(reach, "reach"),
+            running=bool(running),
+        )
         source = source_of(votes, "votes")
         listed = None if outside_baseline is None else source_of(outside_baseline, "outside_baseline")
         counted = None if tries is None else source_of(tries, "tries")

@@ -1,6 +1,8 @@
 """DataFrames in and out. One that comes in is read as its file would be, so that both give the same results."""
 
 import os
+import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -8,6 +10,7 @@ import numpy as np
 
 from humanness.scoring.errors import InputError
 from humanness.scoring.tables.files import MAX_ROWS, Sheet, Source, too_large
+from humanness.scoring.tables.reading import quoted
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -30,7 +33,8 @@ def source_of(table: TableOrPath, name: str) -> Source:
         raise too_large(title)
     # A named index is a column that `set_index` or `groupby` has moved.
     levels = [n for n, level in enumerate(table.index.names) if level is not None and level not in table]
-    header = [_text(each) for each in (*(table.index.names[n] for n in levels), *table.columns)]
+    labels = [_text(each) for each in (*(table.index.names[n] for n in levels), *table.columns)]
+    header, warnings = _headings(labels)
     columns = [*map(table.index.get_level_values, levels), *(column for _, column in table.items())]
     texts = [_texts(column) for column in columns]
 
@@ -38,7 +42,7 @@ def source_of(table: TableOrPath, name: str) -> Source:
         yield header
         yield from map(list, zip(*texts, strict=True))
 
-    return Sheet(rows, first_row=-1, name=title)
+    return Sheet(rows, first_row=-1, name=title, warnings=warnings)
 
 
 def frame_of(rows: Sequence[Mapping[str, object]], columns: Mapping[str, object]) -> "pd.DataFrame":
@@ -48,6 +52,24 @@ def frame_of(rows: Sequence[Mapping[str, object]], columns: Mapping[str, object]
     return pd.DataFrame(
         {name: pd.Series([row.get(name) for row in rows], dtype=kind) for name, kind in columns.items()}
     )
+
+
+def _headings(labels: list[str]) -> tuple[list[str], list[str]]:
+    """As the file had them: pandas reads an empty heading as "Unnamed: 3", and the second "x" as "x.1"."""
+    headings, repeats = [], []
+    seen: Counter[str] = Counter()
+    for label in labels:
+        stem, _, count = label.rpartition(".")
+        if seen[stem] and count == str(seen[stem]):
+            repeats.append(label)
+            label = stem
+        seen[label] += 1
+        headings.append("" if re.fullmatch(r"Unnamed: \d+", label) else label)
+    warning = (
+        f"pandas numbers repeated headings, so the number is taken off {quoted(repeats)}. "
+        "If it belongs to the name, rename the column."
+    )
+    return headings, [warning] if repeats else []
 
 
 def _texts(column: "pd.Series | pd.Index") -> list[str]:

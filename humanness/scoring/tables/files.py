@@ -4,7 +4,7 @@ import csv
 import io
 import warnings
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
@@ -25,6 +25,7 @@ _HEADER_ROOM = 100
 _CHUNK = 1 << 24
 _LAST_LINE = "\udfff"  # Half a surrogate pair, which no decoded file holds.
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_NOT_UNICODE = "It is not all UTF-8, so it is read as Windows-1252. If a name looks wrong, save it as UTF-8."
 _SEPARATORS = ",;\t|"
 # Finding merged cells needs the whole workbook in memory. Bigger ones than this are not laid out by hand.
 _SMALL_WORKBOOK = 20 * 1024**2
@@ -38,6 +39,8 @@ class Sheet:
     separator: str = ""
     first_row: int = 1  # The number by which messages call the top row.
     name: str = ""  # What messages call a table that is no file.
+    facts: Sequence[str] = ()  # For the account of how it was read.
+    warnings: Sequence[str] = ()
 
     def __str__(self) -> str:
         return self.name
@@ -58,7 +61,8 @@ def open_sheets(source: Source) -> list[Sheet]:
     encoding = _encoding(data)
     if "\x00\x00" in data[:4096].decode(encoding, "replace") or data.startswith((b"\x1f\x8b", b"%PDF")):
         raise InputError(f"{path} is not a table. Give a CSV, TSV or xlsx file.")
-    return [Sheet(partial(_split, data, encoding, mark), mark) for mark in _SEPARATORS]
+    facts = [_NOT_UNICODE] if not encoding.lower().startswith("utf") and not data.isascii() else []
+    return [Sheet(partial(_split, data, encoding, mark), mark, facts=facts) for mark in _SEPARATORS]
 
 
 def _encoding(data: bytes) -> str:

@@ -107,6 +107,8 @@ def read_table(
     known |= {keyword(hint.rpartition("=")[0]): hint for hint in (hints.columns if hints else ())}
     header = read_header(path, known)
     tool = header.tool
+    reading.facts += header.sheet.facts
+    reading.warnings += header.sheet.warnings
     if tool:
         reading.facts.append(f"It is laid out as {tool} writes its results.")
     if keep_others or tool in (JSPSYCH, MTURK, SURVEYMONKEY):

@@ -22,7 +22,9 @@ def read_tries(source: Source) -> dict[str, int]:
     for index, row in enumerate(table.records()):
         count, (whole, mark, rest) = number(row["builds"]), row["builds"].replace(",", ".").partition(".")
         if count is None or not count.is_integer() or not 0 <= count <= MAX_BUILDS:
-            cause = f"{quote(row['builds'])} is not a number of builds, from 0 to {MAX_BUILDS:,}."
+            cause = (
+                f"{quote(row['builds'])} is not a number of builds. Write a whole number up to {MAX_BUILDS}."
+            )
             raise table.error(index, "builds", cause)
         if mark and len(rest) == 3:
             cause = f"{quote(row['builds'])} could be {whole} or {whole}{rest}. Write one of those."

@@ -72,6 +72,26 @@ def test_answers_and_participants_read_as_their_files(form):
     assert len(ratings.differences) == 3 * len(ratings.anova)
 
 
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize(
+    "path", sorted(DATA.glob("field/*/*.csv")), ids=lambda path: f"{path.parent.name}/{path.name}"
+)
+def test_a_survey_tools_export_reads_the_same_through_pandas(path):
+    def outcome(table):
+        try:
+            return humanness.analyse(table).to_dict()
+        except humanness.InputError:
+            return "refused"
+
+    assert outcome(pd.read_csv(path)) == outcome(path)
+
+
+def test_a_heading_that_pandas_numbered_is_not_restored_in_silence():
+    answers = pd.DataFrame([[1, "a", 5, "b", 2]], columns=["judge", "opponent", "fun", "opponent.1", "fun.1"])
+    with pytest.warns(UserWarning, match="taken off 'opponent.1' and 'fun.1'"):
+        assert humanness.analyse(answers).items[["opponent", "mean"]].values.tolist() == [["a", 5], ["b", 2]]
+
+
 def test_the_frames_hold_the_documents_figures():
     results = humanness.score(VOTES, judge_weights="attention", margin=0.2)
     document = results.to_dict()
@@ -146,6 +166,8 @@ def test_columns_are_renamed_by_a_mapping():
             {"outside_baseline": pd.DataFrame({"match": [1]})},
             "`outside_baseline` has no column 'player'",
         ),
+        (VOTES, {"margin": None}, "`margin` must be a number"),
+        (VOTES, {"report": True}, "`report` must be a name or a path"),
         (VOTES, {"report": VOTES}, "would overwrite its own input"),
     ],
 )

@@ -51,6 +51,7 @@ def test_saved_form(write, form):
 def test_the_only_accent_may_be_in_the_last_row(write, encoding):
     table = read_table(write(("judge,name\n" + "ann,bob\n" * 100_000 + "ann,José").encode(encoding)), SCHEMA)
     assert table["name"].values == ["bob", "José"]
+    assert any("Windows-1252" in fact for fact in table.reading.facts) == (encoding == "cp1252")
 
 
 @pytest.mark.parametrize("streamed", [False, True])

@@ -221,6 +221,6 @@ def test_row_order_names_and_sides_change_nothing(seed, weights):
 
 def test_intervals_cover_a_simulated_crowd():
     runs = (score(study([9, seed], 12, 8, 10, 12).votes(), Method(), list_people=False) for seed in range(40))
-    held = [covers for results in runs for _, covers in intervals(results)]
+    held = [covers for results in runs for _, covers, _ in intervals(results)]
     assert len(held) > 2000
     assert 0.94 < np.mean(held) < 0.995
