@@ -142,7 +142,7 @@ def analyse(
         path = report_path(report, [source, listed, named])
         table = read_answers(source, load_instrument(named) if named else None, hints)
         people = read_participants(listed, hints.missing) if listed else None
-        # Only now, so that a bad table is refused without waiting for statsmodels.
+        # Only now, so that a bad table is refused without waiting for SciPy's statistics.
         from humanness.scoring.questionnaires import analysis
 
         analysed = analysis.analyse(table, people, finished_only=finished_only, method=method)

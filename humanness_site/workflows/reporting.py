@@ -77,7 +77,7 @@ def _won(trial: Trial) -> bool:
 def analysis_of(study: Study, *, finished_only: bool = False) -> Analysis | None:
     """None where nobody has answered a questionnaire."""
     from humanness.scoring.questionnaires.analysis import (
-        analyse,  # statsmodels takes two seconds to load, and few processes need it
+        analyse,  # SciPy's statistics are slow to load, and few processes need them
     )
 
     answers = answers_from_rows(records.answer_rows(study), study.questionnaires)

@@ -222,8 +222,12 @@ class _Study:
                 )
         for label, model in _found(models).items():
             if model["person_sd"] is None:
-                one = "gave one score" if method == 1 else "rated one opponent"
-                self.notes.add(f"Each person {one} on {{}}, so its model has no random intercept.", label)
+                cause = (
+                    "Each person gave one score"
+                    if method == 1
+                    else "Few people or none rated several opponents"
+                )
+                self.notes.add(f"{cause} on {{}}, so its model has no random intercept.", label)
         return _found(anovas), _found(models)
 
     def counts(self) -> tuple[dict[str, Choice], dict[str, Order], dict[str, dict[str, dict[str, int]]]]:

@@ -118,7 +118,7 @@ def infer_item(
 ) -> Item:
     """Guess an item from its answers. One that is mostly numbers is numeric, so that a typo is refused."""
     when = "match" if about_opponent else "end"
-    counts = Counter(value for value in values if not is_missing(value))
+    counts = Counter({value: count for value, count in Counter(values).items() if not is_missing(value)})
     total = counts.total()
 
     def mostly(fitting: Iterable[str]) -> bool:

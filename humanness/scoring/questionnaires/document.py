@@ -55,7 +55,7 @@ class Contrast(Coefficient):
 class MixedModel(FTest):
     n: int
     people: int
-    person_sd: float | None  # null where each person gave one score
+    person_sd: float | None  # null where the model has no random intercept
     residual_sd: float | None
     differences: list[Contrast]
 

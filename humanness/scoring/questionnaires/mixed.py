@@ -9,18 +9,17 @@ within people. In Olofsson and Andersson's 54 mean ratings of humanness by 18 pe
 below the human, with standard error 0.494 on 54 − 18 − 2 = 34 degrees of freedom.
 """
 
-import warnings
 from collections.abc import Sequence
 from itertools import combinations
 
 import numpy as np
 import pandas as pd
-from scipy import stats
-from statsmodels.regression.mixed_linear_model import MixedLM
+from scipy.special import fdtrc, stdtr, stdtrit
 
 from humanness.scoring.arrays import Floats, Ints, figure, holm, sums
 from humanness.scoring.errors import DoesNotFit
 from humanness.scoring.questionnaires.document import Coefficient, Contrast, MixedModel
+from humanness.scoring.questionnaires.reml import Fit, fit_intercepts
 from humanness.scoring.votes.method import LATEST
 
 _MOST_OPPONENTS = 50
@@ -31,18 +30,22 @@ def mixed_model(scores: pd.Series, opponents: Sequence[str], method: int = LATES
     if method > 1:
         scores = scores.groupby(level=["judge", "opponent"]).mean()
     faced = scores.index.get_level_values("opponent")
-    names = [name for name in opponents if name in set(faced.unique())]
+    met = set(faced.unique())
+    names = [name for name in opponents if name in met]
     person = pd.factorize(scores.index.get_level_values("judge"))[0]
     y, people, k = scores.to_numpy(float), int(person.max()) + 1, len(names)
     if not 2 <= k <= _MOST_OPPONENTS:
         raise DoesNotFit(f"it compares 2 to {_MOST_OPPONENTS} opponents")
-    x = np.column_stack([faced == name for name in names]).astype(float)
+    x = np.eye(k)[pd.Index(names).get_indexer(faced)]
     totals = np.column_stack([sums(person, column) for column in x.T])
     within = ((totals > 0).sum(axis=1) > 1).mean() > 0.5
     df = len(y) - people - (k - 1) if within else people - k
     if people < 3 or df < 1:
         raise DoesNotFit("there are too few people for so many opponents")
-    means, person_variance, residual_variance = _fit(y, x, person)
+    centred = np.column_stack([v - (sums(person, v) / np.bincount(person))[person] for v in (y, *x.T)])
+    # Where the few who met several opponents leave nothing over, people cannot be told from noise.
+    intercepts = len(y) > people + (np.linalg.matrix_rank(centred[:, 1:]) if method > 1 else 0)
+    means, person_variance, residual_variance = _fit(y, x, person, centred if intercepts else None)
     shrink = person_variance / (residual_variance + np.bincount(person) * person_variance)
     covariance = residual_variance * np.linalg.inv(x.T @ x - (totals.T * shrink) @ totals)
 
@@ -60,48 +63,36 @@ def mixed_model(scores: pd.Series, opponents: Sequence[str], method: int = LATES
     return {
         "n": len(y),
         "people": people,
-        "person_sd": figure(round(np.sqrt(person_variance), 6)) if len(y) > people else None,
+        "person_sd": figure(round(np.sqrt(person_variance), 6)) if intercepts else None,
         "residual_sd": figure(np.sqrt(residual_variance)),
         "f": figure(float(f)),
         "df": [k - 1, df],
-        "p": figure(stats.f.sf(f, k - 1, df)),
+        "p": figure(fdtrc(k - 1, df, f)),
         "differences": differences,
     }
 
 
 def coefficient(estimate: float, error: float, df: float) -> Coefficient:
     """An estimate with its standard error, 95% interval and two-sided p."""
-    reach = stats.t.ppf(0.975, df) * error
+    reach = stdtrit(df, 0.975) * error
     return {
         "estimate": figure(estimate),
         "se": figure(error),
         "low": figure(estimate - reach),
         "high": figure(estimate + reach),
-        "p": figure(2 * stats.t.sf(abs(estimate) / error, df)) if error > 0 else None,
+        "p": figure(2 * stdtr(df, -abs(estimate) / error)) if error > 0 else None,
     }
 
 
-def _fit(y: Floats, x: Floats, person: Ints) -> tuple[Floats, float, float]:
-    """Each opponent's mean, the variance between people, and the variance left over."""
+def _fit(y: Floats, x: Floats, person: Ints, centred: Floats | None) -> Fit:
+    """`centred` is y and x less each person's means. Without it, the model is ordinary least squares."""
     means = x.T @ y / x.sum(axis=0)
     left = y - x @ means
     if left @ left < 1e-12:
         raise DoesNotFit("the answers do not vary")
-    counts = np.bincount(person)
-    if counts.max() == 1:  # With one answer a person, the model is ordinary least squares.
-        return means, 0.0, left @ left / (len(y) - x.shape[1])
-    centred = np.column_stack([v - (sums(person, v) / counts)[person] for v in (y, *x.T)])
+    if centred is None:
+        return Fit(means, 0.0, float(left @ left / (len(y) - x.shape[1])))
     inside = centred[:, 0] - centred[:, 1:] @ np.linalg.lstsq(centred[:, 1:], centred[:, 0])[0]
     if inside @ inside < 1e-12:
         raise DoesNotFit("the answers do not vary within people")
-    with warnings.catch_warnings():
-        # It warns where the variance between people comes out as 0, which is a result like any other.
-        # Powell's method reaches that edge; the gradient methods often stall short of it.
-        warnings.simplefilter("ignore")
-        try:
-            fit = MixedLM(y, x, groups=person).fit(reml=True, method="powell", xtol=1e-6)
-        except (np.linalg.LinAlgError, ValueError):
-            raise DoesNotFit("it could not be fitted to these answers") from None
-    if not (fit.converged and np.isfinite(fit.fe_params).all()):
-        raise DoesNotFit("its fit did not converge")
-    return np.asarray(fit.fe_params), float(np.asarray(fit.cov_re)[0, 0]), float(fit.scale)
+    return fit_intercepts(y, x, person)

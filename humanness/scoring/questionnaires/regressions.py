@@ -5,9 +5,8 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 from scipy import stats
-from statsmodels.regression.linear_model import OLS
 
-from humanness.scoring.arrays import figure
+from humanness.scoring.arrays import Floats, Ints, figure, sums
 from humanness.scoring.errors import DoesNotFit
 from humanness.scoring.questionnaires.document import Correlation, Regression
 from humanness.scoring.questionnaires.mixed import coefficient
@@ -27,24 +26,25 @@ def correlations(scales: pd.DataFrame) -> list[Correlation]:
     by_opponent = list(means.groupby(level="opponent"))
     found: list[Correlation] = []
     for opponent, points in [(None, means), *(by_opponent if len(by_opponent) > 1 else [])]:
+        columns = {label: points[label].to_numpy(float) for label in points}
+        judges = pd.factorize(points.index.get_level_values("judge"))[0]
         for first, second in combinations(scales.columns, 2):
-            pair = points[[first, second]].dropna()
-            people = pair.index.get_level_values("judge").nunique()
-            if people < 3 or pair.std().min() < 1e-9:
+            known = ~np.isnan(columns[first] + columns[second])
+            a, b = columns[first][known], columns[second][known]
+            person, people = pd.factorize(judges[known])
+            if len(people) < 3 or min(a.std(ddof=1), b.std(ddof=1)) < 1e-9:
                 continue
-            r, p = stats.pearsonr(pair[first], pair[second])
-            if people < len(pair) and abs(r) < 1 - 1e-9:
+            r, p = stats.pearsonr(a, b)
+            if len(people) < len(a) and abs(r) < 1 - 1e-9:
                 # The larger of the two slopes' p, so that the order of the scales changes nothing.
-                fits = (
-                    regress(pair[a], pair[[b]])["terms"][b] for a, b in ((first, second), (second, first))
-                )
-                p = max(fit["p"] or 0 for fit in fits)
+                fits = (_least_squares(y, x[:, None], person, ["x"]) for y, x in ((a, b), (b, a)))
+                p = max(fit["terms"]["x"]["p"] or 0 for fit in fits)
             found.append(
                 {
                     "first": first,
                     "second": second,
                     "opponent": opponent,
-                    "n": len(pair),
+                    "n": len(a),
                     "r": figure(r),
                     "p": figure(p),
                 }
@@ -62,26 +62,33 @@ def regress(outcome: pd.Series, predictors: pd.DataFrame) -> Regression:
     complete = outcome.notna() & predictors.notna().all(axis=1)
     y, x = outcome[complete].to_numpy(float), predictors[complete].to_numpy(float)
     person = pd.factorize(outcome.index.get_level_values("judge")[complete])[0]
-    people, design = len(set(person)), np.column_stack([np.ones(len(y)), x])
+    return _least_squares(y, x, person, list(predictors))
+
+
+def _least_squares(y: Floats, x: Floats, person: Ints, names: list[str]) -> Regression:
+    people, design = int(person.max(initial=-1)) + 1, np.column_stack([np.ones(len(y)), x])
     if people <= design.shape[1]:
         raise DoesNotFit(f"it needs more than {design.shape[1]} people with all of its values")
     if np.ptp(y) < 1e-12 or np.linalg.matrix_rank(design) < design.shape[1]:
         raise DoesNotFit("one of its values does not vary, or only repeats the others")
-    clustered = people < len(y)
-    model = OLS(y, design)
-    fit = model.fit(cov_type="cluster", cov_kwds={"groups": person}) if clustered else model.fit()
-    df = people - 1 if clustered else fit.df_resid
-    errors = np.sqrt(np.maximum(np.diag(fit.cov_params()), 0))
+    n, spare, solver = len(y), len(y) - design.shape[1], np.linalg.pinv(design)
+    slopes, unscaled = solver @ y, solver @ solver.T
+    left = y - design @ slopes
+    df, covariance = spare, unscaled * (left @ left / spare)
+    if people < n:  # Liang and Zeger's sandwich, with the usual correction for few people
+        pulls = np.array([sums(person, column * left) for column in design.T])
+        df = people - 1
+        covariance = unscaled @ (pulls @ pulls.T) @ unscaled.T * (people / df * ((n - 1) / spare))
+    errors = np.sqrt(np.maximum(np.diag(covariance), 0))
+    r_squared = 1 - left @ left / np.sum((y - y.mean()) ** 2)
     return {
-        "n": len(y),
+        "n": n,
         "people": people,
-        "intercept": figure(fit.params[0]),
-        "terms": {
-            name: coefficient(fit.params[n], errors[n], df) for n, name in enumerate(predictors, start=1)
-        },
+        "intercept": figure(slopes[0]),
+        "terms": {name: coefficient(slopes[at], errors[at], df) for at, name in enumerate(names, start=1)},
         "r": figure(np.corrcoef(x[:, 0], y)[0, 1]) if x.shape[1] == 1 else None,
-        "r_squared": figure(fit.rsquared),
-        "adjusted_r_squared": figure(fit.rsquared_adj),
+        "r_squared": figure(r_squared),
+        "adjusted_r_squared": figure(1 - (n - 1) / spare * (1 - r_squared)),
     }
 
 

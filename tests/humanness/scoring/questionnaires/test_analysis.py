@@ -139,6 +139,14 @@ def test_meeting_an_opponent_again_and_answering_alike_adds_no_evidence(simulate
     assert once == twice
 
 
+def test_one_person_who_met_two_opponents_does_not_cost_a_study_its_model():
+    groups = {"a": [1, 2, 3, 4], "b": [3, 5, 6, 6]}
+    rows = [row(f"{bot}{n}", bot, "fun", x) for bot in groups for n, x in enumerate(groups[bot])]
+    analysis = analysed([*rows, row("a0", "b", "fun", 2, trial=2)])
+    assert analysis["mixed_models"]["fun"]["differences"][0]["estimate"] == pytest.approx(4.4 - 2.5)
+    assert "its model has no random intercept" in " ".join(analysis["notes"])
+
+
 def test_an_unknown_method_is_refused():
     with pytest.raises(InputError, match="or 2, not 3"):
         analysed([], method=3)
