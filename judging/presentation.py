@@ -210,7 +210,7 @@ def lay_out(results: Results, instruments: list[Instrument]) -> dict[str, object
         "turnout": turnout(results),
         "tables": _score_tables(results),
         "reasons": _reasons(results),
-        "running": RUNNING if results["method"].get("running") else "",
+        "running": RUNNING if results["method"].get("running") and results["crowd"]["votes"] else "",
         "picks": _pick_table(results),
         "scale_tables": _scale_tables(results, instruments),
         "weighting": "" if weighting == "none" else EXPLANATIONS[weighting],

@@ -101,7 +101,7 @@ def test_every_table_fits_and_every_tag_is_explained(tmp_path):
                 expect(page.locator("#scales table, #picks table.board")).to_have_count(2)
                 assert page.locator("#humanness tbody .rank b").all_inner_texts() == ["1", "2–3", "2–3", "4"]
                 links = page.locator("a.tag").evaluate_all("tags => tags.map(tag => [tag.hash, tag.text])")
-                assert len({title for _, title in links}) == 5
+                assert len({title for _, title in links}) == 6
                 for target, title in links:
                     expect(page.locator(f"{target} dt")).to_have_text(title)
             page.locator("details").evaluate_all("folds => folds.forEach(fold => fold.open = true)")

@@ -34,12 +34,15 @@ def people(share=0.7, number=20, **options):
     ]
 
 
-def results(*tables, weight=0, margin=0.1, waiting=(), flags=None, picks=None, weights="none"):
+def results(
+    *tables, weight=0, margin=0.1, waiting=(), flags=None, picks=None, weights="none", tries=None, **method
+):
     """`waiting` names bots without votes, and `flags` gives builds theirs."""
     flags = flags or {}
     made = score(
         votes_from_rows([row for table in tables for row in table]),
-        Method(weight, weights, margin),
+        Method(weight, weights, margin, **method),
+        tries=tries,
         roster=dict.fromkeys(waiting, "bot"),
         list_people=False,
         unranked=list(flags),
@@ -80,6 +83,24 @@ def everything():
     for entrant in made["entrants"][:3]:
         entrant["scales"] = {"engagement": {"n": 9, "mean": 3.5, "low": 2.5, "high": 4.5}}
     return made
+
+
+def steady_people():
+    """Every judge calls each of them human seven times in ten, so their score is all but certain."""
+    return [row for n in range(20) for row in votes(f"person{n}", 0.7, kind="human", count=200)]
+
+
+def lenient():
+    """Half of the votes on "late" are from judges who call nearly everyone human. "old" often gets "unsure"."""
+    kind = [*votes("late", 0.9, count=200), *votes("old", 0.9), *votes("rails", 0.5, kind="control")]
+    old = votes("old", 0.5, count=400)
+    return results(
+        [row | {"judge": f"kind-{row['judge']}"} for row in kind],
+        votes("late", 0.5, count=200),
+        [row | {"verdict": "unsure"} if row["verdict"] == "bot" else row for row in old],
+        votes("rails", 0.05, kind="control", count=400),
+        steady_people(),
+    )
 
 
 def store(study, made):

@@ -50,8 +50,8 @@ _METHOD_2 = {
     "uneven": UNEVEN,
 }
 RUNNING = (
-    "These are running intervals, for votes that are still coming in. They are about half as wide again as final "
-    "ones, so that 95 times in 100 they hold the true score at every look, however often you look."
+    "These are running intervals, taken while votes were coming in. They are wider than final ones, so that the "
+    "95% holds however often you look."
 )
 
 TITLES = {

@@ -131,7 +131,7 @@ def _passing(page: "_Page", results: Results) -> None:
     if not (reasons := grouped_reasons(results)):
         return
     page.add("h2", "Why each bot passes or does not")
-    page.add("p", f"{pass_rule(results)} {the_line(results)}".strip())
+    page.add("p", the_line(results) or pass_rule(results))
     if charts := pass_charts(results):
         page.add("p", CAPTION)
     for bots, reason in reasons:

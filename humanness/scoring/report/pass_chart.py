@@ -9,11 +9,11 @@ from humanness.scoring.votes.document import EntrantRow, Results
 
 MOST_CHARTS = 12  # on one page
 CAPTION = (
-    "The dot is the bot's score, and its bar is what the test allows for luck. The bot passes if the whole bar is "
-    "to the right of the dashed line, and fails if it is all to the left. The bar differs from the 95% interval, "
-    "because it also holds the doubt about where the line is."
+    "The dot is the bot's score, and its bar is what the test allows for luck and for uneven judges. The bot "
+    "passes if the whole bar is to the right of the dashed line, and fails if it is all to the left. The bar differs "
+    "from the 95% interval, because it also holds the doubt about where the line is."
 )
-_LEFT, _RIGHT = 42, WIDTH - 42
+_LEFT, _RIGHT = 44, WIDTH - 44
 _NAME, _BOT, _AXIS, _LABELS, _HEIGHT = 8, 29, 48, 76, 100  # from the top
 _SPACE = 8  # between labels
 

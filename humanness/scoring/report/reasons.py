@@ -137,16 +137,18 @@ def _standing(case: _Case) -> list[str]:
     lead, tries = case.lead, case.test["tries"]
     place = f"{_points(lead.gap)} {'above' if lead.is_above else 'below'}" if lead.gap > 1e-9 else "right on"
     sentences = [f"It scores {figure(case.own['value'])}, {place} the line at {figure(case.test['line'])}."]
-    luck = lead.luck + lead.judges
+    luck, is_all_judges = lead.luck + lead.judges, case.judges_decide and lead.judges >= lead.gap
     if lead.judges >= _WORTH_SAYING or case.judges_decide:
         manner, effect = ("more lenient", "gave") if lead.is_above else ("stricter", "cost")
-        sentences.append(f"Its judges were {manner} than the rest, which {effect} it {_points(lead.judges)}.")
+        sentences.append(f"Its judges seem {manner} than the rest, which {effect} it {_points(lead.judges)}.")
         luck = lead.luck
-    if case.test["outcome"] == "undecided":
+    if is_all_judges:
+        sentences.append("That is the whole gap, so its score does not show which side it is on.")
+    elif case.test["outcome"] == "undecided":
         sentences.append(f"Luck could account for {_points(luck)}, so it may truly be on either side.")
     else:
-        sentences.append(f"Luck could account for no more than {_points(luck)}.")
-    if tries > 1 and lead.is_above:
+        sentences.append(f"Luck is unlikely to account for more than {_points(luck)}.")
+    if tries > 1 and lead.is_above and not is_all_judges:
         sentences.append(f"That allows for its author's {tries:,} builds, each of them a chance to be lucky.")
     return sentences
 
@@ -190,7 +192,9 @@ def _fails(case: _Case) -> Reason:
             "fails", "Held back by the lack of a control", " ".join([*why, _no_control(case)]), remedy
         )
     gist = "Too near the floor" if case.is_within_margin else "Too far below people"
-    return Reason("fails", gist, " ".join(why), "More votes are unlikely to. The bot has to seem more human.")
+    return Reason(
+        "fails", gist, " ".join(why), "The bot has to seem more human. More votes are unlikely to help."
+    )
 
 
 def _undecided(case: _Case) -> Reason:
@@ -202,7 +206,9 @@ def _undecided(case: _Case) -> Reason:
         why.append(_no_control(case))
         remedies.append(f"{_ADD_CONTROL} That would probably lower the line.")
     if case.judges_decide:
-        gists.append("Held back by lenient judges" if lead.is_above else "Its judges were strict")
+        gists.append(
+            "Lenient judges raised its score" if lead.is_above else "Strict judges lowered its score"
+        )
         remedies.append("Have it judged by the same crowd as the other players.")
     if lead.is_above and tries > 1 and times_needed(lead, tries, running, as_only_try=True) < 1:
         gists.append(f"Held back by its author's {tries:,} tries")
@@ -212,7 +218,7 @@ def _undecided(case: _Case) -> Reason:
     if lead.gap > lead.judges or not case.judges_decide:
         gist, remedy = _more_votes(case)
         gists.append(gist)
-        remedies.append(remedy)
+        remedies.append(f"Otherwise, {remedy[0].lower()}{remedy[1:]}" if remedies else remedy)
     return Reason("undecided", gists[0], " ".join(why), " ".join(remedies))
 
 
@@ -232,8 +238,8 @@ def _more_votes(case: _Case) -> tuple[str, str]:
             "More votes would help only if they moved its score."
         )
     remedy = (
-        f"If the scores stay where they are, about {times:g} times as many matches and votes, with as many "
-        f"times the judges and people, would make it {result}{' when the study closes' * running}."
+        f"If the scores stay where they are, about {times:g} times as many matches, votes, judges and "
+        f"people should make it {result}{' when the study closes' * running}."
     )
     if people["high"] - people["low"] > 1.25 * (own["high"] - own["low"]):
         return "Needs more people", (
