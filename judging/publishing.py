@@ -19,6 +19,7 @@ from humanness.scoring.report.text_table import one_line
 from humanness.scoring.tables.cells import guard
 from humanness.scoring.votes.document import SCORES, EntrantRow, Estimate, Picks, Results, baseline_row
 from judging import results as computing
+from judging.electorate import electorate, in_words
 from judging.formats import places
 from judging.models import Leaderboard
 from judging.presentation import lay_out
@@ -53,6 +54,7 @@ def publish(study: Study, note: str = "") -> Leaderboard:
     if len(note) > MAX_NOTE:
         raise InputError(f"The note has {len(note):,} characters, and the limit is {MAX_NOTE:,}.")
     document = computing.compute(study, blind=not study.is_closed)
+    document["electorate"] = electorate(study)
     with transaction.atomic():
         Study.hold(study.pk)
         number = study.leaderboards.count() + 1
@@ -149,6 +151,7 @@ def page(board: Leaderboard, *, standalone: bool = False) -> str:
     context = lay_out(results, board.study.questionnaires) | {
         "study": board.study,
         "standalone": standalone,
+        "electorate": in_words(results["electorate"]) if "electorate" in results else "",
         "badges": badge_names(results),
         "boards": [] if standalone else board.study.leaderboards.defer("document"),
     }

@@ -187,6 +187,26 @@ class FormerRecruit(models.Model):
     erase_at = models.DateTimeField(db_index=True)
 
 
+class ListedId(models.Model):
+    """A panel's id that may join, and has not yet."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="listed_ids")
+    panel_id = models.CharField(max_length=200)
+    erase_at = models.DateTimeField(db_index=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "panel_id"], name="one_listed_id")]
+
+
+class EntryLink(models.Model):
+    """Lets one person join. It does not record which participant, since the organiser may know who was sent it."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="links")
+    code = models.CharField(max_length=20, unique=True, default=new_code)
+    batch = models.PositiveIntegerField()  # those that were made together
+    used = models.BooleanField(default=False)
+
+
 class Withdrawal(models.Model):
     """The random code that someone who withdrew had in tables."""
 

@@ -164,6 +164,7 @@ class Codes(Section):
 
 
 class Recruitment(Section):
+    access: Annotated[Literal["anyone", "links", "ids"], Keyword] = "anyone"  # see `studies.access`
     panel: Annotated[Literal["none", "prolific", "other"], Keyword] = "none"
     id_parameter: Code = ""
     return_url: Annotated[str, StringConstraints(max_length=2000)] = ""  # may hold {code} and {id}
@@ -185,6 +186,10 @@ class Recruitment(Section):
             raise ValueError('panel = "other" needs id_parameter, the name of the id in the link')
         elif self.panel == "none" and (codes or self.id_parameter or self.return_url):
             raise ValueError('codes, id_parameter and return_url need panel = "prolific" or "other"')
+        if self.access == "ids" and self.panel == "none":
+            raise ValueError('access = "ids" needs panel = "prolific" or "other"')
+        if self.access == "links" and self.panel != "none":
+            raise ValueError('access = "links" is for a study without a panel. With one, use access = "ids"')
         if len(set(codes)) < len(codes):
             raise ValueError("each completion code must differ from the others")
         if self.return_url and not re.fullmatch(r"https?://[^\s/]\S*", self.return_url):

@@ -14,7 +14,7 @@ from django.utils.crypto import salted_hmac
 
 from accounts.codes import digest, new_code
 from studies.erasure import scrub_on_commit
-from studies.models import FormerRecruit, Participant, Recruit, Study
+from studies.models import FormerRecruit, ListedId, Participant, Recruit, Study
 
 COOKIE = "humanness_entry"
 MAX_ID = 200
@@ -40,16 +40,20 @@ class Entry:
         return salted_hmac(f"recruit {study.pk}", self.panel_id, algorithm="sha256").hexdigest()
 
 
+def spelling(study: Study, panel_id: str) -> str:
+    """Prolific's ids are hexadecimal, so the same one in capitals is no other person."""
+    is_hex = study.protocol.recruitment.panel == "prolific" and re.fullmatch(r"[0-9A-Fa-f]{24}", panel_id)
+    return panel_id.lower() if is_hex else panel_id
+
+
 def from_link(request: HttpRequest, study: Study) -> Entry | None:
     given = {name.casefold(): value.strip() for name, value in request.GET.dict().items()}
     ids = [
         given.get(name, "")
         for name in (study.protocol.recruitment.id_parameter.casefold(), "study_id", "session_id")
     ]
-    # Prolific's ids are hexadecimal, so the same one in capitals is no other person.
-    is_respelt = study.protocol.recruitment.panel == "prolific" and ids[0] != ids[0].lower()
-    if is_respelt and re.fullmatch(r"[0-9A-Fa-f]{24}", ids[0]) and not study.recruits.filter(panel_id=ids[0]):
-        ids[0] = ids[0].lower()
+    if (usual := spelling(study, ids[0])) != ids[0] and not study.recruits.filter(panel_id=ids[0]):
+        ids[0] = usual
     sound = all(len(each) <= MAX_ID and each.isprintable() for each in ids)
     return Entry(*ids) if study.protocol.has_panel and ids[0] and sound else None
 
@@ -151,9 +155,10 @@ def entry_of(participant: Participant) -> Entry | None:
 
 
 def erase_expired_ids() -> None:
-    if (lapsed := FormerRecruit.objects.filter(erase_at__lte=timezone.now())).exists():
-        lapsed.delete()
-        scrub_on_commit()
+    for model in (FormerRecruit, ListedId):
+        if (lapsed := model.objects.filter(erase_at__lte=timezone.now())).exists():
+            lapsed.delete()
+            scrub_on_commit()
     expired = Recruit.objects.filter(erase_at__lte=timezone.now())
     while batch := list(expired[:200]):
         with transaction.atomic():

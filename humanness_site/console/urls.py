@@ -1,6 +1,6 @@
 from django.urls import path
 
-from humanness_site.console import analysis, data, editing, overview, research, review
+from humanness_site.console import admitting, analysis, data, editing, overview, research, review
 
 urlpatterns = [
     path("", editing.studies, name="console"),
@@ -9,6 +9,7 @@ urlpatterns = [
     path("s/<slug:slug>/", overview.overview, name="overview"),
     path("s/<slug:slug>/settings/", editing.settings, name="settings"),
     path("s/<slug:slug>/plan/", analysis.plan, name="plan"),
+    path("s/<slug:slug>/access/", admitting.admitting, name="access"),
     path("s/<slug:slug>/review/", review.review, name="review"),
     path("s/<slug:slug>/analysis/", analysis.analysis, name="analysis"),
     path("s/<slug:slug>/data/", data.data, name="data"),

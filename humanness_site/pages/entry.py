@@ -19,7 +19,7 @@ from humanness_site.workflows import joining
 from judging import quality
 from live import plans, waits
 from live.outcomes import PRACTICE_SECONDS
-from studies import recruits
+from studies import access, recruits
 from studies.models import Participant, Study
 from studies.visitors import COOKIE, find_participant, give_token, may_go_on, member_of, speak_as
 
@@ -44,6 +44,13 @@ def _take_panel_link(study: Study, entry: recruits.Entry) -> HttpResponse:
     return response
 
 
+def _take_single_use_link(study: Study, link: str) -> HttpResponse:
+    """This spends nothing, since mail scanners and link previews come this way too."""
+    response = redirect(study)
+    access.remember_link(response, study, link)
+    return response
+
+
 def _ending(request: HttpRequest, study: Study) -> HttpResponse | None:
     """The page with their code, for someone from a panel who comes back after the study has ended for them."""
     if not study.protocol.has_panel or study.role_of(request.user):
@@ -64,12 +71,16 @@ def front(request: HttpRequest, slug: str) -> HttpResponse:
     study = visible_study(request, slug)
     if entry := recruits.from_link(request, study):
         return _take_panel_link(study, entry)
+    if link := access.link_in_address(request, study):
+        return _take_single_use_link(study, link)
     if ending := _ending(request, study):
         return ending
     protocol, matches, picks = study.protocol, plans.matches_each(study), study.protocol.live.pick.matches
     clips = quality.task_length(study) or protocol.judging.clips
     role, participant = study.role_of(request.user), find_participant(slug, request.COOKIES)
     task = protocol.recruitment.task if protocol.has_panel else "both"
+    entry, link = recruits.remembered(request, study), access.remembered_link(request)
+    barrier = None if role else access.barrier(study, link, entry)
     stored = Exists(study.leaderboards.all()), Exists(study.clips.all())
     published, has_clips = Study.objects.values_list(*stored).get(pk=study.pk)
     context = {
@@ -77,7 +88,9 @@ def front(request: HttpRequest, slug: str) -> HttpResponse:
         "participant": participant,
         "role": role,
         "is_running": study.is_open or (role and not study.is_closed),
-        "needs_link": protocol.has_panel and not (role or participant or recruits.remembered(request, study)),
+        "needs_link": protocol.has_panel and not (role or participant or entry),
+        "barrier": None if participant else barrier,
+        "has_spare_link": participant and not (role or barrier) and protocol.recruitment.access == "links",
         "judges": task == "judge" or (task == "both" and (has_clips or not plans.play_comes_first(study))),
         "plays": task != "judge" and protocol.live.enabled,
         "clips": clips,
@@ -120,12 +133,17 @@ def consent(request: HttpRequest, slug: str) -> HttpResponse:
         return _onward(request, study)
     if study.is_closed or (study.protocol.has_panel and not (member or entry)):
         return redirect(study)
+    link = access.remembered_link(request)
+    if not member and not request.POST.get("agree") and access.barrier(study, link, entry):
+        return redirect(study)
     token = entry.token(study) if entry and not entry.is_placeholder else request.COOKIES.get(COOKIE, "")
     words, version = joining.consent_words(study)
     error, status = "", 200
     if request.POST.get("agree") and not (error := _why_not(request, study, version)):
         try:
-            joining.admit(study, token, network_of(request), member, entry)
+            joining.admit(study, token, network_of(request), member, entry, link)
+        except access.Barred:
+            return redirect(study)
         except joining.Crowded:
             error, status = (
                 _("Many people have just joined from your network. Please try again in an hour."),

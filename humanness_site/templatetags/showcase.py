@@ -16,7 +16,8 @@ _EXAMPLES = Path(__file__).parents[1] / "static" / "examples"
 def example_clip(study: Study) -> str:
     """Its address, if the study has one. A real study shows nothing before consent."""
     protocol, name = study.protocol, f"{study.protocol.game}.mp4"
-    is_shown = protocol.practice and study.is_open and not protocol.has_panel and (_EXAMPLES / name).exists()
+    is_for_all = not protocol.has_panel and protocol.recruitment.access == "anyone"
+    is_shown = protocol.practice and study.is_open and is_for_all and (_EXAMPLES / name).exists()
     return static(f"examples/{name}") if is_shown else ""
 
 

@@ -16,7 +16,7 @@ from clips.scheduling import recording
 from judging import ballots, quality
 from judging.clip_load import lock
 from judging.exclusions import apply_rules
-from studies import recruits
+from studies import access, recruits
 from studies.models import Consent, Participant, Study
 from studies.visitors import may_go_on
 from surveys.forms import QuestionnaireForm
@@ -40,7 +40,9 @@ def _plain(html: str) -> str:
 
 
 @transaction.atomic
-def admit(study: Study, token: str, network: str, member: User | None, entry: recruits.Entry | None) -> None:
+def admit(
+    study: Study, token: str, network: str, member: User | None, entry: recruits.Entry | None, link: str = ""
+) -> None:
     """Store someone who has just consented. The same token or member again changes nothing, even after withdrawing."""
     html, version = consent_words(study)
     study = Study.hold(study.pk)  # its pilot may just have ended
@@ -52,6 +54,8 @@ def admit(study: Study, token: str, network: str, member: User | None, entry: re
     )
     if same.exists() or (not member and recruits.former(study, token)):
         return
+    if not member:
+        access.take_place(study, link, entry)
     limit = Limit(f"joining {study.pk}", study.protocol.recruitment.new_per_address, timedelta(hours=1))
     if not member and not limit.take(network):
         raise Crowded

@@ -254,16 +254,16 @@ def test_the_page_hashes_as_the_server_does_whatever_the_length_and_the_pieces(p
     assert hashed == [hashlib.sha256(bytes(n * 7 % 251 for n in range(each))).hexdigest() for each in lengths]
 
 
-def test_the_proof_is_ready_before_the_vote_and_needs_no_https(site, browser):
+def test_the_first_attempt_has_its_proof_without_the_browsers_own_hashing(site, browser):
     page = new_page(browser)
     page.add_init_script("delete Crypto.prototype.subtle")
     start_judging(page, f"{site.url}/s/pairs/")
-    for number in (2, 3):  # a streamed clip, then one that was fetched ahead
+    for heading in ("Clip 2 of", "Your verdicts"):  # after a streamed clip, then one that was fetched ahead
         expect(button(page, "Not sure")).to_be_enabled()
-        with page.expect_request(lambda request: request.resource_type == "fetch") as first:
+        with page.expect_request(lambda request: request.url.endswith("/vote")) as first:
             button(page, "Not sure").click()
-        assert first.value.url.endswith("/vote")
-        on_clip(page, number)
+        assert len(first.value.post_data_json["proof"]) == 64
+        expect(page.get_by_role("heading", name=heading)).to_be_visible()
     assert proofs(site) == [("unsure", True)] * 2 and not page.faults
     page.context.close()
 

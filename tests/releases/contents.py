@@ -147,6 +147,8 @@ def judge_videos(folder, dice):
             )
         ballot.tells.create(position=1, reason="movement", words=f"=1+1, \N{SNOWMAN}\n{NOTE}", moment=0.5)
     Recruit.objects.update(erase_at=datetime(2200, 1, 1, tzinfo=UTC))
+    study.listed_ids.create(panel_id="MADE-UP-WAITING", erase_at=datetime(2200, 1, 1, tzinfo=UTC))
+    study.links.create(batch=1)
     withdraw(judges[0])
     recount(study)
 

@@ -139,6 +139,15 @@ class Picks(TypedDict):
     options: list[PickOption]
 
 
+class Electorate(TypedDict):
+    """Who could vote on a site. The counts leave out its pilot, previews, and those who withdrew."""
+
+    access: Literal["anyone", "links", "panel", "ids"]  # "panel" takes any id, and "ids" only listed ones
+    participants: int
+    excluded: int  # of those
+    imported_votes: int
+
+
 class Results(TypedDict):
     format: int
     study: str | None
@@ -158,6 +167,7 @@ class Results(TypedDict):
     published_at: NotRequired[str]
     protocol: NotRequired[str]  # its hash
     study_closed: NotRequired[bool]
+    electorate: NotRequired[Electorate]  # not in release 0.1.0's
     note: NotRequired[str]
     checksum: NotRequired[str]
 

@@ -1,3 +1,4 @@
+from datetime import timedelta
 from types import SimpleNamespace
 
 import pytest
@@ -24,6 +25,8 @@ def world(transactional_db, settings, tmp_path):
     author, player = making.user("ann", study), making.participant(study)
     making.build(study, author)
     enlist(player, Entry("PANEL-1"))
+    study.links.create(batch=1, used=True)
+    study.listed_ids.create(panel_id="WAITING-1", erase_at=timezone.now() + timedelta(days=1))
     played = making.trial(player, "casual", "bot", tags=[[1.5, "bot"]])
     own, other = making.clip(study, of=played.seat.match), making.clip(study, "casual", "scripted")
     making.vote(other, "both", player, watched=0.1 + 0.2).tells.create(position=1, words=ODD_TEXT)

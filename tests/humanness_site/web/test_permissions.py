@@ -42,6 +42,8 @@ ROUTES = {
     "GET /console/s/test/review/": OWNER,
     "POST /console/s/test/review/": (400, *OWNER[1:]),
     "GET /console/s/test/analysis/": OWNER,
+    "GET /console/s/test/access/": OWNER,
+    "POST /console/s/test/access/": (400, *OWNER[1:]),
     "GET /console/s/test/data/": OWNER,
     "POST /console/s/test/data/": (400, *OWNER[1:]),
     "GET /console/s/test/builds/": (200, 200, 404, SIGN_IN),
