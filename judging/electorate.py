@@ -7,11 +7,11 @@ from judging.records import imported_rows
 from studies.models import Study
 
 _WHO = {
-    "anyone": "Anyone who had the study's address could vote, and nothing kept one person from voting as several.",
-    "links": "Only the holders of single-use links from the organiser could vote.",
-    "panel": "Voters were recruited on a panel. Their ids were not checked against a list, so anyone who had the "
+    "anyone": "Anyone who had the study's address could take part, and could do so more than once.",
+    "links": "Only the holders of single-use links from the organiser could take part.",
+    "panel": "Participants were recruited on a panel. Their ids were not checked against a list, so anyone who had the "
     "study's address could have made one up.",
-    "ids": "Only members of a panel whose ids the organiser had listed could vote.",
+    "ids": "Only members of a panel whose ids the organiser had listed could take part.",
 }
 
 
