@@ -24,10 +24,8 @@ MATCHES, VOTES, CLIPS, PERSONS = 70, 10, 20, 60
 BUILDS, LOOKS = 20, 20
 LATE_MATCHES, OLD_CLIPS = 40, 0.3
 LENIENCY = 0.52  # of the late judges, in logits. It raises a bot at 0.5 by between nine and ten points
-EARLY_JUDGES, LATE_JUDGES = (
-    5 * MATCHES * VOTES // CLIPS,
-    round(LATE_MATCHES * VOTES / (1 - OLD_CLIPS) / CLIPS),
-)
+LATE_JUDGES = round(LATE_MATCHES * VOTES / (1 - OLD_CLIPS) / CLIPS)
+FEW_OLD, TEN_OLD = (PEOPLE, ORDINARY, CONTROL), (*np.linspace(PEOPLE, 0.2, 9).tolist(), CONTROL)
 
 Figures = Iterator[tuple[str, float]]
 
@@ -35,7 +33,7 @@ Figures = Iterator[tuple[str, float]]
 def standard(seed: Sequence[int], bots: Sequence[float], **crowd: Any) -> Crowd:
     """The given bots, then an ordinary one and a control. Each meets people, who also meet each other."""
     shares = (*bots, ORDINARY, CONTROL)
-    judges = (len(shares) + 2) * MATCHES * VOTES // CLIPS
+    judges = _judges(len(shares))
     made = Crowd(np.random.default_rng(seed), shares, judges, people=PERSONS, baseline=PEOPLE, **crowd)
     made.kinds[len(shares) - 1] = "control"
     made.watch(made.record_round(MATCHES), VOTES)
@@ -72,10 +70,15 @@ def many_builds(run: int, method: Method) -> Figures:
         yield from _interval(bots[name]["tpa"], SHORT)
 
 
-def late_study(seed: Sequence[int], share: float, leniency: float, alone: bool) -> Votes:
+def _judges(bots: int) -> int:
+    return (bots + 2) * MATCHES * VOTES // CLIPS
+
+
+def late_study(
+    seed: Sequence[int], share: float, leniency: float, alone: bool, board: Sequence[float] = FEW_OLD
+) -> Votes:
     """bot0 enters a standard study once it has been judged, and new judges come. `alone`: its clips show only it."""
-    shares = (share, PEOPLE, ORDINARY, CONTROL)
-    early, late = EARLY_JUDGES, LATE_JUDGES
+    shares, early, late = (share, *board), _judges(len(board)), LATE_JUDGES
     crowd = Crowd(np.random.default_rng(seed), shares, early + late, people=PERSONS, baseline=PEOPLE)
     crowd.kinds[len(shares) - 1] = "control"
     crowd.bias[early:] += leniency
@@ -90,16 +93,23 @@ def late_study(seed: Sequence[int], share: float, leniency: float, alone: bool) 
     return replace(votes, judgements=votes.judgements.take(~beside)) if alone else votes
 
 
-def late(run: int, method: Method, leniency: float = LENIENCY, alone: bool = False) -> Figures:
+def late(
+    run: int,
+    method: Method,
+    leniency: float = LENIENCY,
+    alone: bool = False,
+    board: Sequence[float] = FEW_OLD,
+) -> Figures:
     """The interval is the adjusted one where there is one, and its truth is what all the judges together would say."""
     short, level = (
-        scored(late_study([3, run], share, leniency, alone), method)["bot0"] for share in (SHORT, PEOPLE)
+        scored(late_study([3, run], share, leniency, alone, board), method)["bot0"]
+        for share in (SHORT, PEOPLE)
     )
     yield "short_passes", bool(short["passes"])
     yield "level_passes", bool(level["passes"])
     yield "flagged_uneven", "uneven" in short["flags"]
     raised = share_for(theta_for(SHORT), leniency=leniency) - SHORT
-    truth = SHORT + raised * LATE_JUDGES / (EARLY_JUDGES + LATE_JUDGES)
+    truth = SHORT + raised * LATE_JUDGES / (_judges(len(board)) + LATE_JUDGES)
     yield from _interval((share := short["tpa"]) and share.get("adjusted", share), truth)
 
 
@@ -124,8 +134,9 @@ WAYS: dict[str, tuple[Callable[[int, Method], Figures], int]] = {
     "30% random": (partial(careless, share=0.3), 1),
     "30% unsure": (partial(careless, share=0.3, manner=ALWAYS_UNSURE), 1),
     "twenty builds": (many_builds, 2),
-    "late": (late, 1),
-    "late, alone in its clips": (partial(late, alone=True), 1),
+    "late, after ten bots": (partial(late, board=TEN_OLD), 1),
+    "late, after three": (late, 1),
+    "late, after three, alone in its clips": (partial(late, alone=True), 2),
     "late, judges no more lenient": (partial(late, leniency=0), 2),
     "twenty looks": (many_looks, 4),
 }

@@ -63,7 +63,10 @@ class Differences:
 
     def __init__(self, first: Shares, rows: Ints, second: Shares, columns: Ints) -> None:
         def shared(way: str) -> Floats:
-            return (getattr(first.terms, way)[rows] @ getattr(second.terms, way)[columns].T).toarray()
+            one, other = getattr(first.terms, way), getattr(second.terms, way)
+            if not (len(rows) and len(columns) and one.nnz and other.nnz):  # as with FPA, in a study of clips
+                return np.zeros((len(rows), len(columns)))
+            return (one[rows] @ other[columns].T).toarray()
 
         covariance = shared("judges") + shared("matches") - shared("votes")
         self.correlation = correlation(covariance, first.variance[rows, None], second.variance[columns])
