@@ -112,6 +112,15 @@ def test_each_case_has_its_reason(case):
     assert bool(pass_chart(made, subject(made))) == (outcome != "untested")
 
 
+@pytest.mark.parametrize(("flag", "caveat"), [("awaiting_review", "review"), ("bloc", "favour")])
+def test_a_pass_in_doubt_is_never_given_without_its_caveat(flag, caveat):
+    made = study(0.8)
+    subject(made)["flags"] = [flag]
+    reason = reason_for(made, subject(made))
+    assert reason.outcome == "passes" and caveat in reason.gist and caveat in reason.why
+    assert ("favour" in reason.why + reason.gist) == (flag == "bloc")
+
+
 def with_a_build(made, settings=""):
     """A study with these results, the page of the build that is their subject, and its author's client."""
     opened = making.study(settings)

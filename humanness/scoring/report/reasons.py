@@ -4,7 +4,7 @@ The site, the report and the terminal all show these. They draw on people's and 
 only for a reader who may see those. Results of method 1 record no test, and get none.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from humanness.scoring.report.result_tables import counted
@@ -22,6 +22,14 @@ OUTCOMES: dict[Outcome, str] = {
 }
 SOURCES = {"tpa": "votes on clips", "fpa": "votes from live play"}
 _ADD_CONTROL = "Add a control, which is a plainly robotic bot, and have it judged."
+# By flag. A site shows the public the second in place of the first.
+_CAVEATS = {
+    "bloc": (
+        "some judges may favour it",
+        "Some judges seem always to favour it, and their votes are counted.",
+    ),
+    "awaiting_review": ("awaiting review", "This result is awaiting the organiser's review."),
+}
 _ROUND_TIMES = (1.5, 2, 3, 4, 5, 6, 8, 10, 15, 20, 30, 50, 100)
 _MOST_VOTES = 10_000  # On one bot. To grow more than tenfold, and past this, is not practical.
 _WORTH_SAYING = 0.005  # Of leniency. Less is counted with luck.
@@ -61,7 +69,11 @@ def reason_for(results: Results, bot: EntrantRow) -> Reason | None:
         gists, whys, remedies = zip(*_obstacles(results, bot), strict=True)
         return Reason("untested", gists[0], " ".join(whys), " ".join(remedies))
     case = _Case(results, bot, test, own, people, lead_of(results, bot))
-    return {"passes": _passes, "fails": _fails, "undecided": _undecided}[test["outcome"]](case)
+    reason = {"passes": _passes, "fails": _fails, "undecided": _undecided}[test["outcome"]](case)
+    for flag, (gist, caveat) in _CAVEATS.items():
+        if flag in bot["flags"]:
+            return replace(reason, gist=f"{reason.gist}, but {gist}", why=f"{reason.why} {caveat}")
+    return reason
 
 
 def pass_rule(results: Results) -> str:

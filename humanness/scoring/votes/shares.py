@@ -68,7 +68,7 @@ class Sample:
 
 def widening(n_eff: Floats, level: float) -> Floats:
     """What a running interval's t is multiplied by."""
-    x = 1 + n_eff / _TIGHTEST_AT
+    x = 1 + np.maximum(n_eff, 1e-6) / _TIGHTEST_AT  # With less, x would round to 1.
     return np.sqrt(2 * x / (x - 1) * np.log(np.sqrt(x) / (1 - level))) / ndtri((1 + level) / 2)
 
 

@@ -9,6 +9,7 @@ from benchmarks.scoring.crowd import Crowd
 from humanness.scoring.votes.method import Method
 from humanness.scoring.votes.results import score
 from humanness.scoring.votes.settling import Lead, lead_of, times_needed
+from humanness.scoring.votes.shares import Sample
 
 
 def test_known_answers():
@@ -20,6 +21,12 @@ def test_known_answers():
     assert times_needed(lead, 1, True, once_closed=True) == pytest.approx(4 / 1.67**2, rel=0.02)
     assert times_needed(Lead(False, 0.03, 0, 0.06), 20, False, as_only_try=True) == pytest.approx(4)
     assert times_needed(Lead(True, 0.01, 0.01, 0.06), 1, False) == math.inf
+
+
+def test_a_running_interval_on_next_to_no_votes_says_nothing():
+    sample = Sample(np.array([2.0]), np.ones(1), np.zeros(1, bool), running=True)
+    low, high = sample.limits(np.zeros(1), np.array([1e30]))(0.95)
+    assert (low[0], high[0]) == (0, 1)
 
 
 def simulated(seed, size, tries, running=False):
