@@ -107,7 +107,12 @@ def enter_build(study: Study, author: User, upload: bytes) -> tuple[Entrant, boo
         else:
             name = _free_name(study, build.name)
             entrant = study.entrants.create(
-                name=name, kind=Entrant.Kind.BOT, build=_stored(build), author=author, admitted=False
+                name=name,
+                kind=Entrant.Kind.BOT,
+                build=_stored(build),
+                author=author,
+                admitted=False,
+                catching_up=True,
             )
         enqueue(BuildCheck.objects.create(entrant=entrant, queue=Job.Queue.BUILDS))
     return entrant, True

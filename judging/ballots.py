@@ -66,9 +66,10 @@ class Vote:
 
 def _deal(store: BallotStore, to_start: str = "") -> Hand:
     participant, done = store.participant, len(store.cast)
+    gap = False  # a ballot was chosen for its place, so it cannot move up into another
     for ballot in list(store.open):
         lapsed = ballot.counts and not ballot.is_held and not ballot.started_at
-        if lapsed or not ballot.on_show:
+        if gap := gap or lapsed or not ballot.on_show:
             store.discard(ballot)
     while len(store.open) < min(2, participant.study.protocol.judging.clips - done):
         if not (clips := choose_clips(participant, done + len(store.open), store.seen, store.sql)):

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from clips.models import Clip, match_key
-from judging.quality import control_places
+from judging.quality import control_places, is_older_place
 from studies.models import Entrant, Participant
 from studies.sql import Sql
 
@@ -35,6 +35,15 @@ _SHOWS_KIND = """
         SELECT 1 FROM clips_appearance a JOIN studies_entrant e ON e.id = a.entrant_id
         WHERE a.clip_id = c.id AND e.kind = %s
     )"""
+_OLDER = """
+    AND NOT EXISTS (
+        SELECT 1 FROM clips_appearance a JOIN studies_entrant e ON e.id = a.entrant_id
+        WHERE a.clip_id = c.id AND e.catching_up
+    )"""
+_ALLOCATION = """
+    SELECT s.allocation, e.id FROM judging_standings s
+    LEFT JOIN studies_entrant e ON e.study_id = s.study_id AND e.catching_up AND e.kind <> 'human'
+    WHERE s.study_id = %s"""
 _LEAST_LOADED = f"""
     SELECT {Offer.columns("c")}, c.load FROM clips_clip c
     WHERE c.study_id = %s AND c.kind = %s AND c.pool = %s AND c.on_show
@@ -56,24 +65,26 @@ def _in_weighted_order(weights: Mapping[str, float]) -> Iterator[str]:
         yield key
 
 
-def _favoured_bot(sql: Sql, participant: Participant) -> int | None:
+def _favoured_bot(sql: Sql, participant: Participant, older: bool) -> int | None:
     if participant.study.protocol.judging.allocation == "even":
         return None
-    stored = sql.rows("SELECT allocation FROM judging_standings WHERE study_id = %s", participant.study_id)
-    return next(map(int, _in_weighted_order(json.loads(stored[0][0]) if stored else {})), None)
+    stored = sql.rows(_ALLOCATION, participant.study_id)
+    barred = {new for _, new in stored if older}
+    drawn = map(int, _in_weighted_order(json.loads(stored[0][0]) if stored else {}))
+    return next((bot for bot in drawn if bot not in barred), None)
 
 
 class _Shelf:
-    """The clips that one judge may still be shown."""
+    """The clips that one judge may still be shown. If `older`, only those without an entrant that is catching up."""
 
-    def __init__(self, sql: Sql, participant: Participant, seen: Collection[str]) -> None:
-        self._sql, self._participant, self._seen = sql, participant, seen
+    def __init__(self, sql: Sql, participant: Participant, seen: Collection[str], older: bool) -> None:
+        self._sql, self._participant, self._seen, self._older = sql, participant, seen, older
 
     def _candidates(
         self, kind: str, pool: str, beside: str, condition: str, *values: object
     ) -> list[tuple[Any, ...]]:
         return self._sql.rows(
-            f"""{_LEAST_LOADED} (%s{", %s" * len(self._seen)}) {condition}
+            f"""{_LEAST_LOADED} (%s{", %s" * len(self._seen)}) {condition} {_OLDER * self._older}
             ORDER BY c.load, c.lot LIMIT {_EQUALS if self._sql.locks_rows else 1}""",
             *(self._participant.study_id, kind, pool, self._participant.pk, beside, *self._seen, *values),
         )
@@ -106,18 +117,21 @@ def choose_clips(
 
     The judge has been `dealt` so many ballots, whose matches are `seen`. Nobody gets a second clip of one match, or
     a match that they played in. A kind that has nothing left for this judge passes its turn. Under adaptive
-    allocation a bot is drawn too, and its clips come first.
+    allocation a bot is drawn too, and its clips come first. Some places are kept for a control, and some for older
+    entrants, as long as there are such clips.
     """
-    sql = sql or Sql()
-    shelf, mix = _Shelf(sql, participant, seen), dict(participant.study.protocol.judging.mix)
-    if dealt in control_places(participant):
+    sql, mix = sql or Sql(), dict(participant.study.protocol.judging.mix)
+    tried = (True, False) if is_older_place(participant, dealt) else (False,)
+    shelves = {older: _Shelf(sql, participant, seen, older) for older in tried}
+    for shelf in shelves.values() if dealt in control_places(participant) else ():
         for kind in _in_weighted_order(mix):
             if kind != _PERSON and (clips := shelf.take(kind, _SHOWS_KIND, Entrant.Kind.CONTROL.value)):
                 return clips
-    favoured = _favoured_bot(sql, participant)
-    for kind in _in_weighted_order(mix):
-        if favoured and kind != _PERSON and (clips := shelf.take(kind, _SHOWS_BOT, favoured)):
-            return clips
-        if clips := shelf.take(kind):
-            return clips
+    for older, shelf in shelves.items():
+        favoured = _favoured_bot(sql, participant, older)
+        for kind in _in_weighted_order(mix):
+            if favoured and kind != _PERSON and (clips := shelf.take(kind, _SHOWS_BOT, favoured)):
+                return clips
+            if clips := shelf.take(kind):
+                return clips
     return []

@@ -1,8 +1,10 @@
-"""Where a judge's checks and control clips fall, and the rules that exclude a judge."""
+"""Where a judge's checks, control clips and older clips fall, and the rules that exclude a judge."""
 
+import math
 import random
 from dataclasses import dataclass
 
+from django.conf import settings
 from django.db import transaction
 from django.db.models import Count, Sum
 
@@ -12,6 +14,8 @@ from judging.shown import judged
 from judging.verdicts import VERDICTS, Verdict
 from studies.models import Entrant, Participant, Study
 from studies.sql import Sql
+
+OLDER_PERCENT = 30
 
 
 def _dice(participant: Participant, purpose: str) -> random.Random:
@@ -24,6 +28,25 @@ def control_places(participant: Participant) -> list[int]:
     protocol = participant.study.protocol
     count = min(protocol.quality.controls, protocol.judging.clips)
     return _dice(participant, "controls").sample(range(protocol.judging.clips), count) if count else []
+
+
+def is_older_place(participant: Participant, place: int) -> bool:
+    """Whether this one of a judge's clips, counted from 0, must show no entrant that is catching up.
+
+    One falls at random in each of the stretches 0–1, 2–3, 4–6, 7–10, 11–13 and so on. Each stretch ends just before
+    the share would drop below 30%, so the share holds wherever a judge stops after their first clip.
+    """
+    total = participant.study.protocol.judging.clips
+
+    def end(stretch: int) -> int:
+        return (0, 2)[stretch] if stretch < 2 else (stretch - 1) * 100 // OLDER_PERCENT + 1
+
+    stretch = 1 if place < 2 else max(2, math.ceil(place * OLDER_PERCENT / 100) + 1)
+    if end(stretch) > total:
+        return False
+    places, controls = range(end(stretch - 1), end(stretch)), control_places(participant)
+    dice = _dice(participant, f"older {stretch} {settings.SECRET_KEY}")
+    return place == dice.choice([each for each in places if each not in controls] or places)
 
 
 @dataclass(frozen=True)

@@ -248,6 +248,7 @@ class Entrant(models.Model):
     author = models.ForeignKey(User, models.PROTECT, null=True, related_name="entrants")
     admitted = models.BooleanField(default=True)  # a build is, once it has passed its build check
     plays_live = models.BooleanField(default=False)
+    catching_up = models.BooleanField(default=False)  # set on entry, and then kept by `judging.catching_up`
     participant = models.OneToOneField(Participant, models.CASCADE, null=True, related_name="entrant")
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -256,6 +257,7 @@ class Entrant(models.Model):
             models.UniqueConstraint(fields=["study", "name"], name="entrant_name"),
             models.UniqueConstraint(fields=["study", "build"], name="entrant_build"),
         ]
+        indexes = [models.Index(fields=["study"], condition=models.Q(catching_up=True), name="catching_up")]
 
     def get_absolute_url(self) -> str:
         return reverse("bot", args=[self.code])

@@ -25,7 +25,7 @@ def enter_builtin(study: Study, name: str) -> Entrant:
     defaults = {"kind": kind, "builtin": name, "plays_live": not roster_is_fixed(study)}
     # A bot that was known only from imported plays or votes can take a seat from now on.
     study.entrants.filter(name=name, kind=kind, builtin="", build=None).update(**defaults)
-    return study.entrants.get_or_create(name=name, defaults=defaults)[0]
+    return study.entrants.get_or_create(name=name, defaults=defaults | {"catching_up": True})[0]
 
 
 def enter_person(participant: Participant) -> Entrant:
@@ -49,7 +49,7 @@ def enter_imported(study: Study, name: str, kind: str) -> Entrant:
         raise InputError(f"the name {quote(name)} is not plain text of at most {MAX_NAME} characters.")
     if name == Entrant.PEOPLE and kind != Entrant.Kind.HUMAN:
         raise InputError(f"the name {quote(name)} is kept for people.")
-    entrant = study.entrants.get_or_create(name=name, defaults={"kind": kind})[0]
+    entrant = study.entrants.get_or_create(name=name, defaults={"kind": kind, "catching_up": True})[0]
     if entrant.kind != kind:
         raise InputError(f"{quote(name)} is a {kind} here, but a {entrant.kind} in the study.")
     return entrant

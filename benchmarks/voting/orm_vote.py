@@ -39,6 +39,7 @@ _BALLOTS = Ballot.objects.order_by("pk").values_list(*_OWN, *_offer("clip__"), *
 _ON_SHOW = Clip.objects.filter(on_show=True).alias(key=_match_key(), played=Coalesce("match", 0))
 _SHELF = _ON_SHOW.order_by("load", "lot").values_list(*_offer(), "load")
 _SEATS = Seat.objects.order_by().values("match")
+_OLDER = ~Exists(Appearance.objects.filter(clip=OuterRef("pk"), entrant__catching_up=True))
 _SHOWS = {choice._SHOWS_BOT: "entrant", choice._SHOWS_KIND: "entrant__kind"}
 
 
@@ -74,6 +75,8 @@ def _candidates(shelf: Any, kind: str, pool: str, beside: str, condition: str, *
         kind=kind,
         pool=pool,
     )
+    if shelf._older:
+        clips = clips.filter(_OLDER)
     if condition:
         shown = Appearance.objects.filter(clip=OuterRef("pk"), **{_SHOWS[condition]: values[0]})
         clips = clips.filter(Exists(shown))

@@ -42,6 +42,12 @@ def test_both_ways_store_the_same(paired):
         making.views(study, *players, map_name=MAPS[0]) if paired else making.clip(study, *players)
     for players in [] if paired else [("casual", "casual"), ("casual", "person")] * 3:
         making.clip(study, *players)
+    for _ in range(4):  # the least loaded, which the place of an older clip must pass over
+        making.views(study, "late", "late", map_name=MAPS[0]) if paired else making.clip(
+            study, "late", "person"
+        )
+    study.entrants.filter(name="late").update(catching_up=True)
+    Clip.objects.exclude(appearances__entrant__name="late").update(load=1)
     for clip in Clip.objects.values_list("pk", flat=True):
         Clip.objects.filter(pk=clip).update(lot=1 / clip)  # or each plan would break ties in its own way
     by_hand = stored_by(judge)
