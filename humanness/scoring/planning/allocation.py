@@ -10,7 +10,7 @@ from humanness.scoring.arrays import Floats
 from humanness.scoring.errors import InputError, quote
 from humanness.scoring.planning.sizing import VOTES_PER_MATCH
 from humanness.scoring.votes.document import EntrantRow, Results
-from humanness.scoring.votes.shares import ENOUGH
+from humanness.scoring.votes.shares import ENOUGH, widening
 
 STRATEGIES = ("even", "widest", "best")
 # This much is always spread evenly, so that an unlucky start is put right and no judge sees one bot only.
@@ -36,7 +36,8 @@ def ballot_shares(results: Results, strategy: str) -> dict[str, float]:
     bots = _bots(results)
     if not bots:
         return {}
-    weights = {"even": lambda each: np.ones(len(each)), "widest": _widest, "best": _best}[strategy](bots)
+    weigh = {"widest": _widest, "best": _best}.get(strategy)
+    weights = weigh(bots, _widths(bots, results)) if weigh else np.ones(len(bots))
     shares = _EVEN_PART / len(bots) + (1 - _EVEN_PART) * weights / weights.sum()
     return {bot["name"]: float(share) for bot, share in zip(bots, shares, strict=True)}
 
@@ -66,13 +67,18 @@ def _unplaced(bots: list[EntrantRow]) -> Floats:
     return np.array([not bot["tpa"] or bot["tpa"]["provisional"] for bot in bots], float)
 
 
-def _widths(bots: list[EntrantRow]) -> Floats:
-    return np.array([bot["tpa"]["high"] - bot["tpa"]["low"] if bot["tpa"] else 1 for bot in bots])
+def _widths(bots: list[EntrantRow], results: Results) -> Floats:
+    """Those of ordinary intervals, which fall with the root of the votes and tell the standard error."""
+    widths = np.array([bot["tpa"]["high"] - bot["tpa"]["low"] if bot["tpa"] else 1 for bot in bots], float)
+    if results["method"].get("running"):
+        votes = np.array([bot["tpa"]["votes"] if bot["tpa"] else 0 for bot in bots], float)
+        widths[votes > 0] /= widening(votes[votes > 0], 0.95)
+    return widths
 
 
-def _widest(bots: list[EntrantRow]) -> Floats:
+def _widest(bots: list[EntrantRow], widths: Floats) -> Floats:
     # A provisional interval holds for its few clips only, so it may be narrow without the bot being placed.
-    widths = np.maximum(_widths(bots), 0.5 * _unplaced(bots))
+    widths = np.maximum(widths, 0.5 * _unplaced(bots))
     votes = np.array([max(bot["tpa"]["votes"] if bot["tpa"] else 0, ENOUGH) for bot in bots])
     # For the k widest to share the horizon and end level, 1/level² = (horizon + Σ votes) / Σ votes·width².
     # The true k is the one that gives the highest level.
@@ -82,16 +88,16 @@ def _widest(bots: list[EntrantRow]) -> Floats:
     return votes * np.maximum(widths**2 / level_squared - 1, 0)
 
 
-def _best(bots: list[EntrantRow]) -> Floats:
+def _best(bots: list[EntrantRow], widths: Floats) -> Floats:
     contends = np.array([bot["kind"] == "bot" for bot in bots])
     if contends.sum() < 2:
-        return _widest(bots)
+        return _widest(bots, widths)
     if (waiting := _unplaced(bots) * contends).any():
         return waiting
     values = np.array(
         [bot["tpa"]["value"] if bot["tpa"] and bot["kind"] == "bot" else -np.inf for bot in bots]
     )
-    errors, leader = _widths(bots) / (2 * 1.96), int(values.argmax())
+    errors, leader = widths / (2 * 1.96), int(values.argmax())
     log_chance = log_ndtr((values - values[leader]) / np.hypot(errors, errors[leader]))
     log_chance[leader] = -np.inf
     weights = np.exp(log_chance - log_chance.max())

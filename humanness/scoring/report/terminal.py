@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from textwrap import fill, indent
-from typing import Any
 
 from rich.cells import cell_len, set_cell_size
 
 from humanness.scoring.errors import listing
+from humanness.scoring.planning.document import Effort, Passing, Plan
 from humanness.scoring.questionnaires.document import Analysis
 from humanness.scoring.report.analysis_tables import analysis_tables, design_sentence
 from humanness.scoring.report.reasons import grouped_reasons, the_line
@@ -84,22 +84,54 @@ def analysis_text(analysis: Analysis) -> str:
     return "\n\n".join([*blocks, "\n".join([design_sentence(analysis), *map(one_line, analysis["notes"])])])
 
 
-def plan_text(plan: dict[str, Any]) -> str:
-    bots = counted(plan["bots"], "bot")
-    if plan["difference"] is None:
-        goal = f"To score {bots} to within ±{100 * plan['precision']:g} points:"
-    else:
-        goal = f"To find a gap of {100 * plan['difference']:g} points, four times in five, among {bots}:"
+def _effort_lines(effort: Effort, *more: tuple[str, str, str]) -> list[str]:
     rows = [
-        ("Matches", f"{plan['matches']:,}", f"{plan['matches_per_bot']:,} a bot, with one clip from each"),
-        ("Votes", f"{plan['votes']:,}", f"{plan['votes_per_bot']:,} a bot"),
-        ("Judges", f"{plan['judges']:,}", f"{counted(plan['clips_per_judge'], 'clip')} each"),
-        ("Minutes", f"{plan['minutes']:,}", f"{plan['minutes_per_judge']:g} a judge"),
-        ("Cost", f"{plan['cost']:,.2f}", "in the currency of the hourly pay"),
+        (
+            "Matches",
+            f"{effort['matches']:,}",
+            f"{effort['matches_per_bot']:,} a bot, with one clip from each",
+        ),
+        *more,
+        ("Votes", f"{effort['votes']:,}", f"{effort['votes_per_bot']:,} a bot"),
+        ("Judges", f"{effort['judges']:,}", f"{counted(effort['clips_per_judge'], 'clip')} each"),
+        ("Minutes", f"{effort['minutes']:,}", f"{effort['minutes_per_judge']:g} a judge"),
+        ("Cost", f"{effort['cost']:,.2f}", "in the currency of the hourly pay"),
     ]
+    return ["", *(f"  {name:8}{amount:>10}   {detail}" for name, amount, detail in rows), ""]
+
+
+def passing_assumptions(passing: Passing) -> str:
+    return (
+        f"This assumes that one of the {passing['bots']} bots is a control at {passing['floor']:.2f}, people at "
+        f"{passing['baseline']:.2f}, a margin of {passing['margin']:g}, a reach of {passing['reach']:g}, and "
+        f"{counted(passing['tries'], 'build')} tried by the bot's author. Careless judges bring people and the "
+        "control closer, which takes a larger study."
+    )
+
+
+def plan_text(plan: Plan) -> str:
+    bots, when = counted(plan["bots"], "bot"), ", with running intervals" if plan.get("running") else ""
+    if plan["precision"] is not None:
+        goal = f"To score {bots} to within ±{100 * plan['precision']:g} points{when}:"
+    else:
+        gap = 100 * (plan["difference"] or 0)
+        goal = f"To find a gap of {gap:g} points, four times in five, among {bots}{when}:"
     assumed = (
         f"This assumes a share of {plan['share']:.2f}, and correlations of {plan['rho_match']:.3f} "
         f"within a match and {plan['rho_judge']:.3f} within a judge."
     )
-    lines = [f"  {name:8}{amount:>10}   {detail}" for name, amount, detail in rows]
-    return "\n".join([goal, "", *lines, "", assumed, *plan["notes"]])
+    lines = [goal, *_effort_lines(plan), assumed, *plan["notes"]]
+    if passing := plan.get("passing"):
+        own = passing["matches_of_people"]
+        where = (
+            f"who play {own:,} of those matches, without bots"
+            if own
+            else "who play the bots in those matches"
+        )
+        lines += [
+            "",
+            f"For a bot that is level with people to pass {passing['chance']:.0%} of the time{when}:",
+            *_effort_lines(passing, ("People", f"{passing['people']:,}", where)),
+            passing_assumptions(passing),
+        ]
+    return "\n".join(lines)

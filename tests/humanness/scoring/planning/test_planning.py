@@ -52,7 +52,7 @@ def board(**bots):
             share = {"value": value, "low": value - reach, "high": value + reach, "votes": votes}
             share |= {"matches": matches, "provisional": matches < 5}
         entrants.append({"name": name, "kind": "control" if name == "control" else "bot", "tpa": share})
-    return {"entrants": entrants}
+    return {"entrants": entrants, "method": {}}
 
 
 @pytest.mark.parametrize("strategy", STRATEGIES)
@@ -80,3 +80,10 @@ def test_matches_are_wanted_where_they_are_the_limit():
 
 def test_widest_places_a_new_bot_sooner():
     assert votes_to_place(0, "widest") < votes_to_place(0, "even") / 2
+
+
+@pytest.mark.parametrize("strategy", ["widest", "best"])
+def test_running_intervals_allocate_as_ordinary_ones_do(strategy):
+    votes = study([4], 20, 10, 20, 0, (0.3, 0.42, 0.45, 0.5)).votes()
+    final, running = (ballot_shares(score(votes, Method(running=each)), strategy) for each in (False, True))
+    assert running == pytest.approx(final, abs=0.06)

@@ -1,0 +1,34 @@
+import json
+
+import pytest
+from typer.testing import CliRunner
+
+from humanness_site.cli.main import app
+from tests import making
+
+
+def command(*options):
+    return CliRunner().invoke(app, ["plan", *options])
+
+
+def page(settings, query=""):
+    organiser = making.user("olga", making.study(settings), "organiser")
+    return making.signed_in(organiser).get(f"/console/s/test/plan/{query}")
+
+
+@pytest.mark.django_db
+def test_the_page_plans_by_the_studys_own_settings_as_the_command_does():
+    shown = page("scoring.reach = 0.85\nclips.players = 1", "?tries=3&decides=running&people=40")
+    options = (
+        "--bots 3 --clips-per-judge 10 --reach 0.85 --players-per-clip 1 --tries 3 --running --people 40"
+    )
+    assert shown.context["plan"] == json.loads(command(*options.split(), "--json").stdout)
+    assert "to pass 88% of the time" in shown.text and "a reach of 0.85" in shown.text
+
+
+@pytest.mark.django_db
+def test_method_1_plans_no_pass():
+    assert "to pass" not in page("scoring.method = 1").text
+    assert command("--method", "1").stdout == command().stdout.partition("\nFor a bot")[0]
+    refused = command("--method", "1", "--tries", "3")
+    assert refused.exit_code and "Leave out --tries" in refused.output
