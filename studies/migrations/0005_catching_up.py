@@ -5,7 +5,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("studies", "0003_former_recruits"),
+        ("studies", "0004_access"),
     ]
 
     operations = [
