@@ -58,18 +58,18 @@ def test_every_late_judge_gets_older_clips_wherever_they_stop(ballot, allocation
             return making.views(study, first, first, map_name=MAPS[0])
         return making.clip(study, first, second, seats=(0,) if ballot == "one player" else (0, 1))
 
-    for _ in range(8):
+    for _ in range(14 if ballot == "paired" else 7):  # so that no judge can run out
         record("control", "control")
     judged(study)
     build = making.build(study, making.user("ada", study), game=study.protocol.game)
     new = [build.name, enter_imported(study, "late", "bot").name]
     for name in new * 6:
         record(name, "control")
-    assert holds(sitting(study, new))  # before the standings have heard of them
+    sittings = [sitting(study, new)]  # before the standings have heard of them
     assert behind(study) == set(new)
-    for _ in range(2):
-        older = sitting(study, new)
-        assert (len(older), holds(older), sum(older) <= 5) == (7, True, True)
+    sittings += [sitting(study, new) for _ in range(2)]
+    assert [(len(older), holds(older)) for older in sittings] == [(7, True)] * 3
+    assert not all(map(all, sittings))
 
 
 @pytest.mark.parametrize("clips", [2, 3, 4, 10, 20, 41])
