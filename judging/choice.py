@@ -35,10 +35,11 @@ _SHOWS_KIND = """
         SELECT 1 FROM clips_appearance a JOIN studies_entrant e ON e.id = a.entrant_id
         WHERE a.clip_id = c.id AND e.kind = %s
     )"""
+# Listed once, since all of these clips come first in the index, and each would otherwise be looked up.
 _OLDER = """
-    AND NOT EXISTS (
-        SELECT 1 FROM clips_appearance a JOIN studies_entrant e ON e.id = a.entrant_id
-        WHERE a.clip_id = c.id AND e.catching_up
+    AND c.id NOT IN (
+        SELECT a.clip_id FROM studies_entrant e JOIN clips_appearance a ON a.entrant_id = e.id
+        WHERE e.study_id = %s AND e.catching_up
     )"""
 _ALLOCATION = """
     SELECT s.allocation, e.id FROM judging_standings s
@@ -83,8 +84,10 @@ class _Shelf:
     def _candidates(
         self, kind: str, pool: str, beside: str, condition: str, *values: object
     ) -> list[tuple[Any, ...]]:
+        if self._older:
+            condition, values = condition + _OLDER, (*values, self._participant.study_id)
         return self._sql.rows(
-            f"""{_LEAST_LOADED} (%s{", %s" * len(self._seen)}) {condition} {_OLDER * self._older}
+            f"""{_LEAST_LOADED} (%s{", %s" * len(self._seen)}) {condition}
             ORDER BY c.load, c.lot LIMIT {_EQUALS if self._sql.locks_rows else 1}""",
             *(self._participant.study_id, kind, pool, self._participant.pk, beside, *self._seen, *values),
         )

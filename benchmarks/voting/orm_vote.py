@@ -39,7 +39,7 @@ _BALLOTS = Ballot.objects.order_by("pk").values_list(*_OWN, *_offer("clip__"), *
 _ON_SHOW = Clip.objects.filter(on_show=True).alias(key=_match_key(), played=Coalesce("match", 0))
 _SHELF = _ON_SHOW.order_by("load", "lot").values_list(*_offer(), "load")
 _SEATS = Seat.objects.order_by().values("match")
-_OLDER = ~Exists(Appearance.objects.filter(clip=OuterRef("pk"), entrant__catching_up=True))
+_CATCHING_UP = Appearance.objects.filter(entrant__catching_up=True).order_by().values("clip")
 _SHOWS = {choice._SHOWS_BOT: "entrant", choice._SHOWS_KIND: "entrant__kind"}
 
 
@@ -76,7 +76,7 @@ def _candidates(shelf: Any, kind: str, pool: str, beside: str, condition: str, *
         pool=pool,
     )
     if shelf._older:
-        clips = clips.filter(_OLDER)
+        clips = clips.exclude(pk__in=_CATCHING_UP.filter(entrant__study=judge.study_id))
     if condition:
         shown = Appearance.objects.filter(clip=OuterRef("pk"), **{_SHOWS[condition]: values[0]})
         clips = clips.filter(Exists(shown))
