@@ -24,9 +24,12 @@ _CODES = {
 NOT_FOUND = "There is nothing here, or it is not yours to see."
 
 
+def error_body(status: int, message: str) -> dict[str, dict[str, str]]:
+    return {"error": {"code": _CODES.get(status) or HTTPStatus(status).name.lower(), "message": message}}
+
+
 def error(status: int, message: str) -> HttpResponse:
-    code = _CODES.get(status) or HTTPStatus(status).name.lower()
-    return JsonResponse({"error": {"code": code, "message": message}}, status=status)
+    return JsonResponse(error_body(status, message), status=status)
 
 
 def _explain(request: HttpRequest, fault: Exception | type[Exception]) -> HttpResponse:

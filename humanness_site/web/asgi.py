@@ -41,6 +41,7 @@ async def _lifespan(app: Starlette) -> AsyncIterator[dict[str, Any]]:
 
 
 _pages: Any = WSGIMiddleware(_django, workers=4)
+_uploads: Any = WSGIMiddleware(_django, workers=2)
 _routed = Starlette(
     routes=[
         Route("/videos/{name}", video),
@@ -49,7 +50,7 @@ _routed = Starlette(
         Mount(
             "/static", _Static(packages=[(app, "static") for app in ("humanness_site", "judging", "live")])
         ),
-        Mount("", with_whole_bodies(_pages)),
+        Mount("", with_whole_bodies(_pages, _uploads)),
     ],
     lifespan=_lifespan,
 )

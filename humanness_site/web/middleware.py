@@ -1,6 +1,7 @@
 """What holds for every request: protective headers, and limits on its size."""
 
 from collections.abc import Callable
+from http import HTTPStatus
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -13,6 +14,7 @@ from studies.models import Member
 View = Callable[[HttpRequest], HttpResponse]
 
 ANONYMOUS_BYTES, RESEARCHER_BYTES, ORGANISER_BYTES = 2 * 10**6, 2 * MAX_UPLOAD_BYTES, 8 * 10**9
+ASKING = "humanness.asking"  # in the scope of a request that only asks whether its body may be sent
 POLICY = (
     "default-src 'self'; img-src 'self' data:; media-src 'self' blob:; object-src 'none'; "
     "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
@@ -41,7 +43,7 @@ def _refuse_upload(request: HttpRequest, status: int, cause: str) -> HttpRespons
 
 
 def limit_uploads(get_response: View) -> View:
-    """Django would write any upload to disk before a view could ask who sent it."""
+    """`whole_bodies` asks this before it stores a large body, or anyone could fill the disk."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         length = request.headers.get("Content-Length", "")
@@ -57,6 +59,8 @@ def limit_uploads(get_response: View) -> View:
                 413,
                 f"One upload may hold {limit // 10**6:,} MB, and this one has {size // 10**6:,}.",
             )
+        if request.META.get("asgi.scope", {}).get(ASKING):
+            return HttpResponse(status=HTTPStatus.CONTINUE)
         return get_response(request)
 
     return middleware

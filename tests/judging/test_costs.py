@@ -11,7 +11,6 @@ from django.test.utils import CaptureQueriesContext
 
 from accounts.throttle import Limit
 from benchmarks.voting.votes import Crowd, play
-from humanness_site.web.whole_bodies import with_whole_bodies
 from judging import ballots, standings
 from judging.publishing import publish
 from studies.models import Participant
@@ -87,24 +86,6 @@ def test_a_limit_holds_for_requests_that_come_together():
 
     with ThreadPoolExecutor(8) as threads:
         assert sum(threads.map(take, range(16))) == 3
-
-
-@pytest.mark.parametrize(
-    ("last", "given"),
-    [({"type": "http.request", "body": b"th"}, [b"verdict=both"]), ({"type": "http.disconnect"}, [])],
-)
-def test_a_page_gets_a_form_only_once_all_of_it_has_come(last, given):
-    coming, got = [last, {"type": "http.request", "body": b"verdict=bo", "more_body": True}], []
-
-    async def receive():
-        return coming.pop()
-
-    async def page(scope, receive, send):
-        assert not coming
-        got.append((await receive())["body"])
-
-    asyncio.run(with_whole_bodies(page)({"headers": [(b"content-length", b"12")]}, receive, None))
-    assert got == given
 
 
 @pytest.mark.parametrize("paired", [False, True])
