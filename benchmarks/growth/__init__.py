@@ -1,0 +1,1 @@
+"""Whether a cost grows faster than its work."""
