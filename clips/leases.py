@@ -33,6 +33,7 @@ MAX_ATTEMPTS = 3
 LEASE = timedelta(seconds=PATIENCE + 15)  # a hang is noticed by its supervisor first
 RESEND_AFTER = timedelta(seconds=30)
 RESEND_AT_ONCE = 200
+_AT_ONCE = 500
 _RENEW_EVERY = 5.0
 _BROKER_REST = 5.0
 
@@ -82,9 +83,13 @@ def _messages_waiting(queue: str) -> int:
         return int(broker.ensure_connection(max_retries=0).default_channel.queue_declare(queue).message_count)
 
 
-def enqueue(job: Job) -> None:
-    _rows(type(job)).filter(pk=job.pk).update(due=_in(RESEND_AFTER))
-    transaction.on_commit(partial(_send, type(job), job.pk))
+def enqueue(*jobs: Job) -> None:
+    """They are all of one kind."""
+    for start in range(0, len(jobs), _AT_ONCE):
+        batch = [job.pk for job in jobs[start : start + _AT_ONCE]]
+        _rows(type(jobs[0])).filter(pk__in=batch).update(due=_in(RESEND_AFTER))
+    for job in jobs:
+        transaction.on_commit(partial(_send, type(job), job.pk))
 
 
 class Lease:

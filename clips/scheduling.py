@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from django.db.models import Count, Q
 
 from clips.leases import enqueue
 from clips.models import Job, Match, Seat
+from clips.pairing import sample_pairs
 from humanness.arena.games import MAX_SEED
 from studies.models import Entrant, Study
 from studies.roster import playable
@@ -18,19 +19,30 @@ from studies.roster import playable
 _dice = random.SystemRandom()
 
 
-def new_match(study: Study, entrants: Sequence[Entrant], map_name: str, origin: str) -> Match:
-    protocol = study.protocol
-    match = Match.objects.create(
-        study=study,
-        origin=origin,
-        queue=Job.Queue.BUILDS if any(entrant.build_id for entrant in entrants) else Job.Queue.MATCHES,
-        game=protocol.game,
-        map=map_name,
-        seed=_dice.randint(0, MAX_SEED),
-        seconds=protocol.matches.seconds,
+def _new_matches(study: Study, tables: Sequence[tuple[Sequence[Entrant], str]], origin: str) -> list[Match]:
+    """Each table is who sits there, and its map."""
+    matches = Match.objects.bulk_create(
+        Match(
+            study=study,
+            origin=origin,
+            queue=Job.Queue.BUILDS if any(entrant.build_id for entrant in entrants) else Job.Queue.MATCHES,
+            game=study.protocol.game,
+            map=map_name,
+            seed=_dice.randint(0, MAX_SEED),
+            seconds=study.protocol.matches.seconds,
+        )
+        for entrants, map_name in tables
     )
-    Seat.objects.bulk_create(Seat(match=match, index=n, entrant=each) for n, each in enumerate(entrants))
-    return match
+    Seat.objects.bulk_create(
+        Seat(match=match, index=n, entrant=each)
+        for match, (entrants, _) in zip(matches, tables, strict=True)
+        for n, each in enumerate(entrants)
+    )
+    return matches
+
+
+def new_match(study: Study, entrants: Sequence[Entrant], map_name: str, origin: str) -> Match:
+    return _new_matches(study, [(entrants, map_name)], origin)[0]
 
 
 def matches_by_pair(study: Study) -> Counter[frozenset[int]]:
@@ -41,35 +53,38 @@ def matches_by_pair(study: Study) -> Counter[frozenset[int]]:
     return Counter(frozenset(pair) for pair in seated.values())
 
 
-def pairs_of(study: Study) -> list[tuple[Entrant, Entrant]]:
+def pairs_of(study: Study, played: Collection[frozenset[int]] | None = None) -> list[tuple[Entrant, Entrant]]:
     """The bots that play together. In a cooperative game each has a copy of itself, as people had people."""
     bots = list(playable(study))
-    return [(bot, bot) for bot in bots] if study.protocol.is_cooperative else list(combinations(bots, 2))
+    if study.protocol.is_cooperative:
+        return [(bot, bot) for bot in bots]
+    if not (opponents := study.protocol.matches.opponents):
+        return list(combinations(bots, 2))
+    return sample_pairs(bots, matches_by_pair(study) if played is None else played, opponents)
 
 
 @transaction.atomic
 def schedule(study: Study, per_pair: int, only: Entrant | None = None) -> int:
-    """Bring every pair of bots, or those of `only`, up to `per_pair` matches. Returns how many it added.
+    """Bring the pairs of bots, or those of `only`, up to `per_pair` matches. Returns how many it added.
 
     A pair goes through the maps in turn, and meets each from both sides within two rounds of them. Pairs start
     at different points of that cycle, which evens a bot's maps and sides out even over few matches.
     """
     Study.hold(study.pk)
     maps, played = study.protocol.matches.maps, matches_by_pair(study)
-    pairs = pairs_of(study)
+    pairs = pairs_of(study, played)
     place = {pk: number for number, pk in enumerate(sorted({bot.pk for pair in pairs for bot in pair}))}
     _dice.shuffle(pairs)  # so that the first clips to be ready do not all show one bot
-    added = 0
+    tables = []
     for turn in range(per_pair):
         for first, second in pairs:
             i, j = place[first.pk], place[second.pk]
             if only in (None, first, second) and turn >= played[frozenset((first.pk, second.pk))]:
                 lap, step = divmod(turn, len(maps))
                 seats = (first, second) if (lap + step + i + j) % 2 else (second, first)
-                map_name = maps[(step + i + j) % len(maps)]
-                enqueue(new_match(study, seats, map_name, Match.Origin.SCHEDULED))
-                added += 1
-    return added
+                tables.append((seats, maps[(step + i + j) % len(maps)]))
+    enqueue(*_new_matches(study, tables, Match.Origin.SCHEDULED))
+    return len(tables)
 
 
 class Recording(NamedTuple):

@@ -39,6 +39,7 @@ class Matches(Section):
     maps: list[Name] = []
     per_pair: int = Field(6, ge=0, le=1000)
     max_per_pair: int | None = Field(None, ge=0, le=5000)  # five times `per_pair`
+    opponents: int = Field(4, ge=0, le=1000)  # that each uploaded build meets, at least. 0 is every other bot
 
 
 class Clips(Section):
@@ -249,10 +250,11 @@ class Protocol(Section):
 
     @classmethod
     def stored(cls, settings: str, locked: bool) -> Self:
-        """Release 0.1.0 stored no method. What it locked keeps method 1, and its drafts take the default."""
+        """What release 0.1.0 locked keeps its method and its schedule. Its drafts take today's defaults."""
         values = json.loads(settings)
         if locked:
             values["scoring"].setdefault("method", 1)
+            values["matches"].setdefault("opponents", 0)
         return cls.model_validate(values)
 
     @model_validator(mode="after")

@@ -21,7 +21,7 @@ def top_up(study: Study, results: Any) -> None:
     judged = {entrant["name"] for entrant in results["entrants"] if entrant["tpa"]}
     wanted = matches_wanted(results, {name: bot.recorded for name, bot in bots.items()})
     played = matches_by_pair(study)  # as it was, since a match that is added for one bot serves another too
-    every = pairs_of(study)
+    every = pairs_of(study, played)
     for name in judged & bots.keys() & wanted.keys():
         bot = bots[name]
         if pairs := [played[frozenset((one.pk, other.pk))] for one, other in every if bot in (one, other)]:
