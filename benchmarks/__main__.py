@@ -6,6 +6,7 @@ import sys
 
 FOLDERS = {
     "bots": ("bases_pool", "kitchen_bots", "round_robin", "towers_balance", "win_rates"),
+    "growth": ("file_queue", "small_files"),
     "play": ("games", "live", "sandbox"),
     "recording": ("kitchen_view", "render"),
     "scoring": ("coverage", "passing", "score"),

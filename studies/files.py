@@ -1,7 +1,6 @@
 """Reads a study file, and says in plain words what is wrong with one."""
 
 import re
-import tomllib
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
+from humanness.nesting import read_toml
 from humanness.scoring.errors import InputError, quote, suggest
 from humanness.scoring.questionnaires.instruments import Instrument, builtin_instruments, load_instrument
 from humanness.scoring.tables.files import text_of
@@ -46,8 +46,8 @@ def parse_toml(content: bytes, name: str) -> tuple[str, dict[str, Any]]:
         raise InputError(f"{name} is larger than the limit of {MAX_BYTES // 1_000_000} MB.")
     source = text_of(content)
     try:
-        return source, tomllib.loads(source)
-    except (ValueError, RecursionError) as error:
+        return source, read_toml(source)
+    except ValueError as error:
         raise InputError(f"{name} is not valid TOML: {error}.{_pasted(source, str(error))}") from error
 
 

@@ -2,7 +2,6 @@
 
 import json
 import re
-import tomllib
 import unicodedata
 from difflib import get_close_matches
 from typing import Any
@@ -11,6 +10,7 @@ from bots.builds.contents import BuildError, quoted
 from bots.protocol import PROTOCOL
 from humanness.arena.errors import SetupError
 from humanness.arena.games import GAMES
+from humanness.nesting import read_toml
 
 MAX_NAME = 60
 _MAX_BYTES = 10_000
@@ -21,10 +21,10 @@ def _parse(content: bytes) -> dict[str, Any]:
     if len(content) > _MAX_BYTES:
         raise BuildError(f"bot.toml is over {_MAX_BYTES} bytes.")
     try:
-        return tomllib.loads(re.sub(r"\r+\n?", "\n", content.decode(json.detect_encoding(content))))
+        return read_toml(re.sub(r"\r+\n?", "\n", content.decode(json.detect_encoding(content))))
     except UnicodeError as error:
         raise BuildError("bot.toml is not UTF-8 text. Save it as UTF-8.") from error
-    except (ValueError, RecursionError) as error:
+    except ValueError as error:
         raise BuildError(f"bot.toml is not valid TOML: {str(error)[:200]}.") from error
 
 

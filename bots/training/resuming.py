@@ -1,12 +1,12 @@
 """What every trainer checks before it carries a run on."""
 
-import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from bots.training.errors import TrainingError
+from humanness.nesting import read_json
 
 _BAD_JSON = (ValueError, LookupError, TypeError, OverflowError, RecursionError)
 
@@ -20,7 +20,7 @@ def reading(
     An error in the block counts as damage to the file, if it is one that bad JSON can cause or is among `damage`.
     """
     try:
-        fields = json.loads(path.read_bytes())
+        fields = read_json(path.read_bytes())
         if (found := fields["format"]) != version:
             raise TrainingError(f"{path} has format {found!r}; this release reads format {version}.")
         for key, wanted in settings.items():

@@ -16,6 +16,7 @@ from humanness.arena.games import MAX_SECONDS, get_game, set_up
 from humanness.arena.keywords import Keyword
 from humanness.arena.replay import Replay
 from humanness.arena.spaces import objection
+from humanness.nesting import TooDeep, check_depth
 
 MAX_BYTES = 200 * 1024**2
 _GAP = re.compile(r"\s*")
@@ -118,13 +119,16 @@ def _values(path: Path) -> Iterator[tuple[int, Any]]:
         line += text.count("\n", at, start)
         try:
             value, at = decoder.raw_decode(text, start)
+            check_depth(value)
         except json.JSONDecodeError as error:
             is_cut = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
             where = f"column {error.colno}" + f" of line {error.lineno}" * (error.lineno != line)
             cause = "the match is cut short" if is_cut else f"{error.msg.removesuffix(' at')} at {where}"
             raise PlaysError(f"{path}, line {line}: this is not valid JSON: {cause}.") from error
-        except (RecursionError, ValueError) as error:
-            raise PlaysError(f"{path}, line {line}: a value is too long or too deeply nested.") from error
+        except (RecursionError, TooDeep) as error:
+            raise PlaysError(f"{path}, line {line}: {TooDeep()}.") from error
+        except ValueError as error:
+            raise PlaysError(f"{path}, line {line}: a number is too long.") from error
         yield line, value
         line += text.count("\n", start, at)
 

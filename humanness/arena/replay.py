@@ -2,14 +2,17 @@
 
 import gzip
 import hashlib
+import io
 import json
 import zlib
 from dataclasses import dataclass
 from typing import Any
 
 from humanness.arena.errors import ReplayError
+from humanness.nesting import read_json
 
 FORMAT = 1
+MAX_BYTES = 256 * 2**20  # unpacked. An hour of the duel takes about a tenth of this
 
 
 @dataclass(frozen=True)
@@ -41,7 +44,9 @@ class Replay:
     @classmethod
     def from_bytes(cls, packed: bytes) -> "Replay":
         try:
-            fields = json.loads(gzip.decompress(packed))
+            if len(text := gzip.GzipFile(fileobj=io.BytesIO(packed)).read(MAX_BYTES + 1)) > MAX_BYTES:
+                raise ValueError(f"it unpacks to more than {MAX_BYTES >> 20} MB")
+            fields = read_json(text)
             if (version := fields.pop("format")) == FORMAT:
                 return cls(**fields)
         except (OSError, EOFError, zlib.error, ValueError, KeyError, TypeError, AttributeError) as error:

@@ -10,6 +10,8 @@ from typing import Any
 from django.db import DEFAULT_DB_ALIAS, connections, models
 from django.utils.duration import duration_iso_string
 
+from humanness.nesting import read_json
+
 _BATCH = 2000
 _AS_IN_JSON = (
     models.BooleanField,
@@ -61,7 +63,7 @@ def load(model: Any, fields: list[Any], lines: Iterable[bytes]) -> None:
 
     def rows() -> Iterator[list[Any]]:
         for line in lines:
-            row = json.loads(line)
+            row = read_json(line)
             if not isinstance(row, list) or len(row) != len(fields):
                 raise ValueError(f"a row does not have {len(fields)} columns")
             for n, convert in converters:

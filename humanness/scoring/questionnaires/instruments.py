@@ -1,12 +1,12 @@
 """Instruments: questionnaires as versioned TOML files, checked when they are read."""
 
 import re
-import tomllib
 from collections.abc import Collection, Mapping
 from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import Any
 
+from humanness.nesting import read_toml
 from humanness.scoring.errors import InputError, quote, suggest
 from humanness.scoring.tables.cells import number
 from humanness.scoring.tables.files import text_of
@@ -152,9 +152,10 @@ def _read(path: Path) -> Instrument:
         raise InputError(f"{path} is too large for an instrument: the limit is 1 MB.")
     text = text_of(data)
     try:
-        return parse_instrument(tomllib.loads(text), str(path))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        values = read_toml(text)
+    except ValueError as error:
         raise InputError(f"{path} is not valid TOML: {error}.") from None
+    return parse_instrument(values, str(path))
 
 
 def _item(section: "_Section", likert: Mapping[str, Any]) -> Item:

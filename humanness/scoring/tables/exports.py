@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from humanness.nesting import read_json
 from humanness.scoring.arrays import Bools
 from humanness.scoring.tables.cells import is_missing, keyword, number, tidy, truth
 from humanness.scoring.tables.columns import Column
@@ -57,8 +58,8 @@ def _parsed(text: str) -> dict[str, Any] | None:
     if not text.startswith(("{", "[")):
         return None
     try:
-        value = json.loads(text)
-    except (ValueError, RecursionError):
+        value = read_json(text)
+    except ValueError:
         return None
     if isinstance(value, list) and value and all(isinstance(each, dict) for each in value):
         # A form that is saved as a list gives each field as {"name": …, "value": …}.

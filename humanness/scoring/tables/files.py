@@ -2,22 +2,15 @@
 
 import csv
 import io
-import warnings
-import zipfile
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import chardet
 
 from humanness.scoring.errors import InputError
-
-if TYPE_CHECKING:
-    from openpyxl.cell import Cell
-    from openpyxl.worksheet.worksheet import Worksheet
 
 MAX_ROWS = 12_000_000
 MAX_BYTES = 2 * 1024**3
@@ -27,8 +20,6 @@ _LAST_LINE = "\udfff"  # Half a surrogate pair, which no decoded file holds.
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _NOT_UNICODE = "It is not all UTF-8, so it is read as Windows-1252. If a name looks wrong, save it as UTF-8."
 _SEPARATORS = ",;\t|"
-# Finding merged cells needs the whole workbook in memory. Bigger ones than this are not laid out by hand.
-_SMALL_WORKBOOK = 20 * 1024**2
 
 
 @dataclass(frozen=True)
@@ -55,7 +46,9 @@ def open_sheets(source: Source) -> list[Sheet]:
         return [source]
     data = _read(path := Path(source))
     if data.startswith(b"PK\x03\x04"):
-        return _worksheets(path, data)
+        from humanness.scoring.tables.workbooks import worksheets
+
+        return [Sheet(rows) for rows in worksheets(path, data, MAX_BYTES)]
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError(f"{path} is an old or password-protected Excel file. Save it as .xlsx or CSV.")
     encoding = _encoding(data)
@@ -116,60 +109,3 @@ def _split(data: bytes, encoding: str, separator: str) -> Iterator[list[str]]:
                 raise csv.Error("unclosed quotation mark")
             return
         yield row
-
-
-def _worksheets(path: Path, data: bytes) -> list[Sheet]:
-    import openpyxl
-
-    try:
-        unpacked = sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist())
-        if unpacked > MAX_BYTES:
-            raise too_large(path)
-        streamed = unpacked > _SMALL_WORKBOOK
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # About styles and extensions, which hold no data.
-            book = openpyxl.load_workbook(io.BytesIO(data), read_only=streamed, data_only=True)
-    except InputError:
-        raise
-    except Exception:  # openpyxl lets through whatever zipfile and its XML parser raise.
-        raise _damaged(path) from None
-    sheets = sorted(book.worksheets, key=lambda sheet: sheet.sheet_state != "visible")
-    for sheet in sheets:
-        if streamed:
-            sheet.reset_dimensions()
-        else:
-            _fill_merged(sheet)
-    return [Sheet(partial(_worksheet_rows, path, sheet)) for sheet in sheets]
-
-
-def _fill_merged(sheet: "Worksheet") -> None:
-    """A cell merged down a column, such as one judge beside all their votes, stands for each of its rows."""
-    for area in list(sheet.merged_cells.ranges):
-        if area.max_row > area.min_row:
-            value = sheet.cell(area.min_row, area.min_col).value
-            sheet.unmerge_cells(area.coord)
-            for row in range(area.min_row, area.max_row + 1):
-                sheet.cell(row, area.min_col).value = value
-
-
-def _worksheet_rows(path: Path, sheet: "Worksheet") -> Iterator[list[str]]:
-    try:
-        for row in sheet.iter_rows():
-            yield [_shown(cell) for cell in row]
-    except Exception:  # A streamed sheet is only parsed now.
-        raise _damaged(path) from None
-
-
-def _shown(cell: "Cell") -> str:
-    """What the spreadsheet shows: 7.0 is "7", and 7 formatted as 000 is "007"."""
-    value = cell.value
-    if value is None:
-        return ""
-    if type(value) in (int, float) and float(value).is_integer():
-        padding = len(cell.number_format) if set(cell.number_format) == {"0"} else 0
-        return str(int(value)).zfill(padding)
-    return str(value)
-
-
-def _damaged(path: Path) -> InputError:
-    return InputError(f"{path} is a zip archive, but not a readable xlsx workbook. Save it as .xlsx or CSV.")

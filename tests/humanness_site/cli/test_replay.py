@@ -83,7 +83,7 @@ def test_files_as_people_save_them_read_the_same(tmp_path, content, lines):
     [
         (LINES[1][:-30], "this is not valid JSON: the match is cut short"),
         ("[1, 2]", "each line must be one match"),
-        ("[" * 100_000, "a value is too long or too deeply nested"),
+        ("[" * 100_000, "nested more than 32 levels deep"),
         (play(format=2), "the match has format 2"),
         ({key: value for key, value in play().items() if key != "seed"}, "the key seed is missing"),
         (play(game="kitchen"), "unknown game 'kitchen'. Did you mean 'kitchen-v1'?"),

@@ -8,7 +8,7 @@ import openpyxl
 import pytest
 
 from humanness.scoring.errors import InputError
-from humanness.scoring.tables import files
+from humanness.scoring.tables import files, workbooks
 from humanness.scoring.tables.cells import guard, number, tidy
 from humanness.scoring.tables.reader import read_table
 
@@ -57,7 +57,7 @@ def test_the_only_accent_may_be_in_the_last_row(write, encoding):
 @pytest.mark.parametrize("streamed", [False, True])
 def test_workbook_with_a_cover_sheet_and_numbers(tmp_path, monkeypatch, streamed):
     if streamed:
-        monkeypatch.setattr(files, "_SMALL_WORKBOOK", 0)
+        monkeypatch.setattr(workbooks, "_SMALL_WORKBOOK", 0)
     book = openpyxl.Workbook()
     book.active.append(["About", "this", "little", "study"])
     sheet = book.create_sheet()
@@ -77,6 +77,14 @@ def test_a_merged_cell_fills_its_rows(tmp_path):
     book.active.merge_cells("A2:A3")
     book.save(tmp_path / "votes.xlsx")
     assert read_table(tmp_path / "votes.xlsx", SCHEMA)["judge"].texts() == ["ann", "ann"]
+
+
+def test_a_note_beside_the_table_is_no_overflow(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["judge", "name"], ["ann", "a", None, "check this"]):
+        book.active.append(row)
+    book.save(tmp_path / "votes.xlsx")
+    assert read_table(tmp_path / "votes.xlsx", SCHEMA).records() == [{"judge": "ann", "name": "a"}]
 
 
 def zipped():
