@@ -17,14 +17,15 @@ from scipy.sparse.csgraph import connected_components
 
 from humanness.scoring.arrays import Bools, Floats, Ints, sums
 from humanness.scoring.votes.judgements import Judgements
-from humanness.scoring.votes.shares import Bounded, Sample
+from humanness.scoring.votes.shares import Adjusted, Sample
 
 _BLOCK = 32  # Players at a time, since each has a term for every judge and every match.
 
 
-def adjust(judgements: Judgements, is_person: Bools, weight: Floats, y: Floats, sample: Sample) -> Bounded:
+def adjust(judgements: Judgements, is_person: Bools, weight: Floats, y: Floats, sample: Sample) -> Adjusted:
     """By player, as `is_person` and `sample` are. It is NaN for people, and for bots outside the largest group."""
     value, variance = np.full(len(is_person), np.nan), np.zeros(len(is_person))
+    people_leniency = 0.0
     player = np.where(is_person[judgements.player], len(is_person), judgements.player)
     if (keep := _linked(player, judgements.judge, weight > 0)).any():
         fitted, player = _compact(player[keep])
@@ -32,8 +33,11 @@ def adjust(judgements: Judgements, is_person: Bools, weight: Floats, y: Floats, 
         theta, spread = _fit(player, judge, match, weight[keep] / weight[keep].sum(), y[keep])
         bots = fitted < len(is_person)
         value[fitted[bots]], variance[fitted[bots]] = np.clip(theta[bots], 0, 1), spread[bots]
+        if not bots[-1]:
+            theirs = player == len(fitted) - 1
+            people_leniency = float(np.average(y[keep][theirs], weights=weight[keep][theirs]) - theta[-1])
     variance[variance < 1e-24] = 0
-    return Bounded(value, sample.limits(value, variance * (sample.df + 1) / sample.df))
+    return Adjusted(value, sample.limits(value, variance * (sample.df + 1) / sample.df), people_leniency)
 
 
 def _compact(codes: Ints) -> tuple[Ints, Ints]:

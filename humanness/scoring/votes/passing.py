@@ -17,6 +17,7 @@ import numpy as np
 from humanness.scoring.arrays import Floats, Ints
 from humanness.scoring.votes.combining import Differences
 from humanness.scoring.votes.method import Method
+from humanness.scoring.votes.shares import Adjusted, Shares
 from humanness.scoring.votes.tally import POOL, Tally
 
 ALPHA = 0.05
@@ -61,22 +62,35 @@ def try_bots(
         rows = settled[counts == count]
         lines, lows = _rules(tally, rows, floor, method, ALPHA / count, -1)
         _, highs = _rules(tally, rows, floor, method, ALPHA, 1)
-        line = max(lines.values())
+        line, doubt = max(lines.values()), _doubt(shares, 1 - 2 * ALPHA / count)
         for n, bot in enumerate(rows.tolist()):
             rule = min(lows, key=lambda name: lows[name][n])
             raised, lowered = max(leniency[bot], 0), max(-leniency[bot], 0)
+            low = line + lows[rule][n] - raised - doubt[bot]
             high = line + min(each[n] for each in highs.values()) + lowered
-            tests[bot] = Hurdle(line, float(line + lows[rule][n] - raised), float(high), rule, count, raised)
+            tests[bot] = Hurdle(line, float(low), float(high), rule, count, raised)
     return tests
 
 
 def _leniency(tally: Tally) -> list[float]:
-    """H less its adjusted value. A part that cannot be adjusted does not excuse the other."""
+    """H less its adjusted value, and more where people's judges were stricter than the crowd.
+
+    Late, lenient judges are part of the crowd, so they raise even the adjusted value a little above what people's
+    judges would have said. A part that cannot be adjusted does not excuse the other.
+    """
     gaps = np.zeros(len(tally.players["humanness"].value))
     for part, weight in (("fpa", tally.fpa_weight), ("tpa", 1 - tally.fpa_weight)):
-        if adjusted := (shares := tally.players[part]).adjusted:
-            gaps += weight * np.nan_to_num(shares.value - adjusted.value)
+        if isinstance(adjusted := (shares := tally.players[part]).adjusted, Adjusted):
+            gaps += weight * np.nan_to_num(shares.value - adjusted.value - min(adjusted.people_leniency, 0))
     return gaps.tolist()
+
+
+def _doubt(shares: Shares, level: float) -> Floats:
+    """How much further the adjusted value lies from its lower limit than H does. It is far where few votes link it."""
+    if not (adjusted := shares.adjusted):
+        return np.zeros(len(shares.value))
+    further = (adjusted.value - adjusted.limits(level)[0]) - (shares.value - shares.limits(level)[0])
+    return np.maximum(np.nan_to_num(further), 0)
 
 
 def _rules(

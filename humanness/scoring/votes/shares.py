@@ -46,6 +46,11 @@ class Bounded:
 
 
 @dataclass(frozen=True)
+class Adjusted(Bounded):
+    people_leniency: float  # How much more lenient people's own judges were than the whole crowd.
+
+
+@dataclass(frozen=True)
 class Sample:
     """How much each group's judgements are worth, whatever is estimated from them."""
 

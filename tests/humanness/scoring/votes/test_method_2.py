@@ -150,8 +150,22 @@ def test_lenient_judges_buy_no_pass():
     old, new = (by_name(score(votes, Method(version=version))) for version in (1, 2))
     share, test = new["bot0"]["humanness"], new["bot0"]["pass_test"]
     assert (old["bot0"]["passes"], new["bot0"]["passes"]) == (True, False)
-    assert test["leniency"] == pytest.approx(share["value"] - share["adjusted"]["value"])
+    assert 0 < test["leniency"] - (share["value"] - share["adjusted"]["value"]) < 0.02
     assert [name for name, each in new.items() if "uneven" in each["flags"]] == ["bot0"]
+
+
+def test_leniency_is_measured_against_the_judges_that_people_had():
+    """Five judges are 0.2 more lenient than five others, and see people half as often."""
+    given = rows("control", "control", 0, 10)
+    for n in range(5):
+        given += rows(f"person {n}", "human", 8, 20, f"strict {n}") + rows(
+            f"person {n}", "human", 6, 10, f"kind {n}"
+        )
+        given += rows("late", "bot", 7, 10, f"kind {n}")
+    bot = by_name(score(votes_from_rows(given), Method()))["late"]
+    assert (bot["tpa"]["adjusted"]["value"], bot["pass_test"]["leniency"]) == pytest.approx(
+        (0.6, 0.2 * 2 / 3)
+    )
 
 
 def test_running_intervals():
