@@ -1,7 +1,9 @@
 """Sets judges and clips aside, with a reason. Their data is kept, and they can be restored."""
 
+from datetime import datetime
+
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from clips.models import Clip, Match
 from judging.ballots import recount, set_counting
@@ -22,6 +24,20 @@ def exclude_judges(study: Study, judges: QuerySet[Participant], reason: str) -> 
     if chosen.update(exclusion=reason):
         set_counting(chosen.filter(preview=False), not reason)
         mark_stale(study)
+
+
+@transaction.atomic
+def restore_judges(study: Study, exclusion: str, since: datetime) -> None:
+    """Those with this reason. The study's rules have passed them over `since` they got it, so they are applied now."""
+    judges = study.participants.filter(exclusion=exclusion)
+    judges = judges.filter(pilot=False) if study.is_locked else judges
+    missed = Q(ended_at__gte=since)
+    if study.closed_at and study.closed_at >= since:
+        missed |= Q(Exists(Ballot.objects.filter(participant=OuterRef("pk"))), ended_at=None)
+    for participant in list(judges.filter(missed).select_related("study")):
+        if reason := broken_rule(participant):
+            exclude_judges(study, study.participants.filter(pk=participant.pk), reason)
+    exclude_judges(study, judges, "")
 
 
 @transaction.atomic

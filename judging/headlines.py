@@ -104,6 +104,8 @@ def _lead(results: Results, score: Score) -> list[str]:
         sentences.append(_CONTROL)
     if favoured := [bot for bot in top if "bloc" in bot["flags"]]:
         sentences.append(f"Some judges seem always to favour {_names(favoured)}.")
+    if waiting := [bot for bot in top if "awaiting_review" in bot["flags"]]:
+        sentences.append(f"The result of {_names(waiting)} is awaiting the organiser's review.")
     if uneven := [bot for bot in top if "uneven" in bot["flags"]]:
         sentences.append(f"The judges of {_names(uneven)} were more lenient or stricter than the rest.")
     return sentences + _left_out(bots, score) + _only_a_part(results, score)
@@ -178,6 +180,8 @@ def _passing(results: Results) -> Headline:
             grounds.append(
                 "The judges were not just guessing: they saw through a control, a bot that is meant to be easy to spot."
             )
+        if waiting := [bot for bot in passing if "awaiting_review" in bot["flags"]]:
+            grounds.append(f"The result of {_names(waiting)} is awaiting the organiser's review.")
         return Headline(_PASSES, f"Yes: {_verb(passing, 'passes', 'pass')}.", " ".join(grounds), True)
     return Headline(_PASSES, "No bot is shown to pass.", " ".join(grounds))
 

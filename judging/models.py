@@ -158,3 +158,42 @@ class Leaderboard(models.Model):
     def results(self) -> Results:
         results: Results = json.loads(self.document)
         return results
+
+
+class Findings(models.Model):
+    """A study's latest groups of participants who look alike. No page computes them."""
+
+    study = models.OneToOneField(Study, models.CASCADE, related_name="findings")
+    groups = models.JSONField(default=list)  # those that wait for a decision, as `groups.findings.Found`
+    unlisted = models.PositiveIntegerField(default=0)  # how many more there are
+    favoured = models.JSONField(default=list)  # the bots whose bloc waits, listed or not
+    decided = models.JSONField(default=dict)  # a decision's number: the scores with and without its group
+    score = models.CharField(max_length=10)  # which score those are
+    standings_at = models.DateTimeField()  # when the standings that they go with were computed
+    computed_at = models.DateTimeField()
+
+    class Meta:
+        verbose_name_plural = "findings"
+
+
+class Decision(models.Model):
+    """An organiser excluded a group of participants, or looked at it and kept it."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="decisions")
+    number = models.PositiveIntegerField()
+    ticket = models.CharField(max_length=64)  # a hash of the form's, so that sending it again changes nothing
+    members = models.ManyToManyField(Participant, related_name="decisions")
+    signs = models.JSONField()  # how they looked alike
+    excludes = models.BooleanField()
+    reason = models.CharField(max_length=500)
+    created_at = models.DateTimeField(auto_now_add=True)
+    undone_at = models.DateTimeField(null=True)
+    why_undone = models.CharField(max_length=500, blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "number"], name="decision_number")]
+
+    @property
+    def exclusion(self) -> str:
+        """What it writes as its members' reason, by which they are known again."""
+        return f"Group {self.number}: {self.reason}"

@@ -25,6 +25,10 @@ HEADINGS: dict[Score, str] = {
 FLAGS = {
     "bloc": ("Bloc", EXPLANATIONS["bloc"]),
     "uneven": (TITLES["uneven"], UNEVEN),
+    "awaiting_review": (
+        "Awaiting review",
+        "This result is awaiting the organiser's review. That says nothing against the bot or its author.",
+    ),
     "unreliable": ("Unreliable", "A build that fails in more than 5% of its matches has no rank."),
     "incomplete_mix": (
         "Awaiting clips",

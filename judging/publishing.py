@@ -21,6 +21,7 @@ from humanness.scoring.votes.document import SCORES, EntrantRow, Estimate, Picks
 from judging import results as computing
 from judging.electorate import electorate, in_words
 from judging.formats import places
+from judging.groups.public import AWAITING, for_the_public, without_blocs
 from judging.models import Leaderboard
 from judging.presentation import lay_out
 from studies.models import Study
@@ -53,7 +54,7 @@ def publish(study: Study, note: str = "") -> Leaderboard:
         raise InputError(f"The study {study.slug} has not opened, so it has no results to publish.")
     if len(note) > MAX_NOTE:
         raise InputError(f"The note has {len(note):,} characters, and the limit is {MAX_NOTE:,}.")
-    document = computing.compute(study, blind=not study.is_closed)
+    document = for_the_public(computing.compute(study, blind=not study.is_closed), study)
     document["electorate"] = electorate(study)
     with transaction.atomic():
         Study.hold(study.pk)
@@ -68,6 +69,11 @@ def publish(study: Study, note: str = "") -> Leaderboard:
         }
         document["checksum"] = checksum(document)
         return study.leaderboards.create(number=number, document=json.dumps(document, indent=1))
+
+
+def shown(board: Leaderboard) -> Results:
+    """For every form but the JSON, which is frozen. A document of release 0.1.0 may hold the flag `bloc`."""
+    return without_blocs(board.results)
 
 
 def _since_method_2(entrant: EntrantRow) -> dict[str, str | float | None]:
@@ -133,6 +139,7 @@ def _with_interval(share: Estimate) -> str:
 
 def badge(entrant: EntrantRow, picks: Picks | None = None) -> str:
     label, value = one_line(entrant["name"]), _badge_text(entrant, picks)
+    value += ", awaiting review" * (AWAITING in entrant["flags"])
     left, right = _badge_width(label), _badge_width(value)
     sizes = {
         "left": left,
@@ -147,7 +154,7 @@ def badge(entrant: EntrantRow, picks: Picks | None = None) -> str:
 
 def page(board: Leaderboard, *, standalone: bool = False) -> str:
     """Its links to its own files are relative, so that the same page works in a folder anywhere."""
-    results = board.results
+    results = shown(board)
     context = lay_out(results, board.study.questionnaires) | {
         "study": board.study,
         "standalone": standalone,
@@ -161,7 +168,7 @@ def page(board: Leaderboard, *, standalone: bool = False) -> str:
 
 def as_folder(board: Leaderboard) -> dict[str, str]:
     """Every file of a static copy, by its path."""
-    results, static = board.results, files("humanness_site") / "static"
+    results, static = shown(board), files("humanness_site") / "static"
     return {
         "index.html": page(board, standalone=True),
         "leaderboard.json": board.document,

@@ -1,7 +1,7 @@
 """A study's verdicts and answers, as rows of the vote table and the answer table."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import lru_cache
 
 from django.db.models import Q, QuerySet
@@ -19,21 +19,23 @@ Row = dict[str, str]
 Shown = list[tuple[int, str, str]]  # position, name, kind
 
 
-def counted_participants(study: Study) -> QuerySet[Participant]:
-    return study.participants.filter(preview=False, exclusion="")
+def counted_participants(study: Study, also: Collection[str] = ()) -> QuerySet[Participant]:
+    """Here and below, `also` takes in those who are excluded for one of these reasons, to see what they would do."""
+    return study.participants.filter(preview=False, exclusion__in=["", *also])
 
 
-def counted_ballots(study: Study) -> Ballots:
+def counted_ballots(study: Study, also: Collection[str] = ()) -> Ballots:
     # By judge, whose ballots lie together on the disk. A clip's are scattered.
-    own = Ballot.objects.filter(participant__study=study, participant__exclusion="")
-    counted = own.filter(counts=True, cast_at__isnull=False).not_showing(study.clips.exclude(exclusion=""))
+    own = Ballot.objects.filter(participant__study=study, participant__exclusion__in=["", *also])
+    own = own.filter(participant__preview=False) if also else own.filter(counts=True)
+    counted = own.filter(cast_at__isnull=False).not_showing(study.clips.exclude(exclusion=""))
     return counted.exclude(proven=False).order_by("cast_at", "pk")
 
 
-def counted_guesses(study: Study, *, hold_back: bool = False) -> QuerySet[Guess]:
+def counted_guesses(study: Study, also: Collection[str] = (), *, hold_back: bool = False) -> QuerySet[Guess]:
     """`hold_back` leaves out players in mid-set, who could read their opponents off the standings."""
     guesses = Guess.objects.filter(
-        trial__participant__in=counted_participants(study), seat__entrant__isnull=False
+        trial__participant__in=counted_participants(study, also), seat__entrant__isnull=False
     )
     if hold_back:
         guesses = guesses.filter(settled(study))
@@ -137,9 +139,9 @@ def answer_rows(study: Study, *, hold_back: bool = False) -> Iterator[Row]:
     yield from imported_rows(study, "answers")
 
 
-def imported_rows(study: Study, table: str) -> Iterator[Row]:
+def imported_rows(study: Study, table: str, also: Collection[str] = ()) -> Iterator[Row]:
     """Without those of participants who have been excluded here."""
-    excluded = set(study.participants.exclude(exclusion="").values_list("code", flat=True))
+    excluded = set(study.participants.exclude(exclusion__in=["", *also]).values_list("code", flat=True))
     rows = study.imported_rows.filter(table=table).order_by("pk").values_list("cells", flat=True)
     return (row for row in rows.iterator() if row.get("judge") not in excluded)
 
@@ -157,13 +159,13 @@ def vote_rows(study: Study, *extra: str) -> Iterator[Row]:
     yield from imported_rows(study, "votes")
 
 
-def outside_baseline(study: Study) -> set[tuple[str, str]]:
+def outside_baseline(study: Study, also: Collection[str] = ()) -> set[tuple[str, str]]:
     """The (match, name) of people's play that the study's rules, or an exclusion, keep out of the baseline.
 
     The rules are about participants. People whose play was imported are none, and stay in.
     """
     rules = study.protocol.scoring.baseline
-    outside = ~Q(entrant__participant__in=counted_participants(study))
+    outside = ~Q(entrant__participant__in=counted_participants(study, also))
     if rules.max_latency_ms:
         outside |= Q(latency_ms__gt=rules.max_latency_ms)
     if rules.item:

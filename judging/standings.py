@@ -3,7 +3,7 @@
 import time
 from datetime import timedelta
 
-from django.db.models import Q, Sum
+from django.db.models import F, Q, Sum
 from django.utils import timezone
 
 from accounts.codes import new_code
@@ -11,6 +11,7 @@ from clips.models import Job, Seat
 from humanness.scoring.planning.allocation import ballot_shares
 from humanness.scoring.votes.document import Results
 from judging import catching_up, records, results
+from judging.groups.findings import find_groups
 from judging.models import Standings
 from judging.picks import counted_picks
 from studies.models import Study
@@ -68,14 +69,19 @@ def refresh_due() -> list[Standings]:
     """Returns those that it recomputed. One worker takes a study's turn, and then all of them let it rest."""
     fresh = []
     rested = Standings.objects.filter(Q(rest_until=None) | Q(rest_until__lte=timezone.now()))
-    running = rested.exclude(basis__startswith=Study.State.CLOSED)
+    grouped = Standings.objects.filter(computed_at=F("study__findings__standings_at"))
+    running = rested.exclude(pk__in=grouped.filter(basis__startswith=Study.State.CLOSED))
     for standings in running.select_related("study").defer("results"):
         if not rested.filter(pk=standings.pk).update(rest_until=timezone.now() + LONGEST_JOB):
             continue
         cpu, clock = time.thread_time(), time.monotonic()
         try:
-            if standings.basis != basis_of(standings.study):
+            is_final = standings.basis.startswith(Study.State.CLOSED)
+            if not is_final and standings.basis != basis_of(standings.study):
                 fresh.append(refresh(standings.study))
+            # Here and not in `refresh`, which a request may be waiting for.
+            if not grouped.filter(pk=standings.pk).exists():
+                find_groups(standings.study)
         finally:
             # The clock covers a database server's work, which is not in this thread's CPU time.
             rest = max(REST_FACTOR * (time.thread_time() - cpu), time.monotonic() - clock)

@@ -207,6 +207,14 @@ class EntryLink(models.Model):
     used = models.BooleanField(default=False)
 
 
+class Network(models.Model):
+    """A keyed hash of the network that a participant joined from. It stands apart, so that backups can leave it out."""
+
+    participant = models.OneToOneField(Participant, models.CASCADE, related_name="network")
+    digest = models.CharField(max_length=32)
+    erase_at = models.DateTimeField(db_index=True)
+
+
 class Withdrawal(models.Model):
     """The random code that someone who withdrew had in tables."""
 

@@ -214,7 +214,7 @@ class Ethics(Section):
     min_age: int = Field(18, ge=0, le=120)
     warning: Text | None = None  # the game's own
     contact: Line = ""
-    retention_days: int = Field(90, ge=1, le=3650)  # for recruiters' ids
+    retention_days: int = Field(90, ge=1, le=3650)  # for recruiters' ids, and hashes of networks
 
 
 class Texts(Section):

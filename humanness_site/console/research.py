@@ -24,6 +24,7 @@ from humanness.scoring.report.result_tables import notable_adjustment, notable_u
 from humanness.scoring.votes.document import EntrantRow, Results
 from humanness_site.console.access import act, members
 from humanness_site.console.playstyle import playstyle_of
+from judging.groups.public import for_the_public
 from judging.models import Standings
 from judging.presentation import FLAGS, HEADINGS, Bar
 from judging.tells import tells_of
@@ -122,6 +123,8 @@ def bot(request: HttpRequest, code: str) -> HttpResponse:
         raise Http404
     siblings = study.entrants.filter(author=entrant.author_id, author__isnull=False).exclude(pk=entrant.pk)
     results = Standings.objects.filter(study=study).values_list("results", flat=True).first()
+    if results and not organises:
+        results = for_the_public(results, study)
     sees_others = organises or (study.protocol.standings.public and study.is_locked)
     context = {
         "study": study,

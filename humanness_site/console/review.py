@@ -1,4 +1,4 @@
-"""Clips that judges reported, and the judges themselves. Neither list says who is in a clip."""
+"""Groups that look alike, clips that judges reported, and the judges themselves. No list says who is in a clip."""
 
 from django.core.paginator import Paginator
 from django.db.models import Count, F, Q, Sum
@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404, render
 from clips.models import Clip
 from humanness.scoring.errors import InputError
 from humanness_site.console.access import Action, act, organisers, posted_number, posted_text
+from humanness_site.console.groups import GROUP_ACTIONS, groups_of, posted_reason
 from humanness_site.workflows.lifecycle import PILOT_REASON
 from judging.clip_load import count_ballots
 from judging.exclusions import exclude_clip, exclude_judges
@@ -20,18 +21,12 @@ PAGE = 50
 _REPORTS = count_ballots("clip", Q(verdict="broken")) + count_ballots("second", Q(verdict="broken"))
 
 
-def _reason(request: HttpRequest) -> str:
-    if not (reason := posted_text(request, "reason", MAX_REASON)):
-        raise InputError("Give a reason. The report lists it.")
-    return reason
-
-
 def _clip(request: HttpRequest, study: Study) -> Clip:
     return get_object_or_404(study.clips, pk=posted_number(request, "clip", 1, 2**62))
 
 
 def _exclude_clip(request: HttpRequest, study: Study) -> str:
-    exclude_clip(_clip(request, study), _reason(request))
+    exclude_clip(_clip(request, study), posted_reason(request, MAX_REASON))
     return "The clip is no longer shown, and its verdicts do not count."
 
 
@@ -51,7 +46,7 @@ def _set_judge(request: HttpRequest, study: Study, reason: str) -> None:
 
 
 def _exclude_judge(request: HttpRequest, study: Study) -> str:
-    _set_judge(request, study, _reason(request))
+    _set_judge(request, study, posted_reason(request, MAX_REASON))
     return "That participant's answers no longer count. They are kept."
 
 
@@ -65,6 +60,7 @@ ACTIONS: dict[str, Action] = {
     "keep_clip": _keep_clip,
     "exclude_judge": _exclude_judge,
     "restore_judge": _restore_judge,
+    **GROUP_ACTIONS,
 }
 
 
@@ -89,6 +85,7 @@ def review(request: HttpRequest, study: Study) -> HttpResponse:
     context = {
         "study": study,
         "tab": "review",
+        "groups": groups_of(study),
         "which": which if which in shown else "reported",
         "lists": list(shown),
         "clips": Paginator(shown.get(which, shown["reported"]), 12).get_page(request.GET.get("clip_page")),

@@ -10,6 +10,7 @@ from django.views.decorators.http import require_safe
 from accounts.models import User
 from humanness_site.pages.downloads import download
 from judging import publishing
+from judging.groups.public import for_the_public
 from judging.models import Leaderboard, Standings
 from judging.presentation import lay_out
 from studies.models import Member, Study
@@ -21,8 +22,10 @@ def visible_standings(slug: str, user: object) -> Standings:
     )
     study = stored.study
     is_public = study.protocol.standings.public and study.is_locked
-    if not is_public and study.role_of(user if isinstance(user, User) else None) != Member.Role.ORGANISER:
-        raise Http404
+    if study.role_of(user if isinstance(user, User) else None) != Member.Role.ORGANISER:
+        if not is_public:
+            raise Http404
+        stored.results = for_the_public(stored.results, study)
     return stored
 
 
@@ -61,17 +64,16 @@ def leaderboard(request: HttpRequest, slug: str, number: int | None = None) -> H
 @require_safe
 def leaderboard_file(request: HttpRequest, slug: str, name: str, number: int | None = None) -> HttpResponse:
     board = published(slug, number)
+    results = publishing.shown(board)
     stem = f"{slug}-leaderboard-{board.number}"
-    badges = {
-        f"badges/{badge}.svg": entrant for badge, entrant in publishing.badge_names(board.results).items()
-    }
+    badges = {f"badges/{badge}.svg": entrant for badge, entrant in publishing.badge_names(results).items()}
     if name == "leaderboard.json":
         response = HttpResponse(board.document, "application/json")
     elif name == "leaderboard.csv":
-        response = download(publishing.as_csv(board.results), f"{stem}.csv")
+        response = download(publishing.as_csv(results), f"{stem}.csv")
     elif name in badges:
         response = HttpResponse(
-            publishing.badge(badges[name], board.results.get("picks")), "image/svg+xml; charset=utf-8"
+            publishing.badge(badges[name], results.get("picks")), "image/svg+xml; charset=utf-8"
         )
     elif name == "site.zip":
         with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:

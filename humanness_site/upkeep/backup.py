@@ -17,9 +17,15 @@ from humanness_site.environment import SiteError
 from humanness_site.upkeep import archive, rows, schema
 from humanness_site.workflows import withdrawal
 
-# With the secret beside them, the rate limits' hashes would give addresses away. A session that was ended must
+# With the secret beside them, the hashes of addresses and networks would give them away. A session that was ended must
 # stay ended. A sandbox's proof holds for one machine, and a loose file is in one site's storage.
-LEFT_OUT = ("accounts.attempt", "sessions.session", "clips.sandboxproof", "clips.loosefile")
+LEFT_OUT = (
+    "accounts.attempt",
+    "studies.network",
+    "sessions.session",
+    "clips.sandboxproof",
+    "clips.loosefile",
+)
 Progress = Callable[[str], None]
 
 

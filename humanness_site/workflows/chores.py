@@ -12,6 +12,7 @@ from humanness_site.workflows.withdrawal import note_missing
 from judging.ballots import expire_holds
 from judging.standings import refresh_due
 from live.outcomes import void_abandoned
+from studies.networks import erase_expired_networks
 from studies.recruits import erase_expired_ids
 
 
@@ -29,7 +30,7 @@ def refresh_standings() -> None:
 
 # Each round has a thread, so that neither slow standings nor a storage that hangs holds up leases and holds.
 ROUNDS = (
-    (sweep_jobs, void_abandoned, expire_holds, forget_attempts, erase_expired_ids),
+    (sweep_jobs, void_abandoned, expire_holds, forget_attempts, erase_expired_ids, erase_expired_networks),
     (refresh_standings,),
     (store_held_replays, discard_uploads, finish_deleting, note_missing, fill_digests),
 )

@@ -16,7 +16,7 @@ from clips.scheduling import recording
 from judging import ballots, quality
 from judging.clip_load import lock
 from judging.exclusions import apply_rules
-from studies import access, recruits
+from studies import access, networks, recruits
 from studies.models import Consent, Participant, Study
 from studies.visitors import may_go_on
 from surveys.forms import QuestionnaireForm
@@ -68,6 +68,8 @@ def admit(
         user=member,
         pilot=study.state == Study.State.PILOT,
     )
+    if not preview:
+        networks.note(participant, network)
     if entry and not preview:
         recruits.enlist(participant, entry)
 

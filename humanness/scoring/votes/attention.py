@@ -91,7 +91,7 @@ class _LearntMixture:
     """Method 2's: how common each of the six kinds of judge is comes from those who mostly decide."""
 
     def __init__(self, human: Floats, bot: Floats, decides: Bools) -> None:
-        self._careless, self._decides = _careless_fits(human, bot).astype(np.float32), decides
+        self._careless, self._decides = careless_fits(human, bot).astype(np.float32), decides
         self._prior = np.array([0.8, *[0.04] * len(CARELESS_RATES)], np.float32)
 
     def attentive(self, fit: Floats) -> Floats:
@@ -105,7 +105,7 @@ class _LearntMixture:
         return self._decides * parts[0] / parts.sum(axis=0)
 
 
-def _careless_fits(human: NDArray, bot: NDArray) -> Floats:
+def careless_fits(human: NDArray, bot: NDArray) -> Floats:
     """The log likelihood of so many "human" and "bot" answers, with a row for each careless rate."""
     return np.outer(np.log(CARELESS_RATES), human) + np.outer(np.log1p(-CARELESS_RATES), bot)
 
@@ -113,7 +113,7 @@ def _careless_fits(human: NDArray, bot: NDArray) -> Floats:
 def careless_fit(human: Floats, bot: Floats) -> Floats:
     """The same from a careless judge of any rate."""
     counts = cross(np.rint(human).astype(np.int64), np.rint(bot).astype(np.int64))
-    fits = _careless_fits(counts.group, counts.member)
+    fits = careless_fits(counts.group, counts.member)
     return (np.logaddexp.reduce(fits, axis=0) - np.log(len(CARELESS_RATES)))[counts.of_row]
 
 

@@ -7,15 +7,21 @@ look careless elsewhere keep their own model in both fits, so "both, every time"
 
 Five "human" votes of five are 0.98⁵ / 0.4⁵ = 88 times likelier from a bloc than from a judge who gives
 this bot 0.4.
+
+A script need not vote honestly otherwise. So the search for a bloc's members lets careless judges be loyal too, with a
+share of its own for each kind of judge. A careless judge who is not loyal keeps the rate of their other answers.
 """
+
+from collections.abc import Collection
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
+from scipy.special import softmax
 
 from humanness.scoring.arrays import Floats, Ints, sums
-from humanness.scoring.votes.attention import BIASES, Attention, careless_fit
-from humanness.scoring.votes.judgements import Judgements
+from humanness.scoring.votes.attention import BIASES, CARELESS_RATES, Attention, careless_fit, careless_fits
+from humanness.scoring.votes.judgements import Judgements, Votes
 from humanness.scoring.votes.shares import ENOUGH
 
 THRESHOLD = 5.4
@@ -35,6 +41,8 @@ _BETWEEN = np.vander(np.linspace(_SHIFTS[0], _SHIFTS[-1], 1001), len(_SHIFTS)) @
     np.vander(_SHIFTS)
 )
 _BATCH = 8192
+_MEMBERS_THRESHOLD = 12  # Above THRESHOLD, since this fit has a size for each kind of judge.
+_STEPS = 25
 
 
 def find_blocs(judgements: Judgements, attention: Attention, players: Ints, version: int) -> set[int]:
@@ -70,26 +78,91 @@ def find_blocs(judgements: Judgements, attention: Attention, players: Ints, vers
     return flagged
 
 
+def bloc_members(
+    votes: Votes, attention: Attention, players: Ints, flagged: Collection[int] = ()
+) -> dict[int, Ints]:
+    """For each bot with a bloc, the judges who are more likely in it than not.
+
+    A bot in `flagged` is taken to have one, and if no judge is that likely, the likeliest stand for it.
+    """
+    judgements, pairs, found = votes.judgements, attention.pairs, {}
+    answered, human = judgements.answered, judgements.human
+    in_all = [sums(judgements.judge, said) for said in (human, answered & ~human)]
+    saw_people = sums(judgements.judge, answered & votes.of_kind("human")) >= ENOUGH
+    for player in players.tolist():
+        own = slice(*np.searchsorted(pairs.group, [player, player + 1]).tolist())
+        if len(judges := pairs.member[own]) < ENOUGH:
+            continue
+        rows = np.flatnonzero(answered & (judgements.player == player))
+        judge = pairs.of_row[rows] - own.start
+        yes, no = sums(judge, human[rows], len(judges)), sums(judge, ~human[rows], len(judges))
+        steady = careless_fits(yes, no)
+        honest, peak = _honest(
+            judge, human[rows], attention.expected[rows], attention.bias[:, own], steady.max(axis=0)
+        )
+        rates = softmax(careless_fits(in_all[0][judges] - yes, in_all[1][judges] - no), axis=0)
+        # Where scripts that call even people bots are the majority, they agree with the crowd, and seem attentive.
+        attentive = attention.weight[own] * (1 - rates[0] * saw_people[judges])
+        kinds = np.vstack([attentive, (1 - attentive) * rates])
+        careless, loyal = _scaled(steady, peak), _scaled(_loyal_fit(yes, no), peak)
+        fits = [_fit_loyalty(kinds, np.vstack([shifted, careless]), loyal) for shifted in honest]
+        _, best, posterior = max(fits, key=lambda fit: fit[1])
+        members = (posterior > 0.5) & (yes > no)
+        if player in flagged and not members.any():
+            members[np.argsort(-posterior * (yes > no), kind="stable")[:ENOUGH]] = True
+        is_clear = 2 * (best - max(fit[0] for fit in fits)) > _MEMBERS_THRESHOLD
+        if player in flagged or (is_clear and members.sum() >= ENOUGH):
+            found[player] = judges[members]
+    return found
+
+
+def _fit_loyalty(kinds: Floats, usual: NDArray, loyal: NDArray) -> tuple[float, float, Floats]:
+    """The log likelihood without a bloc and with one, and each judge's probability of being in it.
+
+    `kinds` and `usual` have a row for attentive judges, and one for each careless rate.
+    """
+    usual, loyal = kinds * usual, kinds * loyal
+    without = usual.sum(axis=0)
+    # Someone who calls every player human favours none.
+    sizes = 0.2 * np.array([True, *(CARELESS_RATES < _LOYALTY)])
+    for _ in range(_STEPS):
+        inverse = 1 / ((1 - sizes) @ usual + sizes @ loyal)
+        inside, outside = sizes * (loyal @ inverse), (1 - sizes) * (usual @ inverse)
+        sizes = inside / (inside + outside + 1)
+    mixed = (1 - sizes) @ usual + sizes @ loyal
+    return np.log(without).sum(), np.log(mixed).sum(), sizes @ loyal / mixed
+
+
+def _loyal_fit(yes: Floats, no: Floats) -> Floats:
+    return yes * np.log(_LOYALTY) + no * np.log(1 - _LOYALTY)
+
+
+def _scaled(log: Floats, peak: Floats) -> NDArray[np.float32]:
+    return np.exp(np.maximum(log - peak, -50).astype(np.float32))
+
+
+def _honest(
+    judge: Ints, human: NDArray, expected: Floats, bias: NDArray, peak: Floats
+) -> tuple[NDArray, Floats]:
+    """Each judge's likelihood if attentive, for each shift, and the log of its unit, which is at least `peak`."""
+    sign = np.where(human, -1, 1).astype(np.float32)
+    logit = np.log(expected / (1 - expected)).astype(np.float32)
+    misfit = np.log(1 + np.exp(sign * (logit + (_POINTS * _STEP).astype(np.float32)[:, None])))
+    at_points = -np.stack([sums(judge, row, len(peak)) for row in misfit])
+    peak = np.maximum(at_points.max(axis=0), peak)
+    at_centres = _BLUR @ _scaled(at_points, peak)
+    honest = np.stack([(at_centres[n : n + len(BIASES)] * bias).sum(axis=0) for n in range(len(_SHIFTS))])
+    return honest, peak
+
+
 def _log_likelihood(
     judge: Ints, human: NDArray, expected: Floats, attentive: Floats, bias: NDArray, sizes: NDArray
 ) -> Floats:
     """Of some judges' votes on one bot, for each size of bloc and each common shift."""
-    judges = len(attentive)
-    yes, no = sums(judge, human, judges), sums(judge, ~human, judges)
-    sign = np.where(human, -1, 1).astype(np.float32)
-    logit = np.log(expected / (1 - expected)).astype(np.float32)
-    misfit = np.log(1 + np.exp(sign * (logit + (_POINTS * _STEP).astype(np.float32)[:, None])))
-    at_points = -np.stack([sums(judge, row, judges) for row in misfit])
-    loyal = yes * np.log(_LOYALTY) + no * np.log(1 - _LOYALTY)
-    careless = careless_fit(yes, no)
-    peak = np.maximum(at_points.max(axis=0), np.maximum(loyal, careless))
-
-    def likelihood(log: Floats) -> NDArray[np.float32]:
-        return np.exp(np.maximum(log - peak, -50).astype(np.float32))
-
-    at_centres = _BLUR @ likelihood(at_points)
-    honest = np.stack([(at_centres[n : n + len(BIASES)] * bias).sum(axis=0) for n in range(len(_SHIFTS))])
+    yes, no = sums(judge, human, len(attentive)), sums(judge, ~human, len(attentive))
+    loyal, careless = _loyal_fit(yes, no), careless_fit(yes, no)
+    honest, peak = _honest(judge, human, expected, bias, np.maximum(loyal, careless))
     weight = attentive.astype(np.float32)
-    without = weight * honest + (1 - weight) * likelihood(careless)
-    gain = weight * (likelihood(loyal) - honest)
+    without = weight * honest + (1 - weight) * _scaled(careless, peak)
+    gain = weight * (_scaled(loyal, peak) - honest)
     return np.stack([np.log(without + size * gain).sum(axis=1, dtype=np.float64) for size in sizes])

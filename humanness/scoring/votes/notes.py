@@ -5,6 +5,7 @@ from humanness.scoring.votes.document import PARTS, EntrantRow, Results, Score, 
 from humanness.scoring.votes.shares import ENOUGH
 
 MAX_COMPARED = 30  # Pairs grow with the square of the bots, so only this many are compared with each other.
+BLOC_NOTE = "Some judges seem always to favour"
 NO_VOTES = "There are no votes yet, so there are no scores and no human baseline."
 
 
@@ -60,7 +61,7 @@ def _on_bots(bots: list[EntrantRow], weights: dict[Score, float]) -> list[str]:
             [bot for bot, share in scored if share["judges"] == 1],
         )
     say(
-        "Some judges seem always to favour {}. The flag changes no score: look at who they are.",
+        BLOC_NOTE + " {}. The flag changes no score: look at who they are.",
         [bot for bot in bots if "bloc" in bot["flags"]],
     )
     say(
