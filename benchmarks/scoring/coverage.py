@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from benchmarks.scoring import scripts
 from benchmarks.scoring.crowd import Crowd
 from benchmarks.scoring.serving import BOARD, finds_best, votes_to_place
 from humanness.scoring.votes.document import Interval, Results, Score, having
@@ -34,6 +35,7 @@ def run() -> dict[str, Any]:
         ("careless", careless),
         ("passing_by_size", passing_by_size),
         ("blocs", blocs),
+        ("bloc_members", scripts.measure),
         ("allocation", allocation),
     ):
         print(f"Simulating: {name}", file=sys.stderr)

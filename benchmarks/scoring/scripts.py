@@ -57,8 +57,3 @@ def measure(runs: int = 40) -> dict[str, float]:
         found = [members(scripted(seed, None, 200, careless=careless)) for seed in range(5 * runs)]
         figures[f"false_with_{careless:.0%}_careless"] = float(np.mean([bool(each) for each in found]))
     return figures
-
-
-if __name__ == "__main__":
-    for label, figure in measure().items():
-        print(f"{label:36} {figure:.1%}")

@@ -35,7 +35,7 @@ class Scene:
         pairs = [("casual", "scripted"), ("scripted", "control")] * 6
         self.clips = [(making.clip(self.study, *pair), pair) for pair in pairs]
         self.organiser = making.signed_in(making.user("olga", self.study, "organiser"))
-        self.url = f"/console/{self.study.slug}/review/"
+        self.url = f"/console/s/{self.study.slug}/review/"
 
     def judges(self, count, favourite=None, address="", together=False, clips=12):
         made = [making.participant(self.study) for _ in range(count)]
@@ -70,7 +70,7 @@ class Scene:
 def with_a_bloc(settings=""):
     scene = Scene(settings)
     scene.judges(20)
-    scene.before = scene.work()["casual"]["humanness"]["value"]
+    scene.before = scene.work()["casual"]["tpa"]["value"]
     scene.script = scene.judges(12, "casual", "192.0.2.7", together=True)
     return scene
 
@@ -82,13 +82,13 @@ def test_a_script_is_one_group_and_excluding_it_restores_the_score(method):
     moved = scene.work()["casual"]
     assert ("bloc" in moved["flags"]) == (method == 2)
     assert [sign["kind"] for sign in group["signs"]] == ["bloc", "network", "burst"]
-    effect = ("casual", round(100 * moved["humanness"]["value"]), round(100 * scene.before))
+    effect = ("casual", round(100 * moved["tpa"]["value"]), round(100 * scene.before))
     assert group["effects"][0][:3] == effect
     assert scene.excluded() == {}
 
     scene.press("exclude", "<b>A script</b>", group=group["ticket"])
     assert scene.excluded() == {judge.pk: "Group 1: <b>A script</b>" for judge in scene.script}
-    assert scene.work()["casual"]["humanness"]["value"] == scene.before
+    assert scene.work()["casual"]["tpa"]["value"] == scene.before
     page = scene.organiser.get(scene.url)
     assert page.context["groups"]["waiting"] == []
     assert page.context["groups"]["decided"][0]["effects"][0][:3] == effect
