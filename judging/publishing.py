@@ -139,7 +139,7 @@ def _with_interval(share: Estimate) -> str:
 
 def badge(entrant: EntrantRow, picks: Picks | None = None) -> str:
     label, value = one_line(entrant["name"]), _badge_text(entrant, picks)
-    value += ", awaiting review" * (AWAITING in entrant["flags"])
+    value += ", awaiting review" * (AWAITING in entrant.get("flags", ()))
     left, right = _badge_width(label), _badge_width(value)
     sizes = {
         "left": left,

@@ -12,6 +12,7 @@ from django.test.utils import CaptureQueriesContext
 from accounts.throttle import Limit
 from benchmarks.voting.votes import Crowd, play
 from judging import ballots, standings
+from judging.groups.findings import find_groups
 from judging.publishing import publish
 from studies.models import Participant
 from tests import making
@@ -51,6 +52,7 @@ def test_public_pages_and_the_look_for_new_votes_read_no_ballot(client, votes):
     for page, count in (("", 2), ("standings/", 2), ("leaderboard/1/", 2), ("leaderboard/", 3)):
         made = statements(lambda page=page: client.get(f"/s/test/{page}"))
         assert (page, len(made), "judging_ballot" in str(made)) == (page, count, False)
+    find_groups(study)
     assert "judging_ballot" not in str(statements(standings.refresh_due))
 
 
