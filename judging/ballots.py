@@ -29,7 +29,7 @@ class Refused(Exception):
 
 
 class Unproven(Exception):
-    """The verdict lacks its proof. The words also serve a tab that was opened before the site asked for one."""
+    """The verdict lacks its proof."""
 
     def __init__(self) -> None:
         super().__init__(

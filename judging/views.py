@@ -1,8 +1,10 @@
 """The judging page, and the three calls that its script makes."""
 
+import json
 from collections.abc import Callable
 from functools import wraps
 from typing import Any, Concatenate
+from urllib.parse import quote
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
@@ -13,7 +15,7 @@ from clips.files import video_url
 from clips.scheduling import recording
 from judging import ballots, quality
 from judging.ballot_store import Over
-from judging.forms import read_vote
+from judging.forms import WATCHING, read_vote
 from judging.models import Tell
 from judging.reveal import reveal
 from judging.verdicts import CALLS_HUMAN, VERDICTS
@@ -66,6 +68,18 @@ def judge(request: HttpRequest, participant: Participant) -> HttpResponse:
     return render(request, "judging/judge.html", context)
 
 
+def _reload(request: HttpRequest, participant: Participant, code: str) -> str:
+    """For a tab from before the upgrade, which shows no refusal and keeps no verdict, but goes where it is told.
+
+    Today's page takes the verdict from the address's fragment, which reaches no log, and sends it with its proof.
+    """
+    given = read_vote(request.POST, ())
+    answers = {name: value for name, value in request.POST.items() if name != "csrfmiddlewaretoken"}
+    watching = {name: given.details[name] or 0 for name in WATCHING}
+    kept = {"code": code, "verdict": given.verdict, "answers": answers, "watching": watching}
+    return f"{reverse('judge', args=[participant.study.slug])}?kept#{quote(json.dumps(kept))}"
+
+
 def _call(answer: Callable[Concatenate[HttpRequest, Participant, ...], dict[str, Any]]) -> Any:
     """A view for the page's script, which gets a refusal as JSON too."""
 
@@ -79,7 +93,9 @@ def _call(answer: Callable[Concatenate[HttpRequest, Participant, ...], dict[str,
             return JsonResponse({"error": str(refusal), "wait": refusal.wait}, status=409)
         except ballots.Refused as refusal:
             return JsonResponse({"error": str(refusal)}, status=409)
-        except ballots.Unproven as refusal:  # with 400, release 0.1.0's page keeps its verdict and shows this
+        except ballots.Unproven as refusal:
+            if "next" in request.POST and "proof" not in request.POST:  # as release 0.1.0's page sends it
+                return JsonResponse({"go": _reload(request, participant, arguments["code"])}, status=400)
             return JsonResponse({"error": str(refusal), "unproven": True}, status=400)
         except ValueError as error:
             return JsonResponse({"error": str(error)}, status=400)

@@ -16,6 +16,20 @@ const pause = (seconds) => new Promise((resolve) => setTimeout(resolve, 1000 * s
 let ballot = null; // the one on screen, with what has happened to it
 let onward = null; // what "Continue" does, while the judge has something to read first
 
+// The verdict of a tab that was opened before the site was upgraded. See `_reload` in `judging.views`.
+const carried = readCarried();
+
+function readCarried() {
+  if (location.search !== "?kept") return null;
+  const text = location.hash.slice(1);
+  history.replaceState(null, "", location.pathname);
+  try {
+    return { ...JSON.parse(decodeURIComponent(text)), watched: true, sent: true };
+  } catch {
+    return null;
+  }
+}
+
 // `onRetry` hears of each attempt whose answer never came.
 async function post(path, fields = new FormData(), onRetry = () => {}) {
   for (let delay = 0.5; ; delay = Math.min(2 * delay, 5)) {
@@ -135,7 +149,7 @@ async function show(state, afresh = false) {
 
 function open(current) {
   const mine = (ballot = { ...current });
-  const kept = draft.read(mine.code);
+  const kept = carried?.code === mine.code ? carried : draft.read(mine.code);
   const note = (change) => {
     Object.assign(mine, change);
     if (mine === ballot) refresh();

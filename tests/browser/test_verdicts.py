@@ -295,3 +295,20 @@ def test_a_video_that_never_arrives_is_reported_without_a_proof(site, browser):
     on_clip(page, 2)
     assert proofs(site) == [("broken", False)]
     page.context.close()
+
+
+def test_a_tab_from_before_the_proof_reloads_and_keeps_its_verdict(site, page):
+    given = answer(page)
+    with page.expect_navigation():  # by what release 0.1.0's script does, which keeps nothing in the browser
+        page.evaluate("""async () => {
+            const { code } = JSON.parse(state.textContent).ballots[0];
+            const body = new URLSearchParams(new FormData(document.forms.ballot));
+            const more = { verdict: "player1", next: "", replays: 3 };
+            for (const [name, value] of Object.entries(more)) body.set(name, value);
+            const { go } = await (await fetch(`${code}/vote`, { method: "POST", body })).json();
+            localStorage.clear();
+            setTimeout(() => location.assign(go));
+        }""")
+    on_clip(page, 2)
+    assert stored(site) == given and proofs(site) == [("player1", True)] and page.url.endswith("/judge/")
+    assert site.rows("SELECT COUNT(*) FROM judging_ballot WHERE replays = 3") == [(1,)]

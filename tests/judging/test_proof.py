@@ -64,10 +64,13 @@ def test_a_ballot_of_two_clips_needs_both():
     assert judge.vote().status_code == 200
 
 
-def test_a_page_from_before_the_proof_is_told_to_reload(study):
+def test_a_vote_with_no_proof_at_all_is_refused(study):
     judge = making.Judge(study)
-    refused = judge.post(f"{judge.base}judge/{judge.watch()}/vote", {"verdict": "both"}, headers=making.JSON)
-    assert refused.status_code == 400 and "Reload" in refused.json()["error"]
+    path = f"{judge.base}judge/{judge.watch()}/vote"
+    script, old_page = (judge.post(path, {"verdict": "both", **more}) for more in ({}, {"next": ""}))
+    assert (script.status_code, old_page.status_code, stored()) == (400, 400, [])
+    assert "Reload" in script.json()["error"]
+    assert list(old_page.json()) == ["go"]  # it would pass over an answer that has an error
 
 
 def test_a_report_without_a_proof_is_kept_and_enters_no_score(study, tmp_path):
