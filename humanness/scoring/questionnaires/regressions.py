@@ -4,7 +4,7 @@ from itertools import combinations
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+from scipy.special import betaincc
 
 from humanness.scoring.arrays import Floats, Ints, figure, sums
 from humanness.scoring.errors import DoesNotFit
@@ -34,7 +34,7 @@ def correlations(scales: pd.DataFrame) -> list[Correlation]:
             person, people = pd.factorize(judges[known])
             if len(people) < 3 or min(a.std(ddof=1), b.std(ddof=1)) < 1e-9:
                 continue
-            r, p = stats.pearsonr(a, b)
+            r, p = _pearson(a, b)
             if len(people) < len(a) and abs(r) < 1 - 1e-9:
                 # The larger of the two slopes' p, so that the order of the scales changes nothing.
                 fits = (_least_squares(y, x[:, None], person, ["x"]) for y, x in ((a, b), (b, a)))
@@ -52,6 +52,18 @@ def correlations(scales: pd.DataFrame) -> list[Correlation]:
     if not found:
         raise DoesNotFit("no two scales vary over three or more people")
     return found
+
+
+def _pearson(a: Floats, b: Floats) -> tuple[float, float]:
+    """r and its two-sided p. Hundreds of pairs would spend most of an analysis on `pearsonr`'s checks of its input."""
+
+    def direction(values: Floats) -> Floats:
+        centred = values - values.mean()
+        largest = abs(centred).max()
+        return centred / (largest * np.linalg.norm(centred / largest, axis=0))
+
+    r, shape = float(np.clip(direction(a) @ direction(b), -1, 1)), len(a) / 2 - 1
+    return r, 2 * betaincc(shape, shape, (abs(r) + 1) / 2)
 
 
 def regress(outcome: pd.Series, predictors: pd.DataFrame) -> Regression:

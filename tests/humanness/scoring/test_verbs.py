@@ -97,6 +97,6 @@ def test_standings_load_no_heavy_library():
     modules = ("votes.results", "questionnaires.scales", "planning.allocation")
     code = f"import sys, {', '.join('humanness.scoring.' + name for name in modules)}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert "humanness.scoring.votes.results" in loaded and not {"statsmodels", "matplotlib", "django"} & set(
+    assert "humanness.scoring.votes.results" in loaded and not {"scipy.stats", "matplotlib", "django"} & set(
         loaded
     )
