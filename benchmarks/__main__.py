@@ -9,7 +9,7 @@ FOLDERS = {
     "growth": ("file_queue", "small_files"),
     "play": ("games", "live", "sandbox"),
     "recording": ("kitchen_view", "render"),
-    "scoring": ("coverage", "passing", "score"),
+    "scoring": ("analyse", "coverage", "passing", "ratings", "score"),
     "voting": ("ballot_sql", "votes"),
 }
 MODULES = {name: f"benchmarks.{folder}.{name}" for folder, names in FOLDERS.items() for name in names}

@@ -18,7 +18,7 @@ from humanness_site.workflows.codebook import tables
 from humanness_site.workflows.export import export
 from humanness_site.workflows.reporting import report_of
 from humanness_site.workflows.withdrawal import withdraw
-from judging import results, standings
+from judging import records, results, standings
 from judging.playstyle import comparison_of, measured_seats
 from tests import making
 from tests.humanness.arena.duel.test_measures import replay_of
@@ -228,3 +228,17 @@ def test_the_export_has_a_row_a_seat(study, tmp_path):
 def test_no_measure_takes_another_columns_name(game):
     columns = tables(making.draft('bots = ["control"]', game=game.id))["playstyle.csv"][1]
     assert len(columns) == 5 + len(game.measures)
+
+
+@pytest.mark.parametrize("method", [1, 2])
+def test_a_study_is_compared_and_analysed_by_its_own_method(method, monkeypatch):
+    study = making.study(f"scoring.method = {method}")
+    for n in range(10):
+        measured_match(study, "casual", "person", seed=n, **{GAME.measures[0].key: 99})
+    shown = page(making.user("owner", study, "organiser"), study.entrants.get(name="casual"))
+    assert (f"It differs most on “{GAME.measures[0].label}”" in shown) == (method == 2)
+    assert ("is outside people" in shown) or method == 1
+    answer = {"judge": "j", "trial": "1", "opponent": "casual", "item": "fun", "value": "3"}
+    monkeypatch.setattr(records, "answer_rows", lambda study: [answer])
+    report = report_of(study)
+    assert ("analysed by method 2" in report) == ("Outside it: casual (“" in report) == (method == 2)
