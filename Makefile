@@ -26,7 +26,7 @@ test-unpinned: .venv/.installed-dev
 
 # Short duels through four workers, on PostgreSQL, Redis and S3. `make soak MATCHES=20` for fewer than 200.
 soak: .venv/.installed-dev
-	$(BIN)/python -m benchmarks.recording.soak $(MATCHES)
+	$(BIN)/python -m benchmarks soak $(MATCHES)
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .

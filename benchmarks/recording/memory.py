@@ -1,6 +1,6 @@
 """The peak memory of a child and its engines, for a short and a long match and clip.
 
-`python -m benchmarks.recording.memory [SECONDS...]` runs this part alone.
+`python -m benchmarks memory [SECONDS...]` runs this part alone.
 """
 
 import json

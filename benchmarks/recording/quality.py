@@ -1,4 +1,4 @@
-"""`python -m benchmarks.recording.quality [FOLDER]`: picture quality, CPU and bytes by preset, frame rate and size.
+"""`python -m benchmarks quality [FOLDER]`: picture quality, CPU and bytes by preset, frame rate and size.
 
 Every row is the same 20 s, a third from each arena, and is held against the engine's own frames at the full size
 and rate. So a smaller picture is enlarged first, and a lower rate shows its last frame until the next, as a

@@ -4,7 +4,6 @@
 starting Python and importing libraries.
 """
 
-import importlib.util
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -13,6 +12,7 @@ from pathlib import Path
 from statistics import mean
 from typing import Any
 
+from benchmarks.harness.needs import YARDSTICK_PYTHON
 from benchmarks.recording import memory, workers
 from benchmarks.recording.measuring import MATCHES, SECONDS, cpu, prepare, yardstick
 from humanness.arena.duel import rules
@@ -20,28 +20,15 @@ from humanness.arena.replay import Replay
 from renderer import jobs
 
 ROUNDS, MOVIEPY_MATCHES = 2, 3
-# MoviePy needs an older Pillow than the project does. `benchmarks.scoring.score` keeps its yardstick here too.
-_OTHER_PYTHON = Path(__file__).parents[2] / "build" / "yardstick" / "bin" / "python"
-_NO_MOVIEPY = """MoviePy is missing, so the comparison with it is left out. It needs an environment of its own:
-    python -m venv build/yardstick
-    build/yardstick/bin/pip install -r requirements-bench.txt"""
 
 
 def run() -> dict[str, Any]:
-    if not (python := _moviepy_python()):
-        print(_NO_MOVIEPY, file=sys.stderr)
     return {
-        "moviepy": against_moviepy(python) if python else None,
+        "moviepy": against_moviepy(YARDSTICK_PYTHON),
         "memory": memory.run(),
         "workers": workers.run(),
         **against_floor(),
     }
-
-
-def _moviepy_python() -> Path | None:
-    if importlib.util.find_spec("moviepy"):
-        return Path(sys.executable)
-    return _OTHER_PYTHON if any(_OTHER_PYTHON.parents[1].glob("lib/*/site-packages/moviepy")) else None
 
 
 def _recorded(count: int) -> Iterator[tuple[float, tuple[Replay, jobs.Video]]]:

@@ -1,6 +1,6 @@
 """Puts many short duels, and a clip of each, through four workers on PostgreSQL, Redis and S3.
 
-`python -m benchmarks.recording.soak [MATCHES]`. It fails if a job does, if nothing ends for two minutes,
+`python -m benchmarks soak [MATCHES]`. It fails if a job does, if nothing ends for two minutes,
 or if an engine, a scratch folder, shared memory or a stray file is left.
 """
 
@@ -66,8 +66,6 @@ def _soak(fleet: Fleet, s3: S3, matches: int) -> dict[str, object]:
 
 
 def main(matches: int) -> int:
-    if hints := [kind.HINT for kind in (Postgres, Redis, S3) if not kind.available()]:
-        sys.exit("\n".join(hints))
     print(f"{matches} duels of {MATCH_SECONDS} s, each with a clip of {CLIP_SECONDS} s", file=sys.stderr)
     with (
         tempfile.TemporaryDirectory(prefix="soak-") as name,

@@ -1,6 +1,6 @@
 """Clips a minute from one `humanness worker` and from two, each pinned to a core, on a site's real queue.
 
-`python -m benchmarks.recording.workers [CLIPS]` runs this part alone. It is timed by the clock, so it needs a quiet
+`python -m benchmarks workers [CLIPS]` runs this part alone. It is timed by the clock, so it needs a quiet
 machine.
 """
 

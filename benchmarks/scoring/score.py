@@ -1,108 +1,115 @@
-"""CPU to score 200,000 simulated votes with `attention`, over that of crowd-kit's Dawid-Skene.
+"""CPU to read and score a file of 200,000 simulated votes, over that of pandas and crowd-kit's Dawid-Skene.
 
-Both start from the same judgements in memory, on one thread, and the quickest of five runs counts. Ours
-includes intervals, ranks, differences and the search for blocs. Reading the file is timed separately, and
-both again at two million votes. crowd-kit goes into an environment of its own, under `build/`.
+Each side has a process of its own, with one thread and its libraries already imported. They take turns on the same
+file, and the median of the rounds counts. Ours is the default method, with and without `attention`, and `ratio` is
+the worse. `quoted_ratio` is the same for a file that has quotation marks round every cell. Ours is timed again at
+two million votes.
 """
 
 import csv
+import json
 import os
 import subprocess
 import sys
 import tempfile
 import time
 import tracemalloc
-from collections.abc import Callable
+from contextlib import ExitStack
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from benchmarks.scoring.crowd import Crowd
-from humanness.scoring.arrays import cross
-from humanness.scoring.votes.judgements import Votes
 from humanness.scoring.votes.method import Method
 from humanness.scoring.votes.results import score
 from humanness.scoring.votes.table import COLUMNS, read_votes
 
-_ROOT = Path(__file__).parents[2]
+SIZE, LARGE, WEIGHTS = 200_000, 2_000_000, ("none", "attention")
 _ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
-_METHOD = Method(judge_weights="attention")
+_OURS = (sys.executable, "-m", "benchmarks.scoring.score")
 
 
-def run() -> dict[str, Any]:
-    python = _yardstick_python()
+def run(rounds: str = "7") -> dict[str, Any]:
+    from benchmarks.harness.needs import YARDSTICK_PYTHON  # not in the process that is timed
+
+    theirs = (str(YARDSTICK_PYTHON), "-I", str(Path(__file__).with_name("yardstick.py")))
+    sides = {**dict.fromkeys(WEIGHTS, _OURS), "dawid_skene": theirs}
     with tempfile.TemporaryDirectory() as folder:
-        votes, small = _measure(Path(folder), 200_000, repeats=5)
-        yardstick = _dawid_skene(python, Path(folder), votes, repeats=5)
-        _, large = _measure(Path(folder), 2_000_000, repeats=2)
+        path = Path(folder) / "votes.csv"
+        plain = _measure(_write(path, SIZE), sides, int(rounds))
+        peak = _peak_megabytes(path)
+        quoted = _measure(_write(path, SIZE, quoted=True), sides, int(rounds))
+        large = _measure(_write(path, LARGE), {"attention": _OURS}, 1)
+        large_peak = _peak_megabytes(path)
     return {
-        "200000": small,
-        "2000000": large,
-        "growth": {name: round(large[name] / small[name], 1) for name in small},
-        "dawid_skene_seconds": round(yardstick, 3),
-        "ratio": round(small["score_seconds"] / yardstick, 3),
+        "200000": {**plain, "peak_megabytes": peak},
+        "200000_quoted": quoted,
+        "2000000": {**large, "peak_megabytes": large_peak},
+        "growth": round(large["attention"]["total"] / plain["attention"]["total"], 1),
+        "quoted_ratio": _ratio(quoted),
+        "ratio": _ratio(plain),
     }
 
 
-def _measure(folder: Path, size: int, repeats: int) -> tuple[Votes, dict[str, float]]:
+def _ratio(times: dict[str, dict[str, float]]) -> float:
+    return round(max(times[name]["total"] for name in WEIGHTS) / times["dawid_skene"]["total"], 3)
+
+
+def _write(path: Path, size: int, quoted: bool = False) -> Path:
     """Twenty bots, twenty votes a clip and twenty clips a judge, with a fifth of the judges careless."""
-    print(f"Scoring {size:,} simulated votes", file=sys.stderr)
+    print(f"Scoring {size:,} simulated votes{', in quotation marks' * quoted}", file=sys.stderr)
     crowd = Crowd(np.random.default_rng(size), list(np.linspace(0.15, 0.7, 20)), size // 20, careless=0.2)
     crowd.watch(crowd.record_round(size // 200), 20)
-    path = folder / "votes.csv"
     with path.open("w", newline="") as file:
-        writer = csv.DictWriter(file, list(COLUMNS))
+        writer = csv.DictWriter(file, list(COLUMNS), quoting=csv.QUOTE_ALL if quoted else csv.QUOTE_MINIMAL)
         writer.writeheader()
         writer.writerows(crowd.rows())
-    votes = read_votes(path)
-    figures = {
-        "read_seconds": _cpu(lambda: read_votes(path), repeats),
-        "score_seconds": _cpu(lambda: score(votes, _METHOD), repeats),
+    return path
+
+
+def _measure(path: Path, sides: dict[str, tuple[str, ...]], rounds: int) -> dict[str, dict[str, float]]:
+    runs: dict[str, list[dict[str, Any]]] = {name: [] for name in sides}
+    pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with ExitStack() as stack:
+        processes = {
+            command: stack.enter_context(
+                subprocess.Popen([*command, path], env=os.environ | _ONE_THREAD, **pipes)
+            )
+            for command in set(sides.values())
+        }
+        for turn in range(rounds):
+            for name in list(sides)[:: -1 if turn % 2 else 1]:
+                process = processes[sides[name]]
+                assert process.stdin and process.stdout
+                print(name, file=process.stdin, flush=True)
+                runs[name].append(json.loads(process.stdout.readline()))
+    if len({tuple(each[0]["seen"]) for each in runs.values()}) != 1:
+        sys.exit("The two sides did not read the same judgements.")
+    return {
+        name: {part: round(median(run[part] for run in each), 3) for part in ("read", "total")}
+        for name, each in runs.items()
     }
+
+
+def _peak_megabytes(path: Path) -> int:
     tracemalloc.start()
-    score(read_votes(path), _METHOD)
-    figures["peak_megabytes"] = round(tracemalloc.get_traced_memory()[1] / 1e6)
+    score(read_votes(path), Method(judge_weights="attention"))
+    peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    return votes, figures
+    return round(peak / 1e6)
 
 
-def _cpu(work: Callable[[], object], repeats: int) -> float:
-    times = []
-    for _ in range(repeats):
-        start = time.process_time()
-        work()
-        times.append(time.process_time() - start)
-    return round(min(times), 3)
+def _ours(path: str, weights: str) -> dict[str, Any]:
+    start = time.process_time()
+    votes = read_votes(path)
+    middle = time.process_time()
+    score(votes, Method(judge_weights=weights))
+    seconds = {"read": middle - start, "total": time.process_time() - start}
+    return {**seconds, "seen": [len(votes.judgements), int(votes.judgements.human.sum())]}
 
 
-def _dawid_skene(python: Path, folder: Path, votes: Votes, repeats: int) -> float:
-    """A task is one player in one clip. Ids are whole numbers, which is crowd-kit's quickest case."""
-    judgements, path = votes.judgements, folder / "judgements.csv"
-    task = cross(judgements.clip, judgements.player).of_row
-    pd.DataFrame({"task": task, "worker": judgements.judge, "label": judgements.human.astype(int)}).to_csv(
-        path, index=False
-    )
-    command = [
-        str(python),
-        "-I",
-        str(Path(__file__).with_name("yardstick.py")),
-        str(path),
-        str(repeats),
-    ]
-    return float(subprocess.check_output(command, env=os.environ | _ONE_THREAD))
-
-
-def _yardstick_python() -> Path:
-    home = _ROOT / "build" / "yardstick"
-    python, done = home / "bin" / "python", home / ".installed"
-    if not done.exists():
-        print(f"Installing crowd-kit into {home}", file=sys.stderr)
-        subprocess.run([sys.executable, "-m", "venv", home], check=True)
-        requirements = _ROOT / "requirements-bench.txt"
-        subprocess.run(
-            [python, "-m", "pip", "install", "-q", "-r", requirements], check=True, stdout=sys.stderr
-        )
-        done.touch()
-    return python
+if __name__ == "__main__":  # our side, which answers as `yardstick.py` does
+    for line in sys.stdin:
+        print(json.dumps(_ours(sys.argv[1], line.strip())), flush=True)

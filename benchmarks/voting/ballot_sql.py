@@ -5,7 +5,6 @@ one way and half the other, in the same process. Both the halves and the order c
 """
 
 import asyncio
-import sys
 import tempfile
 from collections.abc import Sequence
 from contextlib import ExitStack
@@ -52,8 +51,6 @@ def _figures(crowd: Crowd) -> dict[str, Any]:
 
 
 def run(judges: str = "200") -> dict[str, Any]:
-    if not Postgres.available():
-        sys.exit(Postgres.HINT)
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         postgres = stack.enter_context(Postgres(folder))

@@ -169,8 +169,6 @@ async def play(crowds: Sequence[Crowd], judges: int) -> None:
 
 
 def run(judges: int = JUDGES, sizes: dict[str, tuple[int, int, bool]] = SIZES) -> dict[str, Any]:
-    if not Postgres.available():
-        sys.exit(Postgres.HINT)
     began = time.monotonic()
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
