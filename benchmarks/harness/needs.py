@@ -39,8 +39,8 @@ def _sandbox() -> str:
 def _yardstick(name: str, module: str) -> str:
     """It is installed the first time that it is needed."""
     home = YARDSTICK_PYTHON.parents[1]
-    found = [YARDSTICK_PYTHON, "-I", "-c", f"import importlib.util as u; exit(not u.find_spec({module!r}))"]
-    if YARDSTICK_PYTHON.exists() and not subprocess.call(found):
+    probe = f"import importlib.util; exit(not importlib.util.find_spec({module!r}))"
+    if YARDSTICK_PYTHON.exists() and not subprocess.call([YARDSTICK_PYTHON, "-I", "-c", probe]):
         return ""
     if sys.stderr.isatty():
         print(f"Installing {name} into {home}", file=sys.stderr)

@@ -14,6 +14,7 @@ import sys
 import tempfile
 import time
 import tracemalloc
+from collections.abc import Mapping
 from contextlib import ExitStack
 from pathlib import Path
 from statistics import median
@@ -69,7 +70,7 @@ def _write(path: Path, size: int, quoted: bool = False) -> Path:
     return path
 
 
-def _measure(path: Path, sides: dict[str, tuple[str, ...]], rounds: int) -> dict[str, dict[str, float]]:
+def _measure(path: Path, sides: Mapping[str, tuple[str, ...]], rounds: int) -> dict[str, dict[str, float]]:
     runs: dict[str, list[dict[str, Any]]] = {name: [] for name in sides}
     pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with ExitStack() as stack:
