@@ -62,6 +62,7 @@ class Vote:
     )  # by the names in `ballot_store.DETAILS`
     tells: Sequence[Tell] = ()
     proof: str = ""
+    delay: float = 0  # seconds for which its clock had run before the clip began to play
 
 
 def _deal(store: BallotStore, to_start: str = "") -> Hand:
@@ -100,10 +101,11 @@ def _current(store: BallotStore, code: str) -> OpenBallot:
     return store.open[0]
 
 
-def _seconds_to_wait(ballot: OpenBallot) -> float:
+def _seconds_to_wait(ballot: OpenBallot, delay: float = 0) -> float:
     if ballot.started_at is None:
         return ballot.seconds
-    return max(0.0, ballot.seconds - CLOCK_SLACK - (timezone.now() - ballot.started_at).total_seconds())
+    played = (timezone.now() - ballot.started_at).total_seconds() - delay
+    return max(0.0, ballot.seconds - CLOCK_SLACK - played)
 
 
 def start(participant: Participant, code: str) -> float:
@@ -125,7 +127,8 @@ def _check_proof(ballot: OpenBallot, vote: Vote) -> bool | None:
 def cast(participant: Participant, code: str, vote: Vote, to_start: str = "") -> Hand:
     """Store the vote and deal on. The first vote on a ballot stands, and a repeat is no error.
 
-    If `to_start` is the code of the ballot that comes next, its clock starts, which saves the page a call.
+    If `to_start` is the code of the ballot that comes next, its clock starts, which saves the page a call. Any time
+    that its video then takes to begin comes back as that vote's `delay`, and does not count as watching.
     """
     with ballots_of(participant) as store:
         if not (was_repeat := code in store.cast):
@@ -136,7 +139,7 @@ def cast(participant: Participant, code: str, vote: Vote, to_start: str = "") ->
                 if tell.position > ballot.players or (tell.moment or 0) > ballot.seconds + 1:
                     raise ValueError("That player or moment is not in this clip.")
                 tell.ballot_id = ballot.pk
-            if wait := _seconds_to_wait(ballot):
+            if wait := _seconds_to_wait(ballot, vote.delay):
                 raise TooEarly(wait)
             store.fill(ballot, vote.verdict, _check_proof(ballot, vote), vote.details)
             Tell.objects.bulk_create(vote.tells)

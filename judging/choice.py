@@ -41,6 +41,13 @@ _OLDER = """
         SELECT a.clip_id FROM studies_entrant e JOIN clips_appearance a ON a.entrant_id = e.id
         WHERE e.study_id = %s AND e.catching_up
     )"""
+# PostgreSQL would turn that join into a scan of every study's appearances. OFFSET keeps it to one look-up an entrant.
+_OLDER_ON_POSTGRESQL = """
+    AND c.id NOT IN (
+        SELECT a.clip_id FROM studies_entrant e,
+        LATERAL (SELECT clip_id FROM clips_appearance WHERE entrant_id = e.id OFFSET 0) a
+        WHERE e.study_id = %s AND e.catching_up
+    )"""
 _ALLOCATION = """
     SELECT s.allocation, e.id FROM judging_standings s
     LEFT JOIN studies_entrant e ON e.study_id = s.study_id AND e.catching_up AND e.kind <> 'human'
@@ -85,7 +92,8 @@ class _Shelf:
         self, kind: str, pool: str, beside: str, condition: str, *values: object
     ) -> list[tuple[Any, ...]]:
         if self._older:
-            condition, values = condition + _OLDER, (*values, self._participant.study_id)
+            condition += _OLDER_ON_POSTGRESQL if self._sql.is_postgresql else _OLDER
+            values = (*values, self._participant.study_id)
         return self._sql.rows(
             f"""{_LEAST_LOADED} (%s{", %s" * len(self._seen)}) {condition}
             ORDER BY c.load, c.lot LIMIT {_EQUALS if self._sql.locks_rows else 1}""",

@@ -19,6 +19,7 @@ _ALWAYS: dict[str, forms.Field] = {
     "verdict": forms.CharField(max_length=8),
     "proof": forms.CharField(max_length=64, required=False),
     "watched": _SECONDS,
+    "delay": _SECONDS,
     **dict.fromkeys(("replays", "stalls", "hidden"), _COUNT),
 }
 _ASKED: dict[str, dict[str, forms.Field]] = {
@@ -50,4 +51,4 @@ def read_vote(posted: Mapping[str, Any], ask: Collection[str]) -> Vote:
         if reason or words or moment is not None:
             tells.append(Tell(position=n, reason=reason, words=words, moment=moment))
     details = {name: given.get(name) for name in ("confidence", *WATCHING)}
-    return Vote(given["verdict"], details, tells, given["proof"])
+    return Vote(given["verdict"], details, tells, given["proof"], given["delay"] or 0)

@@ -22,8 +22,9 @@ class Sql:
         self._cursor = self._database.cursor()
         # SQLite lets one transaction write at a time, and so has no locks on rows.
         self.locks_rows = self._database.features.has_select_for_update
+        self.is_postgresql = self._database.vendor == "postgresql"
         # Django's log cannot give the text of a prepared statement.
-        if self._database.vendor == "postgresql" and not self._database.queries_logged:
+        if self.is_postgresql and not self._database.queries_logged:
             self._cursor.cursor = _preparing_cursor(self._database.connection)
 
     def run(self, statement: str, *values: object) -> None:

@@ -13,7 +13,7 @@ from statistics import mean
 from typing import Any
 
 from benchmarks.harness.services import Postgres
-from benchmarks.voting.crowd import Browser
+from benchmarks.voting.crowd import Browser, Judge
 from benchmarks.voting.seed import CLIPS_EACH
 from benchmarks.voting.votes import SIZES, Crowd
 
@@ -27,7 +27,7 @@ async def _round(crowd: Crowd, number: int) -> None:
         await switch.ask(f"/votes-by/{way}")
         switch.close()
         half = slice((turn + number // 2) % 2, None, 2)
-        await crowd.measure(way if number in MEASURED else "other", lambda judge: judge.vote(True), half)
+        await crowd.measure(way if number in MEASURED else "other", Judge.vote, half)
 
 
 async def play(crowds: Sequence[Crowd], judges: int) -> None:

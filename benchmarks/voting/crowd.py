@@ -83,18 +83,17 @@ class Judge(Browser):
         assert state
         self._ballots = json.loads(state[1])["ballots"]
 
-    async def vote(self, next_is_loaded: bool) -> None:
-        """Watch the clip on screen, and judge it. The page starts the next with the vote if its video is there."""
+    async def vote(self, delay: float = 0) -> None:
+        """Watch the clip on screen, whose video took `delay` seconds to begin, and judge it."""
         current, *coming = self._ballots
         path = f"{self.base}judge/{current['code']}"
         if self._ready_at is None:
             self._ready_at = json.loads(await self.ask(f"{path}/start", {}))["wait"] + time.monotonic()
-        await asyncio.sleep(self._ready_at - time.monotonic())
+        await asyncio.sleep(self._ready_at + delay - time.monotonic())
         verdict = self._dice.choice(VERDICTS)
         fields = {"verdict": verdict, "watched": current["seconds"], "replays": 0, "stalls": 0, "hidden": 0}
-        fields["proof"] = prove(current, lambda _: VIDEO)
-        if coming and next_is_loaded:
-            fields["next"] = coming[0]["code"]
+        fields |= {"proof": prove(current, lambda _: VIDEO), "delay": delay}
+        fields["next"] = coming[0]["code"] if coming else ""
         self._ballots = json.loads(await self.ask(f"{path}/vote", fields)).get("ballots", [])
         self.votes[current["code"]] = verdict
         wait = self._ballots[0].get("wait") if self._ballots else None

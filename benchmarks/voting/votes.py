@@ -28,9 +28,10 @@ from benchmarks.voting.seed import CLIPS_EACH, SLUG
 JUDGES, READERS = 500, 100
 # Votes and clips stored, and whether a ballot shows two clips.
 SIZES = {"small": (10_000, 100, False), "large": (1_000_000, 10_000, False), "paired": (10_000, 200, True)}
-# A judge's first clip is started by a call of its own, and the others by the vote before them, unless their video
-# is late. The last two votes deal no ballot, so they are left out of the costs.
+# A judge's first clip is started by a call of its own, and the others by the vote before them.
+# The last two votes deal no ballot, so they are left out of the costs.
 USUAL_ROUNDS, LATE_ROUNDS = 6, 2
+LATE_SECONDS = 0.5  # before a video that had not been downloaded begins
 _ENVIRONMENT = {
     "DJANGO_SETTINGS_MODULE": "benchmarks.voting.settings",
     "PYTHONPATH": str(Path(__file__).parents[2]),
@@ -95,8 +96,8 @@ class Crowd:
 
     async def round(self, number: int) -> None:
         await self.measure("bare", lambda judge: judge.ask("/bare", {}))
-        what = "vote" if number < USUAL_ROUNDS else "late_vote"
-        await self.measure(what, lambda judge: judge.vote(next_is_loaded=number + 1 < USUAL_ROUNDS))
+        what, delay = ("vote", 0.0) if number < USUAL_ROUNDS else ("late_vote", LATE_SECONDS)
+        await self.measure(what, lambda judge: judge.vote(delay))
 
     async def finish(self) -> None:
         """The last votes are cast while another process computes the standings."""
@@ -104,7 +105,7 @@ class Crowd:
             assert chores.stdout
             chores.stdout.readline()
             for _ in range(CLIPS_EACH - USUAL_ROUNDS - LATE_ROUNDS):
-                await self.measure("during_refresh", lambda judge: judge.vote(next_is_loaded=True))
+                await self.measure("during_refresh", Judge.vote)
             self._chores = json.loads(chores.stdout.read())
         await self.read("debrief", "debrief/")
 
@@ -141,6 +142,7 @@ class Crowd:
         return {
             "ratio": round(self.cost("vote") / self.cost("bare"), 2),
             "late_ratio": round(self.cost("late_vote") / self.cost("bare"), 2),
+            "first_ratio": round(self.round_costs("vote")[0] / self.cost("bare"), 2),
             "web_ms": {what: round(mean(self._web[what]), 2) for what in costs},
             "postgresql_ms": {what: round(mean(self._server[what]), 2) for what in costs if self._database},
             "slowest_answer_s": {what: round(self._slowest[what], 1) for what in ("vote", "during_refresh")},
@@ -197,6 +199,7 @@ def run(judges: int = JUDGES, sizes: dict[str, tuple[int, int, bool]] = SIZES) -
     return {
         "ratio": max(each["ratio"] for each in figures.values()),
         "late_ratio": max(each["late_ratio"] for each in figures.values()),
+        "first_ratio": max(each["first_ratio"] for each in figures.values()),
         "growth": growth("vote", Crowd.cost),
         "paired": growth("vote", Crowd.cost, "paired"),
         "leaderboard_growth": growth("leaderboard", Crowd.page_cost),

@@ -120,7 +120,8 @@ async function showWhoWasWho({ players, score }) {
 async function startClock(mine) {
   if (mine.started) return;
   mine.started = true;
-  // It has a wait already if the last vote started its clock.
+  // It has a wait already if the last vote started its clock. The time since then was not spent watching.
+  if (mine.wait !== undefined) mine.delay = (performance.now() - mine.openedAt) / 1000;
   const answer = mine.wait === undefined ? await post(`${mine.code}/start`) : mine;
   if (mine !== ballot) return;
   if (answer.wait === undefined && mine.sending) return; // the vote's answer will say what is next
@@ -148,7 +149,7 @@ async function show(state, afresh = false) {
 }
 
 function open(current) {
-  const mine = (ballot = { ...current });
+  const mine = (ballot = { ...current, openedAt: performance.now(), delay: 0 });
   const kept = carried?.code === mine.code ? carried : draft.read(mine.code);
   const note = (change) => {
     Object.assign(mine, change);
@@ -194,7 +195,7 @@ function remember() {
 // The server's answer to the vote. `mine.offline` then says whether an earlier attempt may have got through.
 async function vote(mine, startNext) {
   const fields = new FormData(form);
-  const more = { verdict: mine.verdict, next: startNext ? player.ready : "", ...player.watching };
+  const more = { verdict: mine.verdict, next: startNext ? player.coming : "", delay: mine.delay, ...player.watching };
   for (const [name, value] of Object.entries(more)) fields.set(name, value);
   const retrying = () => {
     mine.offline = true;
@@ -212,7 +213,8 @@ async function vote(mine, startNext) {
     }
     if (!answer.wait) return answer;
     // The server's clock has not run out. Starting it again puts it right if it was set back.
-    await pause((await post(`${mine.code}/start`, undefined, retrying)).wait ?? 0);
+    const { wait = 0 } = await post(`${mine.code}/start`, undefined, retrying);
+    await pause(Math.min(answer.wait, wait + mine.delay));
   }
 }
 

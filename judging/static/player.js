@@ -142,9 +142,9 @@ export class Player {
     return this.#download.run();
   }
 
-  // The code of the next ballot, if its clip would play at once.
-  get ready() {
-    return this.#next?.blobs && !document.hidden ? this.#next.code : "";
+  // The code of the next ballot, if its clip would play as soon as it has loaded.
+  get coming() {
+    return this.#next && !document.hidden ? this.#next.code : "";
   }
 
   get watching() {

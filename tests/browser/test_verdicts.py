@@ -180,6 +180,25 @@ def test_a_verdict_survives_a_clock_that_is_set_back(site, page):
     assert stored(site) == given
 
 
+def test_a_video_that_comes_late_needs_no_start_and_its_delay_is_reported(site, page):
+    page.wait_for_load_state("networkidle")  # the second clip has been downloaded, and the third will not be
+    held, posts = [], []
+    page.route("**/videos/**", lambda route: held.append(route))
+    page.on("request", lambda request: request.method == "POST" and posts.append(request))
+    for number in (2, 3):
+        button(page, "Neither").click()
+        page.keyboard.press("Enter")
+        on_clip(page, number)
+    page.wait_for_timeout(1000)
+    page.unroute("**/videos/**")
+    expect(button(page, "Neither")).to_be_enabled()
+    button(page, "Neither").click()
+    page.keyboard.press("Enter")
+    wait_for(lambda: page.wait_for_timeout(50) or len(stored(site)) == 3, "the third verdict")
+    assert [request.url.rsplit("/", 1)[1] for request in posts] == ["vote"] * 3
+    assert float(posts[-1].post_data_json["delay"]) >= 1
+
+
 @pytest.mark.parametrize("reloads", [False, True])
 def test_a_verdict_that_comes_after_the_close_is_not_dropped_in_silence(site, page, reloads):
     answer(page)

@@ -61,6 +61,21 @@ def test_a_vote_can_start_the_next_clock_which_runs_in_full():
     ]
 
 
+def test_the_time_that_a_video_took_to_begin_does_not_count_as_watching():
+    judge = Judge(with_clips(3))
+    code = judge.watch(seconds=23)
+    refused = judge.call(f"{code}/vote", verdict="both", delay=8)
+    assert (refused.status_code, round(refused.json()["wait"])) == (409, 5)
+    assert judge.call(f"{code}/vote", verdict="both", delay=3).json()["saved"] == "now"
+
+
+@pytest.mark.parametrize("delay", ["-20", "nan", "inf"])
+def test_no_delay_shortens_the_clock(delay):
+    judge = Judge(with_clips(3))
+    refused = judge.call(f"{judge.watch(seconds=1)}/vote", verdict="both", delay=delay)
+    assert (refused.status_code, refused.json()["error"].split(":")[0]) == (400, "delay")
+
+
 def test_a_repeated_vote_leaves_the_next_clock_running():
     judge = Judge(with_clips(4))
     first, coming = judge.hand()

@@ -1,9 +1,11 @@
 """While an entrant is catching up, 30% of every judge's ballots show only older ones."""
 
+import re
 from collections import Counter
 from datetime import timedelta
 
 import pytest
+from django.db import connection
 from django.utils import timezone
 
 from clips.models import Appearance, Clip, Job
@@ -160,3 +162,16 @@ def test_it_costs_no_statement():
         coming = judge.hand()[1]
         vote = f"{judge.watch()}/vote"
         assert len(statements(lambda: judge.call(vote, verdict="both", next=coming))) == 8  # noqa: B023
+
+
+def test_an_older_clip_is_chosen_without_reading_other_entrants_appearances():
+    judge = making.Judge(late_build())
+    older = next(sql for sql in statements(judge.hand) if "catching_up" in sql)
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":  # as its planner leans when many entrants are catching up
+            cursor.execute("SET LOCAL enable_nestloop = off; SET LOCAL enable_seqscan = off")
+            explain, look_up = "EXPLAIN", r"clips_appearance\S* [^)]*\)\s+Index Cond: \(entrant_id = "
+        else:
+            explain, look_up = "EXPLAIN QUERY PLAN", "SEARCH a USING INDEX clips_appearance_entrant_id"
+        cursor.execute(f"{explain} {older}")
+        assert re.search(look_up, "\n".join(row[-1] for row in cursor.fetchall()))
