@@ -3,6 +3,7 @@ from typing import Any, NoReturn
 
 from django.db import models
 from django.urls import reverse
+from django.utils import timezone
 
 from accounts.codes import new_code
 from clips.models import Clip
@@ -126,6 +127,22 @@ class Standings(models.Model):
 
     class Meta:
         verbose_name_plural = "standings"
+
+
+class Summary(models.Model):
+    """The counts and warnings of a study's overview. See `humanness_site.workflows.summaries`."""
+
+    study = models.OneToOneField(Study, models.CASCADE, related_name="summary")
+    figures = models.JSONField(default=dict)
+    edits = models.PositiveIntegerField(default=0)  # how often organisers have changed the study
+    basis = models.CharField(
+        max_length=200, blank=True
+    )  # the state, settings and edits that the figures are of
+    counted_at = models.DateTimeField(null=True)
+    rest_until = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        verbose_name_plural = "summaries"
 
 
 class _Unchanging(models.QuerySet["Leaderboard"]):

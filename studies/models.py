@@ -265,7 +265,10 @@ class Entrant(models.Model):
             models.UniqueConstraint(fields=["study", "name"], name="entrant_name"),
             models.UniqueConstraint(fields=["study", "build"], name="entrant_build"),
         ]
-        indexes = [models.Index(fields=["study"], condition=models.Q(catching_up=True), name="catching_up")]
+        indexes = [
+            models.Index(fields=["study"], condition=models.Q(catching_up=True), name="catching_up"),
+            models.Index(fields=["study"], condition=~models.Q(kind="human"), name="bots_of_study"),
+        ]
 
     def get_absolute_url(self) -> str:
         return reverse("bot", args=[self.code])

@@ -14,6 +14,7 @@ from unittest.mock import patch
 from humanness_site.cli.startup import site
 
 SLUG = "crowd"
+ORGANISER, PASSWORD = "organiser", "for a site that is thrown away"
 CLIP_SECONDS, CLIPS_EACH = 1, 10
 VIDEO = b"Stands for every clip's bytes. No file is stored."
 STUDY = f"""format = 1
@@ -107,13 +108,15 @@ def _fill(study: int, bots: int, votes: int, clips: int, pools: list[str]) -> No
 def seed(votes: int, clips: int, paired: int) -> None:
     from django.db import connection, transaction
 
+    from accounts.models import User
     from benchmarks.voting.yardstick import Row
     from humanness.scoring.questionnaires.instruments import load_instrument
     from humanness_site.workflows.lifecycle import create_study, open_study
     from studies.files import parse_study
 
     text = f"{STUDY}clips.paired = {'true' if paired else 'false'}"
-    study = open_study(create_study(parse_study(text.encode(), "crowd.toml", load_instrument)))
+    owner = User.objects.create_user(ORGANISER, password=PASSWORD)
+    study = open_study(create_study(parse_study(text.encode(), "crowd.toml", load_instrument), owner))
     with connection.schema_editor() as editor:
         editor.create_model(Row)
     Row(number=1).save()

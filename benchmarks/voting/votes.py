@@ -12,8 +12,8 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
-from collections.abc import Awaitable, Callable, Sequence
-from contextlib import ExitStack, suppress
+from collections.abc import Awaitable, Callable, Collection, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from statistics import mean, median
 from typing import Any
@@ -72,6 +72,14 @@ class Crowd:
     def seed(self) -> subprocess.Popen[bytes]:
         return self._helper(*self._size)
 
+    @contextmanager
+    def metered(self, what: str, times: int) -> Iterator[None]:
+        """One round, in which `what` is done so many times."""
+        web, server = _cpu(self.site.process), _cpu(self._database)
+        yield
+        self._web[what].append(1000 * (_cpu(self.site.process) - web) / times)
+        self._server[what].append(1000 * (_cpu(self._database) - server) / times)
+
     async def measure(
         self, what: str, act: Callable[[Judge], Awaitable[object]], which: slice = slice(None)
     ) -> None:
@@ -80,10 +88,8 @@ class Crowd:
         for judge in judges:
             await judge.connect()
         await judges[-1].ask("/healthz")  # so the server has accepted them all
-        web, server = _cpu(self.site.process), _cpu(self._database)
-        await asyncio.gather(*map(act, judges))
-        self._web[what].append(1000 * (_cpu(self.site.process) - web) / len(judges))
-        self._server[what].append(1000 * (_cpu(self._database) - server) / len(judges))
+        with self.metered(what, len(judges)):
+            await asyncio.gather(*map(act, judges))
         for judge in judges:
             judge.close()
             self._slowest[what] = max(self._slowest[what], *judge.waits)
@@ -151,6 +157,18 @@ class Crowd:
         }
 
 
+def start_all(stack: ExitStack, crowds: Collection[Crowd]) -> None:
+    """Fill their sites, and serve them until the stack is closed."""
+    seeding = [stack.enter_context(crowd.seed()) for crowd in crowds]
+    if any(process.wait() for process in seeding):
+        raise RuntimeError("a site could not be filled")
+    for crowd in crowds:
+        stack.callback(crowd.site.stop)
+        crowd.site.launch("serve", 0, "--no-worker")
+    for crowd in crowds:
+        crowd.site.wait_until_ready()
+
+
 async def play(crowds: Sequence[Crowd], judges: int) -> None:
     def in_turn(number: int) -> Sequence[Crowd]:
         return crowds[::-1] if number % 2 else crowds
@@ -180,14 +198,7 @@ def run(judges: int = JUDGES, sizes: dict[str, tuple[int, int, bool]] = SIZES) -
             for database, server in databases.items()
             for size, stored in sizes.items()
         }
-        seeding = [stack.enter_context(crowd.seed()) for crowd in crowds.values()]
-        if any(process.wait() for process in seeding):
-            raise RuntimeError("a site could not be filled")
-        for crowd in crowds.values():
-            stack.callback(crowd.site.stop)
-            crowd.site.launch("serve", 0, "--no-worker")
-        for crowd in crowds.values():
-            crowd.site.wait_until_ready()
+        start_all(stack, crowds.values())
         asyncio.run(play(list(crowds.values()), judges))
         stored = sum(crowd.check() for crowd in crowds.values())
         figures = {"_".join(key): crowd.figures() for key, crowd in crowds.items()}

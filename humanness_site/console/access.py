@@ -15,6 +15,7 @@ from django.shortcuts import get_object_or_404, redirect
 
 from humanness.arena.errors import SetupError
 from humanness.scoring.errors import InputError
+from humanness_site.workflows.summaries import note_edit
 from studies.models import Member, Study
 
 StudyView = Callable[Concatenate[HttpRequest, Study, ...], HttpResponse]
@@ -31,7 +32,10 @@ def _for_roles(view: StudyView, *roles: str) -> Any:
             raise Http404  # to an outsider, a private study does not exist
         if role not in roles:
             raise PermissionDenied
-        return view(request, study, **arguments)
+        response = view(request, study, **arguments)
+        if request.method == "POST" and role == Member.Role.ORGANISER:
+            note_edit(study)
+        return response
 
     return guarded
 

@@ -1,30 +1,31 @@
 """A study at a glance, and the buttons that move it on."""
 
+from datetime import timedelta
 from typing import Any
 
-from django.db.models import Count, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils import timezone
 
 from accounts.addresses import site_address
 from accounts.codes import new_code
 from bots.builtin import BUILTIN
 from clips.leases import enqueue
-from clips.models import Job, Match, Measurement
-from clips.scheduling import matches_by_pair, pairs_of, recording, schedule
+from clips.models import Job
+from clips.scheduling import pairs_of, schedule
 from humanness.scoring.errors import InputError
 from humanness.scoring.report.result_tables import counted
 from humanness_site.console.access import Action, act, members, posted_number, posted_text
-from humanness_site.workflows import design, lifecycle
-from humanness_site.workflows.reporting import held_back, votes_by_kind
+from humanness_site.workflows import lifecycle
+from humanness_site.workflows.summaries import failed_jobs, summary_of
 from humanness_site.workflows.withdrawal import withdraw
-from judging import publishing, records
-from judging.picks import counted_picks
-from live.models import Trial
-from live.plans import invite_pair, study_trials
+from judging import publishing
+from live.plans import invite_pair
 from studies.models import Entrant, Member, Study
 from studies.roster import enter_builtin
+
+FRESH_FOR = timedelta(minutes=1)  # after this, the page says how old its counts are
 
 
 def _must_be_running(study: Study) -> None:
@@ -71,18 +72,8 @@ def _schedule(request: HttpRequest, study: Study) -> str:
     return f"Queued {counted(added, 'more match', 'more matches')}."
 
 
-def _failed_jobs(study: Study) -> list[QuerySet[Any]]:
-    """Those that could be tried again."""
-    jobs: list[QuerySet[Any]] = [
-        study.matches.filter(origin=Match.Origin.SCHEDULED),
-        study.clips.exclude(match__replay=""),
-        Measurement.objects.filter(match__study=study).exclude(match__replay=""),
-    ]
-    return [each.filter(state=Job.State.FAILED) for each in jobs]
-
-
 def _retry(request: HttpRequest, study: Study) -> str:
-    failed = [job for jobs in _failed_jobs(study) for job in jobs]
+    failed = [job for jobs in failed_jobs(study) for job in jobs]
     for job in failed:
         job.state, job.attempts = Job.State.QUEUED, 0
         job.save(update_fields=["state", "attempts"])
@@ -143,17 +134,13 @@ ACTIONS: dict[str, Action] = {
 
 
 def _activity(study: Study) -> dict[str, Any]:
-    trials = (study_trials(study) | study_trials(study, picks=True)).filter(state=Trial.State.PLAYED)
-    failures = [row for jobs in _failed_jobs(study) for row in jobs.values_list("error")[:20]]
+    summary = summary_of(study)
+    is_old = summary.counted_at and timezone.now() - summary.counted_at > FRESH_FOR
     return {
+        **summary.figures,
         "study": study,
-        "recording": recording(study),
-        "participants": records.counted_participants(study).count(),
-        "votes": (by_kind := votes_by_kind(study)),
-        "vote_count": sum(by_kind.values()),
-        "live": trials.aggregate(all=Count("pk"), with_people=Count("pk", filter=Q(partner__isnull=False))),
-        "picks": counted_picks(study).count(),
-        "failures": sorted({error for (error,) in failures}),
+        "vote_count": sum(count for _, count in summary.figures["votes"]),
+        "old_count": summary.counted_at if is_old else None,
     }
 
 
@@ -163,23 +150,21 @@ def overview(request: HttpRequest, study: Study) -> HttpResponse:
         return redirect("builds", study.slug)
     if request.method == "POST":
         return act(request, study, ACTIONS)
+    activity = _activity(study)
     if "activity" in request.GET:
-        return render(request, "console/activity.html", _activity(study))
+        return render(request, "console/activity.html", activity)
     entrants = study.entrants.exclude(kind=Entrant.Kind.HUMAN).select_related("author", "build_check")
-    address = site_address(request)
+    address, matches = site_address(request), dict(activity["matches"])
     context = {
         "tab": "overview",
-        "warnings": [] if study.is_closed else list(design.warnings(study)),
-        "entrants": entrants.annotate(matches=Count("seats__match", distinct=True)).order_by("pk"),
+        "entrants": [(each, matches.get(each.pk)) for each in sorted(entrants, key=lambda each: each.pk)],
         "spare_bots": sorted(set(BUILTIN.get(study.protocol.game, ())) - {each.name for each in entrants}),
-        "next_per_pair": max(
-            min(matches_by_pair(study).values(), default=0) + 1, study.protocol.matches.per_pair
-        ),
+        "next_per_pair": max(activity["fewest_per_pair"] + 1, study.protocol.matches.per_pair),
         "address": address,
         "join_url": f"{address}{reverse('join', args=[study.slug])}?code={study.invitation}",
         "invitations": study.invitations.order_by("-pk")[:40],
-        "held_back": held_back(study),
+        "held_back": activity["vote_count"] % study.protocol.standings.batch,
         "members": study.members.select_related("user").order_by("role", "user__username"),
         "boards": study.leaderboards.defer("document"),
     }
-    return render(request, "console/overview.html", _activity(study) | context)
+    return render(request, "console/overview.html", activity | context)

@@ -7,6 +7,7 @@ from clips.imports import discard_uploads
 from clips.leases import sweep
 from clips.models import BuildCheck, Clip, Match, Measurement, VideoImport
 from clips.recording import store_held_replays
+from humanness_site.workflows.summaries import refresh_summaries
 from humanness_site.workflows.top_up import top_up
 from humanness_site.workflows.withdrawal import note_missing
 from judging.ballots import expire_holds
@@ -31,6 +32,6 @@ def refresh_standings() -> None:
 # Each round has a thread, so that neither slow standings nor a storage that hangs holds up leases and holds.
 ROUNDS = (
     (sweep_jobs, void_abandoned, expire_holds, forget_attempts, erase_expired_ids, erase_expired_networks),
-    (refresh_standings,),
+    (refresh_summaries, refresh_standings),
     (store_held_replays, discard_uploads, finish_deleting, note_missing, fill_digests),
 )
