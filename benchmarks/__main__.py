@@ -22,6 +22,7 @@ NEEDS = {
     "kitchen_view": ("ViZDoom",),
     "live": ("ViZDoom", "Chromium"),
     "memory": ("ViZDoom",),
+    "overview": ("ViZDoom", "PostgreSQL"),
     "quality": ("ViZDoom",),
     "render": ("ViZDoom", "taskset", "MoviePy"),
     "round_robin": ("ViZDoom",),

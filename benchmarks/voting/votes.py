@@ -188,7 +188,7 @@ async def play(crowds: Sequence[Crowd], judges: int) -> None:
                 await crowd.read(what, page, READERS // 4)
 
 
-def run(judges: int = JUDGES, sizes: dict[str, tuple[int, int, bool]] = SIZES) -> dict[str, Any]:
+def run(judges: int | str = JUDGES, sizes: dict[str, tuple[int, int, bool]] = SIZES) -> dict[str, Any]:
     began = time.monotonic()
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
@@ -199,7 +199,7 @@ def run(judges: int = JUDGES, sizes: dict[str, tuple[int, int, bool]] = SIZES) -
             for size, stored in sizes.items()
         }
         start_all(stack, crowds.values())
-        asyncio.run(play(list(crowds.values()), judges))
+        asyncio.run(play(list(crowds.values()), int(judges)))
         stored = sum(crowd.check() for crowd in crowds.values())
         figures = {"_".join(key): crowd.figures() for key, crowd in crowds.items()}
 
@@ -215,7 +215,7 @@ def run(judges: int = JUDGES, sizes: dict[str, tuple[int, int, bool]] = SIZES) -
         "paired": growth("vote", Crowd.cost, "paired"),
         "leaderboard_growth": growth("leaderboard", Crowd.page_cost),
         "standings_growth": growth("standings", Crowd.page_cost),
-        "judges": judges,
+        "judges": int(judges),
         "votes_stored": stored,
         "seconds": round(time.monotonic() - began),
         **figures,
