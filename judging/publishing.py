@@ -21,9 +21,11 @@ from humanness.scoring.votes.document import SCORES, EntrantRow, Estimate, Picks
 from judging import results as computing
 from judging.electorate import electorate, in_words
 from judging.formats import places
+from judging.groups.findings import find_groups
 from judging.groups.public import AWAITING, for_the_public, without_blocs
 from judging.models import Leaderboard
 from judging.presentation import lay_out
+from judging.standings import refresh
 from studies.models import Study
 
 MAX_NOTE = 2000
@@ -54,6 +56,10 @@ def publish(study: Study, note: str = "") -> Leaderboard:
         raise InputError(f"The study {study.slug} has not opened, so it has no results to publish.")
     if len(note) > MAX_NOTE:
         raise InputError(f"The note has {len(note):,} characters, and the limit is {MAX_NOTE:,}.")
+    if study.decisions.filter(excludes=False, undone_at=None).exists():
+        # A group that was kept clears its bot only while no other waits, and the last search may be out of date.
+        refresh(study)
+        find_groups(study)
     document = for_the_public(computing.compute(study, blind=not study.is_closed), study)
     document["electorate"] = electorate(study)
     with transaction.atomic():
@@ -72,7 +78,7 @@ def publish(study: Study, note: str = "") -> Leaderboard:
 
 
 def shown(board: Leaderboard) -> Results:
-    """For every form but the JSON, which is frozen. A document of release 0.1.0 may hold the flag `bloc`."""
+    """For the page and the badges. A document of release 0.1.0 may hold the flag `bloc`."""
     return without_blocs(board.results)
 
 
@@ -172,7 +178,7 @@ def as_folder(board: Leaderboard) -> dict[str, str]:
     return {
         "index.html": page(board, standalone=True),
         "leaderboard.json": board.document,
-        "leaderboard.csv": as_csv(results),
+        "leaderboard.csv": as_csv(board.results),
         **{name: (static / name).read_text(encoding="utf-8") for name in ("site.css", "icon.svg")},
         **{
             f"badges/{name}.svg": badge(entrant, results.get("picks"))

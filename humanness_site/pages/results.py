@@ -70,7 +70,7 @@ def leaderboard_file(request: HttpRequest, slug: str, name: str, number: int | N
     if name == "leaderboard.json":
         response = HttpResponse(board.document, "application/json")
     elif name == "leaderboard.csv":
-        response = download(publishing.as_csv(results), f"{stem}.csv")
+        response = download(publishing.as_csv(board.results), f"{stem}.csv")
     elif name in badges:
         response = HttpResponse(
             publishing.badge(badges[name], results.get("picks")), "image/svg+xml; charset=utf-8"

@@ -79,7 +79,7 @@ async def _send(request: Request, name: str, seconds_left: int) -> Response:
     headers = {
         "ETag": f'"{Path(name).stem}"',
         "Last-Modified": _NO_DATE,
-        "Cache-Control": f"public, max-age={min(CACHE_SECONDS, seconds_left)}",
+        "Cache-Control": f"public, no-transform, max-age={min(CACHE_SECONDS, seconds_left)}",
         "X-Content-Type-Options": "nosniff",
     }
     on_disk = isinstance(storage, FileSystemStorage)

@@ -6,10 +6,10 @@ from django.utils import timezone
 
 from accounts.codes import digest
 from humanness.scoring.errors import InputError
-from judging.clip_load import lock
+from judging.clip_load import clips_of, lock
 from judging.exclusions import exclude_judges, restore_judges
 from judging.groups.findings import Found
-from judging.models import Decision, Findings
+from judging.models import Ballot, Decision, Findings
 from judging.records import counted_participants
 from judging.standings import mark_stale
 from studies.models import Study
@@ -58,7 +58,10 @@ def undo(study: Study, number: int, reason: str) -> Decision:
         return decision
     decision.undone_at, decision.why_undone = timezone.now(), reason
     decision.save()
-    lock(study.participants.filter(decisions=decision))
+    members = lock(study.participants.filter(decisions=decision))
+    lock(
+        clips_of(Ballot.objects.filter(participant__in=members))
+    )  # before the standings, as everyone else does
     held = study.participants.filter(exclusion=decision.exclusion)
     for other in study.decisions.filter(excludes=True, undone_at=None):
         exclude_judges(study, held.filter(decisions=other), other.exclusion)

@@ -10,6 +10,7 @@ from typing import Literal
 from humanness.scoring.report.result_tables import counted
 from humanness.scoring.report.text_table import percent
 from humanness.scoring.votes.document import PARTS, EntrantRow, PassTest, Results, Share
+from humanness.scoring.votes.notes import is_unwatched
 from humanness.scoring.votes.settling import Lead, lead_of, times_needed
 from humanness.scoring.votes.shares import ENOUGH
 
@@ -284,6 +285,9 @@ def _own_obstacle(results: Results, bot: EntrantRow) -> tuple[str, str, str] | N
         lacking = " and ".join(SOURCES[part] for part in weighted if not bot[part])
         why = f"It has no overall score, which needs {lacking}."
         return "No overall score", why, f"Gather {lacking} for it."
+    if any(is_unwatched(share) for part in weighted if (share := bot[part])):
+        why = "Hardly any of its judges seem to have been watching, to go by their votes on other players."
+        return "Careless judges", why, "It needs votes from other, attentive judges."
     if own["provisional"]:
         thin = [(SOURCES[part], share) for part in weighted if (share := bot[part]) and share["provisional"]]
         why = " ".join(
@@ -311,6 +315,9 @@ def _peoples_obstacle(results: Results) -> tuple[str, str, str] | None:
             "Real people have no overall score to compare it with.",
             f"Have at least {ENOUGH} people play, and gather {lacking} for them.",
         )
+    if any(is_unwatched(share) for part in PARTS if weights[part] and (share := baseline[part])):
+        why = "Hardly any of people's judges seem to have been watching, to go by their other votes."
+        return "Careless judges", why, "People's clips need votes from other, attentive judges."
     if people["provisional"]:
         return (
             "Too little on people",

@@ -1,7 +1,7 @@
 """The plain sentences in Results that say why something is null, or holds less than it seems to."""
 
 from humanness.scoring.errors import listing
-from humanness.scoring.votes.document import PARTS, EntrantRow, Results, Score, having
+from humanness.scoring.votes.document import PARTS, EntrantRow, MethodUsed, Results, Share, having
 from humanness.scoring.votes.shares import ENOUGH
 
 MAX_COMPARED = 30  # Pairs grow with the square of the bots, so only this many are compared with each other.
@@ -14,9 +14,7 @@ def notes_on(results: Results, can_judge: bool) -> list[str]:
     if not results["crowd"]["votes"]:
         return [NO_VOTES]
     bots = [entrant for entrant in results["entrants"] if entrant["kind"] != "human"]
-    return (
-        _on_bots(bots, results["method"]["weights"]) + _on_people(results, can_judge) + _on_passing(results)
-    )
+    return _on_bots(bots, results["method"]) + _on_people(results, can_judge) + _on_passing(results)
 
 
 def rests_on_picks(results: Results) -> bool:
@@ -31,8 +29,16 @@ def notes_that_apply(results: Results) -> list[str]:
     return [note for note in results["notes"] if note != NO_VOTES or not rests_on_picks(results)]
 
 
-def _on_bots(bots: list[EntrantRow], weights: dict[Score, float]) -> list[str]:
-    notes = []
+def is_unwatched(share: Share) -> bool:
+    """Provisional although it has enough judges and matches, since `attention` has left them next to no weight."""
+    return share["provisional"] and min(share["judges"], share.get("people", share["matches"])) >= ENOUGH
+
+
+def _on_bots(bots: list[EntrantRow], method: MethodUsed) -> list[str]:
+    notes, weights = [], method["weights"]
+    played = (
+        "played against them" if method["version"] == 1 else "met them in a match"
+    )  # 0.1.0 had no partners
 
     def say(sentence: str, about: list[EntrantRow]) -> None:
         if about:
@@ -42,7 +48,7 @@ def _on_bots(bots: list[EntrantRow], weights: dict[Score, float]) -> list[str]:
     say("There are no votes yet on {}.", [bot for bot in bots if not (bot["fpa"] or bot["tpa"])])
     for part in PARTS:
         label = part.upper()
-        source = "people who met them in a match" if part == "fpa" else "people who watched clips"
+        source = f"people who {played}" if part == "fpa" else "people who watched clips"
         if weights[part]:
             lacking = [bot for bot in voted if not bot[part]]
             say(f"Humanness needs {label}, from {source}, and there is none for {{}}.", lacking)
@@ -55,6 +61,10 @@ def _on_bots(bots: list[EntrantRow], weights: dict[Score, float]) -> list[str]:
         say(
             f"{label} is provisional for {{}}: there are fewer than {ENOUGH} judges.",
             [bot for bot, share in scored if 1 < share["judges"] < ENOUGH],
+        )
+        say(
+            f"{label} is provisional for {{}}: hardly any of its judges seem to have been watching.",
+            [bot for bot, share in scored if is_unwatched(share)],
         )
         say(
             f"{label} has one judge for {{}}, so it is provisional and its interval runs from 0 to 1.",

@@ -13,9 +13,10 @@ from humanness.scoring.votes.attention import capped
 from humanness.scoring.votes.combining import Differences, humanness
 from humanness.scoring.votes.judgements import Votes
 from humanness.scoring.votes.method import Method
-from humanness.scoring.votes.shares import Shares, estimate, widths
+from humanness.scoring.votes.shares import ENOUGH, Shares, estimate, widths
 from humanness.scoring.votes.weighing import Weighing
 
+_LEAST_WEIGHT = 0.1
 POOL = np.array([0])  # The index of a pooled share, which is the only one of its kind.
 
 
@@ -47,12 +48,17 @@ def tally_votes(
             weight = capped(weight, group, judgements.judge)
         outcome = weighing.outcome[keep]
         shares_by = partial(estimate, judgements, group, shape=shape, outcome=outcome, running=method.running)
-        if pooled:
-            if method.version > 1:  # Each person counts alike, however much they played.
-                weight = weight / np.bincount(judgements.player)[judgements.player]
-            return shares_by(1, weight, people=max(size, 1))
-        shares = shares_by(size, weight)
+        if pooled and method.version > 1:  # Each person counts alike, however much they played.
+            weight = weight / np.bincount(judgements.player)[judgements.player]
+        shares = shares_by(1, weight, people=max(size, 1)) if pooled else shares_by(size, weight)
         if method.version == 1:
+            return shares
+        if weighing.name == "attention":
+            # The correction divides by w, so it gives any figure at all where every w is next to 0.
+            worth = sums(group, weighing.weight[keep], len(shares.value))
+            unwatched = worth < np.minimum(_LEAST_WEIGHT * shares.votes, ENOUGH)
+            shares = replace(shares, provisional=shares.provisional | unwatched)
+        if pooled:
             return shares
         assert shares.sample
         return replace(shares, adjusted=adjust(judgements, is_person, weight, outcome, shares.sample))

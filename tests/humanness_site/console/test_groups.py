@@ -241,7 +241,17 @@ def test_the_public_is_told_of_a_review_until_the_organiser_keeps_the_group():
     assert "awaiting_review" in Client().get("/api/v1/studies/test/standings").text
 
 
-def test_a_document_that_was_published_with_the_flag_keeps_it_only_in_its_json():
+def test_a_leaderboard_is_not_cleared_by_a_search_that_is_out_of_date():
+    scene = with_a_bloc()
+    scene.press("keep", group=scene.waiting()[0]["ticket"])
+    scene.work()
+    scene.judges(40, "casual", "198.51.100.1", together=True)
+    recount(scene.study)
+    board = publishing.publish(close_study(scene.study)).results
+    assert [bot["name"] for bot in board["entrants"] if "awaiting_review" in bot["flags"]] == ["casual"]
+
+
+def test_a_document_that_was_published_with_the_flag_keeps_it_only_in_its_data():
     scene = with_an_author()
     scene.work()
     document = json.loads(publishing.publish(scene.study).document) | results.compute(scene.study)
@@ -249,5 +259,6 @@ def test_a_document_that_was_published_with_the_flag_keeps_it_only_in_its_json()
     frozen = {"/s/test/leaderboard/2/leaderboard.json", "/api/v1/studies/test/leaderboard"}
     texts = public_texts(scene, 2)
     assert saying(texts, '"bloc"', "bloc ", ">bloc", "favour") == frozen
+    assert ",bloc," in texts[table := "/s/test/leaderboard/2/leaderboard.csv"]
     assert {texts[path] for path in frozen} == {board.document.lower()}
-    assert saying(texts, "awaiting review", "awaiting_review") == set(texts) - frozen
+    assert saying(texts, "awaiting review", "awaiting_review") == set(texts) - frozen - {table}

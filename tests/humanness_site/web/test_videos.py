@@ -46,7 +46,7 @@ def test_the_headers_say_nothing_of_the_storage_or_the_date(name):
         assert answer.content == (CONTENT if answer.request.method == "GET" else b"")
         assert dict(answer.headers) == {
             "accept-ranges": "bytes",
-            "cache-control": "public, max-age=3600",
+            "cache-control": "public, no-transform, max-age=3600",
             "content-length": str(len(CONTENT)),
             "content-type": "video/mp4",
             "etag": f'"{name.removeprefix("videos/").removesuffix(".mp4")}"',

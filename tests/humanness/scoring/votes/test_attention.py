@@ -104,6 +104,21 @@ def test_careless_judges_lose_their_pull():
     assert weighted.mean() < plain.mean() / 2
 
 
+def test_a_bot_that_only_careless_judges_saw_has_no_rank():
+    crowd = study([2], 40, 15, 30, 0, BOARD, careless=0.3)
+    votes = crowd.votes()
+    seen = votes.judgements
+    votes = replace(
+        votes, judgements=seen.take((seen.player != 0) | (crowd.manner[seen.judge] == ALWAYS_BOTH))
+    )
+    results = score(votes, ATTENTION)
+    assert [each["name"] for each in results["entrants"] if not each["tpa"]["rank"]] == ["bot0"]
+    assert (
+        "TPA is provisional for bot0: hardly any of its judges seem to have been watching."
+        in results["notes"]
+    )
+
+
 def test_being_fooled_by_a_bot_costs_no_weight_on_it():
     judgements = study([3], 40, 15, 30, 0).votes().judgements
     fooled = replace(
