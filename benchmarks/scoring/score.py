@@ -9,11 +9,11 @@ two million votes.
 import csv
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
 import time
-import tracemalloc
 from collections.abc import Mapping
 from contextlib import ExitStack
 from pathlib import Path
@@ -40,14 +40,12 @@ def run(rounds: str = "7") -> dict[str, Any]:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "votes.csv"
         plain = _measure(_write(path, SIZE), sides, int(rounds))
-        peak = _peak_megabytes(path)
         quoted = _measure(_write(path, SIZE, quoted=True), sides, int(rounds))
         large = _measure(_write(path, LARGE), {"attention": _OURS}, 1)
-        large_peak = _peak_megabytes(path)
     return {
-        "200000": {**plain, "peak_megabytes": peak},
+        "200000": plain,
         "200000_quoted": quoted,
-        "2000000": {**large, "peak_megabytes": large_peak},
+        "2000000": large,
         "growth": round(large["attention"]["total"] / plain["attention"]["total"], 1),
         "quoted_ratio": _ratio(quoted),
         "ratio": _ratio(plain),
@@ -88,18 +86,12 @@ def _measure(path: Path, sides: Mapping[str, tuple[str, ...]], rounds: int) -> d
                 runs[name].append(json.loads(process.stdout.readline()))
     if len({tuple(each[0]["seen"]) for each in runs.values()}) != 1:
         sys.exit("The two sides did not read the same judgements.")
-    return {
-        name: {part: round(median(run[part] for run in each), 3) for part in ("read", "total")}
+    figures = {
+        name: {part: round(median(run[part] for run in each), 3) for part in each[0] if part != "seen"}
         for name, each in runs.items()
     }
-
-
-def _peak_megabytes(path: Path) -> int:
-    tracemalloc.start()
-    score(read_votes(path), Method(judge_weights="attention"))
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return round(peak / 1e6)
+    print(figures, file=sys.stderr)
+    return figures
 
 
 def _ours(path: str, weights: str) -> dict[str, Any]:
@@ -108,7 +100,11 @@ def _ours(path: str, weights: str) -> dict[str, Any]:
     middle = time.process_time()
     score(votes, Method(judge_weights=weights))
     seconds = {"read": middle - start, "total": time.process_time() - start}
-    return {**seconds, "seen": [len(votes.judgements), int(votes.judgements.human.sum())]}
+    seen = [len(votes.judgements), int(votes.judgements.human.sum())]
+    # `getrusage` would give the parent's peak, which a child inherits.
+    status = Path("/proc/self/status")  # on Linux only
+    peak = re.findall(r"VmHWM:\s*(\d+)", status.read_text())[0] if status.exists() else 0
+    return {**seconds, "peak_megabytes": round(int(peak) * 1024 / 1e6), "seen": seen}
 
 
 if __name__ == "__main__":  # our side, which answers as `yardstick.py` does

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
@@ -16,6 +16,7 @@ MAX_ROWS = 12_000_000
 MAX_BYTES = 2 * 1024**3
 _HEADER_ROOM = 100
 _CHUNK = 1 << 24
+_BLOCK = 10_000  # Characters. So few cells stay in the processor's cache.
 _LAST_LINE = "\udfff"  # Half a surrogate pair, which no decoded file holds.
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _NOT_UNICODE = "It is not all UTF-8, so it is read as Windows-1252. If a name looks wrong, save it as UTF-8."
@@ -26,7 +27,7 @@ _SEPARATORS = ",;\t|"
 class Sheet:
     """One way to read a file: a worksheet, or the text split at one separator."""
 
-    rows: Callable[[], Iterator[list[str]]]
+    rows: Callable[[], Iterable[list[str]]]
     separator: str = ""
     first_row: int = 1  # The number by which messages call the top row.
     name: str = ""  # What messages call a table that is no file.
@@ -54,8 +55,11 @@ def open_sheets(source: Source) -> list[Sheet]:
     encoding = _encoding(data)
     if "\x00\x00" in data[:4096].decode(encoding, "replace") or data.startswith((b"\x1f\x8b", b"%PDF")):
         raise InputError(f"{path} is not a table. Give a CSV, TSV or xlsx file.")
-    facts = [_NOT_UNICODE] if not encoding.lower().startswith("utf") and not data.isascii() else []
-    return [Sheet(partial(_split, data, encoding, mark), mark, facts=facts) for mark in _SEPARATORS]
+    facts: list[str] = []
+    if not encoding.lower().startswith("utf"):
+        # ASCII reads the same as UTF-8, which is quicker to decode.
+        encoding, facts = ("utf-8", []) if data.isascii() else (encoding, [_NOT_UNICODE])
+    return [Sheet(partial(TextRows, data, encoding, mark), mark, facts=facts) for mark in _SEPARATORS]
 
 
 def _encoding(data: bytes) -> str:
@@ -98,14 +102,37 @@ def _read(path: Path) -> bytes:
     return data.getvalue()
 
 
-def _split(data: bytes, encoding: str, separator: str) -> Iterator[list[str]]:
-    text = io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace", newline="")
-    # An unclosed quotation mark swallows the rest of the file. A last line of our own shows whether one did;
-    # the reader's strict mode would too, but it refuses a space after a closing mark.
-    rows = csv.reader(chain(text, [_LAST_LINE]), delimiter=separator, skipinitialspace=True)
-    for row in rows:
-        if row and row[-1].endswith(_LAST_LINE):
-            if row != [_LAST_LINE]:
-                raise csv.Error("unclosed quotation mark")
-            return
-        yield row
+class TextRows:
+    """The rows of a text. Each is given once, either as a row or within `plain_columns`."""
+
+    def __init__(self, data: bytes, encoding: str, separator: str) -> None:
+        self._text = io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace", newline="")
+        self._separator = separator
+        self._put_back = io.StringIO()
+
+    def __iter__(self) -> Iterator[list[str]]:
+        # An unclosed quotation mark swallows the rest of the file. A last line of our own shows whether one did;
+        # the reader's strict mode would too, but it refuses a space after a closing mark.
+        lines = chain(self._put_back, self._text, [_LAST_LINE])
+        for row in csv.reader(lines, delimiter=self._separator, skipinitialspace=True):
+            if row and row[-1].endswith(_LAST_LINE):
+                if row != [_LAST_LINE]:
+                    raise csv.Error("unclosed quotation mark")
+                return
+            yield row
+
+    def plain_columns(self, width: int) -> Iterator[list[list[str]]]:
+        """The next rows as blocks of columns, while every line has `width` cells and no quotation mark.
+
+        That is quicker than reading rows. Unlike theirs, these cells keep their leading spaces.
+        """
+        mark, step = self._separator, width + 1
+        while block := self._text.read(_BLOCK) + self._text.readline():
+            lines = block.replace("\r\n", "\n")
+            # A line's end becomes a cell of its own, whose place shows whether the line has the right width.
+            cells = lines.replace("\n", f"{mark}\n{mark}").split(mark)
+            is_even = lines.endswith("\n") and cells[width::step] == ["\n"] * lines.count("\n")
+            if not is_even or '"' in lines or "\r" in lines or len(lines) > csv.field_size_limit():
+                self._put_back = io.StringIO(block, newline="")
+                return
+            yield [cells[place:-1:step] for place in range(width)]

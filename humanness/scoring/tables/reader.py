@@ -1,10 +1,12 @@
 """The one reader of tables. It finds the header, and keeps every cell as text with its row number."""
 
 import csv
+import struct
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count, islice
+from operator import itemgetter
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,12 +15,13 @@ from humanness.scoring.errors import InputError, listing, quote
 from humanness.scoring.tables.cells import keyword, tidy
 from humanness.scoring.tables.columns import Column
 from humanness.scoring.tables.exports import mark_of, reshaped, unwanted_rows
-from humanness.scoring.tables.files import MAX_ROWS, Source, too_large, unreadable
+from humanness.scoring.tables.files import MAX_ROWS, Source, TextRows, too_large, unreadable
 from humanness.scoring.tables.headers import JSPSYCH, MTURK, QUALTRICS, SURVEYMONKEY, Header, read_header
 from humanness.scoring.tables.reading import Hints, Reading, headings
 
 # A column's name, and the other headers that mean the same, best first.
 Schema = Mapping[str, Sequence[str]]
+Block = Sequence[Sequence[str]]  # Some rows, column by column.
 
 _BATCH = 500
 _TOTALS = ("total", "totals", "grandtotal")
@@ -128,11 +131,9 @@ def read_table(
 
 def _read(source: str, header: Header, wanted: list[Column], reading: Reading) -> Table:
     """The wanted columns, as `others`, without the rows that are no data."""
-    rows = islice(header.sheet.rows(), header.depth, None)
-    places = [column.place for column in wanted]
-    numbers, coded = _collect(
-        source, rows, header.depth + header.sheet.first_row, len(header.columns), places
-    )
+    first = header.depth + header.sheet.first_row
+    blocks = _blocks(source, header.sheet.rows(), header.depth, first, len(header.columns))
+    numbers, coded = _collect(source, blocks, first, [column.place for column in wanted])
     columns = [replace(each, values=v, codes=c) for each, (v, c) in zip(wanted, coded, strict=True)]
     table = Table(source, numbers, {}, columns, header.sheet.separator, header.tool, reading)
     table = _without_filler(table, next((each.header for each in header.columns if each.header), ""))
@@ -146,7 +147,8 @@ def table_from_rows(rows: Iterable[Mapping[str, object]], schema: Schema) -> Tab
     """A table of rows that are already in memory, keyed by the schema's names and numbered from 1."""
     names = list(schema)
     lists = (["" if (cell := row.get(name)) is None else str(cell) for name in names] for row in rows)
-    numbers, coded = _collect("The table", lists, 1, len(names), range(len(names)))
+    blocks = _blocks("The table", lists, 0, 1, len(names))
+    numbers, coded = _collect("The table", blocks, 1, range(len(names)))
     return Table("", numbers, {name: Column(name, *coded[n]) for n, name in enumerate(names)})
 
 
@@ -201,34 +203,56 @@ def _several(source: str, found: list[Column], reading: Reading) -> InputError:
 
 
 def _collect(
-    source: str, rows: Iterator[list[str]], first: int, width: int, wanted: Sequence[int]
+    source: str, blocks: Iterator[Block], first: int, wanted: Sequence[int]
 ) -> tuple[NDArray[np.int64], list[tuple[list[str], NDArray[np.int32]]]]:
-    """Code the wanted columns, a batch of rows at a time."""
+    """Code the wanted columns, a block of rows at a time."""
     seen: list[dict[str, int]] = [defaultdict(count().__next__) for _ in wanted]
-    parts: list[list[NDArray[np.int32]]] = [[np.zeros(0, np.int32)] for _ in wanted]
+    parts = [bytearray() for _ in wanted]
     done = 0
-    while True:
-        batch: list[list[str]] = []
-        try:
-            batch.extend(islice(rows, _BATCH))
-        except csv.Error as error:
-            raise unreadable(source, first + done + len(batch), error) from None
-        if not batch:
-            break
-        if set(map(len, batch)) != {width}:
-            batch = [_fit(source, row, first + done + n, width) for n, row in enumerate(batch)]
-        cells = list(zip(*batch, strict=True))
+    for block in blocks:
         for codes, part, index in zip(seen, parts, wanted, strict=True):
-            part.append(np.fromiter(map(codes.__getitem__, cells[index]), np.int32, len(batch)))
-        done += len(batch)
+            part.extend(_packed(block[index], codes))
+        done += len(block[0])
         if done > MAX_ROWS:
             raise too_large(source)
     coded = []
     for codes, part in zip(seen, parts, strict=True):
         tidied: dict[str, int] = defaultdict(count().__next__)
         recode = np.fromiter(map(tidied.__getitem__, map(tidy, codes)), np.int32, len(codes))
-        coded.append((list(tidied), recode[np.concatenate(part)]))
+        coded.append((list(tidied), recode[np.frombuffer(part, np.int32)]))
     return np.arange(first, first + done), coded
+
+
+def _packed(cells: Sequence[str], codes: dict[str, int]) -> bytes:
+    """Each cell's code, in four bytes. A column that is empty, or all alike, is common and needs one look-up."""
+    if cells[0] == cells[-1] and cells.count(cells[0]) == len(cells):
+        return struct.pack("=i", codes[cells[0]]) * len(cells)
+    return struct.pack(f"={len(cells)}i", *itemgetter(*cells)(codes))
+
+
+def _blocks(source: str, every: Iterable[list[str]], skip: int, first: int, width: int) -> Iterator[Block]:
+    """All but `skip` rows, of which the first has the number `first`."""
+    done = 0
+    if isinstance(every, TextRows):
+        list(islice(every, skip))
+        skip = 0
+        for block in every.plain_columns(width):
+            done += len(block[0])
+            yield block
+    rows = islice(every, skip, None)
+    while True:
+        batch: list[list[str]] = []
+        try:
+            # Batches end at the same rows wherever they begin, so of two faults the same one is named.
+            batch.extend(islice(rows, _BATCH - done % _BATCH))
+        except csv.Error as error:
+            raise unreadable(source, first + done + len(batch), error) from None
+        if not batch:
+            return
+        if set(map(len, batch)) != {width}:
+            batch = [_fit(source, row, first + done + n, width) for n, row in enumerate(batch)]
+        done += len(batch)
+        yield list(zip(*batch, strict=True))
 
 
 def _fit(source: str, row: list[str], number: int, width: int) -> list[str]:

@@ -15,7 +15,7 @@ import numpy as np
 from scipy.sparse import coo_array, csr_array
 from scipy.sparse.csgraph import connected_components
 
-from humanness.scoring.arrays import Bools, Floats, Ints, sums
+from humanness.scoring.arrays import Bools, Cells, Floats, Ints, cross, sums
 from humanness.scoring.votes.judgements import Judgements
 from humanness.scoring.votes.shares import Adjusted, Sample
 
@@ -52,31 +52,36 @@ def _linked(player: Ints, judge: Ints, counts: Bools) -> Bools:
         return counts
     players = int(player.max()) + 1
     size = players + int(judge.max()) + 1
-    edges = coo_array((np.ones(counts.sum(), bool), (player[counts], players + judge[counts])), (size, size))
+    met = cross(player[counts], judge[counts])
+    edges = coo_array((np.ones(len(met)), (met.group, players + met.member)), (size, size))
     groups, group = connected_components(edges, directed=False)
-    members = np.bincount(group[_compact(player[counts])[0]], minlength=groups)
+    members = np.bincount(group[_compact(met.group)[0]], minlength=groups)
     judged = np.bincount(group[player[counts]], minlength=groups)
     return counts & (group[player] == np.lexsort((judged, members))[-1])
 
 
+def _summed(values: Floats, cells: Cells) -> csr_array:
+    """A matrix with a row for each group, and a column for each member."""
+    starts = np.concatenate([[0], np.cumsum(np.bincount(cells.group))])
+    return csr_array((sums(cells.of_row, values), cells.member, starts))
+
+
 def _fit(player: Ints, judge: Ints, match: Ints, a: Floats, y: Floats) -> tuple[Floats, Floats]:
     """θ, and its variance before the correction for few clusters."""
-
-    def cells(values: Floats, rows: Ints, columns: Ints) -> csr_array:
-        return csr_array((values, (rows, columns)), shape=(int(rows.max()) + 1, int(columns.max()) + 1))
+    pairs = cross(judge, player)
 
     # Each b is its judge's mean of y − θ. Putting that in leaves one equation for each player.
     of_player, of_judge, said = sums(player, a), sums(judge, a), sums(judge, a * y)
-    mix = cells(a / of_judge[judge], judge, player)  # How much of each judge's weight went to each player.
-    together = (cells(a, player, judge) @ mix).toarray()
+    mix = _summed(a / of_judge[judge], pairs)  # How much of each judge's weight went to each player.
+    together = (_summed(a, pairs).T.tocsr() @ mix).toarray()
     inverse = np.linalg.inv(np.diag(of_player) - together + np.outer(of_player, of_player))
     theta = inverse @ (sums(player, a * y) - mix.T @ said) + said.sum()
     b = said / of_judge - mix @ theta
 
     # For one player's θ, c = a·(α[player] + β[judge]), so e = misfit·(α + β) + lean.
     misfit, lean = a * (y - theta[player] - b[judge]), a * b[judge]
-    judge_player, squares = cells(misfit, judge, player), cells(misfit**2, judge, player)
-    match_player, match_judge = cells(misfit, match, player), cells(misfit, match, judge)
+    judge_player, squares = _summed(misfit, pairs), _summed(misfit**2, pairs)
+    match_player, match_judge = _summed(misfit, cross(match, player)), coo_array((misfit, (match, judge)))
     judge_lean, match_lean = sums(judge, lean)[:, None], sums(match, lean)[:, None]
     player_both, judge_both = sums(player, misfit * lean), sums(judge, misfit * lean)
     variance = np.empty(len(theta))

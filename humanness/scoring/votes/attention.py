@@ -51,23 +51,23 @@ def fit_attention(judgements: Judgements, version: int) -> Attention:
     answered, human = judgements.answered, judgements.human
     elsewhere = _Elsewhere(judgements, pairs)
     crowd = _Crowd(judgements)
-    yes, no, undecided = (np.rint(elsewhere(said)) for said in (human, answered & ~human, ~answered))
+    yes, no, undecided = (np.rint(elsewhere(each)) for each in (human, answered & ~human, ~answered))
     others = yes + no + undecided
     mixture = _EvenMixture(yes, no) if version == 1 else _LearntMixture(yes, no, undecided <= others / 2 + 1)
     sign = np.where(human, -1, 1).astype(np.float32)
     # With odds o of the answer not given, an answer's likelihood is 1 / (1 + o).
     tilts = [np.exp(sign * np.float32(bias)) * answered for bias in BIASES]
     fits = np.empty((len(BIASES), len(pairs)), np.float32)
-    weight = np.ones(len(pairs))
+    weight, said, unsaid = np.ones(len(pairs)), human * 1.0, ~human * 1.0
     for _ in range(_ROUNDS):
         expected = crowd.expected(weight[pairs.of_row] * answered)
-        odds = (np.where(human, 1 - expected, expected) / np.where(human, expected, 1 - expected)).astype(
-            np.float32
-        )
+        odds = (np.abs(said - expected) / np.abs(unsaid - expected)).astype(np.float32)
         for n, tilt in enumerate(tilts):
-            fits[n] = np.log(_BIAS_PRIOR[n]) - elsewhere(np.log(1 + odds * tilt))
+            misfit = odds * tilt
+            misfit += 1  # In place, here and below, since new arrays of this size cost as much as the sums.
+            np.subtract(np.log(_BIAS_PRIOR[n]), elsewhere(np.log(misfit, out=misfit)), out=fits[n])
         peak = fits.max(axis=0)
-        bias = np.exp(np.maximum(fits - peak, -_LOG_RANGE))
+        bias = _likelihood(fits, peak)
         weight = mixture.attentive(peak + np.log(bias.sum(axis=0)))
     rate = np.where(others >= _ENOUGH_FOR_A_RATE, (yes + 1) / (others + 2), np.nan)
     return Attention(pairs, weight, bias / bias.sum(axis=0), expected, rate)
@@ -91,18 +91,25 @@ class _LearntMixture:
     """Method 2's: how common each of the six kinds of judge is comes from those who mostly decide."""
 
     def __init__(self, human: Floats, bot: Floats, decides: Bools) -> None:
-        self._careless, self._decides = careless_fits(human, bot).astype(np.float32), decides
+        self._fits = np.zeros((1 + len(CARELESS_RATES), len(human)), np.float32)
+        self._fits[1:], self._decides = careless_fits(human, bot), decides.astype(np.float32)
         self._prior = np.array([0.8, *[0.04] * len(CARELESS_RATES)], np.float32)
 
     def attentive(self, fit: Floats) -> Floats:
-        fits = np.vstack([fit.astype(np.float32), self._careless])
-        likelihood = np.exp(np.maximum(fits - fits.max(axis=0), -_LOG_RANGE))
+        self._fits[0] = fit
+        likelihood = _likelihood(self._fits, self._fits.max(axis=0))
         for _ in range(_PRIOR_STEPS):
             counts = 1 + self._prior * (likelihood @ (self._decides / (self._prior @ likelihood)))
             watching = np.clip(counts[0] / counts.sum(), *_ATTENTIVE)
             self._prior = np.array([watching, *((1 - watching) * counts[1:] / counts[1:].sum())], np.float32)
-        parts = self._prior[:, None] * likelihood.astype(np.float64)
-        return self._decides * parts[0] / parts.sum(axis=0)
+        prior = self._prior.astype(np.float64)
+        return self._decides * (prior[0] * likelihood[0]) / np.einsum("k,kn->n", prior, likelihood)
+
+
+def _likelihood(fits: NDArray[np.float32], peak: NDArray[np.float32]) -> NDArray[np.float32]:
+    """From log likelihoods, with each column's peak as its unit."""
+    scaled = fits - peak
+    return np.exp(np.maximum(scaled, -_LOG_RANGE, out=scaled), out=scaled)
 
 
 def careless_fits(human: NDArray, bot: NDArray) -> Floats:
@@ -146,14 +153,17 @@ class _Elsewhere:
     def __call__(self, values: NDArray) -> Floats:
         pairs, values = self._pairs, values.astype(np.float64)
         own = sums(pairs.of_row, values, len(pairs))
-        return sums(pairs.member, own)[pairs.member] - own - sums(self._beside, values, len(pairs) + 1)[:-1]
+        rest = sums(pairs.member, own).take(pairs.member)
+        rest -= own
+        rest -= sums(self._beside, values, len(pairs) + 1)[:-1]
+        return rest
 
 
 class _Crowd:
     """What the other judges made of each appearance, shrunk to its player's share."""
 
     def __init__(self, judgements: Judgements) -> None:
-        self._human = judgements.human
+        self._human = judgements.human * 1.0
         self._player = judgements.player * 2 + judgements.fpa
         self._appearance = cross(judgements.clip, judgements.player).of_row
         same_vote = judgements.vote[1:] == judgements.vote[:-1]
@@ -162,12 +172,15 @@ class _Crowd:
     def expected(self, weight: Floats) -> Floats:
         called = weight * self._human
         # One pseudo-vote each way keeps the share of a player with few votes off 0 and 1.
-        share = ((sums(self._player, called) + 1) / (sums(self._player, weight) + 2))[self._player]
-        m = (self._others(called) + _PSEUDO_VOTES * share) / (self._others(weight) + _PSEUDO_VOTES)
-        return np.clip(m, 1e-3, 1 - 1e-3)
+        share = (sums(self._player, called) + 1) / (sums(self._player, weight) + 2)
+        m = self._others(called)
+        m += (_PSEUDO_VOTES * share).take(self._player)
+        m /= self._others(weight) + _PSEUDO_VOTES
+        return np.clip(m, 1e-3, 1 - 1e-3, out=m)
 
     def _others(self, values: Floats) -> Floats:
-        rest = sums(self._appearance, values)[self._appearance] - values
+        rest = sums(self._appearance, values).take(self._appearance)
+        rest -= values
         rest[self._twins] -= values[self._twins + 1]  # A bot that meets itself is judged twice in one vote.
         rest[self._twins + 1] -= values[self._twins]
         return rest

@@ -1,6 +1,7 @@
 """Turns a vote table into Results."""
 
 from collections.abc import Callable, Collection, Mapping
+from copy import deepcopy
 from itertools import combinations
 from typing import TypeVar
 
@@ -74,7 +75,7 @@ def score(
         can_judge = control_falls_short(fair, controls)
 
     ranked = np.array([n for n in bots if votes.names[n] not in unranked], np.int64)
-    shares = _by_score(lambda name: _shares(tally.players[name], ranked, method))
+    shares = _by_score(tally, lambda name: _shares(tally.players[name], ranked, method))
     floor = floor_of(tally, bots, controls)
     tried = {n: tries[name] for n, name in enumerate(votes.names) if name in tries} if tries else {}
     hurdles = try_bots(tally, ranked, floor, method, tried if method.version > 1 else {}) if can_judge else {}
@@ -107,7 +108,7 @@ def score(
             "d_prime": figure(round(float(d_prime), 12)),
             "tells_apart": tells_apart,
         },
-        "baseline": {**_by_score(lambda name: [_pooled(tally.baseline[name], method)])[0]},
+        "baseline": {**_by_score(tally, lambda name: [_pooled(tally.baseline[name], method)])[0]},
         "entrants": entrants,
         "differences": _differences(tally, np.array(in_order, np.int64), votes.names),
         "notes": notes,
@@ -163,9 +164,11 @@ def _pass_test(hurdle: Hurdle) -> PassTest:
     }
 
 
-def _by_score(column: Callable[[Score], list[T | None]]) -> list[ByScore[T]]:
-    """Rows, from a column for each score."""
-    rows = zip(column("fpa"), column("tpa"), column("humanness"), strict=True)
+def _by_score(tally: Tally, column: Callable[[Score], list[T | None]]) -> list[ByScore[T]]:
+    """Rows, from a column for each score. Where one part has all the weight, humanness is that part."""
+    first, third = column("fpa"), column("tpa")
+    whole = {0.0: third, 1.0: first}.get(tally.fpa_weight)
+    rows = zip(first, third, column("humanness") if whole is None else deepcopy(whole), strict=True)
     return [{"fpa": fpa, "tpa": tpa, "humanness": both} for fpa, tpa, both in rows]
 
 
@@ -220,7 +223,7 @@ def _differences(tally: Tally, bots: Ints, names: list[str]) -> list[Difference]
 
     return [
         {"first": first, "second": second, **gaps}
-        for (first, second), gaps in zip(compared, _by_score(column), strict=True)
+        for (first, second), gaps in zip(compared, _by_score(tally, column), strict=True)
         if any(gaps.values())
     ]
 
