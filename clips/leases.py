@@ -14,7 +14,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from celery import current_app
-from django.core.files.base import ContentFile
+from django.core.files.base import ContentFile, File
 from django.db import close_old_connections, connection, transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
@@ -111,6 +111,28 @@ class Lease:
                 if not self._mine.update(due=_in(LEASE)):
                     raise Interrupted
 
+    @contextmanager
+    def kept(self) -> Iterator[None]:
+        """Renew from another thread, round one long call that cannot."""
+        over = threading.Event()
+
+        def keep() -> None:
+            with suppress(Interrupted):  # which the job learns when it finishes
+                while not over.wait(1):
+                    self.renew()
+            connection.close()
+
+        threading.Thread(target=keep, daemon=True).start()
+        try:
+            yield
+        finally:
+            over.set()
+
+    def note(self, **fields: Any) -> None:
+        """Write to the job's row while it runs."""
+        if not self._mine.update(due=_in(LEASE), **fields):
+            raise Interrupted
+
     def persist(self, step: Callable[[], Result]) -> Result:
         """Repeat a step that an outage cuts short, for as long as this lease's patience lasts."""
         while True:
@@ -122,14 +144,14 @@ class Lease:
 
     def afresh(self) -> Any:
         """The job's row, to start the work or to start it again."""
-        if not self._mine.update(due=_in(LEASE)):
-            raise Interrupted
+        self.note()
         self._discard()
         return _rows(self._model).get(pk=self._pk)
 
-    def store(self, folder: str, suffix: str, content: bytes) -> str:
+    def store(self, folder: str, suffix: str, content: "bytes | File[bytes]") -> str:
         """Save a file under a random name. It is removed again unless the job finishes."""
-        self._files.append(self.persist(lambda: store(folder, suffix, ContentFile(content))))
+        file = ContentFile(content) if isinstance(content, bytes) else content
+        self._files.append(self.persist(lambda: store(folder, suffix, file)))
         return self._files[-1]
 
     @contextmanager
@@ -168,6 +190,13 @@ class Lease:
     def _discard(self) -> None:
         discard(self._files)
         self._files.clear()
+
+
+def restart(rows: QuerySet[Any]) -> None:
+    """Those that are running can no longer finish, and begin again. The rest cannot start until this commits."""
+    unfinished = rows.filter(state__in=(Job.State.QUEUED, Job.State.RUNNING)).select_for_update()
+    for pk, token in unfinished.order_by("pk").values_list("pk", "token"):
+        Lease(rows.model, pk, token).release()
 
 
 def claim(model: type[Job], pk: int, patience: float = 0) -> Lease | None:

@@ -1,6 +1,7 @@
 from typing import Self
 
 from django.db import models
+from django.urls import reverse
 
 from accounts.codes import new_code
 from accounts.models import User
@@ -23,6 +24,7 @@ class Job(models.Model):
         CLIPS = "clips"
         MATCHES = "matches"
         BUILDS = "builds"  # whatever runs uploaded code
+        CONSOLE = "console"  # what someone in the console waits for
 
     TASK: str
 
@@ -265,3 +267,29 @@ class VideoImport(Job):
     files = models.JSONField()  # the name that each was uploaded under: its name in storage
     added = models.PositiveIntegerField(default=0)
     warnings = models.JSONField(default=list)
+
+
+class ConsoleJob(Job):
+    """Work that is too heavy for a request, such as a report or an export. `humanness_site.jobs` has the kinds."""
+
+    TASK = "console.job"
+
+    queue = models.CharField(max_length=8, default=Job.Queue.CONSOLE.value)
+    code = models.CharField(max_length=20, unique=True, default=new_code)
+    study = models.ForeignKey(Study, models.CASCADE, related_name="console_jobs")
+    # A bot's author for whom it was made. Any other job is for organisers alone.
+    reader = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
+    kind = models.CharField(max_length=20)
+    options = models.JSONField(default=dict)
+    upload = models.FileField(blank=True)
+    key = models.CharField(max_length=64)  # a hash of what was asked for
+    basis = models.CharField(max_length=64, blank=True)  # one of the data. Empty if the job changes the study
+    began_at = models.DateTimeField(null=True)
+    stage = models.CharField(max_length=200, blank=True)
+    share = models.FloatField(default=0)  # of the work that is done, roughly
+    file = models.FileField(blank=True)
+    size = models.PositiveBigIntegerField(default=0)
+    html = models.TextField(blank=True)  # its result, as our templates wrote it
+
+    def get_absolute_url(self) -> str:
+        return reverse("job", args=[self.code])

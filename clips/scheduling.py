@@ -15,6 +15,7 @@ from clips.pairing import sample_pairs
 from humanness.arena.games import MAX_SEED
 from studies.models import Entrant, Study
 from studies.roster import playable
+from studies.turns import in_turns
 
 _dice = random.SystemRandom()
 
@@ -63,19 +64,15 @@ def pairs_of(study: Study, played: Collection[frozenset[int]] | None = None) -> 
     return sample_pairs(bots, matches_by_pair(study) if played is None else played, opponents)
 
 
-@transaction.atomic
-def schedule(study: Study, per_pair: int, only: Entrant | None = None) -> int:
-    """Bring the pairs of bots, or those of `only`, up to `per_pair` matches. Returns how many it added.
-
-    A pair goes through the maps in turn, and meets each from both sides within two rounds of them. Pairs start
+def _lacking(study: Study, per_pair: int, only: Entrant | None) -> list[tuple[Sequence[Entrant], str]]:
+    """A pair goes through the maps in turn, and meets each from both sides within two rounds of them. Pairs start
     at different points of that cycle, which evens a bot's maps and sides out even over few matches.
     """
-    Study.hold(study.pk)
     maps, played = study.protocol.matches.maps, matches_by_pair(study)
     pairs = pairs_of(study, played)
     place = {pk: number for number, pk in enumerate(sorted({bot.pk for pair in pairs for bot in pair}))}
     _dice.shuffle(pairs)  # so that the first clips to be ready do not all show one bot
-    tables = []
+    tables: list[tuple[Sequence[Entrant], str]] = []
     for turn in range(per_pair):
         for first, second in pairs:
             i, j = place[first.pk], place[second.pk]
@@ -83,8 +80,28 @@ def schedule(study: Study, per_pair: int, only: Entrant | None = None) -> int:
                 lap, step = divmod(turn, len(maps))
                 seats = (first, second) if (lap + step + i + j) % 2 else (second, first)
                 tables.append((seats, maps[(step + i + j) % len(maps)]))
-    enqueue(*_new_matches(study, tables, Match.Origin.SCHEDULED))
-    return len(tables)
+    return tables
+
+
+def schedule(study: Study, per_pair: int, only: Entrant | None = None) -> int:
+    """Bring the pairs of bots, or those of `only`, up to `per_pair` matches. Returns how many it added.
+
+    It writes in turns, and works out afresh what is lacking if someone else has scheduled in between.
+    """
+    newest = study.matches.filter(origin=Match.Origin.SCHEDULED).order_by("-pk").values_list("pk", flat=True)
+    added, settings = 0, Study.objects.get(pk=study.pk).settings
+    while True:
+        last = newest.first()
+        for tables in in_turns(_lacking(study, per_pair, only)):
+            with transaction.atomic():
+                if Study.hold(study.pk).settings != settings:  # whoever revised it schedules for themselves
+                    return added
+                if newest.first() != last:
+                    break
+                enqueue(*(matches := _new_matches(study, tables, Match.Origin.SCHEDULED)))
+                added, last = added + len(matches), matches[-1].pk
+        else:
+            return added
 
 
 class Recording(NamedTuple):

@@ -85,6 +85,8 @@ def usable_queues(names: str) -> list[str]:
     queues = list(dict.fromkeys(name.strip() for name in names.split(",")))
     if unknown := [name for name in queues if name not in QUEUES]:
         raise SiteError(f"there is no queue {unknown[0]!r}. The queues are {', '.join(QUEUES)}.")
+    if Job.Queue.CLIPS in queues and Job.Queue.CONSOLE not in queues:  # no list for release 0.1.0 names it
+        queues.append(Job.Queue.CONSOLE.value)
     if Job.Queue.BUILDS in queues and (fault := prove_sandbox()):
         queues.remove(Job.Queue.BUILDS)
         if not queues:

@@ -10,13 +10,14 @@ from django.utils.translation import gettext as _
 
 from judging.ballot_store import BallotStore, OpenBallot, ballots_of
 from judging.choice import choose_clips
-from judging.clip_load import LoadChanges, clips_of, count_afresh
+from judging.clip_load import LoadChanges, clips_of, count_in_turns, count_soon
 from judging.models import Ballot, Tell
 from judging.proof import is_proven
 from judging.quality import due_check
 from judging.verdicts import VERDICTS
 from studies.models import Participant, Study
 from studies.sql import Sql
+from studies.turns import in_turns
 
 # The clock starts when word of playback reaches us, which is a little after playback began.
 CLOCK_SLACK = 0.25
@@ -169,14 +170,17 @@ def set_counting(judges: QuerySet[Participant], counts: bool) -> None:
     """Give these judges' ballots their places in the tallies, or take them away. The judges must be locked."""
     ballots = Ballot.objects.filter(participant__in=judges)
     if ballots.exclude(counts=counts).update(counts=counts, held_until=None):
-        count_afresh(clips_of(ballots))
+        count_soon(clips_of(ballots))
 
 
 def recount(study: Study) -> None:
-    """Set every clip's load and votes anew. It reads all of the study's ballots, and votes wait meanwhile."""
+    """Set every clip's load and votes anew, in turns. It reads all of the study's ballots."""
     ballots = Ballot.objects.filter(participant__study=study)
     counting = {"participant__preview": False, "participant__exclusion": ""}
-    with transaction.atomic():
-        ballots.filter(counts=True).exclude(**counting).update(counts=False, held_until=None)
-        ballots.filter(counts=False, **counting).update(counts=True)
-        count_afresh(study.clips.all())
+    for wrong, right in (
+        (ballots.filter(counts=True).exclude(**counting), {"counts": False, "held_until": None}),
+        (ballots.filter(counts=False, **counting), {"counts": True}),
+    ):
+        for batch in in_turns(list(wrong.values_list("pk", flat=True))):
+            wrong.filter(pk__in=batch).update(**right)
+    count_in_turns(list(study.clips.values_list("pk", flat=True)))

@@ -6,14 +6,19 @@ participants, matches, then clips, each by id. A ballot changes only under its p
 
 import random
 from collections import Counter
+from functools import partial
 from typing import Any
 
+from django.db import transaction
 from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
 from clips.models import Clip
 from judging.models import Ballot
 from studies.sql import Sql
+from studies.turns import in_turns
+
+_QUICK_TO_COUNT = 5000  # ballots
 
 
 def lock(rows: QuerySet[Any]) -> list[int]:
@@ -65,6 +70,21 @@ def count_afresh(clips: QuerySet[Clip]) -> None:
         votes=count_ballots("clip", cast),
         load=count_ballots("clip", placed) + count_ballots("second", placed),
     )
+
+
+def count_in_turns(clips: list[int]) -> None:
+    for batch in in_turns(clips, first=1):
+        with transaction.atomic():
+            count_afresh(Clip.objects.filter(pk__in=batch))
+
+
+def count_soon(clips: QuerySet[Clip]) -> None:
+    """At once if that is quick, and otherwise just after this transaction. No score is taken from the tallies."""
+    loads = dict(clips.values_list("pk", "load"))
+    if sum(loads.values()) <= _QUICK_TO_COUNT:
+        count_afresh(clips)
+    else:
+        transaction.on_commit(partial(count_in_turns, sorted(loads)))
 
 
 def clips_of(ballots: QuerySet[Ballot]) -> QuerySet[Clip]:

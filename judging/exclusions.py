@@ -1,5 +1,6 @@
 """Sets judges and clips aside, with a reason. Their data is kept, and they can be restored."""
 
+from collections import defaultdict
 from datetime import datetime
 
 from django.db import transaction
@@ -14,6 +15,7 @@ from judging.records import counted_participants
 from judging.standings import mark_stale
 from live.outcomes import UNSHARED
 from studies.models import Participant, Study
+from studies.turns import in_turns
 
 
 @transaction.atomic
@@ -24,6 +26,12 @@ def exclude_judges(study: Study, judges: QuerySet[Participant], reason: str) -> 
     if chosen.update(exclusion=reason):
         set_counting(chosen.filter(preview=False), not reason)
         mark_stale(study)
+
+
+def exclude_in_turns(study: Study, judges: QuerySet[Participant], reason: str) -> None:
+    """For any number of judges. Each turn takes only those of its batch who are still among `judges`."""
+    for batch in in_turns(list(judges.order_by("pk").values_list("pk", flat=True)), first=1):
+        exclude_judges(study, judges.filter(pk__in=batch), reason)
 
 
 @transaction.atomic
@@ -56,15 +64,16 @@ def apply_rules(participant: Participant) -> None:
         exclude_judges(participant.study, Participant.objects.filter(pk=participant.pk), reason)
 
 
-@transaction.atomic
 def apply_rules_to_leavers(study: Study) -> None:
     """At the close, for those who never reached their last page. The rest were looked at then."""
-    # A vote that is under way comes wholly before the close, and so into its standings, or is refused.
-    lock(study.participants.all())
     rules = study.protocol.quality
     limits = (rules.max_hidden_tabs, rules.max_stalls, rules.max_controls_called_human)
     if rules.checks or rules.min_verdicts or any(limit is not None for limit in limits):
         judged = Exists(Ballot.objects.filter(participant=OuterRef("pk")))
-        for participant in counted_participants(study).filter(judged, ended_at=None):
-            study.participants.filter(pk=participant.pk).update(exclusion=broken_rule(participant))
+        leavers, breakers = counted_participants(study).filter(judged, ended_at=None), defaultdict(list)
+        for participant in leavers:
+            breakers[broken_rule(participant)].append(participant.pk)
+        for reason in filter(None, breakers):
+            for batch in in_turns(breakers[reason], first=1):
+                exclude_judges(study, leavers.filter(pk__in=batch), reason)
         recount(study)

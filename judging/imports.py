@@ -17,10 +17,12 @@ from humanness.scoring.questionnaires.answers import answers_from_rows, read_ans
 from humanness.scoring.votes.table import read_vote_rows, votes_from_rows
 from judging import records
 from judging.models import ImportedRow
+from judging.staging import Progress as Progress
+from judging.staging import staging
 from judging.standings import mark_stale
 from judging.verdicts import on_one_player
-from studies.models import Entrant, Participant, Study
-from studies.roster import enter_imported
+from studies.models import Entrant, Study
+from studies.roster import enter_imported, not_yet_entered
 
 _PROLIFIC_ID = re.compile(r"[0-9a-f]{24}", re.IGNORECASE)
 # What makes a row the same as one that the site gathered itself.
@@ -34,6 +36,10 @@ _IDENTITY = {
 class Imported:
     added: int
     warnings: list[str]
+
+
+def quiet(stage: str, share: float) -> None:
+    pass
 
 
 def _without_panel_ids(study: Study, rows: list[records.Row]) -> list[str]:
@@ -59,17 +65,17 @@ def _without_panel_ids(study: Study, rows: list[records.Row]) -> list[str]:
 
 
 def _not_yet_held(
-    study: Study, table: str, rows: list[records.Row], held: Iterable[records.Row]
+    study: Study, table: str, rows: list[records.Row], held: Iterable[records.Row], withdrawn: set[str]
 ) -> list[records.Row]:
     """A study's own export may come back with rows added. Its own rows must not be stored a second time."""
     ours = {*study.participants.values_list("code", flat=True)}
-    withdrawn = {*study.withdrawals.values_list("code", flat=True)}
     gone = {Entrant.PERSON_PREFIX + code for code in withdrawn}
 
     def identity(row: records.Row) -> tuple[str, ...]:
         return tuple(row.get(column, "") for column in _IDENTITY[table])
 
-    own = {identity(row) for row in held if row.get("judge") in ours}
+    ours &= {row["judge"] for row in rows}
+    own = {identity(row) for row in held if row.get("judge") in ours} if ours else set()
     return [
         row
         for row in rows
@@ -106,39 +112,59 @@ def _without_former(
 
 
 def _store(
-    study: Study, table: str, rows: list[records.Row], check: Callable[[list[records.Row]], object]
+    study: Study,
+    table: str,
+    rows: list[records.Row],
+    own: Iterable[records.Row],
+    check: Callable[[list[records.Row]], object],
+    progress: Progress,
 ) -> int:
-    Study.hold(study.pk)
-    known = set(study.imported_rows.filter(table=table).values_list("key", flat=True))
-    new = {key: cells for key, cells in _keyed(rows) if key not in known}
-    try:
-        check(list(new.values()))
-    except InputError as error:
-        raise InputError(
-            f"The file contradicts what the study holds already. Counting the file's new rows first: {error}"
-        ) from error
-    ImportedRow.objects.bulk_create(
-        (ImportedRow(study=study, table=table, key=key, cells=cells) for key, cells in new.items()),
-        batch_size=1000,
-    )
-    mark_stale(study)
-    return len(new)
+    """`own` gives the rows that the site gathered itself, and `check` raises if the new ones contradict any."""
+    with staging(study, progress) as stage:
+        progress("Comparing with what the study holds", 0.2)
+        seen = set(study.withdrawals.values_list("code", flat=True))
+        rows = _not_yet_held(study, table, rows, own, seen)
+        sides = ("player1", "player2") if table == "votes" else ()
+        players = sorted({(row[side], row[f"{side}_kind"]) for row in rows for side in sides if row[side]})
+        missing = not_yet_entered(study, players)
+        known = set(study.imported_rows.filter(table=table).values_list("key", flat=True))
+        new = {key: cells for key, cells in _keyed(rows) if key not in known}
+        try:
+            check(list(new.values()))
+        except InputError as error:
+            raise InputError(
+                f"The file contradicts what the study holds already. Counting the file's new rows first: {error}"
+            ) from error
+        stage.write(table, new, lambda share: progress(f"Storing the {table}", 0.5 + share / 2))
+        stage.enter_people([name for name, kind in missing if kind == Entrant.Kind.HUMAN])
+        while True:
+            with transaction.atomic():
+                Study.hold(study.pk)
+                if not (gone := set(study.withdrawals.values_list("code", flat=True)) - seen):
+                    for name, kind in missing:
+                        if kind != Entrant.Kind.HUMAN:
+                            enter_imported(study, name, kind)
+                    stage.show()
+                    mark_stale(study)
+                    return len(new)
+            for code in gone:  # who withdrew meanwhile, perhaps before their rows were written
+                erase_person(study, code, rows_about(study, code))
+            seen |= gone
 
 
-def import_votes(study: Study, path: Path) -> Imported:
+def import_votes(study: Study, path: Path, progress: Progress = quiet) -> Imported:
+    progress("Reading the file", 0.05)
     rows, former, warnings = read_vote_rows(path)
     warnings = [*warnings, *_without_panel_ids(study, rows)]
     rows = _without_former(study, "votes", rows, former, warnings)
-    rows = _not_yet_held(study, "votes", rows, records.ballot_and_guess_rows(study))
-    players = {
-        (row[side], row[f"{side}_kind"]) for row in rows for side in ("player1", "player2") if row[side]
-    }
-    with transaction.atomic():
-        for name, kind in sorted(players):
-            enter_imported(study, name, kind)
-        added = _store(
-            study, "votes", rows, lambda new: votes_from_rows(chain(new, records.vote_rows(study)))
-        )
+    added = _store(
+        study,
+        "votes",
+        rows,
+        records.ballot_and_guess_rows(study),
+        lambda new: votes_from_rows(chain(new, records.vote_rows(study))),
+        progress,
+    )
     if not study.protocol.scoring.fpa_weight and any(row["assessment"] == "fpa" for row in rows):
         warnings = [
             *warnings,
@@ -147,28 +173,43 @@ def import_votes(study: Study, path: Path) -> Imported:
     return Imported(added, warnings)
 
 
-def import_answers(study: Study, path: Path) -> Imported:
+def import_answers(study: Study, path: Path, progress: Progress = quiet) -> Imported:
+    progress("Reading the file", 0.05)
     instruments = study.questionnaires
     answers = read_answers(path, instruments)
     rows = answers.rows()
     warnings = [*answers.reading.left_out(), *answers.warnings, *_without_panel_ids(study, rows)]
     former = [row | cells for row, cells in zip(rows, answers.formerly, strict=False)]
     rows = _without_former(study, "answers", rows, former, warnings)
-    rows = _not_yet_held(study, "answers", rows, records.answer_rows(study))
-    with transaction.atomic():
-        added = _store(
-            study,
-            "answers",
-            rows,
-            lambda new: answers_from_rows(chain(new, records.answer_rows(study)), instruments),
-        )
+    added = _store(
+        study,
+        "answers",
+        rows,
+        records.answer_rows(study),
+        lambda new: answers_from_rows(chain(new, records.answer_rows(study)), instruments),
+        progress,
+    )
     return Imported(added, warnings)
 
 
-def erase_person(participant: Participant) -> None:
+def _naming(code: str) -> Q:
+    name = Entrant.PERSON_PREFIX + code
+    return Q(cells__judge=code) | Q(cells__opponent=name) | Q(cells__player1=name) | Q(cells__player2=name)
+
+
+def rows_about(study: Study, code: str) -> Q:
+    """Narrows `erase_person` down, so that it need not read every row while it holds the database's lock."""
+    shown = study.table_imports.filter(shown=True)  # one that is under way looks for withdrawals by itself
+    searched = list(shown.values_list("pk", flat=True))
+    found = ImportedRow.written.filter(_naming(code), study=study).values_list("pk", flat=True)
+    return Q(pk__in=list(found)) | Q(origin__in=shown.exclude(pk__in=searched))
+
+
+def erase_person(study: Study, code: str, among: Q) -> None:
     """Imported rows that are by them or about them. A verdict on the other player of a clip stays."""
-    rows, name = participant.study.imported_rows, participant.name
-    rows.filter(cells__judge=participant.code).delete()
+    rows = ImportedRow.written.filter(among)
+    name = Entrant.PERSON_PREFIX + code
+    rows.filter(cells__judge=code).delete()
     rows.filter(table="answers", cells__opponent=name).delete()
     for row in rows.filter(Q(cells__player1=name) | Q(cells__player2=name), table="votes"):
         cells, other = row.cells, 2 if row.cells["player1"] == name else 1

@@ -1,5 +1,5 @@
 import json
-from typing import Any, NoReturn
+from typing import Any, ClassVar, NoReturn
 
 from django.db import models
 from django.urls import reverse
@@ -103,6 +103,27 @@ class Check(models.Model):
         constraints = [models.UniqueConstraint(fields=["participant", "number"], name="check_number")]
 
 
+class TableImport(models.Model):
+    """One import of votes or answers. Its rows are written in turns, and nobody reads them until it is shown."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="table_imports")
+    shown = models.BooleanField(default=False)
+    due = models.DateTimeField(null=True)  # while it is written: when its process counts as dead
+    people = models.JSONField(default=list)  # the names that it enters, until it is shown
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["study"], condition=models.Q(shown=False), name="one_import_at_a_time"
+            )
+        ]
+
+
+class _ShownRows(models.Manager["ImportedRow"]):
+    def get_queryset(self) -> models.QuerySet["ImportedRow"]:
+        return super().get_queryset().filter(models.Q(origin=None) | models.Q(origin__shown=True))
+
+
 class ImportedRow(models.Model):
     """A checked row of a vote table or an answer table that was gathered elsewhere."""
 
@@ -110,6 +131,12 @@ class ImportedRow(models.Model):
     table = models.CharField(max_length=8)  # votes or answers
     key = models.CharField(max_length=64)  # the same when the row is imported again
     cells = models.JSONField()
+    origin = models.ForeignKey(
+        TableImport, models.CASCADE, null=True, related_name="+"
+    )  # None: of release 0.1.0
+
+    objects = _ShownRows()
+    written: ClassVar[models.Manager["ImportedRow"]] = models.Manager()  # with those that are not shown yet
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["study", "table", "key"], name="one_imported_row")]
@@ -123,6 +150,10 @@ class Standings(models.Model):
     allocation = models.JSONField(default=dict)  # entrant id: share of the coming ballots; empty if even
     basis = models.CharField(max_length=200, blank=True)  # a summary of what they were computed from
     computed_at = models.DateTimeField(null=True)
+    changes = models.PositiveBigIntegerField(db_default=0)  # how often they were marked as stale
+    closing = models.BooleanField(
+        db_default=False
+    )  # the study has closed, and its leavers are yet to be looked at
     rest_until = models.DateTimeField(null=True)  # keeps workers from computing at once, or all the time
 
     class Meta:

@@ -51,7 +51,8 @@ def checksum(document: Results) -> str:
     return hashlib.sha256(json.dumps(rest, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
 
 
-def publish(study: Study, note: str = "") -> Leaderboard:
+def publish(study: Study, note: str = "", only_as: int | None = None) -> Leaderboard:
+    """`only_as` is the number that its sender expects, so that a form which is sent twice publishes once."""
     if not study.is_locked:
         raise InputError(f"The study {study.slug} has not opened, so it has no results to publish.")
     if len(note) > MAX_NOTE:
@@ -65,6 +66,8 @@ def publish(study: Study, note: str = "") -> Leaderboard:
     with transaction.atomic():
         Study.hold(study.pk)
         number = study.leaderboards.count() + 1
+        if only_as not in (None, number):
+            raise InputError("That leaderboard has been published already.")
         document |= {
             "number": number,
             "title": study.title,

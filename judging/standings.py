@@ -44,7 +44,7 @@ def _allocation(study: Study, latest: Results) -> dict[str, float]:
 
 
 def mark_stale(study: Study) -> None:
-    Standings.objects.filter(study=study).update(basis="")
+    Standings.objects.filter(study=study).update(basis="", changes=F("changes") + 1)
 
 
 def refresh(study: Study) -> Standings:

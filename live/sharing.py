@@ -3,6 +3,7 @@
 from django.db import transaction
 from django.db.models import QuerySet
 
+from clips.console_jobs import erase_results
 from clips.cutting import order_clips
 from clips.models import Clip, Match, Seat
 from live.outcomes import UNSHARED, why_no_clip
@@ -12,7 +13,10 @@ from studies.models import Participant, Study
 @transaction.atomic
 def answer(participant: Participant, *, shares: bool) -> None:
     study = Study.hold(participant.study_id)
-    Participant.objects.filter(pk=participant.pk).update(shares_play=shares)
+    this = Participant.objects.filter(pk=participant.pk)
+    if not shares and this.filter(shares_play=True).exists():  # an export may hold their replays
+        erase_results(study)
+    this.update(shares_play=shares)
     seats = Seat.objects.filter(entrant__participant=participant)
     theirs = Match.objects.filter(pk__in=seats.values("match"), origin=Match.Origin.LIVE)
     # Those under way are locked too, so that one which is ending comes wholly before this or after.

@@ -2,7 +2,7 @@
 
 from django.db import connection, transaction
 
-_PATIENCE_MS = 500  # writers wait meanwhile, and a long reader must not hold them up
+_PATIENCE_MS = 50  # writers wait meanwhile, and a long reader must not hold them up
 
 
 def _empty_log() -> None:
@@ -10,6 +10,7 @@ def _empty_log() -> None:
         return
     with connection.cursor() as cursor:
         usual = cursor.execute("PRAGMA busy_timeout").fetchone()[0]
+        cursor.execute("PRAGMA wal_checkpoint(PASSIVE)")  # the copying, which holds up no writer
         cursor.execute(f"PRAGMA busy_timeout = {_PATIENCE_MS}")
         try:
             cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")

@@ -1,5 +1,7 @@
 """Who has entered a study."""
 
+from collections.abc import Iterable
+
 from django.db import transaction
 from django.db.models import QuerySet
 
@@ -43,13 +45,34 @@ def playable(study: Study) -> QuerySet[Entrant]:
     return bots(study).exclude(builtin="", build=None)
 
 
-def enter_imported(study: Study, name: str, kind: str) -> Entrant:
-    """A player whom an imported file names. One that the study knows already must be of the same kind."""
+def _check_imported(name: str, kind: str, known_as: str) -> None:
     if len(name) > MAX_NAME or "\x00" in name:
         raise InputError(f"the name {quote(name)} is not plain text of at most {MAX_NAME} characters.")
     if name == Entrant.PEOPLE and kind != Entrant.Kind.HUMAN:
         raise InputError(f"the name {quote(name)} is kept for people.")
+    if known_as != kind:
+        raise InputError(f"{quote(name)} is a {kind} here, but a {known_as} in the study.")
+
+
+def enter_imported(study: Study, name: str, kind: str) -> Entrant:
+    """A player whom an imported file names. One that the study knows already must be of the same kind."""
+    _check_imported(name, kind, kind)
     entrant = study.entrants.get_or_create(name=name, defaults={"kind": kind, "catching_up": True})[0]
-    if entrant.kind != kind:
-        raise InputError(f"{quote(name)} is a {kind} here, but a {entrant.kind} in the study.")
+    _check_imported(name, kind, entrant.kind)
     return entrant
+
+
+def not_yet_entered(
+    study: Study, players: Iterable[tuple[str, str]], kinds: dict[str, str] | None = None
+) -> list[tuple[str, str]]:
+    """Of these names and kinds. It refuses what `enter_imported` would, and writes nothing.
+
+    `kinds` stands for the study's entrants over several calls, and the new ones are added to it.
+    """
+    kinds, new = dict(study.entrants.values_list("name", "kind")) if kinds is None else kinds, []
+    for name, kind in players:
+        _check_imported(name, kind, kinds.get(name, kind))
+        if name not in kinds:
+            kinds[name] = kind
+            new.append((name, kind))
+    return new

@@ -1,4 +1,4 @@
-"""The supervised process: `python -I -m humanness.process.child MODULE LIFELINE`.
+"""The supervised process: `python -I -m humanness.process.child MODULE LIFELINE [connected]`.
 
 It reads its job from standard input, and hands that to the `run` of the module.
 """
@@ -51,9 +51,10 @@ def _start_watchdog(lifeline: int) -> None:
 
 
 def main() -> None:
-    module, lifeline = sys.argv[1:]
+    module, lifeline, *connected = sys.argv[1:]
     _start_watchdog(int(lifeline))
-    isolate()
+    if not connected:
+        isolate()
     link = Link()
     if message := link.read():
         try:

@@ -58,6 +58,7 @@ class Child:
     """Calls `run(link, job, body)` of `module`, in a process group and a scratch folder that end with `close`.
 
     The child keeps the descriptors in `files` open. `environment` takes the place of our PATH, HOME and LANG.
+    Only a child that runs no game and reads no video may ask not to be `isolated` from the network.
     This starts no thread, and a fork of this process, such as a data loader's, cannot end the child.
     """
 
@@ -69,6 +70,7 @@ class Child:
         *,
         files: Sequence[int] = (),
         environment: Mapping[str, str] | None = None,
+        isolated: bool = True,
     ) -> None:
         _require_room()
         self.folder = Path(tempfile.mkdtemp(prefix="humanness-"))
@@ -81,7 +83,7 @@ class Child:
         # a supervisor that was killed.
         watched, self._lifeline = os.pipe()
         try:
-            self._process = self._spawn(module, watched, files, own)
+            self._process = self._spawn(module, watched, files, own, isolated)
         except BaseException:
             os.close(self._lifeline)
             remove_folder(self.folder)
@@ -97,12 +99,13 @@ class Child:
             raise
 
     def _spawn(
-        self, module: str, watched: int, files: Sequence[int], own: Mapping[str, str]
+        self, module: str, watched: int, files: Sequence[int], own: Mapping[str, str], isolated: bool
     ) -> subprocess.Popen[bytes]:
         shared = inherited(*LIBRARY_PATHS) | {"TMPDIR": str(self.folder), "OPENBLAS_NUM_THREADS": "1"}
+        arguments = [module, str(watched), *([] if isolated else ["connected"])]
         with self._log.open("wb") as log:
             return subprocess.Popen(
-                [sys.executable, "-I", "-m", "humanness.process.child", module, str(watched)],
+                [sys.executable, "-I", "-m", "humanness.process.child", *arguments],
                 bufsize=0,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,

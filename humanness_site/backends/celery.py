@@ -8,9 +8,9 @@ from django.conf import settings
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "humanness.settings")
 os.environ.setdefault("CELERY_SKIP_CHECKS", "1")  # they would load every page of the site into each worker
 
-QUEUES = ("clips", "matches", "builds")  # as in `clips.models.Job`, which cannot be imported this early
+QUEUES = ("clips", "matches", "builds", "console")  # as in `clips.models.Job`, which cannot be imported yet
 
-app = Celery("humanness", include=["clips.tasks"])
+app = Celery("humanness", include=["clips.tasks", "humanness_site.jobs.tasks"])
 app.conf.update(
     **settings.BROKER,
     broker_connection_retry_on_startup=True,

@@ -84,12 +84,14 @@ def publish(
 ) -> None:
     """Freeze the results as the next numbered leaderboard."""
     with site():
+        from humanness_site.workflows.lifecycle import finish_closing
         from judging import publishing
         from studies.models import Study
 
         study = Study.named(slug)
         if folder:
             _must_be_empty(folder)
+        finish_closing(study)
         board = publishing.publish(study, note)
         print(f"Published {board.get_absolute_url()} with checksum {board.results['checksum']}")
         for name, text in publishing.as_folder(board).items() if folder else ():

@@ -1,26 +1,20 @@
 """Planning, the questionnaire analysis, and the report."""
 
-from dataclasses import replace
-
 from django import forms
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 
 from humanness.scoring.errors import InputError
 from humanness.scoring.planning import sizing
-from humanness.scoring.report.analysis_tables import analysis_tables, design_sentence
-from humanness.scoring.report.terminal import passing_assumptions
-from humanness.scoring.votes.judgements import Votes
-from humanness.scoring.votes.table import votes_from_rows
 from humanness_site.console.access import organisers
-from humanness_site.pages.downloads import download
-from humanness_site.workflows import reporting
-from judging import records
+from humanness_site.console.jobs import ask, following
+from humanness_site.workflows.planning import planned
 from judging.eligibility import build_records
 from judging.models import Ballot
 from judging.results import method_of
 from studies.models import Study
 from studies.roster import bots
+from surveys.models import Response
 
 
 class PlanForm(forms.Form):
@@ -56,13 +50,6 @@ class PassPlanForm(PlanForm):
     )
 
 
-def _pilot_votes(study: Study) -> Votes:
-    cast = Ballot.objects.filter(clip__study=study, participant__preview=False).exclude(cast_at=None)
-    cast = cast.exclude(proven=False).not_showing(study.clips.exclude(exclusion=""))
-    ballots = cast.filter(participant__exclusion="") | cast.filter(participant__pilot=True)
-    return votes_from_rows([*records.ballot_rows(study, ballots), *records.imported_rows(study, "votes")])
-
-
 @organisers
 def plan(request: HttpRequest, study: Study) -> HttpResponse:
     protocol, usual, method = study.protocol, sizing.Design(), method_of(study)
@@ -82,30 +69,25 @@ def plan(request: HttpRequest, study: Study) -> HttpResponse:
             (build.tried for build in build_records(study, Ballot.objects.none()).values()), default=1
         ),
     }
-    form, planned = (PassPlanForm if method.version > 1 else PlanForm)(defaults | request.GET.dict()), None
-    if form.is_valid():
-        given = dict(form.cleaned_data)
-        goal, pilot = {given.pop("goal"): given.pop("points") / 100}, given.pop("basis") == "pilot"
-        method = replace(method, running=given.pop("decides", "") == "running")
-        players = max(protocol.clips.players, given["bots_per_clip"])
+    form = (PassPlanForm if method.version > 1 else PlanForm)(defaults | request.GET.dict())
+    context = {"study": study, "tab": "plan", "form": form}
+    if form.is_valid() and form.cleaned_data["basis"] == "pilot":
+        context |= following(ask(study, "plan", form.cleaned_data))
+    elif form.is_valid():
         try:
-            design = sizing.Design(clip_seconds=protocol.clips.seconds, players_per_clip=players, **given)
-            planned = sizing.plan(design, pilot=_pilot_votes(study) if pilot else None, method=method, **goal)
+            context |= planned(study, form.cleaned_data)
         except InputError as error:
             form.add_error(None, str(error))
-    context = {"study": study, "tab": "plan", "form": form, "plan": planned}
-    if planned and (passing := planned.get("passing")):
-        context |= {"passing": passing, "assumed": passing_assumptions(passing)}
     return render(request, "console/plan.html", context)
 
 
 @organisers
 def analysis(request: HttpRequest, study: Study) -> HttpResponse:
-    finished_only = bool(request.GET.get("finished"))
+    options = {"finished_only": bool(request.GET.get("finished"))}
     if request.GET.get("as") == "report":
-        return download(reporting.report_of(study, finished_only=finished_only), f"{study.slug}-report.html")
-    analysed = reporting.analysis_of(study, finished_only=finished_only)
-    context = {"study": study, "tab": "analysis", "finished_only": finished_only, "analysis": analysed}
-    if analysed:
-        context |= {"summary": design_sentence(analysed), "grids": analysis_tables(analysed)}
+        return redirect(ask(study, "report", options, retry=True))
+    context = {"study": study, "tab": "analysis", **options}
+    answered = Response.objects.filter(participant__study=study), study.imported_rows.filter(table="answers")
+    if any(rows.exists() for rows in answered):
+        context |= following(ask(study, "analysis", options))
     return render(request, "console/analysis.html", context)

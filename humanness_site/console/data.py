@@ -1,24 +1,21 @@
 """Bringing material in, and taking data out."""
 
+import hashlib
 import io
-import tempfile
-import zipfile
-from collections.abc import Callable
-from pathlib import Path
 
-from django.contrib import messages
-from django.http import FileResponse, HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
 
 from accounts.views import signed_in
 from clips.imports import queue_upload
 from clips.models import Job
 from humanness.scoring.errors import InputError
 from humanness_site.console.access import Action, act, organisers, posted_file
+from humanness_site.console.jobs import ask
+from humanness_site.jobs.kinds import KINDS
 from humanness_site.pages.downloads import download
 from humanness_site.workflows import export
 from humanness_site.workflows.joining import settle_recruits
-from judging import imports
 from studies.models import Study
 from studies.reconcile import mismatches
 
@@ -30,15 +27,14 @@ def _import_videos(request: HttpRequest, study: Study) -> str:
     return "The videos have arrived, and are being converted."
 
 
-def _importing(load: Callable[[Study, Path], imports.Imported], rows: str) -> Action:
-    def action(request: HttpRequest, study: Study) -> str:
-        with posted_file(request) as path:
-            imported = load(study, path)
-            for warning in imported.warnings:
-                messages.warning(request, warning.replace(str(path), "The file"))
-        return f"{imported.added:,} new {rows} were imported."
-
-    return action
+def _import_table(request: HttpRequest, study: Study) -> HttpResponse:
+    if not (upload := request.FILES.get("file")):
+        raise InputError("Choose a file first.")
+    checksum = hashlib.sha256()
+    for chunk in upload.chunks():
+        checksum.update(chunk)
+    options = {"name": upload.name, "sha256": checksum.hexdigest()}
+    return redirect(ask(study, request.POST["do"], options, upload=upload))
 
 
 def _export(request: HttpRequest, study: Study) -> HttpResponse:
@@ -47,14 +43,7 @@ def _export(request: HttpRequest, study: Study) -> HttpResponse:
         raise InputError(
             "Videos and replays say who is in each clip, so they can be exported once the study has closed."
         )
-    packed = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
-    with tempfile.TemporaryDirectory() as folder, zipfile.ZipFile(packed, "w") as archive:
-        export.export(study, Path(folder), videos=media, replays=media)
-        for path in sorted(Path(folder).rglob("*.*")):
-            packing = zipfile.ZIP_DEFLATED if path.parent == Path(folder) else zipfile.ZIP_STORED
-            archive.write(path, Path(study.slug, path.relative_to(folder)), packing)
-    packed.seek(0)
-    return FileResponse(packed, as_attachment=True, filename=f"{study.slug}.zip")  # type: ignore[return-value]
+    return redirect(ask(study, "export", {"media": media}, retry=True))
 
 
 def _recruiter_ids(request: HttpRequest, study: Study) -> HttpResponse:
@@ -71,6 +60,8 @@ def _compare(request: HttpRequest, study: Study) -> HttpResponse:
 def _page(request: HttpRequest, study: Study, **more: object) -> HttpResponse:
     jobs = list(study.imports.order_by("-pk")[:5])
     context = {"study": study, "tab": "data", "imports": jobs, **more}
+    listed = study.console_jobs.filter(kind__in=("export", "report", "import_votes", "import_answers"))
+    context["recent"] = [(KINDS[job.kind].title, job) for job in listed.defer("html").order_by("-pk")[:10]]
     context["converting"] = any(job.state in (Job.State.QUEUED, Job.State.RUNNING) for job in jobs)
     return render(
         request, "console/imports.html" if "imports" in request.GET else "console/data.html", context
@@ -79,8 +70,8 @@ def _page(request: HttpRequest, study: Study, **more: object) -> HttpResponse:
 
 ACTIONS: dict[str, Action] = {
     "import_videos": _import_videos,
-    "import_votes": _importing(imports.import_votes, "votes"),
-    "import_answers": _importing(imports.import_answers, "answers"),
+    "import_votes": _import_table,
+    "import_answers": _import_table,
     "export": _export,
     "recruiter_ids": _recruiter_ids,
     "compare": _compare,

@@ -17,6 +17,7 @@ from clips.scheduling import pairs_of, schedule
 from humanness.scoring.errors import InputError
 from humanness.scoring.report.result_tables import counted
 from humanness_site.console.access import Action, act, members, posted_number, posted_text
+from humanness_site.console.jobs import ask
 from humanness_site.workflows import lifecycle
 from humanness_site.workflows.summaries import failed_jobs, summary_of
 from humanness_site.workflows.withdrawal import withdraw
@@ -44,14 +45,17 @@ def _open(request: HttpRequest, study: Study) -> str:
 
 
 def _close(request: HttpRequest, study: Study) -> str:
-    lifecycle.close_study(study)
-    return "The study has closed."
+    lifecycle.begin_closing(study)
+    return "The study has closed. A worker now computes its final standings."
 
 
 def _publish(request: HttpRequest, study: Study) -> HttpResponse:
     if (number := request.POST.get("number")) and number != str(study.leaderboards.count() + 1):
         raise InputError("That leaderboard has been published already.")
-    return redirect(publishing.publish(study, posted_text(request, "note", publishing.MAX_NOTE)))
+    note = posted_text(request, "note", publishing.MAX_NOTE)
+    return redirect(
+        ask(study, "publish", {"number": int(number or study.leaderboards.count() + 1), "note": note})
+    )
 
 
 def _add_bot(request: HttpRequest, study: Study) -> str:

@@ -23,7 +23,8 @@ from humanness.scoring.report.reasons import reason_for, the_line
 from humanness.scoring.report.result_tables import notable_adjustment, notable_unsure
 from humanness.scoring.votes.document import EntrantRow, Results
 from humanness_site.console.access import act, members
-from humanness_site.console.playstyle import playstyle_of
+from humanness_site.console.jobs import ask, following
+from humanness_site.workflows.playstyle import why_no_playstyle
 from judging.groups.public import for_the_public
 from judging.models import Standings
 from judging.presentation import FLAGS, HEADINGS, Bar
@@ -137,6 +138,9 @@ def bot(request: HttpRequest, code: str) -> HttpResponse:
         "tells": tells_of(entrant) if study.is_closed else None,
         **_own_scores(entrant, results, sees_others),
     }
-    if entrant.admitted:
-        context["playstyle"] = playstyle_of(entrant, results if sees_others else None, blind=not organises)
+    if absence := why_no_playstyle(entrant):
+        context["no_playstyle"] = absence
+    elif entrant.admitted:
+        options, reader = {"bot": code, "sees_others": sees_others}, None if organises else request.user
+        context |= following(ask(study, "playstyle", options, reader=reader))
     return render(request, "console/bot.html", context)

@@ -1,11 +1,13 @@
 from django.urls import path
 
-from humanness_site.console import admitting, analysis, data, editing, overview, research, review
+from humanness_site.console import admitting, analysis, data, editing, jobs, overview, research, review
 
 urlpatterns = [
     path("", editing.studies, name="console"),
     path("new/", editing.new, name="new_study"),
     path("bots/<slug:code>/", research.bot, name="bot"),
+    path("jobs/<slug:code>/", jobs.job, name="job"),
+    path("jobs/<slug:code>/file", jobs.file, name="job_file"),
     path("s/<slug:slug>/", overview.overview, name="overview"),
     path("s/<slug:slug>/settings/", editing.settings, name="settings"),
     path("s/<slug:slug>/plan/", analysis.plan, name="plan"),

@@ -1,4 +1,4 @@
-// Asks before a step that cannot be undone, keeps counts fresh, and jumps to a marked moment.
+// Asks before a step that cannot be undone, keeps counts and jobs fresh, and jumps to a marked moment.
 
 addEventListener("click", (event) => {
   const asking = event.target.closest("[data-confirm]");
@@ -13,13 +13,14 @@ addEventListener("click", (event) => {
 
 async function refresh(part) {
   const response = await fetch(part.dataset.refresh);
-  if (!response.ok || response.redirected) return;
+  // A job that has been erased says so with a 404.
+  if (!(response.ok || (response.status === 404 && part.dataset.job)) || response.redirected) return;
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
   if (part.dataset.part) part.replaceWith(page.querySelector(part.dataset.part));
   else if (!part.contains(document.activeElement)) part.replaceChildren(...page.body.childNodes);
 }
 
 for (;;) {
-  await new Promise((resolve) => setTimeout(resolve, 3000));
+  await new Promise((resolve) => setTimeout(resolve, document.querySelector("[data-job][data-refresh]") ? 1000 : 3000));
   if (!document.hidden) await Promise.allSettled([...document.querySelectorAll("[data-refresh]")].map(refresh));
 }

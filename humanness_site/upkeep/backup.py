@@ -18,13 +18,15 @@ from humanness_site.upkeep import archive, rows, schema
 from humanness_site.workflows import withdrawal
 
 # With the secret beside them, the hashes of addresses and networks would give them away. A session that was ended must
-# stay ended. A sandbox's proof holds for one machine, and a loose file is in one site's storage.
+# stay ended. A sandbox's proof holds for one machine, and a loose file is in one site's storage. A console job's result
+# is kept for a day, and can be computed again.
 LEFT_OUT = (
     "accounts.attempt",
     "studies.network",
     "sessions.session",
     "clips.sandboxproof",
     "clips.loosefile",
+    "clips.consolejob",
 )
 Progress = Callable[[str], None]
 
@@ -100,8 +102,9 @@ def back_up(path: Path, progress: Progress = lambda stage: None) -> Written:
         with _snapshot():
             began, migrations = timezone.now(), _migrations()
             models, tables = schema.tables_after(migrations), {}
+            models = {label: model for label, model in models.items() if label not in LEFT_OUT}
             progress("Copying the tables")
-            for label in sorted(models.keys() - set(LEFT_OUT)):
+            for label in sorted(models):
                 tables[label] = _write_table(writer, label, models[label])
             names, earlier = schema.stored_files(models), set(withdrawal.recorded())
         progress(f"Copying {len(names):,} files")

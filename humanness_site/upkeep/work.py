@@ -6,6 +6,7 @@ from typing import Any
 
 from django.apps import apps
 from django.db.models import Count, Min, QuerySet
+from django.utils import timezone
 
 from clips.models import Job, Match
 
@@ -20,6 +21,12 @@ def jobs() -> list[QuerySet[Any]]:
     """Every kind. No worker takes a live match, and its queue would tell that an uploaded bot is playing."""
     kinds = [model for model in apps.get_models() if issubclass(model, Job) and model is not Match]
     return [Match.objects.exclude(origin=Match.Origin.LIVE), *(kind._default_manager.all() for kind in kinds)]
+
+
+def is_served() -> bool:
+    """Whether a worker is at work that may take the console's jobs next. One for builds alone does not."""
+    running = {"state": Job.State.RUNNING, "due__gt": timezone.now()}
+    return any(rows.filter(**running).exclude(queue=Job.Queue.BUILDS).exists() for rows in jobs())
 
 
 def piles() -> dict[tuple[str, str], Pile]:

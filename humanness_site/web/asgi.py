@@ -18,6 +18,7 @@ _django: Any = get_wsgi_application()
 
 # These use the models, which need Django to be set up.
 from humanness_site.upkeep.metrics import watched  # noqa: E402
+from humanness_site.web.downloads import handing_over  # noqa: E402
 from humanness_site.web.videos import renewed_video, video  # noqa: E402
 from humanness_site.web.whole_bodies import with_whole_bodies  # noqa: E402
 from live.registry import Registry  # noqa: E402
@@ -46,6 +47,7 @@ _routed = Starlette(
     routes=[
         Route("/videos/{name}", video),
         Route("/s/{slug}/videos/{name}", renewed_video),
+        Route("/console/jobs/{code}/file", handing_over(_pages)),
         WebSocketRoute("/s/{slug}/play/socket", play_socket),
         Mount(
             "/static", _Static(packages=[(app, "static") for app in ("humanness_site", "judging", "live")])

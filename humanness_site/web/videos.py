@@ -60,7 +60,7 @@ async def _chunks(body: Any) -> AsyncIterator[bytes]:
 
 
 async def _from_bucket(
-    request: Request, bucket: Any, name: str, size: int, headers: dict[str, str]
+    request: Request, bucket: Any, name: str, size: int, headers: dict[str, str], media_type: str
 ) -> Response:
     status, span = 200, range(size)
     if (asked := _span(request.headers.get("Range", ""), size)) is not None:
@@ -70,25 +70,29 @@ async def _from_bucket(
         headers["Content-Range"] = f"bytes {span[0]}-{span[-1]}/{size}"
     headers |= {"Accept-Ranges": "bytes", "Content-Length": str(len(span))}
     if request.method == "HEAD" or not span:
-        return Response(None, status, headers, "video/mp4")
-    return StreamingResponse(_chunks(await _aside(bucket.stream, name, span)), status, headers, "video/mp4")
+        return Response(None, status, headers, media_type)
+    return StreamingResponse(_chunks(await _aside(bucket.stream, name, span)), status, headers, media_type)
+
+
+async def stored_file(request: Request, name: str, headers: dict[str, str], media_type: str) -> Response:
+    storage = storages["default"]
+    on_disk = isinstance(storage, FileSystemStorage)
+    size = storage.size(name) if on_disk else await _aside(storage.size, name)
+    if "ETag" in headers and headers["ETag"] in request.headers.get("If-None-Match", ""):
+        return Response(None, 304, headers)
+    if on_disk:
+        return FileResponse(storage.path(name), headers=headers, media_type=media_type)
+    return await _from_bucket(request, storage, name, size, headers, media_type)
 
 
 async def _send(request: Request, name: str, seconds_left: int) -> Response:
-    storage = storages["default"]
     headers = {
         "ETag": f'"{Path(name).stem}"',
         "Last-Modified": _NO_DATE,
         "Cache-Control": f"public, no-transform, max-age={min(CACHE_SECONDS, seconds_left)}",
         "X-Content-Type-Options": "nosniff",
     }
-    on_disk = isinstance(storage, FileSystemStorage)
-    size = storage.size(name) if on_disk else await _aside(storage.size, name)
-    if headers["ETag"] in request.headers.get("If-None-Match", ""):
-        return Response(None, 304, headers)
-    if on_disk:
-        return FileResponse(storage.path(name), headers=headers, media_type="video/mp4")
-    return await _from_bucket(request, storage, name, size, headers)
+    return await stored_file(request, name, headers, "video/mp4")
 
 
 async def video(request: Request) -> Response:

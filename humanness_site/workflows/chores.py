@@ -1,16 +1,19 @@
 """What every worker does about once a second. Each chore is safe to run in several workers at once."""
 
 from accounts.throttle import forget_attempts
+from clips.console_jobs import erase_expired
 from clips.digests import fill_digests
 from clips.files import finish_deleting
 from clips.imports import discard_uploads
 from clips.leases import sweep
-from clips.models import BuildCheck, Clip, Match, Measurement, VideoImport
+from clips.models import BuildCheck, Clip, ConsoleJob, Match, Measurement, VideoImport
 from clips.recording import store_held_replays
+from humanness_site.workflows.lifecycle import finish_closings
 from humanness_site.workflows.summaries import refresh_summaries
 from humanness_site.workflows.top_up import top_up
 from humanness_site.workflows.withdrawal import note_missing
 from judging.ballots import expire_holds
+from judging.staging import clear_abandoned
 from judging.standings import refresh_due
 from live.outcomes import void_abandoned
 from studies.networks import erase_expired_networks
@@ -19,7 +22,7 @@ from studies.recruits import erase_expired_ids
 
 def sweep_jobs() -> None:
     sweep(Match.objects.filter(origin=Match.Origin.SCHEDULED))
-    for model in (Clip, Measurement, BuildCheck, VideoImport):
+    for model in (Clip, Measurement, BuildCheck, VideoImport, ConsoleJob):
         sweep(model.objects.all())
 
 
@@ -32,6 +35,14 @@ def refresh_standings() -> None:
 # Each round has a thread, so that neither slow standings nor a storage that hangs holds up leases and holds.
 ROUNDS = (
     (sweep_jobs, void_abandoned, expire_holds, forget_attempts, erase_expired_ids, erase_expired_networks),
-    (refresh_summaries, refresh_standings),
-    (store_held_replays, discard_uploads, finish_deleting, note_missing, fill_digests),
+    (finish_closings, refresh_summaries, refresh_standings),
+    (
+        store_held_replays,
+        discard_uploads,
+        erase_expired,
+        clear_abandoned,
+        finish_deleting,
+        note_missing,
+        fill_digests,
+    ),
 )

@@ -20,10 +20,12 @@ from humanness.scoring.votes.table import read_votes, votes_from_rows
 from humanness.scoring.votes.tries import tries_by_bot
 from humanness_site.workflows.codebook import codebook, tables
 from humanness_site.workflows.joining import settle_recruits
+from humanness_site.workflows.lifecycle import finish_closing
 from humanness_site.workflows.reporting import participant_rows
 from judging import records
 from judging.eligibility import BuildRecord, build_records
 from judging.forms import WATCHING
+from judging.imports import Progress, quiet
 from judging.models import Ballot, Tell
 from judging.picks import pick_rows
 from judging.playstyle import measured_seats
@@ -161,7 +163,10 @@ def _copy(stored: FieldFile, path: Path) -> None:
         shutil.copyfileobj(source, copy)
 
 
-def export(study: Study, folder: Path, *, videos: bool = False, replays: bool = False) -> None:
+def export(
+    study: Study, folder: Path, *, videos: bool = False, replays: bool = False, progress: Progress = quiet
+) -> None:
+    finish_closing(study)
     settle_recruits(study)
     outside = sorted(records.outside_baseline(study))
     builds = build_records(study, records.counted_ballots(study))
@@ -182,10 +187,12 @@ def export(study: Study, folder: Path, *, videos: bool = False, replays: bool = 
     }
     folder.mkdir(parents=True, exist_ok=True)
     counts = {}
-    for name, (_, columns) in tables(study).items():
+    for done, (name, (_, columns)) in enumerate(tables(study).items()):
+        progress(f"Writing {name}", 0.7 * done / (done + 2))  # the first two take longest
         with (folder / name).open("w", encoding="utf-8", newline="") as file:
             counts[name] = _write_rows(file, columns, sources[name])
 
+    progress("Scoring the votes", 0.7)
     # Scored from the file that was just written, so that votes which arrive meanwhile cannot set the two apart.
     votes = read_votes(folder / "votes.csv", authors=True) if counts["votes.csv"] else votes_from_rows([])
     method = method_of(study)
@@ -214,6 +221,8 @@ def export(study: Study, folder: Path, *, videos: bool = False, replays: bool = 
     }
     for name, text in texts.items():
         (folder / name).write_text(text, encoding="utf-8")
+    if videos or replays:
+        progress("Copying videos and replays", 0.8)
     private = study.matches.filter(seats__entrant__participant__shares_play=False)
     for clip in study.clips.exclude(video="").exclude(match__in=private) if videos else ():
         _copy(clip.video, folder / "videos" / f"{clip.code}.mp4")

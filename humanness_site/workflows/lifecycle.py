@@ -12,12 +12,14 @@ from clips.scheduling import schedule
 from humanness.arena.games import get_game, require
 from humanness.scoring.errors import InputError
 from judging import standings
-from judging.exclusions import apply_rules_to_leavers, exclude_judges
-from judging.models import Ballot
+from judging.clip_load import lock
+from judging.exclusions import apply_rules_to_leavers, exclude_in_turns, exclude_judges
+from judging.models import Ballot, Standings
 from studies.files import StudyFile
 from studies.models import Member, Study
 from studies.protocol import Protocol
 from studies.roster import enter_builtin
+from studies.turns import in_turns
 
 PILOT_REASON = "Took part in the pilot"
 DRAFT, PILOT, OPEN, CLOSED = Study.State.DRAFT, Study.State.PILOT, Study.State.OPEN, Study.State.CLOSED
@@ -34,7 +36,6 @@ def _take_on(study: Study, file: StudyFile) -> Study:
         raise InputError(f"A study named {protocol.slug} exists already. Choose another slug.") from None
     for name in protocol.bots or ():
         enter_builtin(study, name)
-    standings.refresh(study)
     return study
 
 
@@ -43,6 +44,7 @@ def create_study(file: StudyFile, owner: User | None = None) -> Study:
     study = _take_on(Study(), file)
     if owner:
         study.members.create(user=owner, role=Member.Role.ORGANISER)
+    standings.refresh(study)
     return study
 
 
@@ -79,9 +81,17 @@ def _look(protocol: Protocol) -> object:
     return protocol.game, protocol.matches.seconds, protocol.matches.maps, protocol.clips.model_dump()
 
 
-@transaction.atomic
 def revise_study(study: Study, file: StudyFile) -> Study:
     """Change the settings of a study that has not opened. Its pilot so far stops counting."""
+    study = _revise(study, file)
+    if study.state == PILOT:
+        schedule(study, study.protocol.matches.per_pair)
+    standings.refresh(study)
+    return study
+
+
+@transaction.atomic
+def _revise(study: Study, file: StudyFile) -> Study:
     study = _in_state(study, (DRAFT, PILOT), "changed")
     old, new = study.protocol, file.protocol
     if old.game != new.game and study.entrants.exclude(build=None).exists():
@@ -106,10 +116,8 @@ def revise_study(study: Study, file: StudyFile) -> Study:
         builtin="", plays_live=False
     )  # known from their plays alone
     dropped.delete()
-    _take_on(study, file)
-    if study.state == PILOT:
-        schedule(study, new.matches.per_pair)
-    return study
+    standings.mark_stale(study)
+    return _take_on(study, file)
 
 
 def _require_game(study: Study) -> None:
@@ -117,35 +125,66 @@ def _require_game(study: Study) -> None:
         require(get_game(study.protocol.game))
 
 
-@transaction.atomic
-def start_pilot(study: Study) -> Study:
-    study = _in_state(study, (DRAFT,), "piloted")
+def _prepare(study: Study, states: tuple[str, ...], verb: str) -> None:
+    """The long part of opening, in turns. If its process is killed, the study is simply opened again."""
+    with transaction.atomic():
+        study = _in_state(study, states, verb)
     _require_game(study)
-    study.state = PILOT
-    study.save(update_fields=["state"])
     schedule(study, study.protocol.matches.per_pair)
+
+
+def start_pilot(study: Study) -> Study:
+    _prepare(study, (DRAFT,), "piloted")
+    with transaction.atomic():
+        study = _in_state(study, (DRAFT,), "piloted")
+        study.state = PILOT
+        study.save(update_fields=["state"])
+    schedule(study, study.protocol.matches.per_pair)  # in case it was revised meanwhile
     return study
 
 
-@transaction.atomic
 def open_study(study: Study) -> Study:
-    study = _in_state(study, (DRAFT, PILOT), "opened")
-    _require_game(study)
-    _set_rehearsals_aside(study)
-    study.settings = study.protocol.model_dump_json()  # with the keys that are newer than the draft
-    study.state, study.opened_at, study.protocol_hash = OPEN, timezone.now(), study.hash_protocol()
-    study.save()
-    schedule(study, study.protocol.matches.per_pair)
+    _prepare(study, (DRAFT, PILOT), "opened")
+    exclude_in_turns(study, study.participants.filter(pilot=True, exclusion=""), PILOT_REASON)
+    with transaction.atomic():
+        study = _in_state(study, (DRAFT, PILOT), "opened")
+        _set_rehearsals_aside(study)
+        study.settings = study.protocol.model_dump_json()  # with the keys that are newer than the draft
+        study.state, study.opened_at, study.protocol_hash = OPEN, timezone.now(), study.hash_protocol()
+        study.save()
+    schedule(study, study.protocol.matches.per_pair)  # in case it was revised meanwhile
     standings.refresh(study)
     return study
 
 
-def close_study(study: Study) -> Study:
-    with transaction.atomic():
-        study = _in_state(study, (OPEN,), "closed")
-        study.state, study.closed_at = CLOSED, timezone.now()
-        study.save()
-        study.matches.filter(state=Match.State.QUEUED).delete()  # nobody would judge them
+@transaction.atomic
+def begin_closing(study: Study) -> Study:
+    """From here on it takes no verdict. A worker does the rest, unless the caller does."""
+    study = _in_state(study, (OPEN,), "closed")
+    study.state, study.closed_at = CLOSED, timezone.now()
+    study.save()
+    # A vote that is under way comes wholly before the close, and so into its standings, or is refused.
+    lock(study.participants.all())
+    Standings.objects.update_or_create(study=study, defaults={"closing": True})
+    return study
+
+
+def finish_closing(study: Study) -> None:
+    """Whatever scores a study for good calls this first. Several processes may at once."""
+    if (unfinished := Standings.objects.filter(study=study, closing=True)).exists():
+        unplayed = study.matches.filter(state=Match.State.QUEUED)  # nobody would judge them
+        for batch in in_turns(list(unplayed.values_list("pk", flat=True))):
+            unplayed.filter(pk__in=batch).delete()
         apply_rules_to_leavers(study)
+        unfinished.update(closing=False)
+
+
+def finish_closings() -> None:
+    for study in Study.objects.filter(standings__closing=True):
+        finish_closing(study)
+
+
+def close_study(study: Study) -> Study:
+    finish_closing(study := begin_closing(study))
     standings.refresh(study)
     return study

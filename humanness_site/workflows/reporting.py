@@ -14,6 +14,7 @@ from humanness.scoring.questionnaires.document import Analysis
 from humanness.scoring.questionnaires.participants import participants_from_rows
 from humanness.scoring.report.result_tables import counted
 from judging import records, results
+from judging.imports import Progress, quiet
 from judging.playstyle import comparison_of
 from live.debrief import opponent_name
 from live.models import Trial
@@ -198,12 +199,17 @@ def protocol_sentences(study: Study) -> Iterator[str]:
         yield f"{imported} votes were gathered elsewhere and imported."
 
 
-def report_of(study: Study, *, finished_only: bool = False) -> str:
+def report_of(study: Study, *, finished_only: bool = False, progress: Progress = quiet) -> str:
     from humanness.scoring.report.page import report_html  # Matplotlib is slow to load too
 
+    progress("Scoring the votes", 0.1)
+    scores = results.compute(study, blind=not study.is_closed)
+    progress("Analysing the answers", 0.4)
+    analysis = analysis_of(study, finished_only=finished_only)
+    progress("Drawing the figures", 0.7)
     return report_html(
-        results.compute(study, blind=not study.is_closed),
-        analysis_of(study, finished_only=finished_only),
+        scores,
+        analysis,
         playstyle=comparison_of(study),
         title=study.title,
         excluded=exclusions(study),

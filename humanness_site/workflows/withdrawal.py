@@ -12,12 +12,13 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
+from clips.console_jobs import erase_results
 from clips.files import delete_on_commit
 from clips.models import Appearance, Clip, Job, Match, Seat
 from humanness.scoring.errors import InputError
 from judging.clip_load import clips_of, lock
 from judging.exclusions import exclude_judges
-from judging.imports import erase_person
+from judging.imports import erase_person, rows_about
 from live.outcomes import WITHDREW
 from studies.erasure import scrub_on_commit
 from studies.models import Participant, Study, Withdrawal
@@ -34,9 +35,13 @@ class Withdrawn(NamedTuple):
     at: str
 
 
-@transaction.atomic
 def withdraw(participant: Participant) -> None:
     """Their votes, answers, replays and videos go. Match rows stay, and so do verdicts on the other player."""
+    _erase(participant, rows_about(participant.study, participant.code))
+
+
+@transaction.atomic
+def _erase(participant: Participant, imported: Q) -> None:
     study, this = participant.study, Participant.objects.filter(pk=participant.pk)
     lock(Study.objects.filter(pk=study.pk))  # so that the lobby seats them in no further match
     if not lock(this):
@@ -64,7 +69,8 @@ def withdraw(participant: Participant) -> None:
         withdrawn = Withdrawn(study.slug, row.code, row.created_at.isoformat())
         transaction.on_commit(lambda: _try_to_note(withdrawn), robust=True)
     discharge(participant)
-    erase_person(participant)
+    erase_person(study, participant.code, imported)
+    erase_results(study)
     participant.delete()
     scrub_on_commit()
 

@@ -9,7 +9,7 @@ from django.utils.html import strip_tags
 from clips.models import Playstyle
 from humanness.arena.kitchen.game import GAME
 from humanness_site.workflows.reporting import report_of
-from tests import making
+from tests import jobs, making
 from tests.humanness.arena.kitchen.staging import run, staged
 
 
@@ -22,7 +22,7 @@ def test_a_bot_is_compared_with_people_and_nobody_is_said_to_win():
         for seat in making.match(study, "person", "control", origin="live").seats.all():
             Playstyle.objects.create(seat=seat, entrant=seat.entrant, measures=measured[seat.index])
     owner = making.signed_in(making.user("owner", study, "organiser"))
-    page = owner.get(study.entrants.get(name="control").get_absolute_url()).text
+    page = jobs.page(owner, study.entrants.get(name="control").get_absolute_url()).text
     on_page = page.partition('id="playstyle"')[2].partition("</section>")[0]
     in_report = report_of(study).partition("Playstyle</h2>")[2].partition("<h2")[0]
     for section in map(strip_tags, (on_page, in_report)):

@@ -1,6 +1,7 @@
 """Playstyle on a site: the job, who counts, who sees what, and the export."""
 
 import csv
+import re
 import time
 from datetime import timedelta
 
@@ -20,7 +21,7 @@ from humanness_site.workflows.reporting import report_of
 from humanness_site.workflows.withdrawal import withdraw
 from judging import records, results, standings
 from judging.playstyle import comparison_of, measured_seats
-from tests import making
+from tests import jobs, making
 from tests.humanness.arena.duel.test_measures import replay_of
 from tests.humanness.scoring.playstyle.made_up import measured_match
 
@@ -45,9 +46,9 @@ def with_people(study, count, bot="casual", first=0):
 
 
 def page(who, entrant):
-    answer = making.signed_in(who).get(entrant.get_absolute_url())
+    answer = jobs.page(making.signed_in(who), entrant.get_absolute_url())
     assert answer.status_code == 200
-    return answer.text.partition('id="playstyle"')[2].partition("</section>")[0]
+    return re.split("<form|</section>", answer.text.partition('id="playstyle"')[2].split("data-job=")[-1])[0]
 
 
 def test_a_match_is_measured_once_and_by_the_job_alone(study, monkeypatch):

@@ -143,7 +143,8 @@ def test_a_service_out_of_reach_is_named(tmp_path, name, url):
 def test_an_unknown_queue_is_named():
     from humanness_site.worker import usable_queues
 
-    assert usable_queues("clips, matches") == ["clips", "matches"]
+    assert usable_queues("clips, matches") == ["clips", "matches", "console"]
+    assert usable_queues("matches") == ["matches"]
     with pytest.raises(environment.SiteError, match="there is no queue 'bots'"):
         usable_queues("clips,bots")
 

@@ -5,7 +5,7 @@ from humanness_site.console.editing import templates
 from humanness_site.workflows import design, reporting
 from judging import standings
 from studies.models import Study
-from tests import making
+from tests import jobs, making
 
 pytestmark = pytest.mark.django_db
 OVERVIEW = "/console/s/test/"
@@ -16,7 +16,7 @@ def console(study):
 
 
 def press(client, page, action, **fields):
-    return client.post(OVERVIEW + page, {"do": action, **fields}, follow=True).text
+    return jobs.done(client, client.post(OVERVIEW + page, {"do": action, **fields}, follow=True)).text
 
 
 @pytest.mark.parametrize("name", templates())
@@ -92,7 +92,7 @@ def test_reported_clips_are_reviewed_and_exclusions_reach_the_report():
     press(client, "review/", "exclude_judge", judge=judge.code, reason="<i>A script</i>")
     assert standings.refresh(study).results["crowd"]["votes"] == 1
     assert list(study.clips.filter(on_show=True).values_list("pk", "votes")) == [(other.pk, 1)]
-    report = client.get(OVERVIEW + "analysis/?as=report").text
+    report = jobs.fetched(client, jobs.page(client, OVERVIEW + "analysis/?as=report")).decode()
     assert all(
         text in report for text in ("Black picture", "&lt;i&gt;A script", judge.code, study.protocol_hash)
     )
@@ -114,8 +114,8 @@ def test_a_pilot_feeds_the_plan_and_does_not_count():
     press(client, "", "open")
     assert "never count" in press(client, "review/", "restore_judge", judge=study.participants.get().code)
     assert standings.refresh(Study.objects.get()).results["crowd"]["votes"] == 0
-    plans = [client.get(OVERVIEW + f"plan/?basis={basis}").context["plan"] for basis in ("defaults", "pilot")]
-    assert [plan["share"] for plan in plans] == [0.5, 0.6]
+    for basis, share in (("defaults", "0.50"), ("pilot", "0.60")):
+        assert f"a share of {share}" in jobs.page(client, OVERVIEW + f"plan/?basis={basis}").text
 
 
 def test_imported_answers_are_analysed():
@@ -130,7 +130,7 @@ def test_imported_answers_are_analysed():
         assert f"{added} new answers" in press(
             client, "data/", "import_answers", file=SimpleUploadedFile("a.csv", table)
         )
-    assert "8 people gave 16 answers" in client.get(OVERVIEW + "analysis/").text
+    assert "8 people gave 16 answers" in jobs.page(client, OVERVIEW + "analysis/").text
     bad = SimpleUploadedFile("mine.csv", b"judge,clip,player1,player1_kind,verdict\nj,c,a,bot,maybe")
     assert "mine.csv, row 2" in press(client, "data/", "import_votes", file=bad)
 

@@ -33,6 +33,10 @@ ROUTES = {
     "GET /console/new/": (200, 403, 200, SIGN_IN),
     "GET /console/bots/{build}/": (200, 200, 404, SIGN_IN),
     "GET /console/bots/{builtin}/": (200, 404, 404, SIGN_IN),
+    "GET /console/jobs/{export}/": (200, 404, 404, SIGN_IN),
+    "POST /console/jobs/{export}/": (AWAY, 404, 404, SIGN_IN),
+    "GET /console/jobs/{export}/file": (200, 404, 404, SIGN_IN),
+    "GET /console/jobs/{playstyle}/": (200, 200, 404, SIGN_IN),
     "GET /console/s/test/": (200, AWAY, 404, SIGN_IN),
     "GET /console/s/test/?activity": (200, AWAY, 404, SIGN_IN),
     "POST /console/s/test/": (400, AWAY, 404, SIGN_IN),
@@ -106,6 +110,8 @@ def world():
         "pair": invite_pair(study)[0].code,
         "invitation": study.invitation,
         "upload": study.imports.create(user=owner, files={}).code,
+        "export": study.console_jobs.create(kind="export", basis="old", state="done", file="results/x").code,
+        "playstyle": study.console_jobs.create(kind="playstyle", reader=member).code,
     }
     publish(study)
     return study, (owner, member, making.user("outsider", role="organiser"), None), names

@@ -1,0 +1,34 @@
+"""Sizes a study by its own settings, from typical crowds or from its votes so far."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from itertools import chain
+from typing import Any
+
+from humanness.scoring.planning import sizing
+from humanness.scoring.report.terminal import passing_assumptions
+from humanness.scoring.votes.judgements import Votes
+from humanness.scoring.votes.table import votes_from_rows
+from judging import records
+from judging.models import Ballot
+from judging.results import method_of
+from studies.models import Study
+
+
+def _pilot_votes(study: Study) -> Votes:
+    cast = Ballot.objects.filter(clip__study=study, participant__preview=False).exclude(cast_at=None)
+    cast = cast.exclude(proven=False).not_showing(study.clips.exclude(exclusion=""))
+    ballots = cast.filter(participant__exclusion="") | cast.filter(participant__pilot=True)
+    return votes_from_rows(chain(records.ballot_rows(study, ballots), records.imported_rows(study, "votes")))
+
+
+def planned(study: Study, form: Mapping[str, Any]) -> dict[str, Any]:
+    """`form` is what the Plan tab asks for."""
+    given, clips = dict(form), study.protocol.clips
+    goal, pilot = {given.pop("goal"): given.pop("points") / 100}, given.pop("basis") == "pilot"
+    method = replace(method_of(study), running=given.pop("decides", "") == "running")
+    players = max(clips.players, given["bots_per_clip"])
+    design = sizing.Design(clip_seconds=clips.seconds, players_per_clip=players, **given)
+    plan = sizing.plan(design, pilot=_pilot_votes(study) if pilot else None, method=method, **goal)
+    passing = plan.get("passing")
+    return {"plan": plan, "passing": passing, "assumed": passing and passing_assumptions(passing)}

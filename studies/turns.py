@@ -1,0 +1,27 @@
+"""Long writes in short turns. SQLite has one lock for all writers, and a vote must not wait long for it."""
+
+import time
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
+
+from django.db import connection
+
+Item = TypeVar("Item")
+
+TURN = 0.015  # seconds to aim for, which leaves room for a slow disk and a busy machine
+_MOST = 500  # items, so that a statement's parameters stay within any database's limit
+
+
+def in_turns(items: Sequence[Item], first: int = 8) -> Iterator[Sequence[Item]]:
+    """Batches of a size that the caller writes in about `TURN`, each in a transaction of its own.
+
+    A writer that waits for SQLite's lock sleeps between tries, so it gets in only if the lock is left free a while.
+    """
+    start, size = 0, first
+    while start < len(items):
+        began = time.monotonic()
+        yield items[start : start + size]
+        start, took = start + size, time.monotonic() - began
+        size = max(1, min(_MOST, 2 * size, int(size * TURN / max(took, 1e-6))))
+        if start < len(items) and connection.vendor == "sqlite" and not connection.in_atomic_block:
+            time.sleep(2 * min(took, 2 * TURN))
