@@ -136,9 +136,9 @@ WAYS: dict[str, tuple[Callable[[int, Method], Figures], int]] = {
     "twenty builds": (many_builds, 2),
     "late, after ten bots": (partial(late, board=TEN_OLD), 1),
     "late, after three": (late, 1),
-    "late, after three, alone in its clips": (partial(late, alone=True), 2),
-    "late, judges no more lenient": (partial(late, leniency=0), 2),
-    "twenty looks": (many_looks, 4),
+    "late, after three, alone in its clips": (partial(late, alone=True), 4),
+    "late, judges no more lenient": (partial(late, leniency=0), 5),
+    "twenty looks": (many_looks, 10),
 }
 METHODS = {"1": Method(version=1), "2": Method(), "2, attention": Method(judge_weights="attention")}
 
