@@ -9,7 +9,7 @@ FOLDERS = {
     "bots": ("bases_pool", "kitchen_bots", "round_robin", "towers_balance", "win_rates"),
     "growth": ("file_queue", "overview", "small_files"),
     "play": ("games", "live", "sandbox"),
-    "recording": ("kitchen_view", "memory", "quality", "render", "soak", "workers"),
+    "recording": ("clip_bytes", "kitchen_view", "memory", "quality", "render", "soak", "workers"),
     "scoring": ("analyse", "coverage", "passing", "ratings", "score"),
     "voting": ("ballot_sql", "votes"),
 }
@@ -19,6 +19,7 @@ MODULES = {name: f"benchmarks.{folder}.{name}" for folder, names in FOLDERS.item
 PROGRAMS = ("memory", "quality", "soak", "workers")
 NEEDS = {
     "ballot_sql": ("ViZDoom", "PostgreSQL"),
+    "clip_bytes": ("ViZDoom",),
     "kitchen_view": ("ViZDoom",),
     "live": ("ViZDoom", "Chromium"),
     "memory": ("ViZDoom",),

@@ -131,12 +131,14 @@ def import_videos(
         for key, source in new.items():
             _add(study, source, source_key=key)
         transaction.set_rollback(True)
-    shape = study.protocol.clips.shape
+    settings = study.protocol.clips
     converted: dict[str, dict[str, Any]] = {}
     stored: list[str] = []
     try:
         for key, source in new.items():
-            video = convert(source, shape, lambda: progress(len(converted), len(new)))
+            video = convert(
+                source, settings.shape, settings.encoding, lambda: progress(len(converted), len(new))
+            )
             prolong(stored)
             stored.append(name := store("videos", ".mp4", ContentFile(video.mp4)))
             converted[key] = {
@@ -148,7 +150,10 @@ def import_videos(
         with finishing():
             now = Study.hold(study.pk)
             _must_take_videos(now)
-            if now.protocol.clips.shape != shape or now.clips.filter(source_key__in=new).exists():
+            if (
+                now.protocol.clips.model_dump() != settings.model_dump()
+                or now.clips.filter(source_key__in=new).exists()
+            ):
                 raise InputError(
                     "The study changed during the import. Nothing was added: import the list again."
                 )

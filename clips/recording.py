@@ -67,8 +67,16 @@ def draw(clip: Clip, lease: Lease) -> None:
     seats = tuple(clip.appearances.values_list("seat__index", flat=True))
     replay = clip.match.read_replay()
     start = clip.start if clip.study.protocol.is_cooperative else None
-    # The page labels paired clips, since either may be Player 1.
-    spec = jobs.ClipSpec(seats, settings.seconds, settings.view, settings.speed, start, not settings.paired)
+    spec = jobs.ClipSpec(
+        seats,
+        settings.seconds,
+        settings.view,
+        settings.speed,
+        start,
+        labelled=not settings.paired,  # the page labels paired clips, since either may be Player 1
+        view_width=settings.view_width,
+        encoding=settings.encoding,
+    )
     video = jobs.draw(replay, spec, lease.renew)
     name = lease.store("videos", ".mp4", video.mp4)
     with lease.finishing(video=name, digest=digest_of(video.mp4), start=video.start, seconds=video.seconds):

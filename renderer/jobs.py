@@ -15,6 +15,7 @@ from humanness.arena.replay import Replay
 from humanness.process import wire
 from humanness.process.supervisor import Child, MatchFailed
 from renderer.seats import seat_bots as seat_bots
+from renderer.video.settings import Encoding
 
 if TYPE_CHECKING:
     from humanness.arena.plays import RecordedPlay
@@ -65,6 +66,8 @@ class ClipSpec:
     speed: float | None = None  # seconds of game time in one of the clip. None: the game's usual
     start: float | None = None  # seconds into the match. None: where the players meet most
     labelled: bool = True  # with "Player 1" and "Player 2" above the views
+    view_width: int | None = None  # None: the game's own
+    encoding: Encoding = "quick"  # which suits a clip that is watched once
 
 
 @dataclass(frozen=True)

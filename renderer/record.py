@@ -17,7 +17,7 @@ from humanness.arena.replay import Replay
 from humanness.process import wire
 from humanness.process.child import Link
 from renderer.seats import make_player
-from renderer.video.cut import cut, moments
+from renderer.video.settings import x264_options
 
 REPORT_EVERY = 1.0  # seconds, at the longest: slow bots must not look like a game that hangs
 
@@ -96,35 +96,20 @@ def _play(link: Link, match: wire.Header, body: bytes) -> Replay | None:
 
 def _draw(link: Link, replay: Replay, clip: wire.Header) -> None:
     # Imported here because a job that only plays has no use for them, and they take a third of a second.
-    import cv2
-
-    from renderer.video.compose import clip_size, side_by_side
     from renderer.video.encode import write_mp4
+    from renderer.video.film import Film
 
-    cv2.setNumThreads(1)
-    game = get_game(replay.game)
-    pace = (clip["speed"] or game.clip_speed) * game.tick_rate  # ticks in a second of the clip
-    length = max(1, round(clip["seconds"] * pace))
-    if clip["start"] is None:
-        ticks = cut(replay.contact, length, round(game.tick_rate))
-    else:
-        ticks = range(replay.ticks)[round(clip["start"] * game.tick_rate) :][:length]
-    shown, view = moments(ticks, pace / game.frame_rate), clip["view"] or game.views[0]
+    film = Film(replay, **{key: value for key, value in clip.items() if key != "encoding"})
 
     def reported(frames: Iterator[Frame]) -> Iterator[Frame]:
         for index, frame in enumerate(frames):
-            if index % game.frame_rate == 0:
-                link.send({"type": "progress", "stage": "Drawing", "share": index / len(shown)})
+            if index % film.rate == 0:
+                link.send({"type": "progress", "stage": "Drawing", "share": index / film.count})
             yield frame
 
     path = Path("clip.mp4")
-    with ExitStack() as stack:
-        views = [
-            stack.enter_context(closing(game.frames(replay, seat, view, shown))) for seat in clip["seats"]
-        ]
-        frames = reported(side_by_side(views, game.clip_size, clip["labelled"]))
-        write_mp4(path, frames, clip_size(game.clip_size, len(views), clip["labelled"]), game.frame_rate)
-    video = {"start": ticks.start / game.tick_rate, "seconds": len(shown) / game.frame_rate}
+    with closing(film.frames()) as frames:
+        write_mp4(path, reported(frames), film.size, film.rate, x264_options(clip["encoding"], film.scale))
     # Mapped, because the message is one copy of the video already.
     with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as mp4:
-        link.send({"type": "video", **video}, cast(bytes, mp4))
+        link.send({"type": "video", "start": film.start, "seconds": film.count / film.rate}, cast(bytes, mp4))

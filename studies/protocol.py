@@ -13,6 +13,7 @@ from humanness.arena.keywords import Keyword
 from humanness.scoring.votes.method import LATEST, REACH
 from renderer.footage.shape import Region, Shape
 from renderer.jobs import MAX_SPEED, MIN_SPEED
+from renderer.video.settings import MAX_WIDTH, VIEW_WIDTHS, Encoding
 
 EXTERNAL = "external"
 
@@ -48,6 +49,8 @@ class Clips(Section):
     speed: float = Field(1, ge=MIN_SPEED, le=MAX_SPEED)  # the game's usual one, too
     players: int = Field(2, ge=1, le=2)  # on a ballot
     paired: bool = False  # whether each has a clip of their own, from another match. So in a cooperative game
+    view_width: int | None = None  # of one player's view, in pixels: the game's own
+    encoding: Annotated[Encoding, Keyword] = "small"
     # For imported videos:
     size: tuple[Annotated[int, Field(ge=64, le=1920)], Annotated[int, Field(ge=64, le=1920)]] = (960, 540)
     rate: int = Field(30, ge=1, le=60)
@@ -250,8 +253,9 @@ class Protocol(Section):
 
     @classmethod
     def stored(cls, settings: str, locked: bool) -> Self:
-        """What release 0.1.0 locked keeps its method and its schedule. Its drafts take today's defaults."""
+        """What release 0.1.0 locked keeps its method and its schedule. Its drafts take today's."""
         values = json.loads(settings)
+        values["clips"].setdefault("encoding", "quick")  # a draft too, since it may have clips already
         if locked:
             values["scoring"].setdefault("method", 1)
             values["matches"].setdefault("opponents", 0)
@@ -273,6 +277,8 @@ class Protocol(Section):
                 raise ValueError(
                     "clips.paired is for matches of a built-in game, and not for imported videos"
                 )
+            if self.clips.view_width is not None:
+                raise ValueError("clips.view_width is for built-in games. Imported videos have clips.size")
             self.bots, self.live.enabled = [], False
         else:
             self._fit_game()
@@ -332,6 +338,20 @@ class Protocol(Section):
                 f"live.pick needs a map for {seats} players in matches.maps: {', '.join(game.maps_for(seats))}"
             )
 
+    def _fit_view(self) -> None:
+        width, own = self.clips.view_width, GAMES[self.game].clip_size[0]
+        views = 2 // self.clips.per_match
+        if width not in (own, *VIEW_WIDTHS):
+            raise ValueError(
+                f"clips.view_width is {width}, but must be {', '.join(map(str, VIEW_WIDTHS))} "
+                f"or the game's own {own}"
+            )
+        if width and width * views > MAX_WIDTH:
+            raise ValueError(
+                f"two views of {width} pixels make a clip wider than the {MAX_WIDTH} that older phones play. "
+                "Choose a smaller clips.view_width, or set clips.paired = true or clips.players = 1"
+            )
+
     def _fit_game(self) -> None:
         if self.game not in GAMES:
             raise SetupError.unknown("game", self.game, [*GAMES, EXTERNAL])
@@ -340,7 +360,7 @@ class Protocol(Section):
             raise ValueError("clips.crop and clips.masks are for imported videos only")
         self.fill(bots=list(BUILTIN[game.id]))
         self.matches.fill(maps=list(game.maps), seconds=game.seconds)
-        self.clips.fill(view=game.views[0], speed=game.clip_speed)
+        self.clips.fill(view=game.views[0], speed=game.clip_speed, view_width=game.clip_size[0])
         self.bots = list(dict.fromkeys(self.bots or ()))
         self.matches.maps = maps = list(dict.fromkeys(self.matches.maps))
         if game.cooperative:
@@ -354,6 +374,7 @@ class Protocol(Section):
             for name in names:
                 if name not in known:
                     raise SetupError.unknown(f"{game.id} {noun}", name, known)
+        self._fit_view()
         if self.live.pick.matches:
             self._fit_picks()
         if self.matches.seconds <= self.clips.seconds * min(1, self.clips.speed):

@@ -100,7 +100,7 @@ def draw(plan: Plan) -> None:
                     count += 1
             yield from batch[:count]
 
-    write_mp4(Path("clip.mp4"), frames(), (2 * width, rows), plan["rate"])
+    write_mp4(Path("clip.mp4"), frames(), (2 * width, rows), plan["rate"], plan["x264"])
 
 
 def look(plan: Plan) -> None:
@@ -126,7 +126,7 @@ def encode(plan: Plan) -> None:
     import cv2
     import numpy as np
 
-    from renderer.video.encode import X264, write_mp4
+    from renderer.video.encode import write_mp4
 
     cv2.setNumThreads(1)
     canvas = np.load("backdrop.npy")
@@ -136,7 +136,7 @@ def encode(plan: Plan) -> None:
             while file.readinto(canvas.data):
                 yield cv2.cvtColor(canvas, cv2.COLOR_RGB2YUV_I420)
 
-    write_mp4(Path("clip.mp4"), frames(), canvas.shape[1::-1], plan["rate"], plan["x264"] or X264)
+    write_mp4(Path("clip.mp4"), frames(), canvas.shape[1::-1], plan["rate"], plan["x264"])
 
 
 if __name__ == "__main__":

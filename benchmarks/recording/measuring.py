@@ -22,6 +22,7 @@ from humanness.arena.duel.wad import build_wad
 from humanness.arena.replay import Replay
 from humanness.process.group import kill_group
 from renderer.video.compose import BATCH, LABEL_HEIGHT, backdrop
+from renderer.video.settings import x264_options
 
 SECONDS = 20
 MATCHES = (  # each arena once and each bot twice
@@ -66,7 +67,7 @@ def prepare(replay: Replay, folder: Path, **changes: Any) -> None:
         "size": rules.CLIP_SIZE,
         "rate": rules.TICK_RATE,
         "ticks": range(replay.ticks),
-        "x264": None,
+        "x264": x264_options("small"),
         **changes,
     }
     (folder / "plan").write_bytes(pickle.dumps(plan))

@@ -45,7 +45,9 @@ def run(lengths: Sequence[int] = LENGTHS) -> list[dict[str, Any]]:
     rows = []
     for seconds in lengths:
         playing, replay = _peak(partial(jobs.play, jobs.MatchSpec(rules.ID, bots, 0, seconds, arena)))
-        drawing, video = _peak(partial(jobs.draw, replay.to_bytes(), jobs.ClipSpec((0, 1), seconds)))
+        drawing, video = _peak(
+            partial(jobs.draw, replay.to_bytes(), jobs.ClipSpec((0, 1), seconds, encoding="small"))
+        )
         mp4 = round(len(video.mp4) / 1e6, 1)
         rows.append({"seconds": seconds, "playing_mb": playing, "drawing_mb": drawing, "mp4_mb": mp4})
         print(f"{seconds} s: playing {playing} MB, drawing {drawing} MB", file=sys.stderr)

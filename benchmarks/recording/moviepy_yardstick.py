@@ -1,4 +1,4 @@
-"""The usual way: `python -I moviepy_yardstick.py RATE` hands `frames.rgb` to MoviePy at its defaults.
+"""The usual way: `python -I moviepy_yardstick.py RATE PRESET CRF` hands `frames.rgb` to MoviePy.
 
 It imports nothing of the project's, because it runs in another environment.
 """
@@ -21,4 +21,6 @@ if __name__ == "__main__":
             return canvas
 
         clip = VideoClip(frame_at, duration=path.stat().st_size // canvas.nbytes / rate)
-        clip.write_videofile("clip.mp4", fps=rate, logger=None)
+        clip.write_videofile(
+            "clip.mp4", fps=rate, preset=sys.argv[2], ffmpeg_params=["-crf", sys.argv[3]], logger=None
+        )

@@ -21,46 +21,33 @@ import av
 import cv2
 import numpy as np
 
+from benchmarks.recording.likeness import ssim
 from benchmarks.recording.measuring import MATCHES, SECONDS, prepare, yardstick
 from humanness.arena.duel import rules
 from humanness.arena.replay import Replay
 from renderer import jobs
-from renderer.video.encode import X264
+from renderer.video.encode import QUICK
 
 FULL = Fraction(rules.TICK_RATE)
 _THIRDS = (0, 238, 476, SECONDS * rules.TICK_RATE)  # ticks on which every rate below has a frame
 _COMPARED = range(0, _THIRDS[-1], 9)  # 9 shares no factor with any rate's cycle
-_OURS: dict[str, dict[str, str]] = {"ours": {}}
+_QUICK: dict[str, dict[str, str]] = {"`quick`": {}}
 _PRESETS = {
     "`ultrafast`": {"x264-params": ""},
     "`ultrafast` + CABAC, deblocking": {"x264-params": "cabac=1:no-deblock=0"},
-    **_OURS,
-    "ours, CRF 32": {"crf": "32"},
+    **_QUICK,
+    "`quick`, CRF 32": {"crf": "32"},
     "`superfast`, no B-frames": {"preset": "superfast", "x264-params": "bframes=0"},
     **{f"`{name}`": {"preset": name, "x264-params": ""} for name in ("superfast", "veryfast", "medium")},
 }
-# By a view's size and the frame rate: what each row changes in the product's settings. The first is the reference.
+# By a view's size and the frame rate: what each row changes in the `quick` encoding. The first is the reference.
 SWEEP: dict[tuple[tuple[int, int], Fraction], Any] = {
     (rules.CLIP_SIZE, FULL): _PRESETS,
-    (rules.CLIP_SIZE, Fraction(25)): _OURS,
-    (rules.CLIP_SIZE, FULL / 2): _OURS,
-    ((400, 225), FULL): _OURS,
-    ((320, 180), FULL): _OURS,
+    (rules.CLIP_SIZE, Fraction(25)): _QUICK,
+    (rules.CLIP_SIZE, FULL / 2): _QUICK,
+    ((400, 225), FULL): _QUICK,
+    ((320, 180), FULL): _QUICK,
 }
-
-
-def ssim(first: Any, second: Any) -> float:
-    """The mean structural similarity of two 8-bit planes, in a Gaussian window of σ = 1.5."""
-
-    def local(plane: Any) -> Any:
-        return cv2.GaussianBlur(plane, (11, 11), 1.5)
-
-    a, b = first.astype(np.float64), second.astype(np.float64)
-    c1, c2 = (0.01 * 255) ** 2, (0.03 * 255) ** 2
-    mean_a, mean_b = local(a), local(b)
-    product, squares = mean_a * mean_b, mean_a**2 + mean_b**2
-    covariance, variances = local(a * b) - product, local(a * a + b * b) - squares
-    return float(np.mean((2 * product + c1) * (2 * covariance + c2) / ((squares + c1) * (variances + c2))))
 
 
 def _reference(folder: Path) -> list[Any]:
@@ -107,7 +94,7 @@ def sweep(folder: Path, keep: Path | None) -> None:
         replaying = _draw(replays, folder, size, ticks)
         reference = reference or _reference(folder)
         for number, (name, changes) in enumerate(rows.items(), 1):
-            options = {key: value for key, value in (X264 | changes).items() if value}
+            options = {key: value for key, value in (QUICK | changes).items() if value}
             prepare(replays[0], folder, size=size, rate=rate, x264=options)
             encoding = yardstick(folder, "floor", "encode")
             print(

@@ -45,6 +45,7 @@ def _soak(fleet: Fleet, s3: S3, matches: int) -> dict[str, object]:
     fleet.operator.open_study(
         "soak",
         f'game = "duel-v1"\nbots = ["control", "casual"]\nclips.seconds = {CLIP_SECONDS}\n'
+        'clips.encoding = "quick"\n'
         f"[matches]\nseconds = {MATCH_SECONDS}\nper_pair = {matches}\nmax_per_pair = {matches}",
     )
     faults = _watch(fleet, matches)

@@ -15,6 +15,7 @@ from humanness.arena.spaces import Record
 Action = dict[str, Any]
 Observation = dict[str, Any]
 Frame = NDArray[np.uint8]  # height × width × RGB
+Size = tuple[int, int]  # width and height
 Axis = Literal["aggressiveness", "management", "exploration"]
 
 
@@ -175,6 +176,11 @@ class Game(ABC):
     def maps_for(self, seats: int) -> tuple[str, ...]:
         return self.maps
 
+    def view_size(self, width: int | None) -> Size:
+        """`clip_size`, enlarged to this width. Video needs an even height."""
+        across, down = self.clip_size
+        return (width, 2 * round(down * width / across / 2)) if width else self.clip_size
+
     def seat_colour(self, seat: int) -> tuple[int, int, int] | None:
         """The red, green and blue that everyone's screen gives it, in a game with `seat_names`."""
         return None
@@ -187,8 +193,10 @@ class Game(ABC):
         """Hold an action, from a bot or a person, to the game's limits. Whatever is illegal is dropped."""
 
     @abstractmethod
-    def frames(self, replay: Replay, seat: int, view: str, moments: Sequence[float]) -> Generator[Frame]:
-        """One seat's picture, of `clip_size`, at each of `moments`.
+    def frames(
+        self, replay: Replay, seat: int, view: str, moments: Sequence[float], size: Size | None = None
+    ) -> Generator[Frame]:
+        """One seat's picture at each of `moments`, drawn at `clip_size` or at a larger `view_size`.
 
         A moment is a number of ticks played, above 0. They rise, and may fall within a tick.
         """

@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from typing import Any, ClassVar
 
-from humanness.arena.contract import Action, Frame, Game, Play, Setup
+from humanness.arena.contract import Action, Frame, Game, Play, Setup, Size
 from humanness.arena.errors import ReplayError
 from humanness.arena.replay import Replay
 
@@ -38,8 +38,8 @@ class Simulation(Play):
         """Enough to tell one ending from another, as JSON holds it: lists, never tuples."""
 
     @abstractmethod
-    def picture(self, seat: int, view: str, phase: float) -> Frame:
-        """For a clip. `phase` runs from 0 to 1 over the tick that was played last."""
+    def picture(self, seat: int, view: str, phase: float, size: Size | None = None) -> Frame:
+        """For a clip, by default of `clip_size`. `phase` runs from 0 to 1 over the tick that was played last."""
 
     @property
     def over(self) -> bool:
@@ -98,10 +98,12 @@ def replayed(game: Game, replay: Replay) -> Iterator[Any]:
 class SimulatedGame(Game):
     """A game whose `start` gives a `Simulation`."""
 
-    def frames(self, replay: Replay, seat: int, view: str, moments: Sequence[float]) -> Generator[Frame]:
+    def frames(
+        self, replay: Replay, seat: int, view: str, moments: Sequence[float], size: Size | None = None
+    ) -> Generator[Frame]:
         states = replayed(self, replay)
         play = next(states)
         for moment in moments:
             while play.tick < moment:
                 next(states)
-            yield play.picture(seat, view, 1 - (play.tick - moment))
+            yield play.picture(seat, view, 1 - (play.tick - moment), size)

@@ -1,5 +1,7 @@
 """A study goes from draft, perhaps through a pilot, to open and then closed."""
 
+from dataclasses import replace
+
 from django.db import IntegrityError, transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
@@ -81,6 +83,16 @@ def _look(protocol: Protocol) -> object:
     return protocol.game, protocol.matches.seconds, protocol.matches.maps, protocol.clips.model_dump()
 
 
+def _keeping_encoding(study: Study, file: StudyFile) -> StudyFile:
+    """A file that names no encoding must not cost a study its clips, which an older default may have encoded."""
+    if "encoding" in file.protocol.clips.model_fields_set or not (
+        study.clips.exists() or study.matches.exists()
+    ):
+        return file
+    clips = file.protocol.clips.model_copy(update={"encoding": study.protocol.clips.encoding})
+    return replace(file, protocol=file.protocol.model_copy(update={"clips": clips}))
+
+
 def revise_study(study: Study, file: StudyFile) -> Study:
     """Change the settings of a study that has not opened. Its pilot so far stops counting."""
     study = _revise(study, file)
@@ -93,6 +105,7 @@ def revise_study(study: Study, file: StudyFile) -> Study:
 @transaction.atomic
 def _revise(study: Study, file: StudyFile) -> Study:
     study = _in_state(study, (DRAFT, PILOT), "changed")
+    file = _keeping_encoding(study, file)
     old, new = study.protocol, file.protocol
     if old.game != new.game and study.entrants.exclude(build=None).exists():
         raise InputError("The game cannot change once builds have been uploaded for it.")

@@ -18,6 +18,7 @@ from renderer.footage.faults import Unusable
 from renderer.footage.listing import Source
 from renderer.footage.shape import Shape
 from renderer.video.encode import write_mp4
+from renderer.video.settings import Encoding, x264_options
 
 
 @dataclass(frozen=True)
@@ -29,8 +30,11 @@ class Converted:
     facts: dict[str, Any]
 
 
-def convert(source: Source, shape: Shape, progress: Callable[[], None] = lambda: None) -> Converted:
+def convert(
+    source: Source, shape: Shape, encoding: Encoding, progress: Callable[[], None] = lambda: None
+) -> Converted:
     """`progress` is called about twice a second, and may raise to abort."""
+    x264 = x264_options(encoding)
     try:
         with (
             _open(source.path) as file,
@@ -38,7 +42,7 @@ def convert(source: Source, shape: Shape, progress: Callable[[], None] = lambda:
             closing(Decoder(file, source.start, shape, progress)) as decoder,
         ):
             clip = Path(folder, "clip.mp4")
-            write_mp4(clip, decoder.frames(), (shape.width, shape.height), shape.rate)
+            write_mp4(clip, decoder.frames(), (shape.width, shape.height), shape.rate, x264)
             return Converted(clip.read_bytes(), decoder.count / shape.rate, decoder.facts)
     except Unusable as fault:
         raise source.error(str(fault)) from None

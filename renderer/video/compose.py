@@ -15,18 +15,23 @@ BATCH = 35  # frames that each stage takes at a time: switching between engines 
 _BLACK = 16  # as luma
 
 
+def label_height(view_width: int) -> int:
+    """It grows with a wider view, which a phone shrinks all the more."""
+    return max(LABEL_HEIGHT, 2 * round(view_width / 32))
+
+
 def clip_size(view_size: tuple[int, int], views: int, labelled: bool = True) -> tuple[int, int]:
-    return view_size[0] * views, view_size[1] + LABEL_HEIGHT * labelled
+    return view_size[0] * views, view_size[1] + label_height(view_size[0]) * labelled
 
 
 def backdrop(view_size: tuple[int, int], views: int) -> Frame:
-    width = view_size[0]
+    width, top = view_size[0], label_height(view_size[0])
     image = Image.new("RGB", clip_size(view_size, views))
-    pen, font = ImageDraw.Draw(image), ImageFont.load_default(22)
+    pen, font = ImageDraw.Draw(image), ImageFont.load_default(22 * top // LABEL_HEIGHT)
     for index in range(views):
-        pen.rectangle((index * width, 0, (index + 1) * width, LABEL_HEIGHT), LABEL_COLOURS[index])
+        pen.rectangle((index * width, 0, (index + 1) * width, top), LABEL_COLOURS[index])
         label = f"Player {index + 1}" if views > 1 else "Player"
-        pen.text(((index + 0.5) * width, LABEL_HEIGHT / 2), label, "white", font, anchor="mm")
+        pen.text(((index + 0.5) * width, top / 2), label, "white", font, anchor="mm")
     return np.array(image)
 
 
@@ -50,7 +55,8 @@ def side_by_side(
     views: Sequence[Iterable[Frame]], view_size: tuple[int, int], labelled: bool = True
 ) -> Iterator[Frame]:
     """Frames for `write_mp4`. Their memory is used again, so a caller that keeps one must copy it."""
-    (width, height), labels = view_size, backdrop(view_size, len(views))[0 if labelled else LABEL_HEIGHT :]
+    width, height = view_size
+    labels = backdrop(view_size, len(views))[0 if labelled else -height :]
     batch = [np.asarray(cv2.cvtColor(labels, cv2.COLOR_RGB2YUV_I420), np.uint8) for _ in range(BATCH)]
     converted = np.empty((height * 3 // 2, width), np.uint8)
     planes = _planes(converted)

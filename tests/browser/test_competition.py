@@ -15,6 +15,7 @@ game = "duel-v1"
 bots = ["control"]
 matches = { seconds = 4, per_pair = 1, max_per_pair = 1 }
 clips.seconds = 2
+clips.encoding = "quick"
 live.enabled = false
 """
 

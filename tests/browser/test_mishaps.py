@@ -16,6 +16,7 @@ KITCHEN = """game = "kitchen-v1"
 bots = ["control"]
 matches = {{ seconds = {seconds}, per_pair = 0 }}
 clips.seconds = 1
+clips.encoding = "quick"
 live = {{ matches = 1, human_share = {share}, min_wait = {wait}, max_wait = {wait}, max_latency_ms = 5000 }}
 """
 FORMS = """game = "planets-v1"
@@ -23,6 +24,7 @@ bots = ["control", "rules-simple"]
 instruments = ["own.toml"]
 matches = { seconds = 2, per_pair = 0 }
 clips.seconds = 1
+clips.encoding = "quick"
 live = { matches = 2, human_share = 0, min_wait = 0, max_wait = 0, pick = { matches = 1, opponents = 3 } }
 """
 INSTRUMENT = """format = 1

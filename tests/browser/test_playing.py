@@ -13,6 +13,7 @@ bots = ["casual"]
 instruments = ["olofsson-andersson"]
 matches = { seconds = 5, per_pair = 0 }
 clips.seconds = 2
+clips.encoding = "quick"
 live = { matches = 1, human_share = 1, min_wait = 3, max_wait = 3, max_latency_ms = 2000 }
 standings = { public = true, batch = 1 }
 """

@@ -12,6 +12,7 @@ STUDY = """game = "kitchen-v1"
 bots = ["control"]
 matches = { seconds = 3, maps = ["cramped-room"], per_pair = 4, max_per_pair = 4 }
 clips.seconds = 2
+clips.encoding = "quick"
 live.enabled = false
 judging.ask = ["confidence", "reason", "moment"]
 """

@@ -17,6 +17,7 @@ pytestmark = pytest.mark.real_time
 STUDY = """game = "duel-v1"
 bots = ["casual"]
 clips.seconds = 1
+clips.encoding = "quick"
 matches = {{ seconds = {seconds}, per_pair = 0 }}
 live = {{ human_share = {share}, min_wait = {wait}, max_wait = {wait} }}
 """

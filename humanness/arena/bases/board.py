@@ -9,9 +9,9 @@ import numpy as np
 from humanness.arena.bases import layout, rules, sprites
 from humanness.arena.bases.battle import Base, Battle, Unit
 from humanness.arena.bases.grid import GRASS, HEADINGS, Grid
-from humanness.arena.bases.layout import CLIP, Point, View
+from humanness.arena.bases.layout import Point, View
 from humanness.arena.bases.sprites import INK, RUST, WHITE, stamp
-from humanness.arena.contract import Frame
+from humanness.arena.contract import Frame, Size
 from humanness.arena.drawing import ring
 from humanness.arena.lettering import write
 
@@ -23,9 +23,10 @@ UP = (0, -1)
 
 @lru_cache(8)
 def terrain(grid: Grid, view: View) -> Frame:
-    side = rules.SIZE * view.zoom
+    side = round(rules.SIZE * view.zoom)
     land = np.array([[mark == GRASS for mark in row] for row in grid.rows], np.float32)
-    land = np.kron(land, np.ones((view.zoom, view.zoom), np.float32))
+    cells = np.arange(side) * rules.SIZE // side
+    land = land[np.ix_(cells, cells)]
     coast, shelf = (cv2.GaussianBlur(land, (0, 0), view.zoom * blur)[..., None] for blur in (0.6, 1.6))
     noise = np.random.default_rng(0).random((14, 14), np.float32)
     patches = cv2.resize(noise, (side, side), interpolation=cv2.INTER_CUBIC)[..., None]
@@ -47,16 +48,16 @@ def draw_bases(frame: Frame, battle: Battle, seat: int, view: View, phase: float
 def _draw_base(frame: Frame, base: Base, seat: int, view: View, phase: float, captured: bool) -> None:
     spot, radius = view.centre(base.cell), view.base_radius
     if base.owner is None:
-        ring(frame, spot, radius * 0.95, sprites.ASH, 1)
+        ring(frame, spot, radius * 0.95, sprites.ASH, view.px(1))
         stamp(frame, "site", sprites.NEUTRAL, spot, radius * 0.85)
         return
     style = sprites.OWN_BASE if base.owner == seat else sprites.ENEMY_BASE
     stamp(frame, "base", style, spot, radius)
     if captured:
-        ring(frame, spot, radius * (1.2 + phase), style[1], 2 if phase < 0.6 else 1)
+        ring(frame, spot, radius * (1.2 + phase), style[1], view.px(2 if phase < 0.6 else 1))
     else:
         grown = (base.progress - 1 + phase) % rules.SPAWN_TICKS / rules.SPAWN_TICKS
-        ring(frame, spot, radius * 1.25, style[1], 2, grown)
+        ring(frame, spot, radius * 1.25, style[1], view.px(2), grown)
 
 
 def draw_units(frame: Frame, battle: Battle, seat: int, view: View, phase: float) -> None:
@@ -66,7 +67,7 @@ def draw_units(frame: Frame, battle: Battle, seat: int, view: View, phase: float
         size: float = radius
         if unit.health <= 0:
             size *= min(1, 2.5 * (1 - phase))
-            ring(frame, (x, y), radius * (0.8 + phase), WHITE if unit.seat == seat else RUST, 1)
+            ring(frame, (x, y), radius * (0.8 + phase), WHITE if unit.seat == seat else RUST, view.px(1))
         elif unit.born and not unit.ticks:
             size *= phase
         if unit in strikers:
@@ -114,15 +115,18 @@ def time_left(battle: Battle, ticks: int) -> str:
     return f"{minutes}:{seconds:02}"
 
 
-def clip_picture(battle: Battle, seat: int, phase: float, ticks: int) -> Frame:
+def clip_picture(battle: Battle, seat: int, phase: float, ticks: int, size: Size) -> Frame:
     """The seat's holdings stand in the sea above the island, and its enemy's below."""
-    frame, (width, height) = terrain(battle.grid, CLIP).copy(), CLIP.size
-    draw_bases(frame, battle, seat, CLIP, phase)
-    draw_units(frame, battle, seat, CLIP, phase)
-    for side, y in ((seat, 19), (1 - seat, height - 21)):
+    view = layout.clip_view(size)
+    frame, (width, height), px = terrain(battle.grid, view).copy(), size, view.px
+    draw_bases(frame, battle, seat, view, phase)
+    draw_units(frame, battle, seat, view, phase)
+    for side, y in ((seat, px(19)), (1 - seat, height - px(21))):
         for which, count in enumerate(battle.holdings(side)):
-            x = 120 + 96 * which
-            draw_holding(frame, which, side == seat, (x, y), 11)
-            write(frame, str(count), x + 19, y, 26, WHITE if side == seat else RUST, "lm", side == seat)
-    write(frame, time_left(battle, ticks), width - 12, 19, 24, sprites.ASH, "rm")
+            x = px(120 + 96 * which)
+            draw_holding(frame, which, side == seat, (x, y), px(11))
+            write(
+                frame, str(count), x + px(19), y, px(26), WHITE if side == seat else RUST, "lm", side == seat
+            )
+    write(frame, time_left(battle, ticks), width - px(12), px(19), px(24), sprites.ASH, "rm")
     return frame

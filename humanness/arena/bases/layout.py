@@ -17,12 +17,17 @@ _MAX_PUSH = 0.45  # so that its centre stays in its own cell
 
 @dataclass(frozen=True)
 class View:
-    zoom: int  # pixels a cell
+    zoom: float  # pixels a cell
     top: int  # pixels of sea that are cut off above
     size: tuple[int, int]
     # In pixels. They are larger than life, and most of all in a clip, which a phone shrinks.
     unit_radius: int
     base_radius: int
+    scale: float = 1  # above 1 in a larger view
+
+    def px(self, length: float) -> int:
+        """A length that is given for the usual size, in whole pixels of this one."""
+        return round(length * self.scale)
 
     def pixel(self, x: float, y: float) -> Point:
         return (x + 0.5) * self.zoom, (y + 0.5) * self.zoom - self.top
@@ -31,12 +36,17 @@ class View:
         return self.pixel(*place(cell))
 
     def cell(self, x: int, y: int) -> int:
-        return cell_at(min(SIZE - 1, x // self.zoom), (y + self.top) // self.zoom)
+        return cell_at(min(SIZE - 1, int(x // self.zoom)), int((y + self.top) // self.zoom))
 
 
-CLIP = View(8, 0, rules.CLIP_SIZE, 12, 20)
+def clip_view(size: tuple[int, int]) -> View:
+    scale = size[0] / rules.CLIP_SIZE[0]
+    return View(8 * scale, 0, size, round(12 * scale), round(20 * scale), scale)
+
+
+CLIP = clip_view(rules.CLIP_SIZE)
 SCREEN = View(10, 20, rules.SCREEN_SIZE, 10, 20)
-PANEL = SIZE * SCREEN.zoom  # where the map ends on a player's screen
+PANEL = round(SIZE * SCREEN.zoom)  # where the map ends on a player's screen
 BUTTONS: dict[str, Box] = {rules.ATTACKER: (660, 290, 794, 410), rules.DEFENDER: (806, 290, 940, 410)}
 
 

@@ -10,7 +10,7 @@ from humanness.arena.bases.controls import BasesControls
 from humanness.arena.bases.grid import cell_at, place
 from humanness.arena.bases.maps import MAPS
 from humanness.arena.bases.rules import SIZE
-from humanness.arena.contract import Action, Controls, Frame, Observation, Setup
+from humanness.arena.contract import Action, Controls, Frame, Observation, Setup, Size
 from humanness.arena.simulation import Simulation
 
 _TOO_FAST = f"more than {rules.ORDERS_A_MINUTE} orders a minute, or {rules.BURST} in a row."
@@ -117,7 +117,7 @@ class BasesPlay(Simulation):
             "bases": [[base.owner, base.progress] for base in self.battle.bases],
         }
 
-    def picture(self, seat: int, view: str, phase: float) -> Frame:
+    def picture(self, seat: int, view: str, phase: float, size: Size | None = None) -> Frame:
         from humanness.arena.bases.board import clip_picture
 
-        return clip_picture(self.battle, seat, phase, self.setup.ticks)
+        return clip_picture(self.battle, seat, phase, self.setup.ticks, size or rules.CLIP_SIZE)

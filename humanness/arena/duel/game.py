@@ -7,7 +7,7 @@ facts below, never loads the engine.
 from collections.abc import Generator, Sequence
 from importlib.util import find_spec
 
-from humanness.arena.contract import Action, Frame, Game, Play, Setup
+from humanness.arena.contract import Action, Frame, Game, Play, Setup, Size
 from humanness.arena.duel import rules, spaces
 from humanness.arena.duel.controls import LESSONS
 from humanness.arena.duel.maps import ARENAS
@@ -54,12 +54,14 @@ class Duel(Game):
     def clean(self, action: object) -> Action:
         return rules.clean(action)
 
-    def frames(self, replay: Replay, seat: int, view: str, moments: Sequence[float]) -> Generator[Frame]:
+    def frames(
+        self, replay: Replay, seat: int, view: str, moments: Sequence[float], size: Size | None = None
+    ) -> Generator[Frame]:
         if lack := self.missing():
             raise SetupError(lack)
         from humanness.arena.duel.playback import frames
 
-        return frames(replay, seat, view, moments)
+        return frames(replay, seat, view, moments, size or self.clip_size)
 
     def measure(self, replay: Replay) -> list[dict[str, float | None]]:
         return measure(replay)

@@ -10,7 +10,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from humanness.arena.contract import Frame
+from humanness.arena.contract import Frame, Size
 from humanness.arena.duel import engine, rules
 from humanness.arena.duel.maps import ARENAS
 from humanness.arena.duel.palette import colour
@@ -21,7 +21,7 @@ from humanness.arena.replay import Replay
 
 
 @contextmanager
-def _opened(replay: Replay, seat: int, folder: Path) -> Iterator[Any]:
+def _opened(replay: Replay, seat: int, size: Size, folder: Path) -> Iterator[Any]:
     """A fresh engine at the start of the replay, looking from `seat`."""
     if replay.engine != engine.VERSION:
         raise ReplayError(f"the replay was recorded by {replay.engine}, and this is {engine.VERSION}")
@@ -30,7 +30,7 @@ def _opened(replay: Replay, seat: int, folder: Path) -> Iterator[Any]:
     if hashlib.sha256(wad.read_bytes()).hexdigest() != replay.data["map_hash"]:
         raise ReplayError(f"the replay was recorded on another shape of the map {replay.map!r}")
     recording.write_bytes(base64.b64decode(replay.data["recording"]))
-    player = engine.configure_playback(wad, "playback", rules.CLIP_SIZE, replay.data["engine_seed"])
+    player = engine.configure_playback(wad, "playback", size, replay.data["engine_seed"])
     engine.start(player)
     try:
         player.replay_episode(engine.short_name(recording), 1 if seat == replay.data["host"] else 2)
@@ -50,10 +50,12 @@ def _state(player: Any, replay: Replay, seat: int, played: int) -> Any:
     return state
 
 
-def frames(replay: Replay, seat: int, view: str, moments: Sequence[float]) -> Generator[Frame]:
+def frames(
+    replay: Replay, seat: int, view: str, moments: Sequence[float], size: Size = rules.CLIP_SIZE
+) -> Generator[Frame]:
     with (
         tempfile.TemporaryDirectory(prefix="duel-") as folder,
-        _opened(replay, seat, Path(folder)) as player,
+        _opened(replay, seat, size, Path(folder)) as player,
     ):
         if view == "chase":
             player.send_game_command("chase")

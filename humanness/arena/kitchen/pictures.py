@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 import cv2
 import numpy as np
 
-from humanness.arena.contract import Frame
+from humanness.arena.contract import Frame, Size
 from humanness.arena.drawing import Point, Sprite, line, paste, ring
 from humanness.arena.kitchen import art, rules, spaces
 from humanness.arena.kitchen.deeds import RECENT_TICKS, Deed, Outcome
@@ -60,8 +60,8 @@ def _with_items(room: _Room, items: tuple[tuple[Cell, str], ...]) -> Frame:
     return frame
 
 
-def clip(kitchen: Kitchen, recent: Recent, seat: int, phase: float) -> Frame:
-    return _scene(_room(tuple(kitchen.rows), spaces.CLIP_SIZE, 0), kitchen, recent, seat, phase)
+def clip(kitchen: Kitchen, recent: Recent, seat: int, phase: float, size: Size) -> Frame:
+    return _scene(_room(tuple(kitchen.rows), size, 0), kitchen, recent, seat, phase)
 
 
 def screen(kitchen: Kitchen, recent: Recent, seat: int, phase: float) -> Frame:

@@ -4,11 +4,12 @@ from collections import deque
 from collections.abc import Mapping
 from typing import Any
 
-from humanness.arena.contract import Action, Controls, Frame, Observation, Setup
+from humanness.arena.contract import Action, Controls, Frame, Observation, Setup, Size
 from humanness.arena.kitchen import rules
 from humanness.arena.kitchen.controls import KitchenControls
 from humanness.arena.kitchen.deeds import RECENT_TICKS, Deed, play_tick
 from humanness.arena.kitchen.kitchen import Cook, Kitchen
+from humanness.arena.kitchen.spaces import CLIP_SIZE
 from humanness.arena.simulation import Simulation
 
 
@@ -66,10 +67,10 @@ class KitchenPlay(Simulation):
         }
         return seen | {"pixels": self.picture(seat, "cook", 1)} if pixels else seen
 
-    def picture(self, seat: int, view: str, phase: float) -> Frame:
+    def picture(self, seat: int, view: str, phase: float, size: Size | None = None) -> Frame:
         from humanness.arena.kitchen.pictures import clip
 
-        return clip(self.kitchen, self.recent, seat, phase)
+        return clip(self.kitchen, self.recent, seat, phase, size or CLIP_SIZE)
 
     def controls(self, seat: int) -> Controls:
         return KitchenControls(self, seat)

@@ -3,7 +3,7 @@
 from humanness.arena.kitchen import rules
 from humanness.arena.spaces import Choice, Listing, Number, Picture, Record, Space, Steps
 
-CLIP_SIZE = (416, 256)  # any larger, and a busy view of the cramped room passes 400 kB
+CLIP_SIZE = (416, 256)  # of a bot's `pixels` too
 SCREEN_SIZE = (640, 448)
 _COUNT = Number(0, whole=True)
 _PLACE: dict[str, Space] = {"x": Steps(0, 8), "y": Steps(0, 4)}

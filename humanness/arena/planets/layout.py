@@ -17,14 +17,24 @@ class Stage:
     size: tuple[int, int]  # of the whole picture
     centre: tuple[int, int]
     span: int  # pixels for the map's `EXTENT`
-    radii: tuple[int, int, int]
+    radii: tuple[int, int, int]  # these and the type are for the usual size
     type_size: int
+    scale: float = 1  # above 1 in a larger view
+
+    def px(self, length: float) -> int:
+        """A length that is given for the usual size, in whole pixels of this one."""
+        return round(length * self.scale)
 
     def radius(self, size: int) -> int:
-        return self.radii[size - 1]
+        return self.px(self.radii[size - 1])
 
 
-CLIP = Stage(rules.CLIP_SIZE, (256, 274), 458, (19, 22, 25), 23)
+def clip_stage(size: tuple[int, int]) -> Stage:
+    scale = size[0] / rules.CLIP_SIZE[0]
+    return Stage(size, (size[0] // 2, round(274 * scale)), round(458 * scale), (19, 22, 25), 23, scale)
+
+
+CLIP = clip_stage(rules.CLIP_SIZE)
 SCREEN = Stage(rules.SCREEN_SIZE, (300, 300), 574, (19, 24, 29), 20)
 
 

@@ -5,7 +5,7 @@ from dataclasses import astuple
 from typing import Any
 
 from humanness.arena.allowance import Allowance
-from humanness.arena.contract import Action, Controls, Frame, Observation, Setup
+from humanness.arena.contract import Action, Controls, Frame, Observation, Setup, Size
 from humanness.arena.planets import orders, rules
 from humanness.arena.planets.galaxy import Galaxy
 from humanness.arena.simulation import Simulation
@@ -136,10 +136,10 @@ class PlanetsPlay(Simulation):
             seen["pixels"] = thumbnail(galaxy, seat)
         return seen
 
-    def picture(self, seat: int, view: str, phase: float) -> Frame:
+    def picture(self, seat: int, view: str, phase: float, size: Size | None = None) -> Frame:
         from humanness.arena.planets.clip import clip_frame
 
-        return clip_frame(self.galaxy, seat, phase)
+        return clip_frame(self.galaxy, seat, phase, size or rules.CLIP_SIZE)
 
     def controls(self, seat: int) -> Controls:
         from humanness.arena.planets.controls import PlanetsControls

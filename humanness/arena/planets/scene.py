@@ -60,14 +60,20 @@ def _backdrop(stage: Stage, map_name: str) -> Frame:
     tints = np.array([(16, 6, 26), (0, 12, 22)], np.float32)
     sky = cv2.resize(clouds, stage.size, interpolation=cv2.INTER_CUBIC).clip(0, 1) @ tints + SPACE
     frame = sky.astype(np.uint8)
-    for _ in range(width * height // 2200):
+    for _ in range(int(width * height / stage.scale**2) // 2200):
         star = dice.random() * width, dice.random() * height
-        ring(frame, star, dice.random() ** 3, mix(SPACE, WHITE, 0.15 + 0.3 * dice.random()), cv2.FILLED)
+        ring(
+            frame,
+            star,
+            stage.scale * dice.random() ** 3,
+            mix(SPACE, WHITE, 0.15 + 0.3 * dice.random()),
+            cv2.FILLED,
+        )
     at = places(stage, map_name)
     for planet, lanes in enumerate(chart(map_name).lanes):
         for other in lanes:
             if other > planet:
-                line(frame, at[planet], at[other], LANE, 2)
+                line(frame, at[planet], at[other], LANE, stage.px(2))
     return frame
 
 
@@ -92,6 +98,7 @@ class Scene:
 
     def __init__(self, stage: Stage, galaxy: Galaxy, looks: Sequence[Look], brief: bool = False) -> None:
         self._stage, self._galaxy, self._looks, self._brief = stage, galaxy, looks, brief
+        self._px = stage.px
         self.at = places(stage, galaxy.map)
         self.radii = [stage.radius(size) for size in galaxy.chart.sizes]
         self.frame = _backdrop(stage, galaxy.map).copy()
@@ -106,8 +113,8 @@ class Scene:
         for battle in galaxy.battles:
             age = (now - battle.tick + 1) / BATTLE_TICKS
             colour = mix(self._looks[battle.attacker].colour, SPACE, 0.9 * age)
-            reach = self.radii[battle.planet] + 2 + age * (18 if battle.taken else 7)
-            ring(self.frame, self.at[battle.planet], reach, colour, 3 if battle.taken else 2)
+            reach = self.radii[battle.planet] + self._px(2) + age * self._px(18 if battle.taken else 7)
+            ring(self.frame, self.at[battle.planet], reach, colour, self._px(3 if battle.taken else 2))
         for index in range(len(galaxy.planets)):
             self._planet(index)
         for fleet in galaxy.fleets:
@@ -116,35 +123,34 @@ class Scene:
 
     def arrow(self, planet: int, target: int, colour: Colour) -> None:
         start, end = self.at[planet], self.at[target]
-        tip = math.dist(start, end) - self.radii[target] - 14
-        line(self.frame, toward(start, end, self.radii[planet]), toward(start, end, tip), colour, 2)
-        arrowhead(self.frame, start, end, tip, 9, colour)
+        tip = math.dist(start, end) - self.radii[target] - self._px(14)
+        line(self.frame, toward(start, end, self.radii[planet]), toward(start, end, tip), colour, self._px(2))
+        arrowhead(self.frame, start, end, tip, self._px(9), colour)
 
     def circle(self, planet: int, colour: Colour, width: int = 2) -> None:
         stamp(self.frame, halo(self.radii[planet] + 9, colour, width), *self.at[planet])
 
     def _planet(self, index: int) -> None:
-        frame, planet = self.frame, self._galaxy.planets[index]
+        frame, planet, px = self.frame, self._galaxy.planets[index], self._px
         (x, y), radius = self.at[index], self.radii[index]
         size = self._stage.type_size + planet.size - 2 - (3 + 2 * self._brief) * (planet.ships > 99)
         text = str(planet.ships) if planet.ships < 1000 else f"{planet.ships / 1000:.1f}k"
         if planet.owner == NOBODY:
             stamp(frame, globe(radius, None, False), x, y)
-            write(frame, text, x, y, max(16, size - 2), (190, 196, 212))
+            write(frame, text, x, y, px(max(16, size - 2)), (190, 196, 212))
             return
         look = self._looks[planet.owner]
-        stamp(frame, globe(radius, look.colour, look.own), x, y)
+        stamp(frame, globe(radius, look.colour, look.own, self._stage.scale), x, y)
         if planet.shield:
             half = 15 + 165 * planet.shield / _FULL_SHIELD
-            cv2.ellipse(frame, (x, y), (radius + 4, radius + 4), -90, -half, half, SHIELD, 2, cv2.LINE_AA)
-        write(frame, text, x, y, max(16, size), SPACE if look.own else WHITE, bold=True)
-        corner = 0.75 * radius + 3
+            cv2.ellipse(frame, (x, y), (radius + px(4),) * 2, -90, -half, half, SHIELD, px(2), cv2.LINE_AA)
+        write(frame, text, x, y, px(max(16, size)), SPACE if look.own else WHITE, bold=True)
+        corner = 0.75 * radius + px(3)
         if planet.upgrade != "balanced":
-            stamp(frame, badge(planet.upgrade, 10), x + corner, y + corner)
+            stamp(frame, badge(planet.upgrade, px(10)), x + corner, y + corner)
         if not self._brief or len(self._looks) > 2:
-            stamp(
-                frame, icon(look.emblem, 7 if self._brief else 9, look.colour, True), x - corner, y - corner
-            )
+            emblem = icon(look.emblem, px(7 if self._brief else 9), look.colour, True)
+            stamp(frame, emblem, x - corner, y - corner)
         if planet.shield and not self._brief:
             write(frame, str(planet.shield), x + corner + 4, y - corner - 4, 14, SHIELD, "lm", True)
 
@@ -153,18 +159,19 @@ class Scene:
         first, last = self.radii[fleet.planet], math.dist(start, end) - self.radii[fleet.target]
         # It is gone from the state as its last tick begins, so it has to be there by then.
         ahead = first + (last - first) * (now - fleet.left) / (fleet.arrives - fleet.left - 1)
-        radius = (
+        px = self._px
+        radius = px(
             5 + (1 + 2 * self._brief) * (fleet.ships >= 5) + 2 * (fleet.ships >= 20) + 2 * (fleet.ships >= 60)
         )
-        here = toward(start, end, ahead, 3)
+        here = toward(start, end, ahead, px(3))
         routed = self._galaxy.planets[fleet.planet].route == fleet.target
         if not routed:
-            tail = toward(start, end, max(first, ahead - radius - 12), 3)
-            line(self.frame, tail, here, mix(SPACE, look.colour, 0.55), 3)
-        stamp(self.frame, icon(look.emblem, radius + 1, look.colour, True, not look.own), *here)
+            tail = toward(start, end, max(first, ahead - radius - px(12)), px(3))
+            line(self.frame, tail, here, mix(SPACE, look.colour, 0.55), px(3))
+        stamp(self.frame, icon(look.emblem, radius + px(1), look.colour, True, not look.own), *here)
         supplies = routed and self._galaxy.planets[fleet.target].owner == fleet.owner
         if not self._brief or (fleet.ships >= 5 and not supplies):
             # The number keeps to the middle of the lane, where it covers no planet's.
-            along = min(max(ahead, first + 8), last - 8)
-            label = toward(start, end, along, radius + 16)
-            write(self.frame, str(fleet.ships), *label, 20 if self._brief else 16, look.colour, bold=True)
+            along = min(max(ahead, first + px(8)), last - px(8))
+            label = toward(start, end, along, radius + px(16))
+            write(self.frame, str(fleet.ships), *label, px(20 if self._brief else 16), look.colour, bold=True)

@@ -124,9 +124,10 @@ def badge(name: str, radius: int) -> Sprite:
 
 
 @lru_cache(128)
-def globe(radius: int, colour: Colour | None, own: bool) -> Sprite:
+def globe(radius: int, colour: Colour | None, own: bool, scale: float = 1) -> Sprite:
     """Bright and solid for the viewer's own, a dark ring for another faction's, and plain grey for a neutral."""
-    canvas = _Canvas(radius + 10 * own + 1)
+    glow = 10 * scale
+    canvas = _Canvas(radius + glow * own + 1)
     inside = canvas.distance < radius
     sun = np.hypot(canvas.x + radius * 0.35, canvas.y + radius * 0.4) / radius
     bands = 0.025 * np.sin((canvas.y + 0.3 * canvas.x) * 9 / radius)
@@ -134,12 +135,12 @@ def globe(radius: int, colour: Colour | None, own: bool) -> Sprite:
     if colour is None:
         canvas.paint(inside, (58, 64, 84), light)
     elif own:
-        canvas.paint(0.45 * np.clip(1 - (canvas.distance - radius) / 10, 0, 1) ** 2, colour)
+        canvas.paint(0.45 * np.clip(1 - (canvas.distance - radius) / glow, 0, 1) ** 2, colour)
         canvas.paint(inside, colour, light)
         canvas.paint(inside * 0.45 * np.clip(1 - sun, 0, 1), WHITE)
     else:
         canvas.paint(inside, colour, 0.9)
-        canvas.paint(canvas.distance < radius - 3.2, colour, 0.15 * light)
+        canvas.paint(canvas.distance < radius - 3.2 * scale, colour, 0.15 * light)
     return canvas.sprite()
 
 

@@ -22,6 +22,11 @@ class Layout:
     left: int  # of the board
     top: int
     tile: int
+    scale: float = 1  # above 1 in a larger view
+
+    def px(self, length: float) -> int:
+        """A length that is given for the usual size, in whole pixels of this one."""
+        return round(length * self.scale)
 
     def centre(self, x: float, y: float) -> tuple[float, float]:
         return self.left + (x + 0.5) * self.tile, self.top + (y + 0.5) * self.tile
@@ -30,7 +35,13 @@ class Layout:
         return (x - self.left) // self.tile, (y - self.top) // self.tile
 
 
-CLIP = Layout(rules.CLIP_SIZE, 9, 65, 38)
+def clip_layout(size: tuple[int, int]) -> Layout:
+    scale = size[0] / rules.CLIP_SIZE[0]
+    tile = int(38 * scale)
+    return Layout(size, (size[0] - board.WIDTH * tile) // 2, round(65 * scale), tile, scale)
+
+
+CLIP = clip_layout(rules.CLIP_SIZE)
 SCREEN = Layout(rules.SCREEN_SIZE, 16, 80, 56)
 CLOCK = Box(852, 42, 184, 56)
 CARDS = {kind: Box(852, 172 + 90 * index, 184, 82) for index, kind in enumerate(rules.KINDS)}

@@ -6,14 +6,14 @@ from itertools import pairwise
 import cv2
 import numpy as np
 
-from humanness.arena.contract import Frame
+from humanness.arena.contract import Frame, Size
 from humanness.arena.drawing import Colour, Point, line
 from humanness.arena.lettering import write
 from humanness.arena.towers import art, board, rules
 from humanness.arena.towers.art import plate, stamp
 from humanness.arena.towers.battle import Battle, Move, Unit
 from humanness.arena.towers.board import Tile
-from humanness.arena.towers.layout import CLIP, Layout
+from humanness.arena.towers.layout import SCREEN, Layout, clip_layout
 
 ARRIVES, LANDS = 0.4, 0.55  # the phases at which a striking unit stops walking, and its blow falls
 
@@ -26,12 +26,13 @@ def _backdrop(layout: Layout) -> Frame:
     return frame
 
 
-def clip(battle: Battle, seat: int, phase: float) -> Frame:
-    scene = Scene(battle, seat, phase, CLIP)
+def clip(battle: Battle, seat: int, phase: float, size: Size) -> Frame:
+    layout = clip_layout(size)
+    scene, px = Scene(battle, seat, phase, layout), layout.px
     scene.pieces()
-    frame, y = scene.frame, 45
-    stamp(frame, art.coin(22), 23, y)
-    write(frame, str(battle.sides[seat].gold), 43, y, 24, art.GOLD, "lm", bold=True)
+    frame, y = scene.frame, px(45)
+    stamp(frame, art.coin(px(22)), px(23), y)
+    write(frame, str(battle.sides[seat].gold), px(43), y, px(24), art.GOLD, "lm", bold=True)
     return frame
 
 
@@ -95,20 +96,21 @@ class Scene:
     def _heading(self) -> None:
         frame, layout = self.frame, self._layout
         width, middle = board.WIDTH * layout.tile, layout.left + board.WIDTH * layout.tile / 2
-        y, size, length = (18, 26, 104) if layout is CLIP else (42, 26, 190)
+        y, size, length = map(layout.px, (42, 26, 190) if layout is SCREEN else (18, 26, 104))
         write(frame, f"{self._battle.turn} / {rules.TURNS}", middle, y, size, art.WHITE, bold=True)
         mover = self._move.seat if self._move else self._battle.seat
         for owner in (0, 1):
             own, health = owner == self._seat, self._tower(owner)
             way, colour = (1, art.OWN) if own else (-1, art.ENEMY)
             edge = middle - way * width / 2
-            stamp(frame, art.tower(own, size + 6), edge + way * size * 0.55, y)
+            stamp(frame, art.tower(own, size + layout.px(6)), edge + way * size * 0.55, y)
             centre = edge + way * (size * 1.35 + length / 2)
             bar(frame, centre - length / 2, y, length, size // 2 + 2, health / rules.TOWER_HEALTH, colour)
-            end = centre + way * (length / 2 + 6)
-            write(frame, str(health), end, y, size - 2, colour, "lm" if own else "rm", bold=True)
+            end = centre + way * (length / 2 + layout.px(6))
+            write(frame, str(health), end, y, size - layout.px(2), colour, "lm" if own else "rm", bold=True)
             if owner == mover:
-                stamp(frame, plate(colour, width // 2, 7), middle - way * width / 4, layout.top - 3)
+                strip = plate(colour, width // 2, layout.px(7))
+                stamp(frame, strip, middle - way * width / 4, layout.top - layout.px(3))
 
     def _unit(
         self, owner: int, unit: Unit, at: Point, health: int, numbers: bool, opacity: float = 1
@@ -119,7 +121,7 @@ class Scene:
             return
         share, colour = health / rules.KINDS[unit.kind].health, art.OWN_PALE if own else art.ENEMY
         length = round(tile * (0.5 if numbers else 0.76))
-        bar(frame, x - tile * 0.38, y + tile * 0.42, length, 5, share, colour)
+        bar(frame, x - tile * 0.38, y + tile * 0.42, length, self._layout.px(5), share, colour)
         if numbers:
             stamp(frame, plate(art.NIGHT, 23, 18), x + tile * 0.3, y + tile * 0.34)
             write(frame, str(health), x + tile * 0.3, y + tile * 0.34, 15, art.WHITE, bold=True)
@@ -148,7 +150,7 @@ class Scene:
             tail, tip = (
                 [round(n) for n in _between(stand, target, min(1, swing) * far)] for far in (0.5, 0.9)
             )
-            cv2.arrowedLine(self.frame, tail, tip, art.WHITE, 3, cv2.LINE_AA, tipLength=0.3)
+            cv2.arrowedLine(self.frame, tail, tip, art.WHITE, self._layout.px(3), cv2.LINE_AA, tipLength=0.3)
         if self._landed:
             self._loss(target, stand, move.dealt)
             self._loss(stand, target, move.taken)
@@ -164,4 +166,4 @@ class Scene:
             x += away * (1.15 if x < self._layout.centre(board.WIDTH / 2, 0)[0] else -1.15)
         else:
             y -= away
-        badge(self.frame, x, y, points, 26)
+        badge(self.frame, x, y, points, self._layout.px(26))

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
-from humanness.arena.contract import Action, Controls, Frame, Observation, Setup
+from humanness.arena.contract import Action, Controls, Frame, Observation, Setup, Size
 from humanness.arena.simulation import Simulation
 from humanness.arena.towers import board, rules
 from humanness.arena.towers.battle import Battle, Illegal, Unit
@@ -102,10 +102,10 @@ class TowersPlay(Simulation):
             targets.append({"x": x, "y": y, "damage": damage, "damage_back": back})
         return {"moves": [[x, y] for x, y in stands], "targets": targets}
 
-    def picture(self, seat: int, view: str, phase: float) -> Frame:
+    def picture(self, seat: int, view: str, phase: float, size: Size | None = None) -> Frame:
         from humanness.arena.towers.pictures import clip
 
-        return clip(self.battle, seat, phase)
+        return clip(self.battle, seat, phase, size or rules.CLIP_SIZE)
 
     def controls(self, seat: int) -> Controls:
         return TowersControls(self.battle, seat)

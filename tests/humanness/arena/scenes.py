@@ -61,6 +61,13 @@ def pictures(replay, seat, view, ticks, keep):
     return len(frames), [frames[tick - ticks.start] for tick in keep]
 
 
+def at_widths(replay, widths):
+    """The picture after the first second, at each width."""
+    game = get_game(replay.game)
+    moment = [min(replay.ticks, game.tick_rate)]
+    return [list(game.frames(replay, 0, game.views[0], moment, game.view_size(width))) for width in widths]
+
+
 def playback_error(replay):
     try:
         pictures(replay, 0, get_game(replay.game).views[0], range(replay.ticks), ())

@@ -7,6 +7,7 @@ import sys
 from dataclasses import replace
 from importlib import import_module
 
+import cv2
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -17,6 +18,7 @@ from humanness.arena.errors import ReplayError, SetupError
 from humanness.arena.games import GAMES, get_game, set_up
 from humanness.arena.replay import Replay
 from humanness.arena.spaces import objection
+from renderer.video.settings import VIEW_WIDTHS
 from tests.humanness.arena import scenes
 from tests.humanness.arena.apart import apart
 
@@ -96,6 +98,15 @@ def test_seeking_gives_the_same_picture_as_watching_from_the_start(game, match):
     assert count == replay.ticks
     assert sought.shape == (*game.clip_size[::-1], 3)
     assert np.array_equal(sought, watched[1]) and not np.array_equal(*watched)
+
+
+def test_a_larger_view_shows_the_same_scene_and_is_no_mere_enlargement(game, match):
+    [usual], *larger = apart(scenes.at_widths, match.replay, (None, *VIEW_WIDTHS))
+    for width, [picture] in zip(VIEW_WIDTHS, larger, strict=True):
+        assert picture.shape == (game.view_size(width)[1], width, 3) and len(picture) % 2 == 0
+        enlarged = cv2.resize(usual, game.view_size(width))
+        assert cv2.absdiff(picture, enlarged).mean() < 8
+        assert cv2.Laplacian(picture, cv2.CV_32F).var() > 1.5 * cv2.Laplacian(enlarged, cv2.CV_32F).var()
 
 
 def test_a_replay_from_another_engine_is_refused(match):

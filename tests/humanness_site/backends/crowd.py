@@ -25,6 +25,7 @@ def study(bots=2, match_seconds=3, clip_seconds=1):
         bots = {names}
         matches = {{seconds = {match_seconds}, per_pair = 1, max_per_pair = 1}}
         clips.seconds = {clip_seconds}
+        clips.encoding = "quick"
         standings = {{public = true, batch = 1}}"""
 
 

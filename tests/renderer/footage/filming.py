@@ -48,7 +48,7 @@ def film(path, times=range(0, 1000, 100), draw=None, codec="libx264", pixels="yu
 
 
 def converted(path, shape=SHAPE, start=0, **more):
-    return convert(Source(7, path.name, path, (("a", "bot"),), start=start), shape, **more)
+    return convert(Source(7, path.name, path, (("a", "bot"),), start=start), shape, "small", **more)
 
 
 def frames(clip):

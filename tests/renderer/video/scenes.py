@@ -7,6 +7,7 @@ import numpy as np
 
 from humanness.arena.duel import rules
 from humanness.arena.games import get_game
+from renderer.video.film import Film
 from tests.humanness.arena.scenes import logged_match
 
 
@@ -30,3 +31,7 @@ def death_under_two_names():
     return len(set(dead) & set(ticks)), sum(
         not np.array_equal(a, b) for a, b in zip(first, second, strict=True)
     )
+
+
+def original_frames(replay, seats, seconds):
+    return [frame.copy() for frame in Film(replay, seats, seconds).frames()]

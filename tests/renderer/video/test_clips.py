@@ -11,6 +11,7 @@ import cv2
 import numpy as np
 import pytest
 
+from benchmarks.recording.likeness import likeness
 from humanness.arena.duel import rules
 from humanness.arena.errors import SetupError
 from humanness.process.supervisor import MatchFailed
@@ -18,9 +19,10 @@ from renderer import jobs
 from renderer.video.compose import BATCH, LABEL_COLOURS, LABEL_HEIGHT, backdrop, clip_size, side_by_side
 from renderer.video.cut import cut
 from renderer.video.encode import write_mp4
+from renderer.video.settings import x264_options
 from tests.humanness.arena.apart import apart
 from tests.renderer.video.colours import coloured_both_ways
-from tests.renderer.video.scenes import death_under_two_names
+from tests.renderer.video.scenes import death_under_two_names, original_frames
 
 WIDTH, HEIGHT = rules.CLIP_SIZE
 MATCH = jobs.MatchSpec(rules.ID, ("scripted", "control"), 1, 12, "cloister")
@@ -29,7 +31,7 @@ SECONDS = 2
 
 @pytest.fixture(scope="module")
 def recording():
-    return jobs.play_and_draw(MATCH, jobs.ClipSpec((0, 1), SECONDS))
+    return jobs.play_and_draw(MATCH, jobs.ClipSpec((0, 1), SECONDS, encoding="small"))
 
 
 def pictures(video):
@@ -81,6 +83,25 @@ def test_it_is_h264_that_a_browser_can_start_before_it_has_all_of_it(recording):
     assert len(pictures(video)) == SECONDS * rules.TICK_RATE
 
 
+def test_the_small_encoding_is_as_faithful_as_the_quick_one_in_fewer_bytes(recording, tmp_path):
+    frames, found = apart(original_frames, recording[0], (0,), 4), {}
+    for encoding in "quick", "small":
+        write_mp4(
+            path := tmp_path / "clip.mp4", frames, clip_size(rules.CLIP_SIZE, 1), 35, x264_options(encoding)
+        )
+        found[encoding] = path.stat().st_size, likeness(path, frames.__getitem__, LABEL_HEIGHT)
+    assert found["small"][0] <= 0.65 * found["quick"][0]
+    assert found["small"][1] > found["quick"][1] - 0.0005  # equal to three decimals
+
+
+def test_the_largest_clip_is_within_what_an_old_phone_decodes():
+    replay = jobs.play(jobs.MatchSpec("bases-v1", ("control", "control"), 1, 2))
+    video = jobs.draw(replay.to_bytes(), jobs.ClipSpec((0, 1), 1, view_width=800, encoding="small"))
+    with av.open(io.BytesIO(video.mp4)) as container:
+        codec = container.streams.video[0].codec_context
+        assert (codec.width, codec.height, codec.profile) == (1600, 850, "High") and codec.level <= 40
+
+
 def test_it_starts_where_the_rule_says(recording):
     replay, video = recording
     ticks = cut(replay.contact, SECONDS * rules.TICK_RATE, rules.TICK_RATE)
@@ -114,7 +135,7 @@ def test_the_chase_view_is_another_picture_of_the_same_moment(recording):
 def test_nothing_but_the_pictures_differs_between_bots(recording):
     _, video = recording
     others = jobs.MatchSpec(rules.ID, ("casual", "casual"), 2, SECONDS)
-    _, other = jobs.play_and_draw(others, jobs.ClipSpec((1, 0), SECONDS))
+    _, other = jobs.play_and_draw(others, jobs.ClipSpec((1, 0), SECONDS, encoding="small"))
     assert describe(video.mp4) == describe(other.mp4)
     assert "creation_time" not in describe(video.mp4)[1]
     for word in (b"scripted", b"control", b"casual", b"cloister", b"humanness"):
@@ -172,7 +193,7 @@ def test_the_encoder_is_done_with_a_frame_before_it_takes_the_next(tmp_path):
             frame[:32] = shade
             yield frame
 
-    write_mp4(tmp_path / "clip.mp4", reused(), (32, 32), 20)
+    write_mp4(tmp_path / "clip.mp4", reused(), (32, 32), 20, x264_options("small"))
     with av.open(tmp_path / "clip.mp4") as container:
         seen = [picture.to_ndarray()[:32].mean() for picture in container.decode(video=0)]
     assert seen == pytest.approx(shades, abs=2)
