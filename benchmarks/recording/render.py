@@ -35,7 +35,7 @@ def run() -> dict[str, Any]:
         "moviepy": against_moviepy(YARDSTICK_PYTHON, floors["small"]["product_cpu_seconds"]),
         "memory": memory.run(),
         "workers": workers.run(),
-        **floors,
+        "floors": floors,
         "ratio": max(floor["ratio"] for floor in floors.values()),
     }
 
