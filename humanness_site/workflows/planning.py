@@ -5,6 +5,8 @@ from dataclasses import replace
 from itertools import chain
 from typing import Any
 
+from django.db.models import Max
+
 from humanness.scoring.planning import sizing
 from humanness.scoring.report.terminal import passing_assumptions
 from humanness.scoring.votes.judgements import Votes
@@ -27,7 +29,9 @@ def planned(study: Study, form: Mapping[str, Any]) -> dict[str, Any]:
     given, clips = dict(form), study.protocol.clips
     goal, pilot = {given.pop("goal"): given.pop("points") / 100}, given.pop("basis") == "pilot"
     method = replace(method_of(study), running=given.pop("decides", "") == "running")
-    players = max(clips.players, given["bots_per_clip"])
+    # Imported videos show as many players as their list says, whatever the setting.
+    imported = study.clips.aggregate(most=Max("players"))["most"] if study.protocol.is_external else None
+    players = max(imported or study.protocol.clips.players, given["bots_per_clip"])
     design = sizing.Design(clip_seconds=clips.seconds, players_per_clip=players, **given)
     plan = sizing.plan(design, pilot=_pilot_votes(study) if pilot else None, method=method, **goal)
     passing = plan.get("passing")

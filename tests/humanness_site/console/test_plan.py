@@ -27,6 +27,16 @@ def test_the_page_plans_by_the_studys_own_settings_as_the_command_does():
 
 
 @pytest.mark.django_db
+def test_videos_of_one_player_are_planned_with_clips_of_people():
+    study = making.study(game="external")
+    making.clip(study, of=making.match(making.study(slug="other"), "casual", "control"), seats=(0,))
+    shown = making.signed_in(making.user("olga", study, "organiser")).get("/console/s/test/plan/")
+    options = "--bots 2 --clips-per-judge 10 --players-per-clip 1 --json"
+    assert shown.context["plan"] == json.loads(command(*options.split()).stdout)
+    assert shown.context["passing"]["matches_of_people"]
+
+
+@pytest.mark.django_db
 def test_method_1_plans_no_pass():
     assert "to pass" not in page("scoring.method = 1").text
     assert command("--method", "1").stdout == command().stdout.partition("\nFor a bot")[0]
