@@ -22,7 +22,7 @@ from judging import results as computing
 from judging.electorate import electorate, in_words
 from judging.formats import places
 from judging.groups.findings import find_groups
-from judging.groups.public import AWAITING, for_the_public, without_blocs
+from judging.groups.public import AWAITING, favoured, for_the_public, without_blocs
 from judging.models import Leaderboard
 from judging.presentation import lay_out
 from judging.standings import refresh
@@ -57,8 +57,8 @@ def publish(study: Study, note: str = "", only_as: int | None = None) -> Leaderb
         raise InputError(f"The study {study.slug} has not opened, so it has no results to publish.")
     if len(note) > MAX_NOTE:
         raise InputError(f"The note has {len(note):,} characters, and the limit is {MAX_NOTE:,}.")
-    if study.decisions.filter(excludes=False, undone_at=None).exists():
-        # A group that was kept clears its bot only while no other waits, and the last search may be out of date.
+    if favoured(study) or study.decisions.filter(excludes=False, undone_at=None).exists():
+        # The last search may be out of date, and a leaderboard keeps a mark, or the lack of one, for good.
         refresh(study)
         find_groups(study)
     document = for_the_public(computing.compute(study, blind=not study.is_closed), study)

@@ -3,6 +3,7 @@
 import io
 import zipfile
 
+from django.db.models import F
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_safe
@@ -17,15 +18,17 @@ from studies.models import Member, Study
 
 
 def visible_standings(slug: str, user: object) -> Standings:
-    stored = get_object_or_404(
-        Standings.objects.select_related("study").exclude(results=None), study__slug=slug
+    found = Standings.objects.annotate(
+        favoured=F("study__findings__favoured"), decided=F("study__findings__decided")
     )
+    stored = get_object_or_404(found.select_related("study").exclude(results=None), study__slug=slug)
     study = stored.study
     is_public = study.protocol.standings.public and study.is_locked
     if study.role_of(user if isinstance(user, User) else None) != Member.Role.ORGANISER:
         if not is_public:
             raise Http404
-        stored.results = for_the_public(stored.results, study)
+        has_groups = any(getattr(stored, name) for name in ("favoured", "decided"))
+        stored.results = for_the_public(stored.results, study, has_groups=has_groups)
     return stored
 
 

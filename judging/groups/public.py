@@ -13,13 +13,10 @@ AWAITING = "awaiting_review"
 _KEPT = "The organiser looked at a group of judges who vote alike, and kept their votes."
 
 
-def _flagged(results: Results) -> list[str]:
-    return [bot["name"] for bot in results["entrants"] if "bloc" in bot["flags"]]
-
-
-def without_blocs(results: Results, cleared: Collection[str] = ()) -> Results:
-    """Each bot with a bloc awaits review instead, unless it is `cleared`."""
-    if not (flagged := _flagged(results)):
+def without_blocs(results: Results, cleared: Collection[str] = (), found: Collection[str] = ()) -> Results:
+    """Each bot with a bloc, whether flagged or `found`, awaits review instead, unless it is `cleared`."""
+    flagged = [bot["name"] for bot in results["entrants"] if "bloc" in bot["flags"] or bot["name"] in found]
+    if not flagged:
         return results
     waiting = [name for name in flagged if name not in cleared]
 
@@ -33,11 +30,20 @@ def without_blocs(results: Results, cleared: Collection[str] = ()) -> Results:
     return {**results, "entrants": [shown(bot) for bot in results["entrants"]], "notes": notes}
 
 
-def for_the_public(results: Results, study: Study) -> Results:
-    """A bot is cleared once its bloc has been kept, for as long as no other is waiting."""
-    if not _flagged(results):
+def favoured(study: Study) -> set[str]:
+    """The bots whose bloc was waiting in Review at the last search."""
+    return set(Findings.objects.filter(study=study).values_list("favoured", flat=True).first() or ())
+
+
+def for_the_public(results: Results, study: Study, *, has_groups: bool = True) -> Results:
+    """A bot is cleared once its bloc has been kept, for as long as no other is waiting.
+
+    Review finds blocs that the flag misses, such as a script that calls every other player a bot. They count
+    too, except under method 1, whose public results stay those of release 0.1.0.
+    A caller who knows that no bloc waits and no group was decided on saves two queries with `has_groups`.
+    """
+    if not (has_groups or any("bloc" in bot["flags"] for bot in results["entrants"])):
         return results
-    kept = study.decisions.filter(excludes=False, undone_at=None)
-    findings = Findings.objects.filter(study=study).values_list("favoured", flat=True)
-    cleared = favourites(sign for each in kept for sign in each.signs) - set(findings.first() or ())
-    return without_blocs(results, cleared)
+    decisions = study.decisions.filter(excludes=False, undone_at=None)
+    kept, waiting = favourites(sign for each in decisions for sign in each.signs), favoured(study)
+    return without_blocs(results, kept - waiting, kept | waiting if study.protocol.scoring.method > 1 else ())

@@ -241,6 +241,29 @@ def test_the_public_is_told_of_a_review_until_the_organiser_keeps_the_group():
     assert "awaiting_review" in Client().get("/api/v1/studies/test/standings").text
 
 
+@pytest.mark.parametrize(("method", "do"), [(2, "keep"), (2, "exclude"), (1, "keep")])
+def test_a_bloc_that_only_review_finds_is_awaiting_review_too(method, do):
+    def published():
+        board = publishing.publish(scene.study).results
+        waiting = [bot["name"] for bot in board["entrants"] if "awaiting_review" in bot["flags"]]
+        return waiting, any("kept their votes" in note for note in board["notes"])
+
+    scene = Scene(f"scoring.method = {method}")
+    scene.judges(20)
+    alone = [making.clip(scene.study, "casual", "person") for _ in range(6)]  # which only the script judges
+    for judge in scene.judges(12, clips=0):
+        for clip in alone:
+            making.vote(clip, "player1", judge)
+    assert "bloc" not in scene.work()["casual"]["flags"]
+    group = scene.waiting()[0]
+    assert "casual" in {sign.get("bot") for sign in group["signs"]}
+    assert ("awaiting_review" in Client().get("/api/v1/studies/test/standings").text) == (method == 2)
+    assert published() == (["casual"] * (method == 2), False)
+
+    scene.press(do, group=group["ticket"])
+    assert published() == ([], (method, do) == (2, "keep"))
+
+
 def test_a_leaderboard_is_not_cleared_by_a_search_that_is_out_of_date():
     scene = with_a_bloc()
     scene.press("keep", group=scene.waiting()[0]["ticket"])
