@@ -1,6 +1,7 @@
 """What is stored is what the judge meant, whatever they press and whatever befalls the page."""
 
 import hashlib
+import json
 
 import pytest
 from playwright.sync_api import expect
@@ -182,22 +183,26 @@ def test_a_verdict_survives_a_clock_that_is_set_back(site, page):
 
 
 def test_a_video_that_comes_late_needs_no_start_and_its_delay_is_reported(site, page):
-    page.wait_for_load_state("networkidle")  # the second clip has been downloaded, and the third will not be
+    late = json.loads(page.locator("#state").text_content())["ballots"][1]
+    names = [late[key].partition("?")[0] for key in ("video", "second")]
     held, posts = [], []
-    page.route("**/videos/**", lambda route: held.append(route))
-    page.on("request", lambda request: request.method == "POST" and posts.append(request))
-    for number in (2, 3):
-        button(page, "Neither").click()
-        page.keyboard.press("Enter")
-        on_clip(page, number)
-    page.wait_for_timeout(1000)
-    page.unroute("**/videos/**")
+    page.route(lambda url: any(name in url for name in names), lambda route: held.append(route))
+    page.reload()
     expect(button(page, "Neither")).to_be_enabled()
+    page.on("request", lambda request: request.method == "POST" and posts.append(request))
     button(page, "Neither").click()
-    page.keyboard.press("Enter")
-    wait_for(lambda: page.wait_for_timeout(50) or len(stored(site)) == 3, "the third verdict")
-    assert [request.url.rsplit("/", 1)[1] for request in posts] == ["vote"] * 3
-    assert float(posts[-1].post_data_json["delay"]) >= 1
+    button(page, "Next").click()
+    on_clip(page, 2)
+    page.wait_for_timeout(1000)
+    names.clear()
+    for route in held:
+        route.continue_()
+    button(page, "Neither").click()
+    button(page, "Next").click()
+    page.wait_for_url("**/debrief/")
+    assert [request.url.rsplit("/", 1)[1] for request in posts] == ["vote", "vote"]
+    assert float(posts[1].post_data_json["delay"]) >= 1
+    assert len(stored(site)) == 2
 
 
 @pytest.mark.parametrize("reloads", [False, True])
