@@ -2,7 +2,8 @@
 
 import re
 from base64 import b64encode
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from html import escape
 from pathlib import Path
@@ -32,6 +33,7 @@ from humanness.scoring.votes.notes import rests_on_picks
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 _BOTS_A_TABLE = 4
+_MOST_ROWS_A_REASON = 20
 
 
 def report_html(
@@ -65,9 +67,7 @@ def report_html(
     gone = dict.fromkeys([*map(tuple, excluded), *left_out])
     page.add("h2", "Exclusions")
     if gone:
-        page.table(
-            TextTable("Who was excluded, and why", ["Who", "Reason"], [list(row) for row in gone], labels=2)
-        )
+        page.table(TextTable("Who was excluded, and why", ["Who", "Reason"], _by_reason(gone), labels=2))
     else:
         page.add("p", "Nobody was excluded from the data given.")
     page.bullets("Warnings about the data", list(warnings))
@@ -92,6 +92,19 @@ def report_html(
         f'<link rel="icon" href="data:,">\n<title>{_text(title)}</title>\n<style>\n{style}</style>\n</head>\n'
         f"<body>\n<main>\n{page.html()}\n</main>\n</body>\n</html>\n"
     )
+
+
+def _by_reason(excluded: Collection[tuple[str, str]]) -> list[list[str]]:
+    """One row a person, but one in all for a reason that many share, as a group from Review does."""
+    sharing = defaultdict(list)
+    for who, reason in excluded:
+        sharing[reason].append(who)
+    alone = [[who, reason] for who, reason in excluded if len(sharing[reason]) <= _MOST_ROWS_A_REASON]
+    return alone + [
+        [f"{len(people):,} participants: {', '.join(people)}", reason]
+        for reason, people in sharing.items()
+        if len(people) > _MOST_ROWS_A_REASON
+    ]
 
 
 def check_report(path: Path, inputs: Iterable[Path | None]) -> None:

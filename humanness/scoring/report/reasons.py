@@ -247,7 +247,8 @@ def _more_votes(case: _Case) -> tuple[str, str]:
     times = next((each for each in _ROUND_TIMES if each >= needed), None)
     if times is None or (times > 10 and times * own["votes"] > _MOST_VOTES):
         return "Too near the line to settle", (
-            "If the scores stay where they are, it is too near the line for any practical study to settle. "
+            "If the scores stay where they are, it is too near the line, for how much the votes on it vary, "
+            "for any practical study to settle. "
             "More votes would help only if they moved its score."
         )
     remedy = (

@@ -86,3 +86,9 @@ def test_the_methods_describe_what_was_done(page):
 def test_an_empty_study_has_a_report():
     results = score(votes_from_rows([]), Method(), roster={"a": "bot"})
     assert "No verdicts were collected" in report_html(results, analyse(answers_from_rows([])))
+
+
+def test_many_who_share_a_reason_take_one_row():
+    html = report_html(excluded=[("ann", "Slept"), *((f"j{n}", "A script") for n in range(30))])
+    assert html.count(">A script<") == html.count(">Slept<") == 1
+    assert "30 participants: j0, j1," in html and "We excluded 31 participants" in html
