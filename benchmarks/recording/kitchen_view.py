@@ -26,7 +26,7 @@ COOKS = {"starter": Starter, CONTROL: get_bot(GAME.id, CONTROL)}
 def _view(map_name: str, cook: str) -> dict[str, Any]:
     setup = set_up(GAME, 2, 1, GAME.seconds, map_name)
     replay = run_match(GAME, setup, [BotPlayer(COOKS[cook]) for _ in range(2)]).to_bytes()
-    clip = jobs.ClipSpec((0,), SECONDS, start=GAME.seconds - SECONDS, labelled=False, encoding="small")
+    clip = jobs.ClipSpec((0,), SECONDS, start=GAME.seconds - SECONDS, labelled=False)
     costs, videos = zip(*(cpu(partial(jobs.draw, replay, clip)) for _ in range(REPEATS)), strict=True)
     return {"cpu_seconds": round(median(costs), 2), "kilobytes": round(len(videos[0].mp4) / 1000)}
 

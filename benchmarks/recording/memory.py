@@ -16,6 +16,7 @@ import psutil
 from benchmarks.recording.measuring import MATCHES, Result
 from humanness.arena.duel import rules
 from renderer import jobs
+from renderer.video.settings import Encoding
 
 LENGTHS = (20, 160)
 _SAMPLE_EVERY = 0.02
@@ -40,17 +41,29 @@ def _peak(work: Callable[[], Result]) -> tuple[float, Result]:
 
 
 def run(lengths: Sequence[int] = LENGTHS) -> list[dict[str, Any]]:
-    """A match and its clip are two jobs, as on a site. The clip shows the whole match."""
+    """A match and its clip are two jobs, as on a site. The clip shows the whole match.
+
+    The slow `small` encoding is tried on the first length alone.
+    """
     arena, bots = MATCHES[0]
     rows = []
-    for seconds in lengths:
+    cases: list[tuple[Encoding, int]] = [("small", lengths[0]), *(("quick", each) for each in lengths)]
+    for encoding, seconds in cases:
         playing, replay = _peak(partial(jobs.play, jobs.MatchSpec(rules.ID, bots, 0, seconds, arena)))
         drawing, video = _peak(
-            partial(jobs.draw, replay.to_bytes(), jobs.ClipSpec((0, 1), seconds, encoding="small"))
+            partial(jobs.draw, replay.to_bytes(), jobs.ClipSpec((0, 1), seconds, encoding=encoding))
         )
         mp4 = round(len(video.mp4) / 1e6, 1)
-        rows.append({"seconds": seconds, "playing_mb": playing, "drawing_mb": drawing, "mp4_mb": mp4})
-        print(f"{seconds} s: playing {playing} MB, drawing {drawing} MB", file=sys.stderr)
+        rows.append(
+            {
+                "encoding": encoding,
+                "seconds": seconds,
+                "playing_mb": playing,
+                "drawing_mb": drawing,
+                "mp4_mb": mp4,
+            }
+        )
+        print(f"{encoding}, {seconds} s: playing {playing} MB, drawing {drawing} MB", file=sys.stderr)
     return rows
 
 

@@ -40,7 +40,7 @@ def _clips_a_minute(cores: Sequence[int], each: int) -> float:
         site = Site(Path(folder))
         site.open_study(
             "bench",
-            'game = "duel-v1"\nbots = ["casual", "scripted"]\n'
+            'game = "duel-v1"\nbots = ["casual", "scripted"]\nclips.encoding = "quick"\n'
             f"[matches]\nseconds = {SECONDS + 1}\nper_pair = {clips}\nmax_per_pair = {clips}\n",
         )
         workers = [stack.enter_context(_worker(site, core)) for core in cores]

@@ -15,7 +15,7 @@ _ENCODINGS: dict[Encoding, tuple[dict[str, str], int]] = {
         {"preset": "ultrafast", "x264-params": "cabac=1:no-deblock=0:aq-mode=1", "crf": "28", "g": "70"},
         1450,
     ),
-    # As faithful as that, in under two thirds of its bytes. No quicker preset achieves it for the duel.
+    # As faithful as that, in under two thirds of its bytes. The quicker presets fall short in the duel.
     "small": (
         {
             "preset": "medium",
