@@ -7,7 +7,7 @@ import sys
 
 FOLDERS = {
     "bots": ("bases_pool", "kitchen_bots", "round_robin", "towers_balance", "win_rates"),
-    "growth": ("file_queue", "overview", "small_files"),
+    "growth": ("busy_site", "file_queue", "overview", "small_files"),
     "play": ("games", "live", "sandbox"),
     "recording": ("clip_bytes", "kitchen_view", "memory", "quality", "render", "soak", "workers"),
     "scoring": ("analyse", "coverage", "passing", "ratings", "score"),

@@ -2,6 +2,9 @@
 
 import random
 from collections import Counter
+from collections.abc import Sequence
+
+from django.db import transaction
 
 from clips.leases import enqueue
 from clips.models import Appearance, Clip, Job, Match
@@ -66,3 +69,13 @@ def order_clips(match: Match) -> None:
             for n, seat in enumerate(shown, 1)
         )
         enqueue(clip)
+
+
+@transaction.atomic
+def order_missing_clips(matches: Sequence[int]) -> None:
+    """For imported matches, which are stored all at once, and get their clips afterwards."""
+    for match in (
+        Match.objects.filter(pk__in=matches, no_clip="").select_for_update(no_key=True).order_by("pk")
+    ):
+        if not match.clips.exists():
+            order_clips(match)

@@ -5,7 +5,7 @@ import logging
 import random
 import shutil
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
@@ -26,7 +26,7 @@ from renderer.footage.convert import convert
 from renderer.footage.listing import Source, read_video_list
 from renderer.footage.source_differences import visible_differences
 from studies.models import Study
-from studies.roster import enter_imported
+from studies.roster import Placed, enter_all, not_yet_entered
 
 log = logging.getLogger(__name__)
 
@@ -76,14 +76,15 @@ def _new_sources(study: Study, sources: Sequence[Source], tick: Callable[[], Non
     return new
 
 
-def _add(study: Study, source: Source, **fields: Any) -> None:
-    try:
-        entrants = [enter_imported(study, name, kind) for name, kind in source.players]
-    except InputError as error:
-        raise InputError(f"Row {source.row}: {error}") from error
-    clip = study.clips.create(
-        kind=Clip.kind_of([entrant.kind for entrant in entrants]),
-        players=len(entrants),
+def _placed(new: Mapping[str, Source]) -> Placed:
+    return [(f"Row {source.row}: ", source.players) for source in new.values()]
+
+
+def _clip(study: Study, source: Source, **fields: Any) -> Clip:
+    return Clip(
+        study=study,
+        kind=Clip.kind_of([kind for _, kind in source.players]),
+        players=len(source.players),
         state=Job.State.DONE,
         on_show=True,
         lot=random.random(),
@@ -92,15 +93,23 @@ def _add(study: Study, source: Source, **fields: Any) -> None:
         source_match=source.match,
         **fields,
     )
+
+
+def _add(study: Study, new: Mapping[str, Source], clips: Sequence[Clip]) -> None:
+    """In a few statements, since votes wait meanwhile."""
+    ids = enter_all(study, _placed(new))
     Appearance.objects.bulk_create(
-        Appearance(clip=clip, position=n, entrant=each) for n, each in enumerate(entrants, 1)
+        Appearance(clip_id=clip.pk, position=n, entrant_id=ids[name])
+        for clip in Clip.objects.bulk_create(clips)
+        for n, (name, _) in enumerate(new[clip.source_key].players, 1)
     )
 
 
-def differences(study: Study) -> list[str]:
+def differences(study: Study, coming: Sequence[tuple[Source, dict[str, Any]]] = ()) -> list[str]:
     """How people's and bots' sources differ to the eye, over every import so far."""
     clips = study.clips.filter(on_show=True).exclude(source_key="").prefetch_related("appearances__entrant")
     entries = [([kind for _, kind in _players(clip)], clip.source_facts) for clip in clips]
+    entries += [([kind for _, kind in source.players], facts) for source, facts in coming]
     return visible_differences(entries, study.protocol.clips.shape) if entries else []
 
 
@@ -127,10 +136,7 @@ def import_videos(
     """
     _must_take_videos(study)
     new = _new_sources(study, sources, lambda: progress(0, len(sources)))
-    with transaction.atomic():  # a rehearsal, so that a clash of names does not wait for the conversions
-        for key, source in new.items():
-            _add(study, source, source_key=key)
-        transaction.set_rollback(True)
+    not_yet_entered(study, _placed(new))  # so that a clash of names does not wait for the conversions
     settings = study.protocol.clips
     converted: dict[str, dict[str, Any]] = {}
     stored: list[str] = []
@@ -147,6 +153,9 @@ def import_videos(
                 "seconds": video.seconds,
                 "source_facts": video.facts,
             }
+        clips = [_clip(study, source, source_key=key, **converted[key]) for key, source in new.items()]
+        facts = [(new[key], each["source_facts"]) for key, each in converted.items()]
+        result = Imported(len(new), [*_breaks(facts), *differences(study, facts)])
         with finishing():
             now = Study.hold(study.pk)
             _must_take_videos(now)
@@ -157,11 +166,9 @@ def import_videos(
                 raise InputError(
                     "The study changed during the import. Nothing was added: import the list again."
                 )
-            for key, source in new.items():
-                _add(study, source, source_key=key, **converted[key])
+            _add(study, new, clips)
             link(stored)
-            breaks = _breaks([(new[key], each["source_facts"]) for key, each in converted.items()])
-            note(result := Imported(len(new), [*breaks, *differences(study)]))
+            note(result)
     except BaseException:
         with suppress(DatabaseError, InterfaceError):
             reconnect()

@@ -1,10 +1,11 @@
 """The job that measures how a finished match was played."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
 from typing import TypeVar
 
+from clips.cutting import order_missing_clips
 from clips.leases import Lease, enqueue
 from clips.models import Job, Match, Measurement, Playstyle
 from humanness.arena.games import get_game
@@ -16,11 +17,19 @@ Result = TypeVar("Result")
 def order_measurement(match: Match) -> None:
     """Play among more than two is another game, and is not compared. No judge waits, so clips come first."""
     if match.seats.count() == 2:
-        enqueue(Measurement.objects.create(match=match, queue=Job.Queue.MATCHES))
+        order_measurements([match])
+
+
+def order_measurements(matches: Sequence[Match]) -> None:
+    enqueue(
+        *Measurement.objects.bulk_create(Measurement(match=each, queue=Job.Queue.MATCHES) for each in matches)
+    )
 
 
 def measure(job: Measurement, lease: Lease) -> None:
     match, measured = job.match, []
+    if match.origin == Match.Origin.IMPORTED:  # in case its import was killed before it came to that
+        order_missing_clips([match.pk])
     if packed := match.read_replay():  # a withdrawal may have erased it since
         replay = Replay.from_bytes(packed)
         measured = _renewing(lease, lambda: get_game(match.game).measure(replay))

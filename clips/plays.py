@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from django.db import transaction
 
 from accounts.codes import digest
-from clips.cutting import moments, span
+from clips.cutting import moments, order_missing_clips, span
 from clips.imports import Imported
+from clips.measuring import order_measurements
 from clips.models import Job, Match, Seat
-from clips.recording import follow_up
 from humanness.arena.errors import PlaysError
 from humanness.arena.games import get_game
 from humanness.arena.plays import RecordedPlay
@@ -20,7 +20,8 @@ from humanness.scoring.report.result_tables import counted
 from humanness.scoring.votes.table import lookalike_warnings
 from renderer.jobs import Progress, quiet, replay_plays
 from studies.models import Entrant, Study
-from studies.roster import enter_imported
+from studies.roster import enter_all
+from studies.turns import in_turns
 
 TOO_SHORT = "it is shorter than a clip"
 
@@ -67,26 +68,35 @@ def _is_too_short(study: Study, new: _New) -> bool:
     return round(new.seconds * rate) < round(min(span(protocol), protocol.matches.seconds) * rate)
 
 
-def _add(study: Study, new: _New, file: object) -> None:
-    play = new.play
-    try:
-        entrants = [enter_imported(study, player.name, player.kind) for player in play.players]
-    except InputError as error:
-        raise InputError(f"{file}, line {play.line}: {error}") from error
-    match = study.matches.create(
+def _match(study: Study, new: _New) -> Match:
+    return Match(
+        study=study,
         origin=Match.Origin.IMPORTED,
         state=Job.State.DONE,
-        game=play.game,
-        map=play.map,
-        seed=play.seed,
+        game=new.play.game,
+        map=new.play.map,
+        seed=new.play.seed,
         seconds=int(new.seconds + 1e-6),
         held_replay=new.replay.to_bytes(),
         trace=new.replay.trace,
         source_key=new.key,
         no_clip=TOO_SHORT if _is_too_short(study, new) else "",
     )
-    Seat.objects.bulk_create(Seat(match=match, index=n, entrant=each) for n, each in enumerate(entrants))
-    follow_up(match, new.replay, match.no_clip)
+
+
+def _add(study: Study, added: Sequence[_New], matches: Sequence[Match], file: object) -> None:
+    """In a few statements, since votes wait meanwhile."""
+    players = [
+        (f"{file}, line {new.play.line}: ", [(p.name, p.kind) for p in new.play.players]) for new in added
+    ]
+    ids = enter_all(study, players)
+    Match.objects.bulk_create(matches)
+    Seat.objects.bulk_create(
+        Seat(match_id=match.pk, index=n, entrant_id=ids[player.name], score=new.replay.scores[n])
+        for new, match in zip(added, matches, strict=True)
+        for n, player in enumerate(new.play.players)
+    )
+    order_measurements(matches)
 
 
 def _warnings(study: Study, added: Sequence[_New], elsewhere: Sequence[RecordedPlay]) -> Iterator[str]:
@@ -134,16 +144,17 @@ def import_plays(
         replays = replay_plays(list(fresh.values()), file, progress) if fresh else []
     except PlaysError as error:
         raise InputError(str(error)) from error
+    ready = [_New(fresh[key], key, each) for key, each in zip(fresh, replays, strict=True)]
+    matches = {new.key: _match(study, new) for new in ready}
     with transaction.atomic():
         now = Study.hold(study.pk)
         _must_fit(now, plays, file)
         if now.settings != study.settings:
             raise InputError("The study changed during the import. Nothing was added: import the file again.")
         known = set(now.matches.values_list("source_key", flat=True))  # another import may have come first
-        added = [
-            _New(fresh[key], key, each) for key, each in zip(fresh, replays, strict=True) if key not in known
-        ]
-        for new in added:
-            _add(now, new, file)
+        added = [new for new in ready if new.key not in known]
+        _add(now, added, [matches[new.key] for new in added], file)
         now.credit(play.credit for play in plays if play.map in now.protocol.matches.maps)
+    for batch in in_turns([matches[new.key].pk for new in added], first=1):
+        order_missing_clips(batch)
     return Imported(len(added), list(_warnings(study, added, elsewhere)))

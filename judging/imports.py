@@ -126,7 +126,7 @@ def _store(
         rows = _not_yet_held(study, table, rows, own, seen)
         sides = ("player1", "player2") if table == "votes" else ()
         players = sorted({(row[side], row[f"{side}_kind"]) for row in rows for side in sides if row[side]})
-        missing = not_yet_entered(study, players)
+        missing = not_yet_entered(study, [("", players)])
         known = set(study.imported_rows.filter(table=table).values_list("key", flat=True))
         new = {key: cells for key, cells in _keyed(rows) if key not in known}
         try:

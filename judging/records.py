@@ -1,7 +1,7 @@
 """A study's verdicts and answers, as rows of the vote table and the answer table."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import lru_cache
 
 from django.db.models import Q, QuerySet
@@ -60,13 +60,12 @@ def _players(shown: Shown, verdict: str) -> Row:
     return row
 
 
-def ballot_rows(study: Study, ballots: QuerySet[Ballot], *extra: str) -> Iterator[Row]:
-    """`extra` names more fields of a ballot to put in its row."""
+def describer(study: Study) -> Callable[[int, int | None, str], Row]:
+    """From a ballot's clips and verdict to their cells in its row. There are none if nobody is left in the clips."""
     shown = _shown_by_clip(study)
     named = study.clips.values_list("pk", "code", "match__code", "source_match")
     names = {pk: {"match": match or source or code, "clip": code} for pk, code, match, source in named}
 
-    @lru_cache(maxsize=100_000)
     def said(clip: int, second: int | None, verdict: str) -> Row:
         if second is None:
             return names[clip] | _players(shown[clip], verdict) if clip in shown and clip in names else {}
@@ -78,6 +77,12 @@ def ballot_rows(study: Study, ballots: QuerySet[Ballot], *extra: str) -> Iterato
             row |= {f"player{column}_match": names[each]["match"], f"clip{column}": names[each]["clip"]}
         return row | _players([(n, *shown[each][0][1:]) for n, each in sides], verdict) if sides else {}
 
+    return said
+
+
+def ballot_rows(study: Study, ballots: QuerySet[Ballot], *extra: str) -> Iterator[Row]:
+    """`extra` names more fields of a ballot to put in its row."""
+    said = lru_cache(maxsize=100_000)(describer(study))
     for clip, second, verdict, judge, *more in ballots.values_list(
         "clip", "second", "verdict", "participant__code", *extra
     ).iterator():
@@ -152,10 +157,10 @@ def ballot_and_guess_rows(study: Study) -> Iterator[Row]:
     yield from guess_rows(Guess.objects.filter(trial__participant__study=study, seat__entrant__isnull=False))
 
 
-def vote_rows(study: Study, *extra: str) -> Iterator[Row]:
-    """Every vote that counts. `extra` names more fields of ballots; guesses have only `confidence`."""
-    yield from ballot_rows(study, counted_ballots(study), *extra)
-    yield from guess_rows(counted_guesses(study), *{"confidence"} & set(extra))
+def vote_rows(study: Study) -> Iterator[Row]:
+    """Every vote that counts."""
+    yield from ballot_rows(study, counted_ballots(study))
+    yield from guess_rows(counted_guesses(study))
     yield from imported_rows(study, "votes")
 
 

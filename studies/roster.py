@@ -10,6 +10,8 @@ from humanness.scoring.errors import InputError, quote
 from studies.models import Entrant, Participant, Study
 
 MAX_NAME = 200
+# The players of a file, as names and kinds, each lot behind the words with which an error about it begins.
+Placed = Iterable[tuple[str, Iterable[tuple[str, str]]]]
 
 
 def roster_is_fixed(study: Study) -> bool:
@@ -62,17 +64,25 @@ def enter_imported(study: Study, name: str, kind: str) -> Entrant:
     return entrant
 
 
-def not_yet_entered(
-    study: Study, players: Iterable[tuple[str, str]], kinds: dict[str, str] | None = None
-) -> list[tuple[str, str]]:
-    """Of these names and kinds. It refuses what `enter_imported` would, and writes nothing.
-
-    `kinds` stands for the study's entrants over several calls, and the new ones are added to it.
-    """
-    kinds, new = dict(study.entrants.values_list("name", "kind")) if kinds is None else kinds, []
-    for name, kind in players:
-        _check_imported(name, kind, kinds.get(name, kind))
-        if name not in kinds:
-            kinds[name] = kind
-            new.append((name, kind))
+def not_yet_entered(study: Study, placed: Placed) -> list[tuple[str, str]]:
+    """Their names and kinds. It refuses what `enter_imported` would, and writes nothing."""
+    kinds, new = dict(study.entrants.values_list("name", "kind")), []
+    for place, players in placed:
+        for name, kind in players:
+            try:
+                _check_imported(name, kind, kinds.get(name, kind))
+            except InputError as error:
+                raise InputError(f"{place}{error}") from error
+            if name not in kinds:
+                kinds[name] = kind
+                new.append((name, kind))
     return new
+
+
+def enter_all(study: Study, placed: Placed) -> dict[str, int]:
+    """`enter_imported` for many at once. Gives the id of every entrant by name. The study must be held."""
+    Entrant.objects.bulk_create(
+        Entrant(study=study, name=name, kind=kind, catching_up=True)
+        for name, kind in not_yet_entered(study, placed)
+    )
+    return dict(study.entrants.values_list("name", "pk"))

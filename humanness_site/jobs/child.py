@@ -1,5 +1,6 @@
 """The process of one console job. It runs only our own code, and reaches the database and the storage itself."""
 
+import gc
 import threading
 import time
 from pathlib import Path
@@ -22,6 +23,7 @@ def run(link: Link, job: wire.Header, body: bytes) -> None:
             time.sleep(BEAT)
 
     threading.Thread(target=beat, daemon=True).start()
+    gc.set_threshold(200_000)  # a job makes millions of small objects, and hardly any cycles
     django.setup()
     from clips.models import ConsoleJob
     from humanness_site.jobs.kinds import perform

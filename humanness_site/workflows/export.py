@@ -4,9 +4,6 @@ import csv
 import json
 import shutil
 from collections.abc import Iterable, Iterator, Mapping
-from datetime import datetime
-from functools import reduce
-from operator import or_
 from pathlib import Path
 from typing import IO, Any
 
@@ -14,7 +11,6 @@ from django.db.models import Q, QuerySet
 from django.db.models.fields.files import FieldFile
 
 from clips.models import Appearance, Job, Seat
-from humanness.scoring.tables.cells import guard
 from humanness.scoring.votes.results import score
 from humanness.scoring.votes.table import read_votes, votes_from_rows
 from humanness.scoring.votes.tries import tries_by_bot
@@ -22,39 +18,26 @@ from humanness_site.workflows.codebook import codebook, tables
 from humanness_site.workflows.joining import settle_recruits
 from humanness_site.workflows.lifecycle import finish_closing
 from humanness_site.workflows.reporting import participant_rows
+from humanness_site.workflows.vote_files import DETAILS, cell, write_votes
 from judging import records
 from judging.eligibility import BuildRecord, build_records
-from judging.forms import WATCHING
 from judging.imports import Progress, quiet
-from judging.models import Ballot, Tell
+from judging.models import Ballot
 from judging.picks import pick_rows
 from judging.playstyle import measured_seats
 from judging.results import method_of
-from judging.verdicts import on_one_player
 from live.debrief import opponent_name
 from live.models import Trial
 from studies.models import Entrant, Study
 
 Row = Mapping[str, Any]
 _UNPROVEN = "Reported a clip without having fetched it"
-_DETAILS = ("confidence", "cast_at", *WATCHING)
 
 
-def _cell(value: Any) -> Any:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if isinstance(value, datetime):
-        return value.isoformat(timespec="seconds")
-    return guard(value) if isinstance(value, str) else round(value, 3) if isinstance(value, float) else value
-
-
-def _write_rows(file: IO[str], columns: Iterable[str], rows: Iterable[Row]) -> int:
-    columns, writer, count = list(columns), csv.writer(file), 0
+def _write_rows(file: IO[str], columns: Iterable[str], rows: Iterable[Row]) -> None:
+    columns, writer = list(columns), csv.writer(file)
     writer.writerow(columns)
-    for row in rows:
-        writer.writerow([_cell(row.get(column)) for column in columns])
-        count += 1
-    return count
+    writer.writerows(map(cell, map(row.get, columns)) for row in rows)
 
 
 def _with_authors(votes: Iterable[Row], builds: Mapping[str, BuildRecord]) -> Iterator[Row]:
@@ -63,40 +46,18 @@ def _with_authors(votes: Iterable[Row], builds: Mapping[str, BuildRecord]) -> It
         yield {**vote, **{f"{side}_author": build.author for side, build in shown.items() if build}}
 
 
-def _judgements(study: Study) -> Iterator[Row]:
-    own = Tell.objects.filter(ballot__clip__study=study)
-    judge, first, second = "ballot__participant__code", "ballot__clip__code", "ballot__second__code"
-    tells = {
-        (tell[judge], "+".join(filter(None, (tell[first], tell[second]))), tell["position"]): tell
-        for tell in own.values(judge, first, second, "position", "reason", "words", "moment")
-    }
-    for vote in records.vote_rows(study, "confidence"):
-        for column in (1, 2) if vote.get("player2") else (1,):
-            verdict = on_one_player(vote["verdict"], column)
-            yield {
-                **vote,
-                **tells.get(
-                    (vote.get("judge", ""), vote.get("clip", ""), int(vote.get(f"position{column}", 0))), {}
-                ),
-                "match": vote.get(f"player{column}_match") or vote.get("match"),
-                "clip": vote.get(f"clip{column}") or vote.get("clip"),
-                "position": column,
-                "player": vote[f"player{column}"],
-                "kind": vote[f"player{column}_kind"],
-                "verdict": verdict,
-                "called_human": int(verdict == "human"),
-            }
-
-
 def _excluded_votes(study: Study) -> Iterator[Row]:
     cast = Ballot.objects.filter(clip__study=study, participant__preview=False).exclude(cast_at=None)
     causes = ("participant__exclusion", "clip__exclusion", "second__exclusion")
-    set_aside = reduce(or_, (Q(**{f"{cause}__gt": ""}) for cause in causes), Q(proven=False))
-    ballots = cast.filter(set_aside).order_by("cast_at")
-    for row in records.ballot_rows(study, ballots, *_DETAILS, *causes):
+    clips = study.clips.exclude(exclusion="")
+    set_aside = Q(participant__in=study.participants.exclude(exclusion="")) | Q(proven=False)
+    ids = Ballot.objects.filter(set_aside | Q(clip__in=clips) | Q(second__in=clips)).values("pk")
+    ballots = cast.filter(pk__in=ids).order_by("cast_at", "pk")
+    for row in records.ballot_rows(study, ballots, *DETAILS, *causes):
         yield {**row, "excluded": next(filter(None, map(row.get, causes)), _UNPROVEN)}
     reasons = dict(study.participants.exclude(exclusion="").values_list("code", "exclusion"))
-    for cells in study.imported_rows.filter(table="votes").order_by("pk").values_list("cells", flat=True):
+    imported = study.imported_rows.filter(table="votes").order_by("pk").values_list("cells", flat=True)
+    for cells in imported.iterator() if reasons else ():
         if reason := reasons.get(cells.get("judge")):
             yield cells | {"excluded": reason}
 
@@ -172,8 +133,6 @@ def export(
     builds = build_records(study, records.counted_ballots(study))
     tries = {build.author: build.tried for build in builds.values()}
     sources: dict[str, Iterable[Row]] = {
-        "votes.csv": _with_authors(records.vote_rows(study, *_DETAILS), builds),
-        "judgements.csv": _judgements(study),
         "excluded_votes.csv": _with_authors(_excluded_votes(study), builds),
         "clips.csv": _clips(study),
         "seats.csv": _seats(study),
@@ -186,15 +145,23 @@ def export(
         "tries.csv": ({"author": author, "builds": count} for author, count in tries.items()),
     }
     folder.mkdir(parents=True, exist_ok=True)
-    counts = {}
-    for done, (name, (_, columns)) in enumerate(tables(study).items()):
-        progress(f"Writing {name}", 0.7 * done / (done + 2))  # the first two take longest
-        with (folder / name).open("w", encoding="utf-8", newline="") as file:
-            counts[name] = _write_rows(file, columns, sources[name])
+
+    def opened(name: str) -> IO[str]:
+        return (folder / name).open("w", encoding="utf-8", newline="")
+
+    progress("Writing the votes", 0.1)
+    with opened("votes.csv") as votes_file, opened("judgements.csv") as judgements:
+        count = write_votes(
+            study, {name: build.author for name, build in builds.items()}, votes_file, judgements
+        )
+    progress("Writing the other tables", 0.5)
+    for name, rows in sources.items():
+        with opened(name) as file:
+            _write_rows(file, tables(study)[name][1], rows)
 
     progress("Scoring the votes", 0.7)
     # Scored from the file that was just written, so that votes which arrive meanwhile cannot set the two apart.
-    votes = read_votes(folder / "votes.csv", authors=True) if counts["votes.csv"] else votes_from_rows([])
+    votes = read_votes(folder / "votes.csv", authors=True) if count else votes_from_rows([])
     method = method_of(study)
     unranked = [name for name, build in builds.items() if build.flags and name in votes.names]
     tried = tries_by_bot(votes.authors, tries)[0]

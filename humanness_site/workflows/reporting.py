@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from django.db.models import Count, Max, Q
+from django.db.models import Count, Max
 
 from clips.models import Clip
 from humanness.arena.games import get_game
@@ -15,6 +15,7 @@ from humanness.scoring.questionnaires.participants import participants_from_rows
 from humanness.scoring.report.result_tables import counted
 from judging import records, results
 from judging.imports import Progress, quiet
+from judging.models import Check
 from judging.playstyle import comparison_of
 from live.debrief import opponent_name
 from live.models import Trial
@@ -44,12 +45,10 @@ def participant_rows(study: Study) -> Iterator[dict[str, Any]]:
     every = Trial.objects.filter(participant__study=study, number__gt=0)
     for trial in every.select_related("seat").prefetch_related("seat__match__seats__entrant"):
         trials[trial.participant_id].append(trial)
-    people = study.participants.filter(preview=False).select_related("consent").order_by("pk")
-    checks = {
-        "checks_answered": Count("checks", distinct=True),
-        "checks_failed": Count("checks", filter=Q(checks__passed=False), distinct=True),
-    }
-    for person in people.annotate(**checks).iterator():
+    people = study.participants.filter(preview=False).order_by("pk")
+    checks = Counter(Check.objects.filter(participant__study=study).values_list("participant", "passed"))
+    fields = ("pk", "code", "consented_at", "consent__version", "pilot", "outcome", "exclusion")
+    for person in people.values_list(*fields, named=True).iterator():
         own = trials[person.pk]
         began = [trial for trial in own if trial.seat and not trial.is_pick]
         played = [trial for trial in own if trial.state == Trial.State.PLAYED and not trial.is_pick]
@@ -57,12 +56,13 @@ def participant_rows(study: Study) -> Iterator[dict[str, Any]]:
         yield {
             "judge": person.code,
             "consented_at": person.consented_at.isoformat(timespec="seconds"),
-            "consent_version": person.consent.version if person.consent else "",
+            "consent_version": person.consent__version or "",
             "pilot": "yes" if person.pilot else "no",
             "outcome": person.outcome,
             "finished": "yes" if (ended if own else person.outcome == "finished") else "no",
             "excluded": person.exclusion,
-            **{name: getattr(person, name) for name in checks},
+            "checks_answered": checks[person.pk, True] + checks[person.pk, False],
+            "checks_failed": checks[person.pk, False],
             "experience": experience.get(person.pk, ""),
             "games": len(played) if own else "",
             "wins": sum(map(_won, played)) if own and not study.protocol.is_cooperative else "",

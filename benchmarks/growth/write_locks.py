@@ -1,0 +1,156 @@
+"""`python -m benchmarks.growth.write_locks` does each long write on the site of `busy_site`, one at a time.
+
+It prints the longest time for which each held SQLite's write lock: from `BEGIN` to the end of the commit, or one
+statement outside a transaction.
+"""
+
+import json
+import random
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+from unittest.mock import patch
+
+from humanness_site.cli.startup import site
+
+VIDEOS, PLAYS, GROUP, ROWS = 999, 200, 1000, 20_000
+_WRITES = ("INSERT", "UPDATE", "DELETE", "PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def votes_table(rows: int, prefix: str) -> str:
+    dice = random.Random(1)
+    lines = (
+        f"{prefix}{n // 10},{prefix}{n % 500},casual,bot,guest{n % 500},human,{dice.choice(('player1', 'player2'))}"
+        for n in range(rows)
+    )
+    return "\n".join(["judge,clip,player1,player1_kind,player2,player2_kind,verdict", *lines])
+
+
+def answers_table(people: int, prefix: str) -> str:
+    dice = random.Random(1)
+    lines = (
+        f"{prefix}{n},{trial},{bot},humanness,{dice.randint(1, 5)}"
+        for n in range(people)
+        for trial, bot in enumerate(("control", "scripted", "casual"), 1)
+    )
+    return "\n".join(["judge,trial,opponent,item,value", *lines])
+
+
+@contextmanager
+def _holds() -> Iterator[list[float]]:
+    from django.db import connection
+
+    holds, began, commit = [0.0], [0.0], connection.commit
+
+    def executing(execute: Callable[..., Any], sql: str, *rest: Any) -> Any:
+        start = time.monotonic()
+        result = execute(sql, *rest)
+        if sql.startswith("BEGIN"):
+            began[0] = start
+        elif sql.startswith(_WRITES):
+            holds.append(time.monotonic() - start)
+        return result
+
+    def committing() -> None:
+        commit()
+        holds.append(time.monotonic() - began[0])
+
+    with connection.execute_wrapper(executing), patch.object(connection, "commit", committing):
+        yield holds
+
+
+def _new_study(slug: str, settings: str) -> Any:
+    from humanness.scoring.questionnaires.instruments import load_instrument
+    from humanness_site.workflows.lifecycle import create_study
+    from studies.files import parse_study
+
+    text = f'format = 1\nslug = "{slug}"\ntitle = "{slug}"\n{settings}'
+    return create_study(parse_study(text.encode(), "study.toml", load_instrument))
+
+
+def _import_videos(study: Any, folder: Path) -> None:
+    """No video is converted, since that holds no lock."""
+    from clips import imports
+    from renderer.footage.listing import read_video_list
+
+    for n in range(VIDEOS):
+        (folder / f"{n}.mp4").write_text(str(n))
+    rows = (f"{n}.mp4,bot{n % 5},bot,person{n % 100},human" for n in range(VIDEOS))
+    (folder / "list.csv").write_text("\n".join(["file,player1,player1_kind,player2,player2_kind", *rows]))
+    video = SimpleNamespace(mp4=b"made up", seconds=20, facts={"unfinished": False})
+    with (
+        patch.object(imports, "convert", lambda *_: video),
+        patch.object(imports, "differences", lambda *_: []),
+    ):
+        imports.import_videos(study, read_video_list(folder / "list.csv"), lambda *_: None)
+
+
+def _import_plays(study: Any) -> None:
+    """Nothing is played again, since that holds no lock. Each replay is 5 KB, as a duel's is."""
+    from clips import plays
+
+    def play(n: int) -> Any:
+        players = [SimpleNamespace(name=f"recorded{n}-{seat}", kind="human") for seat in (0, 1)]
+        known = {
+            "game": study.protocol.game,
+            "map": study.protocol.matches.maps[0],
+            "credit": "",
+            "actions": [],
+        }
+        return SimpleNamespace(
+            seed=n, line=n, ticks=35 * study.protocol.matches.seconds, players=players, **known
+        )
+
+    replay = SimpleNamespace(to_bytes=lambda: bytes(5000), trace="", scores=(1, 0))
+    with patch.object(plays, "replay_plays", lambda *_: [replay] * PLAYS):
+        plays.import_plays(study, [play(n) for n in range(PLAYS)], "plays")
+
+
+def measure(folder: Path) -> dict[str, float]:
+    from django.core import signing
+    from django.db import connection
+
+    from humanness_site.workflows import chores, lifecycle, withdrawal
+    from judging import ballots, exclusions, imports
+    from judging.groups import decisions
+    from studies.models import Study
+
+    study = Study.objects.get()
+    (folder / "votes.csv").write_text(votes_table(ROWS, "late"))
+    (folder / "answers.csv").write_text(answers_table(ROWS // 3, "late"))
+    films, busy = _new_study("films", 'game = "external"'), 'bots = ["control", "scripted", "casual"]'
+    draft = _new_study(
+        "many", f'game = "duel-v1"\n{busy}\nmatches = {{ per_pair = 500, max_per_pair = 500 }}'
+    )
+    judges = list(study.participants.filter(entrant=None).order_by("pk").values_list("pk", flat=True)[:GROUP])
+    group = signing.Signer(salt=f"group {study.pk}").sign_object(["", judges, []])
+    steps: dict[str, Callable[[], object]] = {
+        "import_votes": lambda: imports.import_votes(study, folder / "votes.csv"),
+        "import_answers": lambda: imports.import_answers(study, folder / "answers.csv"),
+        "import_videos": lambda: _import_videos(films, folder),
+        "import_plays": lambda: _import_plays(study),
+        "open": lambda: lifecycle.open_study(draft),
+        "exclude_group": lambda: decisions.decide(study, group, "A test", exclude=True),
+        "restore_group": lambda: decisions.undo(study, 1, "A test"),
+        "exclude_clip": lambda: exclusions.exclude_clip(study.clips.earliest("pk"), "A test"),
+        "recount": lambda: ballots.recount(study),
+        "withdraw": lambda: withdrawal.withdraw(study.participants.earliest("pk")),
+        "close": lambda: [lifecycle.finish_closing(lifecycle.begin_closing(each)) for each in (draft, study)],
+        "chores": lambda: [chore() for chores_ in chores.ROUNDS for chore in chores_],
+    }
+    assert connection.vendor == "sqlite"
+    longest = {}
+    for name, step in steps.items():
+        with _holds() as holds:
+            step()
+        longest[name] = round(max(holds), 3)
+    return longest
+
+
+if __name__ == "__main__":
+    with site(), tempfile.TemporaryDirectory() as scratch:
+        print(json.dumps(measure(Path(scratch))))
