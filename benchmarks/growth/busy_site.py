@@ -34,8 +34,8 @@ SELECT id, entrant_id, json_object({}) FROM clips_seat"""
 
 class Organiser:
     def __init__(self, site: Site) -> None:
-        self._url, self._jar = site.url, http.cookiejar.CookieJar()
-        self._opener = urllib.request.build_opener(urllib.request.HTTPCookieProcessor(self._jar))
+        self._url, self.jar = site.url, http.cookiejar.CookieJar()
+        self._opener = urllib.request.build_opener(urllib.request.HTTPCookieProcessor(self.jar))
         link = re.search(r"http\S+", site.run("user", "add", "olga", "--study", SLUG).stdout)
         assert link
         self.ask(path := urlsplit(link[0]).path)
@@ -44,7 +44,7 @@ class Organiser:
     def ask(self, path: str, fields: dict[str, str] | None = None, file: str = "") -> bytes:
         request = urllib.request.Request(self._url + path)
         if fields is not None:
-            token = next(each.value for each in self._jar if each.name == "humanness_csrf")
+            token = next(each.value for each in self.jar if each.name == "humanness_csrf")
             parts = {
                 f'name="{name}"': value for name, value in (fields | {"csrfmiddlewaretoken": token}).items()
             }
@@ -90,7 +90,7 @@ async def _crowd(site: Site, organiser: Organiser, asking: dict[str, tuple[Any, 
             await (judge := Judge(site.url, SLUG, next(seeds))).connect()
             for step in range(CLIPS_EACH + 1):
                 during = phase
-                await (judge.vote(next_is_loaded=True) if step else judge.join())
+                await (judge.vote() if step else judge.join())
                 waits[during] += judge.waits
                 judge.waits.clear()
                 await asyncio.sleep(random.uniform(0, 0.3))
@@ -159,7 +159,7 @@ def run(votes: int | str = 300_000) -> dict[str, Any]:
         locks = json.loads(_helper(site, "benchmarks.growth.write_locks"))
     return figures | {
         "export_cpu_s": export_cpu,
-        "longest_lock_s": max(locks.values()),
-        "locks_s": locks,
+        "longest_lock_s": max(clock for clock, _ in locks.values()),
+        "locks_clock_and_cpu_s": locks,
         "seconds": round(time.monotonic() - began),
     }

@@ -6,6 +6,7 @@ statement outside a transaction.
 
 import json
 import random
+import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -40,24 +41,29 @@ def answers_table(people: int, prefix: str) -> str:
     return "\n".join(["judge,trial,opponent,item,value", *lines])
 
 
+def _since(start: tuple[float, ...] = (0, 0)) -> tuple[float, float]:
+    """Seconds by the clock, and of CPU. A busy machine stretches only the first."""
+    return time.monotonic() - start[0], time.thread_time() - start[1]
+
+
 @contextmanager
-def _holds() -> Iterator[list[float]]:
+def _holds() -> Iterator[list[tuple[float, float]]]:
     from django.db import connection
 
-    holds, began, commit = [0.0], [0.0], connection.commit
+    holds, began, commit = [(0.0, 0.0)], [_since()], connection.commit
 
     def executing(execute: Callable[..., Any], sql: str, *rest: Any) -> Any:
-        start = time.monotonic()
+        start = _since()
         result = execute(sql, *rest)
         if sql.startswith("BEGIN"):
             began[0] = start
         elif sql.startswith(_WRITES):
-            holds.append(time.monotonic() - start)
+            holds.append(_since(start))
         return result
 
     def committing() -> None:
         commit()
-        holds.append(time.monotonic() - began[0])
+        holds.append(_since(began[0]))
 
     with connection.execute_wrapper(executing), patch.object(connection, "commit", committing):
         yield holds
@@ -110,7 +116,7 @@ def _import_plays(study: Any) -> None:
         plays.import_plays(study, [play(n) for n in range(PLAYS)], "plays")
 
 
-def measure(folder: Path) -> dict[str, float]:
+def measure(folder: Path) -> dict[str, list[float]]:
     from django.core import signing
     from django.db import connection
 
@@ -139,7 +145,7 @@ def measure(folder: Path) -> dict[str, float]:
         "exclude_clip": lambda: exclusions.exclude_clip(study.clips.earliest("pk"), "A test"),
         "recount": lambda: ballots.recount(study),
         "withdraw": lambda: withdrawal.withdraw(study.participants.earliest("pk")),
-        "close": lambda: [lifecycle.finish_closing(lifecycle.begin_closing(each)) for each in (draft, study)],
+        "close": lambda: [lifecycle.close_study(each) for each in (draft, study)],
         "chores": lambda: [chore() for chores_ in chores.ROUNDS for chore in chores_],
     }
     assert connection.vendor == "sqlite"
@@ -147,7 +153,8 @@ def measure(folder: Path) -> dict[str, float]:
     for name, step in steps.items():
         with _holds() as holds:
             step()
-        longest[name] = round(max(holds), 3)
+        longest[name] = [round(max(each), 3) for each in zip(*holds, strict=True)]
+        print(name, *longest[name], file=sys.stderr)
     return longest
 
 

@@ -73,6 +73,7 @@ def test_sign_in_upload_judge_publish(site, browser):
     expect(organiser.locator(".figures div", has_text="Verdicts on clips")).to_contain_text("1")
     press(organiser, "Close the study")
     press(organiser, "Publish number 1")
+    organiser.get_by_role("link", name="See the leaderboard").click(timeout=120_000)
     expect(organiser.get_by_role("heading", name="Leaderboard 1")).to_be_visible()
 
     judge.goto(f"{site.url}/s/cup/leaderboard/1/")

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from benchmarks.harness.site import chromium, find_chromium
 from judging.publishing import as_folder
 from surveys.models import Answer, Response
-from tests import making
+from tests import jobs, making
 from tests.browser.pages import fits_its_width, new_page
 from tests.conftest import need
 from tests.judging.outcomes import LONG, everything, one_visitor, store
@@ -28,7 +28,7 @@ MISFITS = """() => [...document.querySelectorAll("table, th, td")]
 def showing(client, paths):
     """A phone's page that can open these paths. They are fetched first: Django cannot run inside Playwright."""
     need(find_chromium(), "Chromium is not on PATH")
-    responses = {path: client.get(path) for path in paths}
+    responses = {path: jobs.done(client, client.get(path)) for path in paths}
     assert {response.status_code for response in responses.values()} == {200}
 
     def serve(route):
