@@ -27,6 +27,7 @@ from renderer.footage.listing import Source, read_video_list
 from renderer.footage.source_differences import visible_differences
 from studies.models import Study
 from studies.roster import Placed, enter_all, not_yet_entered
+from studies.sql import Insertion
 
 log = logging.getLogger(__name__)
 
@@ -95,13 +96,14 @@ def _clip(study: Study, source: Source, **fields: Any) -> Clip:
     )
 
 
-def _add(study: Study, new: Mapping[str, Source], clips: Sequence[Clip]) -> None:
+def _add(study: Study, new: Mapping[str, Source], clips: Insertion) -> None:
     """In a few statements, since votes wait meanwhile."""
     ids = enter_all(study, _placed(new))
+    clips.run()
     Appearance.objects.bulk_create(
-        Appearance(clip_id=clip.pk, position=n, entrant_id=ids[name])
-        for clip in Clip.objects.bulk_create(clips)
-        for n, (name, _) in enumerate(new[clip.source_key].players, 1)
+        Appearance(clip_id=pk, position=n, entrant_id=ids[name])
+        for pk, key in study.clips.filter(source_key__in=new).values_list("pk", "source_key")
+        for n, (name, _) in enumerate(new[key].players, 1)
     )
 
 
@@ -153,7 +155,7 @@ def import_videos(
                 "seconds": video.seconds,
                 "source_facts": video.facts,
             }
-        clips = [_clip(study, source, source_key=key, **converted[key]) for key, source in new.items()]
+        clips = Insertion([_clip(study, each, source_key=key, **converted[key]) for key, each in new.items()])
         facts = [(new[key], each["source_facts"]) for key, each in converted.items()]
         result = Imported(len(new), [*_breaks(facts), *differences(study, facts)])
         with finishing():

@@ -83,11 +83,15 @@ def _messages_waiting(queue: str) -> int:
         return int(broker.ensure_connection(max_retries=0).default_channel.queue_declare(queue).message_count)
 
 
-def enqueue(*jobs: Job) -> None:
-    """They are all of one kind."""
+def leave_to_sweep(*jobs: Job) -> None:
+    """They are sent soon even if `enqueue` never follows. They are all of one kind."""
     for start in range(0, len(jobs), _AT_ONCE):
         batch = [job.pk for job in jobs[start : start + _AT_ONCE]]
-        _rows(type(jobs[0])).filter(pk__in=batch).update(due=_in(RESEND_AFTER))
+        _rows(type(jobs[0])).filter(pk__in=batch, state=Job.State.QUEUED).update(due=_in(RESEND_AFTER))
+
+
+def enqueue(*jobs: Job) -> None:
+    leave_to_sweep(*jobs)
     for job in jobs:
         transaction.on_commit(partial(_send, type(job), job.pk))
 

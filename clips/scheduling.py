@@ -9,7 +9,7 @@ from typing import NamedTuple
 from django.db import transaction
 from django.db.models import Count, Q
 
-from clips.leases import enqueue
+from clips.leases import enqueue, leave_to_sweep
 from clips.models import Job, Match, Seat
 from clips.pairing import sample_pairs
 from humanness.arena.games import MAX_SEED
@@ -83,13 +83,11 @@ def _lacking(study: Study, per_pair: int, only: Entrant | None) -> list[tuple[Se
     return tables
 
 
-def schedule(study: Study, per_pair: int, only: Entrant | None = None) -> int:
-    """Bring the pairs of bots, or those of `only`, up to `per_pair` matches. Returns how many it added.
-
-    It writes in turns, and works out afresh what is lacking if someone else has scheduled in between.
-    """
+def _add_lacking(study: Study, per_pair: int, only: Entrant | None) -> list[Match]:
+    """In turns. It works out afresh what is lacking if someone else has scheduled in between."""
     newest = study.matches.filter(origin=Match.Origin.SCHEDULED).order_by("-pk").values_list("pk", flat=True)
-    added, settings = 0, Study.objects.get(pk=study.pk).settings
+    added: list[Match] = []
+    settings = Study.objects.get(pk=study.pk).settings
     while True:
         last = newest.first()
         for tables in in_turns(_lacking(study, per_pair, only)):
@@ -98,10 +96,17 @@ def schedule(study: Study, per_pair: int, only: Entrant | None = None) -> int:
                     return added
                 if newest.first() != last:
                     break
-                enqueue(*(matches := _new_matches(study, tables, Match.Origin.SCHEDULED)))
-                added, last = added + len(matches), matches[-1].pk
+                leave_to_sweep(*(matches := _new_matches(study, tables, Match.Origin.SCHEDULED)))
+                added += matches
+                last = matches[-1].pk
         else:
             return added
+
+
+def schedule(study: Study, per_pair: int, only: Entrant | None = None) -> int:
+    """Bring the pairs of bots, or those of `only`, up to `per_pair` matches. Returns how many it added."""
+    enqueue(*(added := _add_lacking(study, per_pair, only)))
+    return len(added)
 
 
 class Recording(NamedTuple):
