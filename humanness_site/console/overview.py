@@ -19,7 +19,7 @@ from humanness.scoring.report.result_tables import counted
 from humanness_site.console.access import Action, act, members, posted_number, posted_text
 from humanness_site.console.jobs import ask
 from humanness_site.workflows import lifecycle
-from humanness_site.workflows.summaries import failed_jobs, summary_of
+from humanness_site.workflows.summaries import failed_jobs, is_behind, summary_of
 from humanness_site.workflows.withdrawal import withdraw
 from judging import publishing
 from live.plans import invite_pair
@@ -144,6 +144,7 @@ def _activity(study: Study) -> dict[str, Any]:
         **summary.figures,
         "study": study,
         "vote_count": sum(count for _, count in summary.figures["votes"]),
+        "is_behind": is_behind(study, summary),
         "old_count": summary.counted_at if is_old else None,
     }
 

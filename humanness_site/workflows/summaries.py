@@ -19,6 +19,7 @@ from live.plans import study_trials
 from studies.models import Entrant, Study
 
 FORMAT = 1  # of the figures. Those that an earlier release stored in another are counted again
+COUNTED_AT_ONCE = 10_000  # votes and clips. A larger study waits for a worker, so that no page grows with it
 REST_FACTOR = 20  # counting takes at most a twentieth of a worker's time
 SHORTEST_REST, REST_WHEN_OVER = timedelta(seconds=2), timedelta(minutes=10)
 LONGEST_COUNT = timedelta(minutes=1)  # after this, another worker takes over from one that was killed
@@ -65,11 +66,24 @@ def _count(study: Study, summary: Summary) -> None:
 
 
 def summary_of(study: Study) -> Summary:
-    """As stored, unless there is none yet, or an organiser has changed the study since."""
+    """As stored, unless there is none yet, or an organiser has changed a small study since."""
     summary = Summary.objects.get_or_create(study=study)[0]
-    if summary.basis != _basis(study, summary):
-        _count(study, summary)
+    if is_behind(study, summary):
+        if summary.basis.startswith(f"{FORMAT} ") and _size(summary) > COUNTED_AT_ONCE:
+            Summary.objects.filter(pk=summary.pk, rest_until__gt=timezone.now() + LONGEST_COUNT).update(
+                rest_until=timezone.now()
+            )
+        else:
+            _count(study, summary)
     return summary
+
+
+def is_behind(study: Study, summary: Summary) -> bool:
+    return summary.basis != _basis(study, summary)
+
+
+def _size(summary: Summary) -> int:
+    return sum(count for _, count in summary.figures["votes"]) + sum(summary.figures["recording"].values())
 
 
 def note_edit(study: Study) -> None:

@@ -113,3 +113,16 @@ def test_old_counts_are_said_to_be_old():
     assert "were counted" not in client.get(OVERVIEW).text
     Summary.objects.update(counted_at=timezone.now() - timedelta(minutes=5))
     assert "were counted 5\xa0minutes ago" in client.get(OVERVIEW).text
+
+
+def test_a_large_study_is_counted_by_a_worker_even_after_an_edit(monkeypatch):
+    monkeypatch.setattr(summaries, "COUNTED_AT_ONCE", 1)
+    client = console(study := making.study(SETTINGS))
+    judge = grow(study, 2)[0].participant
+    client.get(OVERVIEW)
+    press(client, "review/", "exclude_judge", judge=judge.code, reason="A script")
+    page = client.get(OVERVIEW).text
+    assert votes(2) in page and "do not show your latest change yet" in page
+    summaries.refresh_summaries()
+    page = client.get(OVERVIEW).text
+    assert votes(1) in page and "latest change" not in page
