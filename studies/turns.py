@@ -8,7 +8,7 @@ from django.db import connection
 
 Item = TypeVar("Item")
 
-TURN = 0.015  # seconds to aim for, which leaves room for a slow disk and a busy machine
+TURN = 0.02  # seconds of CPU to aim for, which leaves room for a slow disk and a busy machine
 _MOST = 500  # items, so that a statement's parameters stay within any database's limit
 
 
@@ -19,9 +19,9 @@ def in_turns(items: Sequence[Item], first: int = 8) -> Iterator[Sequence[Item]]:
     """
     start, size = 0, first
     while start < len(items):
-        began = time.monotonic()
+        began = time.thread_time()  # by the clock, a slow disk or a wait would shrink every batch to one item
         yield items[start : start + size]
-        start, took = start + size, time.monotonic() - began
+        start, took = start + size, time.thread_time() - began
         size = max(1, min(_MOST, 2 * size, int(size * TURN / max(took, 1e-6))))
         if start < len(items) and connection.vendor == "sqlite" and not connection.in_atomic_block:
             time.sleep(2 * min(took, 2 * TURN))
