@@ -156,7 +156,6 @@ def run(votes: int | str = 300_000) -> dict[str, Any]:
             site.stop()
         if " ERROR " in site.log:
             raise RuntimeError(site.log)
-        print(figures, export_cpu, file=sys.stderr)
         locks = json.loads(_helper(site, "benchmarks.growth.write_locks"))
     return figures | {
         "export_cpu_s": export_cpu,
