@@ -64,7 +64,7 @@ def report_html(
         _playstyle(page, playstyle, results)
 
     left_out = [(each["who"], each["reason"]) for each in analysis["excluded"]] if analysis else []
-    gone = dict.fromkeys([*map(tuple, excluded), *left_out])
+    gone = dict.fromkeys((who, reason) for who, reason in (*excluded, *left_out))
     page.add("h2", "Exclusions")
     if gone:
         page.table(TextTable("Who was excluded, and why", ["Who", "Reason"], _by_reason(gone), labels=2))
