@@ -72,7 +72,7 @@ def erase(jobs: QuerySet[ConsoleJob]) -> None:
 def erase_results(study: Study) -> None:
     """When a participant takes something back. The study must be held.
 
-    A job that is reading the study begins again. One that changes it looks for withdrawals by itself.
+    A job that is reading the study begins again. An import looks for withdrawals by itself.
     """
     # In this order, since a job may finish in between.
     restart(study.console_jobs.exclude(basis=""))

@@ -87,12 +87,13 @@ def _add_lacking(study: Study, per_pair: int, only: Entrant | None) -> list[Matc
     """In turns. It works out afresh what is lacking if someone else has scheduled in between."""
     newest = study.matches.filter(origin=Match.Origin.SCHEDULED).order_by("-pk").values_list("pk", flat=True)
     added: list[Match] = []
-    settings = Study.objects.get(pk=study.pk).settings
     while True:
         last = newest.first()
         for tables in in_turns(_lacking(study, per_pair, only)):
             with transaction.atomic():
-                if Study.hold(study.pk).settings != settings:  # whoever revised it schedules for themselves
+                if (
+                    Study.hold(study.pk).settings != study.settings
+                ):  # whoever revised it schedules for themselves
                     return added
                 if newest.first() != last:
                     break

@@ -69,6 +69,9 @@ def refresh_due() -> list[Standings]:
     """Returns those that it recomputed. One worker takes a study's turn, and then all of them let it rest."""
     fresh = []
     rested = Standings.objects.filter(Q(rest_until=None) | Q(rest_until__lte=timezone.now()))
+    rested = rested.filter(
+        closing=False
+    )  # or they would be taken for final before the rules have excluded anyone
     grouped = Standings.objects.filter(computed_at=F("study__findings__standings_at"))
     running = rested.exclude(pk__in=grouped.filter(basis__startswith=Study.State.CLOSED))
     for standings in running.select_related("study").defer("results"):

@@ -14,10 +14,10 @@ from studies.models import Participant, Study
 def answer(participant: Participant, *, shares: bool) -> None:
     study = Study.hold(participant.study_id)
     this = Participant.objects.filter(pk=participant.pk)
-    if not shares and this.filter(shares_play=True).exists():  # an export may hold their replays
-        erase_results(study)
-    this.update(shares_play=shares)
     seats = Seat.objects.filter(entrant__participant=participant)
+    if not shares and this.filter(shares_play=True, preview=False).exists() and seats.exists():
+        erase_results(study)  # an export may hold their replays
+    this.update(shares_play=shares)
     theirs = Match.objects.filter(pk__in=seats.values("match"), origin=Match.Origin.LIVE)
     # Those under way are locked too, so that one which is ending comes wholly before this or after.
     for match in theirs.select_for_update(no_key=True).order_by("pk"):

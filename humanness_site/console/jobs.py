@@ -60,7 +60,7 @@ def job(request: HttpRequest, code: str) -> HttpResponse:
         if not found.basis:  # an import is asked for with its file, and a leaderboard after a warning
             raise BadRequest
         return redirect(ask(study, found.kind, found.options, reader=found.reader, retry=True))
-    # A bot's author is not told of each change, since one may be a person's match.
+    # A bot's author is not shown that the study has changed, since the change may be a person's match.
     compared = found.state == Job.State.DONE and not found.reader_id
     context = {
         "study": study,

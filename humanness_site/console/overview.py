@@ -53,9 +53,8 @@ def _publish(request: HttpRequest, study: Study) -> HttpResponse:
     if (number := request.POST.get("number")) and number != str(study.leaderboards.count() + 1):
         raise InputError("That leaderboard has been published already.")
     note = posted_text(request, "note", publishing.MAX_NOTE)
-    return redirect(
-        ask(study, "publish", {"number": int(number or study.leaderboards.count() + 1), "note": note})
-    )
+    options = {"number": int(number or study.leaderboards.count() + 1), "note": note, "state": study.state}
+    return redirect(ask(study, "publish", options))
 
 
 def _add_bot(request: HttpRequest, study: Study) -> str:

@@ -87,6 +87,8 @@ def _import(
 
 
 def _publish(job: ConsoleJob, folder: Path, progress: Progress) -> Context:
+    if job.options["state"] != job.study.state:
+        raise InputError("The study closed before this was published. Publish again for its final results.")
     progress("Scoring the votes", 0.2)
     return {"board": publishing.publish(job.study, job.options["note"], job.options["number"])}
 

@@ -7,6 +7,7 @@ take Python's one lock from threads that hold the database's.
 import os
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
+from datetime import timedelta
 from pathlib import Path
 
 from django.conf import settings
@@ -20,12 +21,13 @@ from humanness.process.supervisor import Child, MatchFailed
 from humanness.scoring.errors import InputError
 from humanness_site.jobs.kinds import RESULT, basis_of
 
+LONGEST = timedelta(hours=2)
 # It gives the result's HTML, and the folder that holds its file if it has one.
 Computing = Callable[[ConsoleJob, Lease], AbstractContextManager[tuple[str, Path]]]
 
 
 def _result(child: Child, lease: Lease) -> str:
-    shown = None
+    shown, deadline = None, timezone.now() + LONGEST
     try:
         for message, _ in child.messages():
             if message["type"] == "result":
@@ -35,6 +37,8 @@ def _result(child: Child, lease: Lease) -> str:
             if message != shown:
                 lease.note(stage=message["stage"], share=message["share"])
                 shown = message
+            if timezone.now() > deadline:  # the child's signs of life do not show that its work goes on
+                raise InputError("It was stopped after two hours. Try again, or use the command.")
             lease.renew()
     except MatchFailed as error:
         raise MatchFailed(str(error).replace("the game ", "the job ", 1)) from error
@@ -45,6 +49,7 @@ def _result(child: Child, lease: Lease) -> str:
 def _in_a_child(job: ConsoleJob, lease: Lease) -> Iterator[tuple[str, Path]]:
     environment = {**os.environ, "HUMANNESS_DATA": str(settings.DATA_FOLDER)}
     environment.pop("TMPDIR", None)  # the child's own is cleared up, however it ends
+    environment.pop("HUMANNESS_MAIL_URL", None)
     with closing(
         Child("humanness_site.jobs.child", {"pk": job.pk}, environment=environment, isolated=False)
     ) as child:

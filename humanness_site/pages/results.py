@@ -47,6 +47,7 @@ def standings(request: HttpRequest, slug: str) -> HttpResponse:
     context = {
         "study": stored.study,
         "computed_at": stored.computed_at,
+        "is_final": stored.basis.startswith(Study.State.CLOSED),
         "is_member": bool(stored.study.role_of(request.user)),
         "published": stored.study.leaderboards.exists(),
     }

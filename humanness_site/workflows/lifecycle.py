@@ -189,7 +189,7 @@ def finish_closing(study: Study) -> None:
         for batch in in_turns(list(unplayed.values_list("pk", flat=True))):
             unplayed.filter(pk__in=batch).delete()
         apply_rules_to_leavers(study)
-        unfinished.update(closing=False)
+        unfinished.update(closing=False, rest_until=None)
 
 
 def finish_closings() -> None:

@@ -70,7 +70,8 @@ def _erase(participant: Participant, imported: Q) -> None:
         transaction.on_commit(lambda: _try_to_note(withdrawn), robust=True)
     discharge(participant)
     erase_person(study, participant.code, imported)
-    erase_results(study)
+    if not participant.preview:
+        erase_results(study)
     participant.delete()
     scrub_on_commit()
 

@@ -9,6 +9,7 @@ from scipy.sparse.csgraph import connected_components
 
 from clips.scheduling import matches_by_pair, schedule
 from studies.models import Study
+from studies.roster import enter_builtin
 from tests import making
 
 pytestmark = pytest.mark.django_db
@@ -53,3 +54,12 @@ def test_a_study_that_the_first_release_opened_keeps_its_schedule():
     Study.objects.update(settings=json.dumps(settings))
     study.refresh_from_db()
     assert len(enter(study, 6)) == 9 * 8 // 2
+
+
+def test_with_one_opponent_each_all_are_still_linked():
+    assert len(enter(making.study("bots = []\nmatches.opponents = 1"), 12, at_once=True)) == 11
+
+
+def test_a_built_in_bot_that_enters_late_gets_opponents():
+    enter(study := making.study("bots = []"), 6)
+    assert schedule(study, 1, only=enter_builtin(study, "control")) == 4

@@ -8,6 +8,7 @@ import io
 import re
 import warnings
 import zipfile
+from bisect import bisect
 from collections.abc import Callable, Iterator
 from functools import cache, partial
 from pathlib import Path
@@ -23,6 +24,7 @@ from humanness.scoring.errors import InputError
 MAX_PARTS = 10_000
 MAX_RATIO, _FREE_BYTES = 200, 2**20  # Real workbooks unpack to 5 to 40 times their size.
 MAX_CELLS = 50_000_000  # From A1 to the last value, in a sheet that is laid out by hand.
+_MOST_MERGED = 1_000_000
 _LAST_ROW = 12_000_000  # Excel stops at 1,048,576, but LibreOffice and scripts need not.
 # Merged cells and ragged rows need the whole sheet in memory. Bigger workbooks than this are not laid out by hand.
 _SMALL_WORKBOOK = 20 * 1024**2
@@ -107,12 +109,16 @@ def _laid_out(path: Path, sheet: Any) -> tuple[dict[int, Cells], int]:
         )
     with sheet._get_source() as source:
         areas = sorted(range_boundaries(found.decode()) for found in _MERGED.findall(source.read()))
-    reached: dict[int, int] = {}
+    numbers, room = sorted(rows), _MOST_MERGED
     for column, top, _, bottom in areas:
-        if top > reached.get(column, 0) and (value := rows.get(top, {}).get(column)):
-            reached[column] = bottom
-            for number in range(top + 1, min(bottom, last) + 1):
-                rows.setdefault(number, {})[column] = value
+        if value := rows.get(top, {}).get(column):
+            below = numbers[bisect(numbers, top) : bisect(numbers, bottom)]  # A blank row stays blank.
+            if (room := room - len(below)) < 0:
+                raise InputError(
+                    f"{path} merges more than {_MOST_MERGED:,} cells down its columns. Unmerge them."
+                )
+            for number in below:
+                rows[number][column] = value
     return rows, width
 
 

@@ -15,6 +15,7 @@ from clips.models import ConsoleJob, Playstyle
 from humanness_site.jobs.kinds import basis_of
 from humanness_site.workflows import lifecycle
 from humanness_site.workflows.withdrawal import withdraw
+from judging import standings
 from judging.ballots import recount
 from judging.exclusions import exclude_clip, exclude_judges
 from judging.imports import import_answers
@@ -106,6 +107,7 @@ def test_a_result_is_served_again_until_the_study_changes(study, owner):
 
 @pytest.mark.parametrize("how", ["withdrawal", "private play", "expiry"])
 def test_a_stored_result_is_erased(study, owner, how, django_capture_on_commit_callbacks):
+    making.match(study, study.participants.get(), "casual")
     study.participants.update(shares_play=True)
     job = exported(owner).context["job"]
     assert default_storage.exists(job.file.name)
@@ -183,3 +185,24 @@ def test_closing_leaves_its_rules_to_a_worker_and_no_leaderboard_comes_before_th
         jobs.done(owner, press(owner, "", "publish", number=1))
         assert study.leaderboards.get().results["crowd"]["votes"] == 0
     assert study.participants.get().exclusion == "Gave fewer than 2 verdicts"
+
+
+def test_nothing_is_taken_for_final_while_the_study_is_closing(study, owner):
+    lifecycle.begin_closing(study)
+    assert standings.refresh_due() == []
+    assert "still being computed" in owner.get("/s/test/standings/").text
+    lifecycle.finish_closings()
+    assert [each.results["crowd"]["votes"] for each in standings.refresh_due()] == [0]
+    assert "still being computed" not in owner.get("/s/test/standings/").text
+
+
+def test_a_leaderboard_that_was_asked_for_before_the_close_is_not_published_after_it(study, owner):
+    asked = press(owner, "", "publish", number=1)
+    lifecycle.close_study(study)
+    assert "Publish again" in jobs.done(owner, asked).text and not study.leaderboards.exists()
+
+
+def test_a_preview_erases_no_result(study, owner):
+    exported(owner)
+    withdraw(making.participant(study, preview=True))
+    assert ConsoleJob.objects.count() == 1

@@ -74,9 +74,11 @@ def test_a_merged_cell_fills_its_rows(tmp_path):
     book = openpyxl.Workbook()
     for row in (["judge", "name"], ["ann", "a"], [None, "b"]):
         book.active.append(row)
-    book.active.merge_cells("A2:A3")
+    book.active.append([])
+    book.active.append(["bob", "c"])
+    book.active.merge_cells("A2:A4")
     book.save(tmp_path / "votes.xlsx")
-    assert read_table(tmp_path / "votes.xlsx", SCHEMA)["judge"].texts() == ["ann", "ann"]
+    assert read_table(tmp_path / "votes.xlsx", SCHEMA)["judge"].texts() == ["ann", "ann", "bob"]
 
 
 def test_a_note_beside_the_table_is_no_overflow(tmp_path):
