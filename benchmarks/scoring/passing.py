@@ -114,17 +114,18 @@ def late(
 
 
 def many_looks(run: int, method: Method) -> Figures:
-    """The votes come in a random order. An interval covers only if it does so at every look."""
+    """The matches are judged one after another. An interval covers only if it does so at every look."""
     crowd = standard([4, run], (SHORT, PEOPLE))
     votes, method = crowd.votes(), replace(method, running=method.version > 1)
-    place = crowd.rng.permutation(len(votes))[votes.judgements.vote] / len(votes)
+    place = crowd.rng.permutation(len(crowd.seats))[votes.judgements.match] / len(crowd.seats)
     looks = [
         scored(replace(votes, judgements=votes.judgements.take(place < (n + 1) / LOOKS)), method)
         for n in range(LOOKS)
     ]
-    yield "short_passes", any(look["bot0"]["passes"] for look in looks)
+    yield "short_passes", any(look["bot0"]["passes"] for look in looks if "bot0" in look)
     yield "level_passes", bool(looks[-1]["bot1"]["passes"])
-    intervals = [dict(_interval(look["bot0"]["tpa"], SHORT)) for look in looks]
+    shares = (look["bot0"]["tpa"] for look in looks if "bot0" in look)
+    intervals = [dict(_interval(share, SHORT)) for share in shares if share and not share["provisional"]]
     yield from (intervals[-1] | {"covers": all(each["covers"] for each in intervals)}).items()
 
 
