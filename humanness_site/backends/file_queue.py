@@ -53,6 +53,11 @@ class Channel(filesystem.Channel):
                 return json.loads(content)
         raise Empty
 
+    def _purge(self, queue: str) -> int:
+        for name in (waiting := self._waiting(queue)):
+            (self._folder(queue) / name).unlink(missing_ok=True)
+        return len(waiting)
+
     def _size(self, queue: str) -> int:
         return len(self._waiting(queue))
 

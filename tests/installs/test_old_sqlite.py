@@ -11,7 +11,7 @@ from humanness_site.environment import SiteError
 
 WITH_OLD_SQLITE = """
 import sqlite3
-from humanness.cli.main import main
+from humanness_site.cli.main import main
 sqlite3.sqlite_version, sqlite3.sqlite_version_info = "3.34.1", (3, 34, 1)
 main()
 """

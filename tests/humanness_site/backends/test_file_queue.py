@@ -16,7 +16,8 @@ def test_each_message_is_taken_once_and_in_order(tmp_path):
     assert [one._get("clips"), one._get("clips")] == [3, 4]
     with pytest.raises(Empty):
         other._get("clips")
-    assert other._get("matches") == "apart"
+    one._put("clips", 5)
+    assert (one._purge("clips"), one._size("clips"), other._get("matches")) == (1, 0, "apart")
 
 
 def test_the_folder_is_listed_once_for_all_that_wait(tmp_path, monkeypatch):

@@ -16,7 +16,7 @@ FAULTY_SITE = """
 import threading
 from django.db import connection
 from django.urls import path
-from humanness.urls import urlpatterns
+from humanness_site.web.urls import urlpatterns
 from studies import recruits
 from studies.models import Study
 
