@@ -17,7 +17,7 @@ from humanness.scoring.votes.tries import tries_by_bot
 from humanness_site.workflows.codebook import codebook, tables
 from humanness_site.workflows.joining import settle_recruits
 from humanness_site.workflows.lifecycle import finish_closing
-from humanness_site.workflows.reporting import participant_rows
+from humanness_site.workflows.participant_table import participant_rows
 from humanness_site.workflows.vote_files import DETAILS, cell, write_votes
 from judging import records
 from judging.eligibility import BuildRecord, build_records

@@ -1,11 +1,8 @@
 """The report: one HTML file that holds its figures, tables and downloads, and asks for nothing else."""
 
-import re
-from base64 import b64encode
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
-from html import escape
 from pathlib import Path
 
 from humanness.scoring.errors import InputError, listing
@@ -15,6 +12,7 @@ from humanness.scoring.report import playstyle_figures, playstyle_tables
 from humanness.scoring.report.analysis_tables import analysis_tables, design_sentence
 from humanness.scoring.report.explain import TITLES, explanations
 from humanness.scoring.report.figures import analysis_plots, score_plot
+from humanness.scoring.report.markup import Page
 from humanness.scoring.report.methods import analysis_methods, scoring_methods
 from humanness.scoring.report.pass_chart import CAPTION, pass_charts
 from humanness.scoring.report.pick_table import pick_table
@@ -26,12 +24,10 @@ from humanness.scoring.report.result_tables import (
     score_table,
     shown_scores,
 )
-from humanness.scoring.report.small_figures import Picture
-from humanness.scoring.report.text_table import TextTable, one_line
+from humanness.scoring.report.text_table import TextTable
 from humanness.scoring.votes.document import Results
 from humanness.scoring.votes.notes import rests_on_picks
 
-_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 _BOTS_A_TABLE = 4
 _MOST_ROWS_A_REASON = 20
 
@@ -41,6 +37,7 @@ def report_html(
     analysis: Analysis | None = None,
     *,
     playstyle: Comparison | None = None,
+    sections: Iterable[Callable[[Page], list[str]]] = (),
     title: str = "Humanness report",
     excluded: Iterable[tuple[str, str]] = (),
     protocol: Iterable[str] = (),
@@ -48,9 +45,10 @@ def report_html(
     reading: Iterable[str] = (),
 ) -> str:
     """`excluded` holds (who, reason). `protocol` holds the sentences that open the methods paragraph,
-    and `reading` those that say how a file was read.
+    and `reading` those that say how a file was read. Each of `sections` adds itself to the page, and returns
+    its sentences for the methods paragraph.
     """
-    page = _Page()
+    page = Page()
     page.add("h1", title)
     scored = results if results and not rests_on_picks(results) else None
     if scored:
@@ -60,6 +58,7 @@ def report_html(
         page.table(pick_table(results["picks"]))
     if analysis:
         _questionnaires(page, analysis)
+    more_methods = [sentence for section in sections for sentence in section(page)]
     if playstyle:
         _playstyle(page, playstyle, results)
 
@@ -76,6 +75,7 @@ def report_html(
     methods = [*protocol]
     methods += scoring_methods(scored) if scored else []
     methods += analysis_methods(analysis) if analysis else []
+    methods += more_methods
     methods += playstyle_tables.playstyle_methods(playstyle) if playstyle else []
     if gone:
         people = counted(len({who for who, _ in gone}), "participant")
@@ -84,14 +84,7 @@ def report_html(
     page.add("p", " ".join(methods))
     if scored:
         _glossary(page, scored)
-    style = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
-    return (
-        '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
-        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">\n'
-        f'<link rel="icon" href="data:,">\n<title>{_text(title)}</title>\n<style>\n{style}</style>\n</head>\n'
-        f"<body>\n<main>\n{page.html()}\n</main>\n</body>\n</html>\n"
-    )
+    return page.html(title)
 
 
 def _by_reason(excluded: Collection[tuple[str, str]]) -> list[list[str]]:
@@ -127,7 +120,7 @@ def save_report(path: Path, html: str) -> None:
         raise InputError(f"Cannot write the report to {path}: {error.strerror}.") from None
 
 
-def _scores(page: "_Page", results: Results) -> None:
+def _scores(page: Page, results: Results) -> None:
     page.add("h2", "Scores")
     page.add("p", " ".join([crowd_sentence(results), *_findings(results)]))
     scores = shown_scores(results)
@@ -140,7 +133,7 @@ def _scores(page: "_Page", results: Results) -> None:
     _passing(page, results)
 
 
-def _passing(page: "_Page", results: Results) -> None:
+def _passing(page: Page, results: Results) -> None:
     if not (reasons := grouped_reasons(results)):
         return
     page.add("h2", "Why each bot passes or does not")
@@ -168,7 +161,7 @@ def _findings(results: Results) -> list[str]:
     return sentences
 
 
-def _questionnaires(page: "_Page", analysis: Analysis) -> None:
+def _questionnaires(page: Page, analysis: Analysis) -> None:
     page.add("h2", "Questionnaires")
     page.add("p", design_sentence(analysis))
     pictures = {plot.title: plot.picture() for plot in analysis_plots(analysis)}
@@ -179,7 +172,7 @@ def _questionnaires(page: "_Page", analysis: Analysis) -> None:
     page.bullets("What was left out, and why", analysis["notes"])
 
 
-def _playstyle(page: "_Page", comparison: Comparison, results: Results | None) -> None:
+def _playstyle(page: Page, comparison: Comparison, results: Results | None) -> None:
     page.add("h2", "Playstyle")
     bots = comparison.nearest_first()
     if not (bots or comparison.people):
@@ -203,86 +196,10 @@ def _playstyle(page: "_Page", comparison: Comparison, results: Results | None) -
         page.table(playstyle_tables.measure_table(comparison, bots[first : first + _BOTS_A_TABLE]))
 
 
-def _glossary(page: "_Page", results: Results) -> None:
+def _glossary(page: Page, results: Results) -> None:
     unused = {"none", "attention", "reliability"} - {results["method"]["judge_weights"]}
     unused |= {"bloc", "uneven"} - {flag for each in results["entrants"] for flag in each["flags"]}
     page.add("h2", "Terms")
     page.definitions(
         {TITLES[term]: sentence for term, sentence in explanations(results).items() if term not in unused}
     )
-
-
-class _Page:
-    """Builds the body. Every text passes through `_text` here, and nowhere else is markup made from it."""
-
-    def __init__(self) -> None:
-        self._parts: list[str] = []
-        self._figures = self._tables = 0
-
-    def html(self) -> str:
-        return "\n".join(self._parts)
-
-    def add(self, tag: str, text: str) -> None:
-        self._parts.append(f"<{tag}>{_text(text)}</{tag}>")
-
-    def bullets(self, heading: str, sentences: Sequence[str]) -> None:
-        if sentences:
-            self.add("h3", heading)
-            self._parts.append(f"<ul>{''.join(f'<li>{_text(each)}</li>' for each in sentences)}</ul>")
-
-    def definitions(self, terms: dict[str, str]) -> None:
-        pairs = "".join(f"<dt>{_text(term)}</dt><dd>{_text(meaning)}</dd>" for term, meaning in terms.items())
-        self._parts.append(f"<dl>{pairs}</dl>")
-
-    def figure(self, picture: Picture) -> None:
-        self._figures += 1
-        # Matplotlib numbers its groups from 1 in every figure, and ids must be unique in a page.
-        inline = re.sub(r'<g id="[^"]*"', "<g", picture.svg)
-        inline = inline.replace(
-            "<svg", f'<svg role="img" aria-label="{_text(picture.description or picture.title)}"', 1
-        )
-        link = _download("SVG", f"figure-{self._figures}.svg", "image/svg+xml", picture.svg)
-        self._parts.append(
-            f"<figure>{inline}<figcaption><b>Figure {self._figures}. {_text(picture.title)}.</b> "
-            f"{_text(picture.caption)} {link}</figcaption></figure>"
-        )
-
-    def figures(self, pictures: Iterable[Picture | None]) -> None:
-        """Narrow ones, side by side where there is room."""
-        self._parts.append('<div class="sketches">')
-        for picture in filter(None, pictures):
-            self.figure(picture)
-        self._parts.append("</div>")
-
-    def table(self, table: TextTable) -> None:
-        self._tables += 1
-        name = f"table-{self._tables}"
-
-        def row(cells: list[str], tag: str) -> str:
-            opening = [
-                f'<{tag} class="label">' if n < table.labels else f"<{tag}>" for n in range(len(cells))
-            ]
-            marked = (f"{start}{_text(cell)}</{tag}>" for start, cell in zip(opening, cells, strict=True))
-            return f"<tr>{''.join(marked)}</tr>"
-
-        links = [
-            _download("CSV", f"{name}.csv", "text/csv", "\ufeff" + table.as_csv()),  # Excel needs the mark.
-            _download("LaTeX", f"{name}.tex", "application/x-tex", table.as_latex()),
-        ]
-        self._parts += [
-            f'<p class="caption" id="{name}"><b>Table {self._tables}. {_text(table.title)}.</b> '
-            f"{_text(table.caption)} {' '.join(links)}</p>",
-            f'<div class="scroll" tabindex="0"><table aria-labelledby="{name}">',
-            f"<thead>{row(table.header, 'th')}</thead><tbody>",
-            *(row(cells, "td") for cells in table.rows),
-            "</tbody></table></div>",
-        ]
-
-
-def _text(text: str) -> str:
-    return escape(one_line(text))
-
-
-def _download(label: str, name: str, media_type: str, content: str) -> str:
-    data = b64encode(content.encode("utf-8", "replace")).decode()
-    return f'<a class="download" download="{name}" href="data:{media_type};base64,{data}">{label}</a>'
