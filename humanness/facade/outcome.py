@@ -16,7 +16,7 @@ from humanness.scoring.tables.files import Sheet, Source
 Document = TypeVar("Document", bound=Mapping[str, Any])
 Columns = Mapping[str, str | None] | Iterable[str]
 FilePath = str | os.PathLike[str]
-_ADVISED = re.compile(r"--(column|missing|grid-rows|instrument|unranked|participants|tries)\b")
+_ADVISED = re.compile(r"--(by|column|missing|grid-rows|instrument|unranked|participants|tries)\b")
 
 
 class TableWarning(UserWarning):

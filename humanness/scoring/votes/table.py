@@ -74,7 +74,15 @@ _ASSESSMENTS = {0: "tpa, , third person, watched", 1: "fpa, first person, played
 def read_votes(
     path: Source, hints: Hints | None = None, *, may_be_empty: bool = False, authors: bool = False
 ) -> Votes:
-    table = _read(path, hints, may_be_empty, {**COLUMNS, **AUTHOR_COLUMNS} if authors else COLUMNS)
+    return votes_in(read_vote_table(path, hints, may_be_empty, vote_columns(authors)))
+
+
+def vote_columns(authors: bool) -> Schema:
+    return {**COLUMNS, **AUTHOR_COLUMNS} if authors else COLUMNS
+
+
+def votes_in(table: Table) -> Votes:
+    """Each judgement's `vote` is the index of its row."""
     votes = _checked(table)
     return replace(votes, reading=_account(table, votes), authors=_authors(table, votes))
 
@@ -93,7 +101,7 @@ def read_vote_rows(path: Source) -> tuple[list[dict[str, str]], list[dict[str, s
 
     Between the two come the same rows as release 0.1.0 stored them, if that differs.
     """
-    table = _read(path, schema={**COLUMNS, **AUTHOR_COLUMNS})
+    table = read_vote_table(path, schema=vote_columns(authors=True))
     votes = _checked(table)
     spellings = {
         "verdict": _lookup({words.split(",")[0]: words for words in _VERDICTS.values()}),
@@ -157,7 +165,7 @@ def read_kinds(table: Table, column: str) -> list[str]:
     return [KINDS[code] if code >= 0 else "" for code in _keywords(table, column, _KINDS, blank=-1).tolist()]
 
 
-def _read(
+def read_vote_table(
     path: Source, hints: Hints | None = None, may_be_empty: bool = False, schema: Schema = COLUMNS
 ) -> Table:
     table = read_table(path, schema, hints=hints)
