@@ -140,7 +140,7 @@ def analyse(
         listed = None if participants is None else source_of(participants, "participants")
         named = path_of(instrument, "instrument") if instrument else None
         path = report_path(report, [source, listed, named])
-        table = read_answers(source, load_instrument(named) if named else None, hints)
+        table = read_answers(source, load_instrument(named) if named else None, hints, clips=method > 1)
         people = read_participants(listed, hints.missing) if listed else None
         # Only now, so that a bad table is refused without waiting for SciPy's statistics.
         from humanness.scoring.questionnaires import analysis

@@ -1,6 +1,6 @@
 """Questionnaire analysis: every statistic that fits the design, and a reason for each that does not."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from typing import TypeVar
@@ -8,11 +8,12 @@ from typing import TypeVar
 import pandas as pd
 
 from humanness.scoring.arrays import figure
-from humanness.scoring.errors import DoesNotFit, listing
+from humanness.scoring.errors import DoesNotFit
 from humanness.scoring.questionnaires.anova import repeated_anova
 from humanness.scoring.questionnaires.answers import Answers
 from humanness.scoring.questionnaires.catalogue import NUMBER
 from humanness.scoring.questionnaires.choices import against_chance, friedman
+from humanness.scoring.questionnaires.clip_ratings import clip_ratings
 from humanness.scoring.questionnaires.completion import completion, finishers
 from humanness.scoring.questionnaires.document import (
     Analysis,
@@ -26,6 +27,7 @@ from humanness.scoring.questionnaires.document import (
     Regression,
 )
 from humanness.scoring.questionnaires.mixed import mixed_model
+from humanness.scoring.questionnaires.notes import Notes
 from humanness.scoring.questionnaires.participants import Participant
 from humanness.scoring.questionnaires.regressions import accuracy, correlations, regress
 from humanness.scoring.questionnaires.scales import (
@@ -38,6 +40,7 @@ from humanness.scoring.votes.method import LATEST, check_version
 
 Result = TypeVar("Result")
 PEOPLE = "human"  # The opponent under which several people are pooled.
+_OUTCOMES = ("believability", "accuracy", "wins")
 
 
 def analyse(
@@ -49,7 +52,7 @@ def analyse(
 ) -> Analysis:
     """The document that `humanness analyse --json` prints. Completion counts those who left in any case."""
     check_version(method)
-    notes = _Notes()
+    notes = Notes()
     people = dict(participants or {})
     if people and (unlisted := set(answers.frame["judge"]) - set(people)):
         notes.add(f"The participant table has no row for {len(unlisted)} of the people who answered.")
@@ -57,16 +60,24 @@ def analyse(
     people = {who: each for who, each in people.items() if who not in excluded}
     answers, people = _pool_people(answers.without(excluded), people, notes)
     finished, rule = finishers(answers, people)
-    rates = notes.attempt("The completion rate", partial(completion, answers, people, finished, rule))
+    rates = None
+    if not answers.of_clips:
+        rates = notes.attempt("The completion rate", partial(completion, answers, people, finished, rule))
     if finished_only:
         excluded |= {who: f"Did not finish, which means {rule}" for who, done in finished.items() if not done}
         answers = answers.without(excluded)
 
     study = _Study(answers, {who: each for who, each in people.items() if who not in excluded}, notes)
     items, scales, alphas = study.means()
-    anovas, models = study.comparisons(method)
+    anovas, models = ({}, {}) if answers.of_clips else study.comparisons(method)
     choices, orders, counts = study.counts()
-    related, regressions = study.relations()
+    related, regressions = ([], dict.fromkeys(_OUTCOMES)) if answers.of_clips else study.relations()
+    compared = (
+        {label: scale_scores(table) for label, table in study.compared().items()} if answers.of_clips else {}
+    )
+    of_clips = (
+        clip_ratings(answers, compared, study.opponents, items | scales, notes) if answers.of_clips else None
+    )
     analysis: Analysis = {
         "format": 1,
         "method": {"version": method},
@@ -97,36 +108,15 @@ def analyse(
         "excluded": [{"who": who, "reason": reason} for who, reason in sorted(excluded.items())],
         "notes": notes.sentences() if len(answers) else ["There are no answers to analyse."],
     }
+    if of_clips:
+        analysis["clip_ratings"] = of_clips
     if method == 1:
         del analysis["method"]
     return analysis
 
 
-class _Notes:
-    """Collects reasons, and joins those that hold for several scales into one sentence."""
-
-    def __init__(self) -> None:
-        self._subjects: dict[str, list[str]] = {}
-
-    def add(self, sentence: str, subject: str = "") -> None:
-        """A subject takes the place of {} in the sentence."""
-        self._subjects.setdefault(sentence, []).extend([subject] if subject else [])
-
-    def attempt(self, what: str, compute: Callable[[], Result], subject: str = "") -> Result | None:
-        try:
-            return compute()
-        except DoesNotFit as reason:
-            self.add(f"{what} is left out{' for {}' if subject else ''}, because {reason}.", subject)
-            return None
-
-    def sentences(self) -> list[str]:
-        return [
-            text.replace("{}", listing(about)) if about else text for text, about in self._subjects.items()
-        ]
-
-
 class _Study:
-    def __init__(self, answers: Answers, people: Mapping[str, Participant], notes: _Notes) -> None:
+    def __init__(self, answers: Answers, people: Mapping[str, Participant], notes: Notes) -> None:
         self.answers, self.people, self.notes = answers, people, notes
         self.catalogue, frame = answers.catalogue, answers.frame
         self.given = dict(list(frame.groupby("item")))
@@ -160,11 +150,11 @@ class _Study:
     def means(self) -> tuple[Means, Means, dict[str, float | None]]:
         described, scales = self.catalogue.items, self.catalogue.scales
         items = {
-            label: means_by_opponent(self.numbers(label), described[label])
+            label: means_by_opponent(self.answers, self.numbers(label), described[label])
             for label in self.items("likert", NUMBER, "order")
         }
         means = {
-            label: means_by_opponent(scores, described[scales[label].items[0]])
+            label: means_by_opponent(self.answers, scores, described[scales[label].items[0]])
             for label, scores in self.scores.items()
         }
         for label, by_opponent in (items | means).items():
@@ -176,14 +166,24 @@ class _Study:
         alphas = {label: figure(cronbach_alpha(self.by_item[label])) for label in self.scores}
         for label, alpha in alphas.items():
             if len(scales[label].items) == 1:
-                self.notes.add(
-                    "Cronbach's α is left out for {}, because a scale needs two items for it.", label
-                )
+                if not self.answers.of_clips:
+                    self.notes.add(
+                        "Cronbach's α is left out for {}, because a scale needs two items for it.", label
+                    )
             elif alpha is None:
                 self.notes.add(
                     "Cronbach's α is left out for {}, because too few complete answers vary.", label
                 )
         return items, means, alphas
+
+    def compared(self) -> dict[str, pd.DataFrame]:
+        """The item scores of each scale that is about opponents, and of each such rating outside the scales."""
+        tables = {label: self.by_item[label] for label in self.ratings}
+        in_scales = {each for scale in self.catalogue.scales.values() for each in scale.items}
+        for label in self.items("likert"):
+            if label not in in_scales | set(tables) and self.catalogue.items[label].when == "match":
+                tables[label] = self.numbers(label).to_frame(label)
+        return tables
 
     def comparisons(self, method: int) -> tuple[dict[str, Anova], dict[str, MixedModel]]:
         anovas, models = {}, {}
@@ -197,11 +197,7 @@ class _Study:
                 "The repeated-measures ANOVA is left out, because each person met one opponent. "
                 "The mixed model compares the groups."
             )
-        tables = {label: self.by_item[label] for label in self.ratings}
-        in_scales = {each for scale in self.catalogue.scales.values() for each in scale.items}
-        for label in self.items("likert"):
-            if label not in in_scales | set(tables) and self.catalogue.items[label].when == "match":
-                tables[label] = self.numbers(label).to_frame(label)
+        tables = self.compared()
         for label, table in tables.items():
             scores = scale_scores(table)
             if self.design == "within" and scores.index.get_level_values("opponent").nunique() > 1:
@@ -249,7 +245,7 @@ class _Study:
         for label in self.items("order"):
             places = self.given[label].pivot_table(index="judge", columns="opponent", values="number")
             orders[label] = self.notes.attempt("Friedman's test", partial(friedman, places), label)
-        if not choices:
+        if not choices and not self.answers.of_clips:
             self.notes.add("χ² is left out, because there are no final choices.")
         for label in self.items("text"):
             self.notes.add("Free text is not analysed: {}.", label)
@@ -326,14 +322,15 @@ def _found(results: Mapping[str, Result | None]) -> dict[str, Result]:
 
 
 def _pool_people(
-    answers: Answers, participants: dict[str, Participant], notes: _Notes
+    answers: Answers, participants: dict[str, Participant], notes: Notes
 ) -> tuple[Answers, dict[str, Participant]]:
     """People who were opponents under their own names become one opponent, since few meet the same person."""
     people = [name for name, kind in answers.kinds.items() if kind == "human"]
     if len(people) < 2:
         return answers, participants
     pool = PEOPLE if answers.kinds.get(PEOPLE, "human") == "human" else f"{PEOPLE} (pooled)"
-    notes.add(f"The {len(people)} people who were opponents are pooled as '{pool}'.")
+    role = "were rated" if answers.of_clips else "were opponents"
+    notes.add(f"The {len(people)} people who {role} are pooled as '{pool}'.")
 
     def pooled(table: pd.DataFrame) -> pd.DataFrame:
         theirs = table["opponent"].isin(people)

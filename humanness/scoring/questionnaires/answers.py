@@ -1,18 +1,21 @@
-"""The answer table, long or wide: reading it, and checking each answer against its item."""
+"""The answer table, long or wide: reading it into one row an answer."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from humanness.scoring.errors import InputError, listing, quote
-from humanness.scoring.questionnaires.catalogue import NUMBER, Catalogue, agreement_labels, infer_item
-from humanness.scoring.questionnaires.instruments import Instrument, Item, builtin_instruments
+from humanness.scoring.groups import column_named, with_column
+from humanness.scoring.questionnaires.catalogue import Catalogue
+from humanness.scoring.questionnaires.checking import TRIAL, infer_items, once_each, standardised
+from humanness.scoring.questionnaires.instruments import Instrument, builtin_instruments
 from humanness.scoring.questionnaires.layouts.account import describe
+from humanness.scoring.questionnaires.layouts.clips import CLIP_COLUMNS, clips_of, shown_in, with_clips
 from humanness.scoring.questionnaires.layouts.values import LOW_CODES, cleaned
 from humanness.scoring.questionnaires.layouts.wide import Slot, slots
-from humanness.scoring.questionnaires.responses import read_value, split_label
 from humanness.scoring.tables.cells import is_missing, keyword, number, truth
 from humanness.scoring.tables.columns import Column
 from humanness.scoring.tables.files import Source
@@ -26,7 +29,6 @@ from humanness.scoring.votes.table import (
     has_later_judge,
     lookalike_warnings,
     read_kinds,
-    repeat_warning,
 )
 
 _ACCOUNT_HEADERS = ("username", "email address", "id")
@@ -40,25 +42,38 @@ COLUMNS: Schema = {
     "value": ("answer", "response", "rating"),
     "finished": (),
 }
-TRIAL = ["judge", "trial", "opponent"]
 _OPPONENT_WORDS = {keyword(word) for word in ("opponent", *COLUMNS["opponent"])}
 
 
 @dataclass(frozen=True)
 class Answers:
-    # One row an answer: judge, trial, opponent, item (its label), value, and number where it is one.
+    # One row an answer: judge, trial, opponent, item (its label), value, number where it is one, and its table's row.
+    # Ratings of clips also have clip and match, which are empty for an answer that is about no clip.
     frame: pd.DataFrame
     trials: pd.DataFrame  # Judge, trial and opponent of every match in the table, even one with no answers.
     catalogue: Catalogue
     kinds: dict[str, str]  # By opponent, where known.
     finished: dict[str, bool]  # By judge, where the table says.
     warnings: list[str]
-    reading: Reading = field(default_factory=Reading)
+    table: Table
     # For each answer, the judge and the trial that release 0.1.0 gave it, if it overlooked the judge's column.
     formerly: list[dict[str, str]] = field(default_factory=list)
 
     def __len__(self) -> int:
         return len(self.frame)
+
+    @property
+    def reading(self) -> Reading:
+        return self.table.reading
+
+    @property
+    def of_clips(self) -> bool:
+        return "clip" in self.frame
+
+    @cached_property
+    def shown(self) -> pd.DataFrame:
+        """The clip and the match of each trial, in ratings of clips."""
+        return self.frame.drop_duplicates(TRIAL).set_index(TRIAL)[["clip", "match"]]
 
     def without(self, judges: Iterable[str]) -> "Answers":
         gone = list(judges)
@@ -77,11 +92,17 @@ class Answers:
 
 
 def read_answers(
-    path: Source, instrument: Instrument | Sequence[Instrument] | None = None, hints: Hints | None = None
+    path: Source,
+    instrument: Instrument | Sequence[Instrument] | None = None,
+    hints: Hints | None = None,
+    *,
+    clips: bool = False,
+    by: str = "",
 ) -> Answers:
     """Items that no instrument describes are inferred from their answers.
 
-    Built-in instruments that an `instrument` column names are used without being passed.
+    Built-in instruments that an `instrument` column names are used without being passed. Without `clips`, a
+    column of clips means nothing, as in release 0.1.0. `by` is a column that will be used for groups.
     """
     instruments = [instrument] if isinstance(instrument, Instrument) else list(instrument or ())
     table = read_table(path, COLUMNS, keep_others=True, repeatable=("opponent", "value"), hints=hints)
@@ -89,7 +110,10 @@ def read_answers(
         keyword(each.name) for each in instruments
     }
     instruments += [each for name, each in builtin_instruments().items() if keyword(name) in named]
-    answers = _checked(with_people(table) if table.tool == JSPSYCH else table, Catalogue(instruments))
+    catalogue = Catalogue(instruments)
+    table = with_people(table) if table.tool == JSPSYCH else table
+    table = with_clips(table, catalogue) if clips else table
+    answers = _checked(table, catalogue, column_named(table, by) if by else None)
     if not len(answers):
         raise InputError(" ".join([f"{path} has no answers.", *_excuses(table)]))
     if instrument and not answers.frame["item"].isin(list(answers.catalogue.labels.values())).any():
@@ -97,9 +121,15 @@ def read_answers(
     return answers
 
 
-def answers_from_rows(rows: Iterable[Mapping[str, str]], instruments: Iterable[Instrument] = ()) -> Answers:
-    """Rows of the long table. One with an opponent but no item records a match that was begun."""
-    return _checked(table_from_rows(rows, COLUMNS), Catalogue(list(instruments)))
+def answers_from_rows(
+    rows: Iterable[Mapping[str, str]], instruments: Iterable[Instrument] = (), *, by: str = ""
+) -> Answers:
+    """Rows of the long table. One with an opponent but no item records a match that was begun.
+
+    Rows with a `clip` are ratings of clips. The cell that `by` names is kept, for groups.
+    """
+    schema = with_column({**COLUMNS, **CLIP_COLUMNS}, by)
+    return _checked(table_from_rows(rows, schema), Catalogue(list(instruments)))
 
 
 def _excuses(table: Table) -> list[str]:
@@ -107,7 +137,7 @@ def _excuses(table: Table) -> list[str]:
     return table.reading.left_out() + [each for each in table.reading.warnings if "left out" in each]
 
 
-def _checked(table: Table, catalogue: Catalogue) -> Answers:
+def _checked(table: Table, catalogue: Catalogue, grouper: Column | None = None) -> Answers:
     unpacked = table.tool == JSPSYCH and any(each.origin == "answer" for each in table.others)
     is_long = not unpacked and (
         "item" in table or ("value" in table and keyword(table["value"].name) == "value")
@@ -125,6 +155,7 @@ def _checked(table: Table, catalogue: Catalogue) -> Answers:
     base.loc[no_trial & base["opponent"].map(is_missing).astype(bool), "opponent"] = ""
     base.loc[no_trial, "trial"] = ""
     base["trial"] = base["trial"].map({text: _whole(text) for text in base["trial"].unique()}).astype(object)
+    base["shown"] = shown_in(table)
     unnamed = base["judge"] == ""
     if is_long:
         table.require("judge", "item", "value")
@@ -135,13 +166,18 @@ def _checked(table: Table, catalogue: Catalogue) -> Answers:
         if twice and "opponent" not in table:
             raise InputError(f"{table.source} has several columns named {quote(twice[0].name)}. Keep one.")
         for column in table.others:
-            table.reading.leave_out(column, "as no part of a long table")
+            if column.header != (grouper.header if grouper else None):
+                table.reading.leave_out(column, "as no part of a long table")
         placed = []
     else:
         base.loc[unnamed, "judge"] = [f"row {n}" for n in table.numbers[unnamed]]
         if "judge" not in table:
             warnings.append("There is no judge column, so each row counts as a person of its own.")
-        if not (placed := slots(table, catalogue, _OPPONENT_WORDS)):
+        spare = (
+            grouper and catalogue.instruments and not catalogue.find_column(grouper.name, grouper.question)[0]
+        )
+        asked = replace(table, others=[each for each in table.others if not (spare and each is grouper)])
+        if not (placed := slots(asked, catalogue, _OPPONENT_WORDS)):
             raise _no_items(table, catalogue)
         cells, columns = _wide(table, base, placed), [slot.column for slot in placed]
         if table.tool == JSPSYCH:
@@ -150,11 +186,11 @@ def _checked(table: Table, catalogue: Catalogue) -> Answers:
     if table.source:
         cells = cleaned(cells, catalogue, table.source, table.reading)
     given = cells[(cells["item"] != "") & (cells["value"] != "")]
-    _infer(given, set(cells["opponent"]) - {""}, "opponent" in table, catalogue, warnings)
-    frame = _once_each(table, columns, _standard(table, columns, given, catalogue), warnings)
-    formerly = _formerly(table, frame.pop("row").tolist(), frame["trial"].tolist())
+    infer_items(given, set(cells["opponent"]) - {""}, "opponent" in table, catalogue, warnings)
+    frame = once_each(table, columns, standardised(table, columns, given, catalogue), warnings)
+    formerly = _formerly(table, frame["row"].tolist(), frame["trial"].tolist())
     rated = frame[frame["item"].map(lambda label: catalogue.items[label].when == "match").astype(bool)]
-    begun = base[(base["opponent"] != "") & (base["trial"] != "")]
+    begun = base[TRIAL][(base["opponent"] != "") & (base["trial"] != "") & (base["shown"] == "")]
     trials = pd.concat([rated[TRIAL], begun]).drop_duplicates(ignore_index=True)
     picks = frame["value"][
         frame["item"].map(lambda label: catalogue.items[label].kind == "pick").astype(bool)
@@ -167,7 +203,9 @@ def _checked(table: Table, catalogue: Catalogue) -> Answers:
     finished = {judge: flag for judge, flag in said if flag is not None}
     if table.source:
         table.reading.facts += describe(table, placed, frame, catalogue)
-    return Answers(frame, trials, catalogue, _kinds(table), finished, warnings, table.reading, formerly)
+    return Answers(
+        clips_of(table, frame), trials, catalogue, _kinds(table), finished, warnings, table, formerly
+    )
 
 
 def _formerly(table: Table, rows: list[int], trials: list[str]) -> list[dict[str, str]]:
@@ -269,121 +307,6 @@ def _no_items(table: Table, catalogue: Catalogue) -> InputError:
             f"{listing(list(catalogue.labels.values()))}."
         )
     return InputError(" ".join([cause, *_excuses(table)]))
-
-
-def _infer(
-    cells: pd.DataFrame, opponents: set[str], has_opponents: bool, catalogue: Catalogue, warnings: list[str]
-) -> None:
-    unknown = cells[~cells["item"].isin(list(catalogue.items))]
-    agreement = agreement_labels(unknown["value"].unique())
-    inferred = []
-    for name, answers in unknown.groupby("item", sort=False):
-        about_opponent = (answers["opponent"] != "").any() or not (has_opponents or opponents)
-        if keyword(name) == "experience" and answers.groupby("judge")["value"].nunique().max() == 1:
-            about_opponent = False  # A wide table repeats it beside each of a person's opponents.
-        inferred.append(infer_item(name, answers["value"].tolist(), about_opponent, opponents, agreement))
-        catalogue.add(inferred[-1])
-    if inferred and catalogue.instruments:
-        names = listing([quote(item.id) for item in inferred])
-        warnings.append(f"These items are in no instrument, so their range is unchecked: {names}.")
-    if any(item.kind == "likert" for item in inferred):
-        warnings.append(
-            f"Labels were read as 1 (strongly disagree) to {len(agreement)} (strongly agree). "
-            "An instrument can give another scale."
-        )
-
-
-def _standard(table: Table, columns: list[Column], cells: pd.DataFrame, catalogue: Catalogue) -> pd.DataFrame:
-    """Put each answer in its standard form, checking each distinct one once."""
-    met = {name.casefold(): name for name in cells["opponent"].unique()}
-    met |= {name: name for name in cells["opponent"].unique()}
-    distinct = cells.drop_duplicates(["item", "value"])
-    forms = []
-    for label, text, row, column in distinct[["item", "value", "row", "column"]].itertuples(index=False):
-        item = catalogue.items[label]
-        try:
-            forms.append(
-                met.get(text, met.get(text.casefold(), text)) if item.kind == "pick" else _form(item, text)
-            )
-        except InputError as error:
-            cause = str(error)
-            if table.source and item.kind in (NUMBER, "likert"):
-                edit = "If it stands for no answer, empty those cells"
-                cause += " " + table.reading.advise(edit, "--missing", text[:60])
-                if item.kind == NUMBER and "item" not in table:
-                    edit = "If the column is no rating, delete it"
-                    cause += " " + table.reading.advise(edit, "--column", f"{columns[column].letter}=")
-                if row == 0:
-                    cause += " If the row is a second header, join the two, as in 'humanness [NAME]'."
-            raise table.error(row, columns[column], cause) from None
-    form = cells.groupby(["item", "value"], sort=False).ngroup().to_numpy(int)
-    cells = cells.assign(value=np.array(forms, object)[form])
-    cells["number"] = np.array([number(text) for text in forms], float)[form]
-    cells = cells[cells["value"] != ""].copy()
-    kind, when = (
-        cells["item"].map({label: getattr(item, part) for label, item in catalogue.items.items()})
-        for part in ("kind", "when")
-    )
-    cells.loc[~kind.isin(["likert", "order", NUMBER]), "number"] = np.nan
-    cells.loc[when != "match", "trial"] = ""
-    cells.loc[(when != "match") & (kind != "order"), "opponent"] = ""
-    expected = (kind == "order") | ((when == "match") & (cells["opponent"] != "").any())
-    if (lacking := expected & (cells["opponent"] == "")).any():
-        first = cells[lacking].iloc[0]
-        raise table.error(
-            first["row"], "opponent", f"the opponent is missing, and {quote(first['item'])} is about one."
-        )
-    untold = (when == "match") & (cells["trial"] == "")
-    cells.loc[untold, "trial"] = (cells[untold].groupby(["judge", "opponent", "item"]).cumcount() + 1).astype(
-        str
-    )
-    return cells
-
-
-def _form(item: Item, text: str) -> str:
-    """The standard form of an answer, or nothing for a cell that says there is none."""
-    if item.kind == "text":
-        return text
-    if item.kind in (NUMBER, "order"):
-        value = split_label(text)[0]
-        if value is None and not is_missing(text):
-            raise InputError(f"{quote(text)} is not a number, as the answers to {quote(item.id)} are.")
-        if value is not None and item.kind == "order" and not (value >= 1 and value.is_integer()):
-            raise InputError(f"{quote(text)} is not a place in an order: 1, 2, 3 and so on.")
-        return "" if value is None else f"{value:.15g}"
-    try:
-        return read_value(item, text)
-    except InputError:
-        if is_missing(text):
-            return ""
-        raise
-
-
-def _once_each(table: Table, columns: list[Column], cells: pd.DataFrame, warnings: list[str]) -> pd.DataFrame:
-    key = [*TRIAL, "item"]
-    repeated = cells.duplicated([*key, "value"])
-    kept = cells[~repeated]
-    if (clashes := kept.duplicated(key)).any():
-        here = kept[clashes].iloc[0]
-        there = kept[(kept[key] == here[key]).all(axis=1)].iloc[0]
-        if here["row"] == there["row"]:
-            raise table.error(
-                here["row"],
-                columns[here["column"]],
-                f"columns {columns[there['column']].letter} and {columns[here['column']].letter} give "
-                f"{quote(here['item'])} different answers for one opponent and one trial. "
-                "Give each match a row of its own.",
-            )
-        raise table.error(
-            here["row"],
-            columns[here["column"]],
-            f"judge {quote(here['judge'])} already has a different answer to {quote(here['item'])}, "
-            f"in row {table.numbers[there['row']]}. Keep one of the two.",
-        )
-    # A wide table repeats a person's intake answers on each of their rows, which is no repeated row.
-    if rows := sorted(set(cells["row"][repeated]) - set(kept["row"])):
-        warnings.append(repeat_warning(table.numbers[rows].tolist()))
-    return kept[[*key, "value", "number", "row"]].reset_index(drop=True)
 
 
 def _kinds(table: Table) -> dict[str, str]:

@@ -37,6 +37,8 @@ def finishers(answers: Answers, participants: Mapping[str, Participant]) -> tupl
         who: bool(matches.get(who, 0) >= full and closed.get(who, 0) == len(closing)) for who in everyone
     }
     rule = f"answering after {full} {'match' if full == 1 else 'matches'}"
+    if answers.of_clips:
+        rule = f"rating {full} {'player' if full == 1 else 'players'}"
     return finished, rule + (" and at the end" if closing else "")
 
 

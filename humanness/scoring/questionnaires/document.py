@@ -2,10 +2,20 @@
 
 from typing import Literal, NotRequired, TypedDict
 
+from humanness.scoring.groups import By, GroupPair
 from humanness.scoring.votes.document import Interval, Mean, OptionalInterval
 
 Design = Literal["single", "within", "between"]
 Means = dict[str, dict[str, Mean]]  # by item or scale, then opponent ("" for a question about none)
+
+
+class ClipMean(Mean):
+    """Of ratings of clips. Its interval allows for judges and, given two or more, for matches."""
+
+    judges: int
+    clips: int
+    matches: int  # A clip that names none is a match of its own.
+    provisional: bool  # from fewer than five judges or matches
 
 
 class InstrumentUsed(TypedDict):
@@ -120,6 +130,31 @@ class MethodUsed(TypedDict):
     version: int
 
 
+class Question(TypedDict):
+    text: str  # an item's wording, or a scale's title
+    low: int | None  # null without an instrument
+    high: int | None
+    ends: list[str]  # the labels of `low` and `high`, if it has any
+    items: NotRequired[list[str]]  # of a scale
+
+
+class ClipRatings(TypedDict):
+    clips: int
+    matches: int
+    kinds: dict[str, str]  # by player, where known
+    items: dict[str, Question]
+    scales: dict[str, Question]
+    differences: dict[str, list[Contrast]]  # by scale, or by item outside the scales
+
+
+class MeanGap(GroupPair, Coefficient):
+    """One opponent's mean in the first group, less that in the second."""
+
+    of: Literal["scale", "item"]
+    label: str
+    opponent: str  # "" for a question about none
+
+
 class Analysis(TypedDict):
     """A statistic that does not fit the design is absent or null, and a note says why."""
 
@@ -143,3 +178,7 @@ class Analysis(TypedDict):
     completion: Completion | None
     excluded: list[Exclusion]
     notes: list[str]
+    clip_ratings: NotRequired[
+        ClipRatings
+    ]  # Its means are then ClipMeans, and its opponents the rated players.
+    by: NotRequired["By[Analysis, MeanGap]"]

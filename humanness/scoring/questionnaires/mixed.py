@@ -22,7 +22,7 @@ from humanness.scoring.questionnaires.document import Coefficient, Contrast, Mix
 from humanness.scoring.questionnaires.reml import Fit, fit_intercepts
 from humanness.scoring.votes.method import LATEST
 
-_MOST_OPPONENTS = 50
+MOST_OPPONENTS = 50
 
 
 def mixed_model(scores: pd.Series, opponents: Sequence[str], method: int = LATEST) -> MixedModel:
@@ -34,8 +34,8 @@ def mixed_model(scores: pd.Series, opponents: Sequence[str], method: int = LATES
     names = [name for name in opponents if name in met]
     person = pd.factorize(scores.index.get_level_values("judge"))[0]
     y, people, k = scores.to_numpy(float), int(person.max()) + 1, len(names)
-    if not 2 <= k <= _MOST_OPPONENTS:
-        raise DoesNotFit(f"it compares 2 to {_MOST_OPPONENTS} opponents")
+    if not 2 <= k <= MOST_OPPONENTS:
+        raise DoesNotFit(f"it compares 2 to {MOST_OPPONENTS} opponents")
     x = np.eye(k)[pd.Index(names).get_indexer(faced)]
     totals = np.column_stack([sums(person, column) for column in x.T])
     within = ((totals > 0).sum(axis=1) > 1).mean() > 0.5

@@ -7,20 +7,22 @@ import pandas as pd
 from scipy.special import stdtrit
 
 from humanness.scoring.arrays import finite, sums
-from humanness.scoring.questionnaires.answers import TRIAL, Answers
+from humanness.scoring.questionnaires.answers import Answers
+from humanness.scoring.questionnaires.checking import TRIAL
+from humanness.scoring.questionnaires.clustered import ClusteredMeans
 from humanness.scoring.questionnaires.instruments import Instrument, Item
 from humanness.scoring.votes.document import Mean
 
 
 def scale_means(answers: Answers, instrument: Instrument) -> dict[str, dict[str, Mean]]:
-    """Means by opponent and then by scale, for the scales that are asked after matches."""
+    """Means by opponent and then by scale, for the scales that are asked after matches or clips."""
     means: dict[str, dict[str, Mean]] = {}
     for scale in instrument.scales:
         labels = [answers.catalogue.labels.get((instrument.name, each), each) for each in scale.items]
         by_id = {item.id: item for item in instrument.items}
         items = {label: by_id[each] for label, each in zip(labels, scale.items, strict=True)}
         scores = scale_scores(item_scores(answers, items))
-        for opponent, mean in means_by_opponent(scores, by_id[scale.items[0]]).items():
+        for opponent, mean in means_by_opponent(answers, scores, by_id[scale.items[0]]).items():
             if opponent:
                 means.setdefault(opponent, {})[scale.id] = mean
     return means
@@ -41,8 +43,10 @@ def scale_scores(scores: pd.DataFrame) -> pd.Series:
     return scores.mean(axis=1)[2 * scores.count(axis=1) >= scores.shape[1]]
 
 
-def means_by_opponent(scores: pd.Series, item: Item) -> dict[str, Mean]:
+def means_by_opponent(answers: Answers, scores: pd.Series, item: Item) -> dict[str, Mean]:
     bounds = (item.low, item.high) if item.kind == "likert" else (-np.inf, np.inf)
+    if answers.of_clips and item.when == "match" and len(scores):
+        return ClusteredMeans(answers, scores).summaries(bounds)
     return {opponent: clustered_mean(own, bounds) for opponent, own in scores.groupby(level="opponent")}
 
 
