@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 from collections.abc import Sequence
+from itertools import product
 
 from django.db import transaction
 
@@ -36,10 +37,12 @@ def moments(protocol: Protocol, seconds: float) -> list[float]:
     ]
 
 
-def _rarest_moment(match: Match, kind: str) -> float:
+def _rarest_moment(match: Match, kind: str, cut: str) -> float:
     """On each map, people's clips and bots' go through the same moments, so the moment says nothing of them."""
-    protocol = match.study.protocol
-    starts = match.study.clips.filter(match__map=match.map, kind=kind).values_list("start", flat=True)
+    protocol = match.study.protocol.cuts[cut]
+    starts = match.study.clips.filter(match__map=match.map, kind=kind, cut=cut).values_list(
+        "start", flat=True
+    )
     used = Counter(round(start / span(protocol)) * span(protocol) for start in starts)
     return min(moments(protocol, match.seconds), key=lambda moment: (used[moment], _dice.random()))
 
@@ -49,7 +52,8 @@ def order_clips(match: Match) -> None:
     settings, timed = match.study.protocol.clips, get_game(match.game).cooperative
     seats = list(match.seats.select_related("entrant"))
     _dice.shuffle(seats)
-    for shown in [seats] if settings.per_match == 1 else [[seat] for seat in seats]:
+    sides = [seats] if settings.per_match == 1 else [[seat] for seat in seats]
+    for cut, shown in product(match.study.protocol.cuts, sides):
         kind = Clip.kind_of(
             [seat.entrant.kind for seat in (shown if settings.paired else seats) if seat.entrant]
         )
@@ -60,8 +64,9 @@ def order_clips(match: Match) -> None:
             queue=Job.Queue.MATCHES if match.origin == Match.Origin.IMPORTED else Job.Queue.CLIPS,
             kind=kind,
             pool=match.map if settings.paired else "",
+            cut=cut,
             players=len(shown),
-            start=_rarest_moment(match, kind) if timed else 0,
+            start=_rarest_moment(match, kind, cut) if timed else 0,
             lot=_dice.random(),
         )
         Appearance.objects.bulk_create(

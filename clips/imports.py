@@ -31,7 +31,17 @@ from studies.sql import Insertion
 
 log = logging.getLogger(__name__)
 
+MAX_GROUP = 50  # as a clip's pool
+
 Progress = Callable[[int, int], None]  # videos done, and in all
+
+
+@dataclass(frozen=True)
+class _Cut(Source):
+    """A row of the list, for one of the study's cuts."""
+
+    cut: str = ""
+    video: str = ""  # the same for all cuts of the row, which the scores must take for one match
 
 
 @dataclass(frozen=True)
@@ -49,6 +59,18 @@ def _must_take_videos(study: Study) -> None:
         raise InputError(f"The study {study.slug} has closed, so nobody would judge new videos.")
 
 
+def _must_be_comparable(study: Study, sources: Sequence[Source]) -> None:
+    """For a forced choice. Groups that differ only in case would split a pool without anyone noticing."""
+    groups = {name.casefold(): name for name in study.clips.values_list("pool", flat=True).distinct()}
+    for source in sources:
+        if len(source.players) > 1:
+            raise source.error("a forced choice compares videos of one player each, and this row names two.")
+        if len(source.group) > MAX_GROUP:
+            raise source.error(f"its group is longer than the limit of {MAX_GROUP} characters.")
+        if (known := groups.setdefault(source.group.casefold(), source.group)) != source.group:
+            raise source.error(f"its group {quote(source.group)} is spelt {quote(known)} elsewhere.")
+
+
 def _key(source: Source) -> str:
     try:
         with source.path.open("rb") as file:
@@ -63,17 +85,20 @@ def _players(clip: Clip) -> tuple[tuple[str, str], ...]:
     return tuple((each.entrant.name, each.entrant.kind) for each in clip.appearances.all() if each.entrant)
 
 
-def _new_sources(study: Study, sources: Sequence[Source], tick: Callable[[], None]) -> dict[str, Source]:
+def _new_sources(study: Study, sources: Sequence[Source], tick: Callable[[], None]) -> dict[str, _Cut]:
     known = {clip.source_key: _players(clip) for clip in study.clips.prefetch_related("appearances__entrant")}
     new = {}
     for source in sources:
         tick()
-        if (key := _key(source)) not in known:
-            known[key], new[key] = tuple(source.players), source
-        elif known[key] != tuple(source.players):
-            raise InputError(
-                f"Row {source.row}: {quote(source.name)} is a video that is already listed with other players."
-            )
+        video = _key(source)
+        for cut in study.protocol.cuts:
+            key = hashlib.sha256(f"{video} {cut}".encode()).hexdigest() if cut else video
+            if key not in known:
+                known[key], new[key] = tuple(source.players), _Cut(**vars(source), cut=cut, video=video)
+            elif known[key] != tuple(source.players):
+                raise InputError(
+                    f"Row {source.row}: {quote(source.name)} is a video that is already listed with other players."
+                )
     return new
 
 
@@ -81,17 +106,20 @@ def _placed(new: Mapping[str, Source]) -> Placed:
     return [(f"Row {source.row}: ", source.players) for source in new.values()]
 
 
-def _clip(study: Study, source: Source, **fields: Any) -> Clip:
+def _clip(study: Study, source: _Cut, **fields: Any) -> Clip:
     return Clip(
         study=study,
         kind=Clip.kind_of([kind for _, kind in source.players]),
+        pool=source.group if study.protocol.is_choice else "",
+        cut=source.cut,
         players=len(source.players),
         state=Job.State.DONE,
         on_show=True,
         lot=random.random(),
         start=source.start,
         source=source.name,
-        source_match=source.match,
+        source_match=source.match or (source.video[:20] if len(study.protocol.cuts) > 1 else ""),
+        source_group=source.group,
         **fields,
     )
 
@@ -125,6 +153,10 @@ def _breaks(videos: Sequence[tuple[Source, dict[str, Any]]]) -> list[str]:
     ]
 
 
+def _settings(study: Study) -> object:
+    return {cut: protocol.clips.model_dump() for cut, protocol in study.protocol.cuts.items()}
+
+
 def import_videos(
     study: Study,
     sources: Sequence[Source],
@@ -137,13 +169,16 @@ def import_videos(
     `note` is given the result within the transaction that adds the clips.
     """
     _must_take_videos(study)
+    if study.protocol.is_choice:
+        _must_be_comparable(study, sources)
     new = _new_sources(study, sources, lambda: progress(0, len(sources)))
     not_yet_entered(study, _placed(new))  # so that a clash of names does not wait for the conversions
-    settings = study.protocol.clips
+    cuts = _settings(study)
     converted: dict[str, dict[str, Any]] = {}
     stored: list[str] = []
     try:
         for key, source in new.items():
+            settings = study.protocol.cuts[source.cut].clips
             video = convert(
                 source, settings.shape, settings.encoding, lambda: progress(len(converted), len(new))
             )
@@ -157,14 +192,13 @@ def import_videos(
             }
         clips = Insertion([_clip(study, each, source_key=key, **converted[key]) for key, each in new.items()])
         facts = [(new[key], each["source_facts"]) for key, each in converted.items()]
-        result = Imported(len(new), [*_breaks(facts), *differences(study, facts)])
+        result = Imported(
+            len({each.video for each in new.values()}), [*_breaks(facts), *differences(study, facts)]
+        )
         with finishing():
             now = Study.hold(study.pk)
             _must_take_videos(now)
-            if (
-                now.protocol.clips.model_dump() != settings.model_dump()
-                or now.clips.filter(source_key__in=new).exists()
-            ):
+            if _settings(now) != cuts or now.clips.filter(source_key__in=new).exists():
                 raise InputError(
                     "The study changed during the import. Nothing was added: import the list again."
                 )

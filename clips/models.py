@@ -141,9 +141,11 @@ class Clip(Job):
     code = models.CharField(max_length=20, unique=True, default=new_code)
     study = models.ForeignKey(Study, models.CASCADE, related_name="clips")
     match = models.ForeignKey(Match, models.CASCADE, null=True, related_name="clips")
-    # Where a ballot pairs two clips, each is of its own player's kind, and both are of one pool: their map.
+    # Where a ballot pairs two clips, each is of its own player's kind, and both are of one pool: their map,
+    # or their group in a video list.
     kind = models.CharField(max_length=16, choices=Kind)
     pool = models.CharField(max_length=50, blank=True)
+    cut = models.CharField(max_length=50, blank=True, db_default="")  # see `Protocol.cut_of`
     players = models.PositiveSmallIntegerField()
     video = models.FileField(blank=True)
     digest = models.CharField(max_length=64, blank=True)  # of the video. See `clips.digests`
@@ -151,11 +153,12 @@ class Clip(Job):
     seconds = models.FloatField(default=0)
     exclusion = models.CharField(max_length=500, blank=True)
     reports_seen = models.PositiveIntegerField(default=0)  # "something is wrong" verdicts, when last reviewed
-    # For an imported clip: its file's name, hash and measures, and the match that its list named.
+    # For an imported clip: its file's name, hash and measures, and the match and group that its list named.
     source = models.TextField(blank=True)
     source_key = models.CharField(max_length=64, blank=True)
     source_facts = models.JSONField(default=dict)
     source_match = models.TextField(blank=True)
+    source_group = models.TextField(blank=True, db_default="")
     # Kept by `judging`, so that choosing a clip costs the same at any number of votes.
     on_show = models.BooleanField(default=False)
     load = models.PositiveIntegerField(default=0)  # ballots cast or still held
@@ -170,7 +173,7 @@ class Clip(Job):
         ]
         indexes = [
             models.Index(
-                fields=["study", "kind", "pool", "load", "lot"],
+                fields=["study", "cut", "kind", "pool", "load", "lot"],
                 condition=models.Q(on_show=True),
                 name="next_clip",
             ),

@@ -63,7 +63,7 @@ def store_held_replays() -> None:
 
 def draw(clip: Clip, lease: Lease) -> None:
     assert clip.match
-    settings = clip.study.protocol.clips
+    settings = clip.study.protocol.cuts[clip.cut].clips
     seats = tuple(clip.appearances.values_list("seat__index", flat=True))
     replay = clip.match.read_replay()
     start = clip.start if clip.study.protocol.is_cooperative else None

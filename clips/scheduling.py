@@ -125,5 +125,5 @@ def recording(study: Study) -> Recording:
     }
     matches = study.matches.filter(origin=Match.Origin.SCHEDULED).aggregate(**counts)
     clips = study.clips.aggregate(ready=Count("pk", filter=Q(on_show=True)), **counts)
-    each = study.protocol.clips.per_match
+    each = study.protocol.clips.per_match * len(study.protocol.cuts)
     return Recording(clips["ready"], *(clips[key] + each * matches[key] for key in counts))

@@ -13,6 +13,7 @@ from django.utils import timezone
 from judging.choice import Offer
 from judging.clip_load import LoadChanges
 from judging.models import Ballot
+from judging.pairings import Pair, note_dealt
 from studies.models import Participant, Study
 from studies.sql import Sql, aware
 
@@ -68,6 +69,7 @@ class BallotStore:
 
     def __init__(self, participant: Participant, sql: Sql) -> None:
         self.sql, self.participant, self.changes = sql, participant, LoadChanges()
+        self.paired: list[Pair] = []  # in this transaction
         self.open: list[OpenBallot] = []
         self.cast: dict[str, list[Offer]] = {}  # by code
         self._taken_back: list[Offer] = []
@@ -165,3 +167,5 @@ def ballots_of(participant: Participant) -> Iterator[BallotStore]:
             raise Over
         yield store
         store.changes.save(sql)
+        if store.paired and participant.counts:
+            note_dealt(sql, participant, store.paired)

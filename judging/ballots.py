@@ -11,10 +11,11 @@ from django.utils.translation import gettext as _
 from judging.ballot_store import BallotStore, OpenBallot, ballots_of
 from judging.choice import choose_clips
 from judging.clip_load import LoadChanges, clips_of, count_in_turns, count_soon
-from judging.models import Ballot, Tell
+from judging.models import Ballot, Rating, Tell
 from judging.proof import is_proven
 from judging.quality import due_check
-from judging.verdicts import VERDICTS
+from judging.ratings import checked_ratings
+from judging.verdicts import offered
 from studies.models import Participant, Study
 from studies.sql import Sql
 from studies.turns import in_turns
@@ -64,6 +65,7 @@ class Vote:
     tells: Sequence[Tell] = ()
     proof: str = ""
     delay: float = 0  # seconds for which its clock had run before the clip began to play
+    ratings: Mapping[str, str] = field(default_factory=dict)  # as posted, by `ratings.field_name`
 
 
 def _deal(store: BallotStore, to_start: str = "") -> Hand:
@@ -74,7 +76,9 @@ def _deal(store: BallotStore, to_start: str = "") -> Hand:
         if gap := gap or lapsed or not ballot.on_show:
             store.discard(ballot)
     while len(store.open) < min(2, participant.study.protocol.judging.clips - done):
-        if not (clips := choose_clips(participant, done + len(store.open), store.seen, store.sql)):
+        if not (
+            clips := choose_clips(participant, done + len(store.open), store.seen, store.sql, store.paired)
+        ):
             break
         store.add(clips)
     check_is_due = due_check(participant, done) is not None
@@ -131,10 +135,11 @@ def cast(participant: Participant, code: str, vote: Vote, to_start: str = "") ->
     If `to_start` is the code of the ballot that comes next, its clock starts, which saves the page a call. Any time
     that its video then takes to begin comes back as that vote's `delay`, and does not count as watching.
     """
+    study = participant.study
     with ballots_of(participant) as store:
         if not (was_repeat := code in store.cast):
             ballot = _current(store, code)
-            if vote.verdict not in (verdict.value for verdict in VERDICTS[ballot.players]):
+            if vote.verdict not in (each.value for each in offered(study.protocol.judging, ballot.players)):
                 raise ValueError("That is not one of this clip's verdicts.")
             for tell in vote.tells:
                 if tell.position > ballot.players or (tell.moment or 0) > ballot.seconds + 1:
@@ -144,6 +149,10 @@ def cast(participant: Participant, code: str, vote: Vote, to_start: str = "") ->
                 raise TooEarly(wait)
             store.fill(ballot, vote.verdict, _check_proof(ballot, vote), vote.details)
             Tell.objects.bulk_create(vote.tells)
+            if vote.verdict != "broken" and (instrument := study.clip_instrument):
+                Rating.objects.bulk_create(
+                    checked_ratings(instrument, ballot.pk, ballot.players, vote.ratings)
+                )
         return replace(_deal(store, to_start), was_repeat=was_repeat)
 
 

@@ -2,10 +2,12 @@
 
 import json
 import random
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from clips.models import Clip, match_key
+from judging.pairings import PEOPLE, Pair, in_order_of_need
 from judging.quality import control_places, is_older_place
 from studies.models import Entrant, Participant
 from studies.sql import Sql
@@ -52,10 +54,14 @@ _ALLOCATION = """
     SELECT s.allocation, e.id FROM judging_standings s
     LEFT JOIN studies_entrant e ON e.study_id = s.study_id AND e.catching_up AND e.kind <> 'human'
     WHERE s.study_id = %s"""
-_LEAST_LOADED = f"""
-    SELECT {Offer.columns("c")}, c.load FROM clips_clip c
-    WHERE c.study_id = %s AND c.kind = %s AND c.pool = %s AND c.on_show
+_UNSEEN = f"""
+    c.study_id = %s AND c.cut = %s AND c.on_show
     AND COALESCE(c.match_id, 0) NOT IN ({_PLAYED}) AND {match_key("c")} NOT IN"""
+_LEAST_LOADED = f"""
+    SELECT {Offer.columns("c")}, c.load FROM clips_clip c WHERE c.kind = %s AND c.pool = %s AND {_UNSEEN}"""
+_SIDES = f"""
+    SELECT DISTINCT CASE WHEN e.kind = 'human' THEN {PEOPLE} ELSE e.id END, e.kind, c.pool FROM clips_clip c
+    JOIN clips_appearance a ON a.clip_id = c.id JOIN studies_entrant e ON e.id = a.entrant_id WHERE {_UNSEEN}"""
 # Deals that run at once cannot see each other's loads. Each draws among this many equals, so that they part ways.
 _EQUALS = 16
 _BOT, _PERSON = Clip.Kind.BOT_BOT.value, Clip.Kind.PERSON_PERSON.value
@@ -87,6 +93,12 @@ class _Shelf:
 
     def __init__(self, sql: Sql, participant: Participant, seen: Collection[str], older: bool) -> None:
         self._sql, self._participant, self._seen, self._older = sql, participant, seen, older
+        self._cut = participant.study.protocol.cut_of(participant.condition)
+
+    def _unseen(self, beside: str) -> tuple[str, tuple[object, ...]]:
+        """The end of `_UNSEEN`, and its values."""
+        judge = self._participant
+        return f"(%s{', %s' * len(self._seen)})", (judge.study_id, self._cut, judge.pk, beside, *self._seen)
 
     def _candidates(
         self, kind: str, pool: str, beside: str, condition: str, *values: object
@@ -94,10 +106,11 @@ class _Shelf:
         if self._older:
             condition += _OLDER_ON_POSTGRESQL if self._sql.is_postgresql else _OLDER
             values = (*values, self._participant.study_id)
+        matches, unseen = self._unseen(beside)
         return self._sql.rows(
-            f"""{_LEAST_LOADED} (%s{", %s" * len(self._seen)}) {condition}
+            f"""{_LEAST_LOADED} {matches} {condition}
             ORDER BY c.load, c.lot LIMIT {_EQUALS if self._sql.locks_rows else 1}""",
-            *(self._participant.study_id, kind, pool, self._participant.pk, beside, *self._seen, *values),
+            *(kind, pool, *unseen, *values),
         )
 
     def _least_loaded(
@@ -120,18 +133,50 @@ class _Shelf:
                 return _dice.sample([first, second], 2)
         return []
 
+    def _of_side(self, side: int, pool: str, beside: str) -> Offer | None:
+        if side == PEOPLE:
+            return self._least_loaded(_PERSON, pool, beside, "")
+        return self._least_loaded(_BOT, pool, beside, _SHOWS_BOT, side)
+
+    def take_pair(self, with_control: bool, just_dealt: list[Pair]) -> list[Offer]:
+        """For a forced choice: clips of two entrants from one pool, or none. It adds their pair to `just_dealt`."""
+        matches, unseen = self._unseen("")
+        pools, controls = defaultdict(set), set()
+        for side, kind, pool in self._sql.rows(f"{_SIDES} {matches}", *unseen):
+            pools[side].add(pool)
+            if with_control and kind == Entrant.Kind.CONTROL:
+                controls.add(side)
+        pairs = in_order_of_need(self._sql, self._participant, pools, just_dealt)
+        for pair in sorted(pairs, key=controls.isdisjoint):
+            shared = list(pools[pair[0]] & pools[pair[1]])
+            for pool in _dice.sample(shared, len(shared)):
+                # Either way round, since the first one's clip may be of the only match that the other has left.
+                for one, other in _dice.sample([pair, pair[::-1]], 2):
+                    first = self._of_side(one, pool, "")
+                    if first and (second := self._of_side(other, pool, first.match)):
+                        just_dealt.append(pair)
+                        return _dice.sample([first, second], 2)
+        return []
+
 
 def choose_clips(
-    participant: Participant, dealt: int, seen: Collection[str], sql: Sql | None = None
+    participant: Participant,
+    dealt: int,
+    seen: Collection[str],
+    sql: Sql | None = None,
+    just_dealt: list[Pair] | None = None,
 ) -> list[Offer]:
     """Draw a kind by the study's mix, then take that kind's clip with the fewest ballots, or two such clips.
 
     The judge has been `dealt` so many ballots, whose matches are `seen`. Nobody gets a second clip of one match, or
     a match that they played in. A kind that has nothing left for this judge passes its turn. Under adaptive
     allocation a bot is drawn too, and its clips come first. Some places are kept for a control, and some for older
-    entrants, as long as there are such clips.
+    entrants, as long as there are such clips. A forced choice goes by `judging.pairings` instead.
     """
     sql, mix = sql or Sql(), dict(participant.study.protocol.judging.mix)
+    if participant.study.protocol.is_choice:
+        shelf = _Shelf(sql, participant, seen, older=False)
+        return shelf.take_pair(dealt in control_places(participant), [] if just_dealt is None else just_dealt)
     tried = (True, False) if is_older_place(participant, dealt) else (False,)
     shelves = {older: _Shelf(sql, participant, seen, older) for older in tried}
     for shelf in shelves.values() if dealt in control_places(participant) else ():

@@ -1,7 +1,7 @@
 """Each clip's `load` and `votes`, which spare the choice of a clip from counting ballots.
 
 No two transactions can wait for each other, because each takes its locks in one order: the study,
-participants, matches, then clips, each by id. A ballot changes only under its participant's lock.
+participants, matches, clips, then pairings, each by id. A ballot changes only under its participant's lock.
 """
 
 import random

@@ -51,4 +51,4 @@ def read_vote(posted: Mapping[str, Any], ask: Collection[str]) -> Vote:
         if reason or words or moment is not None:
             tells.append(Tell(position=n, reason=reason, words=words, moment=moment))
     details = {name: given.get(name) for name in ("confidence", *WATCHING)}
-    return Vote(given["verdict"], details, tells, given["proof"], given["delay"] or 0)
+    return Vote(given["verdict"], details, tells, given["proof"], given["delay"] or 0, posted)

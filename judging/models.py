@@ -92,6 +92,33 @@ class Tell(models.Model):
         constraints = [models.UniqueConstraint(fields=["ballot", "position"], name="tell_position")]
 
 
+class Rating(models.Model):
+    """One answer about one player of a ballot, to an item of the study's clip instrument."""
+
+    ballot = models.ForeignKey(Ballot, models.CASCADE, related_name="ratings", db_index=False)
+    position = models.PositiveSmallIntegerField()
+    item = models.CharField(max_length=64)
+    value = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["ballot", "position", "item"], name="one_rating")]
+
+
+class Pairing(models.Model):
+    """How often two entrants have been put side by side for a forced choice. See `judging.pairings`."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="pairings", db_index=False)
+    condition = models.CharField(max_length=50, blank=True)
+    one = models.BigIntegerField()  # a bot's id, or 0 for all people. It is the lower of the two
+    other = models.BigIntegerField()
+    dealt = models.PositiveIntegerField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["study", "condition", "one", "other"], name="one_pairing")
+        ]
+
+
 class Check(models.Model):
     """A judge's answer to one instructed-response check."""
 

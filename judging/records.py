@@ -81,7 +81,9 @@ def describer(study: Study) -> Callable[[int, int | None, str], Row]:
 
 
 def ballot_rows(study: Study, ballots: QuerySet[Ballot], *extra: str) -> Iterator[Row]:
-    """`extra` names more fields of a ballot to put in its row."""
+    """`extra` names more fields of a ballot to put in its row. Choices and ratings are no votes."""
+    if not study.protocol.gives_humanness:
+        return
     said = lru_cache(maxsize=100_000)(describer(study))
     for clip, second, verdict, judge, *more in ballots.values_list(
         "clip", "second", "verdict", "participant__code", *extra

@@ -6,14 +6,17 @@ from itertools import chain
 from django.db.models import Count, Q, QuerySet
 
 from humanness.scoring.questionnaires.answers import answers_from_rows
+from humanness.scoring.questionnaires.instruments import Scale
 from humanness.scoring.questionnaires.scales import scale_means
-from humanness.scoring.votes.document import Results
+from humanness.scoring.votes.document import Mean, RatedPlayer, RatedScale, Ratings, Results
 from humanness.scoring.votes.method import Method
 from humanness.scoring.votes.notes import notes_that_apply
 from humanness.scoring.votes.results import score
 from humanness.scoring.votes.table import votes_from_rows
 from judging import records
+from judging.comparisons import rating_rows
 from judging.eligibility import build_records
+from judging.models import Ballot
 from judging.picks import pick_results
 from live.models import Guess
 from studies.models import Entrant, Study
@@ -60,6 +63,11 @@ def compute(study: Study, *, blind: bool = False) -> Results:
             entrant["flags"] += build.flags
     results["study"] = study.slug
     _add_scales(results, study, blind)
+    if (question := study.protocol.judging.question) != "verdict":
+        results["question"] = question
+        results["notes"] = []  # they are about humanness
+    if ratings := _ratings(study, ballots):
+        results["ratings"] = ratings
     _flag_empty_lobby(results, guesses)
     if study.protocol.live.pick.matches:
         results["picks"] = pick_results(study, hold_back=blind)
@@ -79,6 +87,45 @@ def _add_scales(results: Results, study: Study, blind: bool) -> None:
             for opponent, means in scale_means(answers, instrument).items():
                 if opponent in scales:
                     scales[opponent] |= {prefix + scale: mean for scale, mean in means.items()}
+
+
+def _ratings(study: Study, ballots: QuerySet[Ballot]) -> Ratings | None:
+    if not (instrument := study.clip_instrument):
+        return None
+    rows = list(rating_rows(study, ballots))
+    answers = answers_from_rows(rows, [instrument])
+    items = {item.id: item for item in instrument.items_at("match") if item.kind == "likert"}
+    scales = [scale for scale in instrument.scales if scale.items[0] in items]
+    alone = [item for item in items.values() if not any(item.id in scale.items for scale in scales)]
+    by_scale = scale_means(answers, instrument)
+    # An item's own mean is of the answers as given.
+    plain = tuple(replace(item, reversed=False) for item in alone)
+    singles = tuple(Scale(item.id, item.text, (item.id,)) for item in alone)
+    by_item = scale_means(answers, replace(instrument, items=plain, scales=singles))
+
+    def rated(scale: Scale, means: dict[str, dict[str, Mean]]) -> RatedScale:
+        item = items[scale.items[0]]
+        players: list[RatedPlayer] = [
+            {"name": name, "kind": answers.kinds[name], **own[scale.id]}
+            for name, own in means.items()
+            if scale.id in own
+        ]
+        return {
+            "id": scale.id,
+            "title": scale.title,
+            "low": item.low,
+            "high": item.high,
+            "labels": [*item.labels[:1], *item.labels[-1:]] if scale in singles else [],
+            "means": sorted(players, key=lambda each: -each["mean"]),
+        }
+
+    return {
+        "instrument": instrument.name,
+        "title": instrument.title,
+        "judges": len({row["judge"] for row in rows}),
+        "ratings": len({(row["judge"], row["trial"]) for row in rows}),
+        "scales": [rated(each, by_scale) for each in scales] + [rated(each, by_item) for each in singles],
+    }
 
 
 def _flag_empty_lobby(results: Results, guesses: QuerySet[Guess]) -> None:

@@ -10,7 +10,7 @@ from accounts.codes import new_code
 from clips.models import Job, Seat
 from humanness.scoring.planning.allocation import ballot_shares
 from humanness.scoring.votes.document import Results
-from judging import catching_up, records, results
+from judging import catching_up, pairings, records, results
 from judging.groups.findings import find_groups
 from judging.models import Standings
 from judging.picks import counted_picks
@@ -54,7 +54,10 @@ def refresh(study: Study) -> Standings:
     mark = f"computing {new_code()}"
     this.update(basis=mark)
     began, basis = timezone.now(), basis_of(study)
-    catching_up.update(study)
+    if study.protocol.is_choice:
+        pairings.recount(study)
+    else:
+        catching_up.update(study)
     standings.results = results.compute(study, blind=not study.is_closed)
     standings.allocation, standings.computed_at = _allocation(study, standings.results), began
     # A slow refresh must not undo one that began later, as at the close.

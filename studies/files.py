@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
@@ -19,6 +19,7 @@ MAX_BYTES = 1_000_000
 _PATTERNS = {
     "slug": "lower-case letters, digits, - and _",
     "language": "a language code, such as es or pt-br",
+    "conditions": "letters, digits, spaces, -, _ and . in a name, and no control characters",
     "recruitment": "letters, digits, -, _ and . only",
 }
 Instruments = dict[str, dict[str, Any]]
@@ -71,9 +72,16 @@ def parse_study(content: bytes, name: str, own_instrument: Callable[[str], Instr
         reference: _builtin(reference)
         if not reference.lower().endswith(".toml")
         else own_instrument(reference)
-        for reference in protocol.instruments
+        for reference in [*protocol.instruments, *filter(None, [protocol.judging.instrument])]
     }
-    _check_instruments(name, protocol, list(instruments.values()))
+    _check_instruments(name, protocol, [instruments[each] for each in dict.fromkeys(protocol.instruments)])
+    if (on_clips := instruments.get(protocol.judging.instrument)) and not any(
+        item.kind == "likert" for item in on_clips.items_at("match")
+    ):
+        raise InputError(
+            f"{name}: judging.instrument is {quote(on_clips.name)}, which has nothing to rate a player on. "
+            'It needs a Likert item with when = "match".'
+        )
     return StudyFile(source, protocol, {reference: each.as_dict() for reference, each in instruments.items()})
 
 
@@ -102,8 +110,9 @@ def _keys(section: type[BaseModel], prefix: str = "") -> list[str]:
     keys = []
     for name, info in section.model_fields.items():
         keys.append(prefix + name)
-        if isinstance(info.default, BaseModel):
-            keys += _keys(type(info.default), f"{prefix}{name}.")
+        for kind in (info.annotation, *get_args(info.annotation)):
+            if isinstance(kind, type) and issubclass(kind, BaseModel):
+                keys += _keys(kind, f"{prefix}{name}.")
     return keys
 
 
@@ -124,6 +133,8 @@ def _explain(problem: ErrorDetails) -> str:
         return f"{key} is {quote(str(problem['input']))}, but must hold {wanted}."
     if key == "format" and problem["input"] == "1":
         return "format is a number: write format = 1, without quotation marks."
+    if key == "conditions" and problem["type"] in ("list_type", "model_type"):
+        return "Each condition is a section of its own, written [[conditions]], with a name."
     if problem["type"] == "model_type":
         return f"{key} must be a section, written [{key}]."
     return f"{key} is {quote(str(problem['input']))}, but {problem['msg'].partition(' ')[2]}."

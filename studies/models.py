@@ -63,6 +63,14 @@ class Study(models.Model):
         return [parse_instrument(self.instruments[reference]) for reference in self.protocol.instruments]
 
     @property
+    def clip_instrument(self) -> Instrument | None:
+        """Its items for after a match are asked after each clip, about each player."""
+        judging = self.protocol.judging
+        if judging.instrument:
+            return parse_instrument(self.instruments[judging.instrument])
+        return judging.rating.instrument if judging.rating else None
+
+    @property
     def is_open(self) -> bool:
         """Whether it takes participants, as it also does in a pilot."""
         return self.state in (self.State.PILOT, self.State.OPEN)
@@ -135,6 +143,7 @@ class Participant(models.Model):
     preview = models.BooleanField(default=False)
     user = models.ForeignKey(User, models.CASCADE, null=True, related_name="previews")
     pilot = models.BooleanField(default=False)
+    condition = models.CharField(max_length=50, blank=True, db_default="")
     passed_playback = models.BooleanField(default=False)
     outcome = models.CharField(max_length=20, choices=Outcome, blank=True)
     ended_at = models.DateTimeField(null=True)  # when the exclusion rules were applied to their outcome
@@ -145,6 +154,11 @@ class Participant(models.Model):
             models.UniqueConstraint(fields=["study", "code"], name="participant_code"),
             models.UniqueConstraint(fields=["study", "user"], name="one_preview"),
         ]
+
+    @property
+    def protocol(self) -> Protocol:
+        """The study's, with what their condition changes."""
+        return self.study.protocol.under(self.condition)
 
     @property
     def counts(self) -> bool:

@@ -1,232 +1,34 @@
-"""A study's settings: the keys of a study file, with their defaults and limits."""
+"""A study's settings: the study file as a whole, and how its sections must fit each other."""
 
 import json
-import re
-from typing import Annotated, Any, Literal, Self
+from functools import cached_property
+from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
+from pydantic import Field, StringConstraints, model_validator
 
 from bots.builtin import BUILTIN, known_bots
 from humanness.arena.errors import SetupError
-from humanness.arena.games import GAMES, MAX_SECONDS
-from humanness.arena.keywords import Keyword
-from humanness.scoring.votes.method import LATEST, REACH
-from renderer.footage.shape import Region, Shape
-from renderer.jobs import MAX_SPEED, MIN_SPEED
-from renderer.video.settings import MAX_WIDTH, VIEW_WIDTHS, Encoding
+from humanness.arena.games import GAMES
+from renderer.video.settings import MAX_WIDTH, VIEW_WIDTHS
+from studies.sections import (
+    Clips,
+    Condition,
+    Entries,
+    Ethics,
+    Judging,
+    Line,
+    Live,
+    Matches,
+    Name,
+    Quality,
+    Recruitment,
+    Scoring,
+    Section,
+    Standings,
+    Texts,
+)
 
 EXTERNAL = "external"
-
-Name = Annotated[str, Keyword]
-Share = Annotated[float, Field(ge=0, le=1)]
-Text = Annotated[str, StringConstraints(max_length=20_000, pattern=r"^[^\x00]*$")]
-Line = Annotated[str, StringConstraints(max_length=200, pattern=r"^[^\x00-\x1f]*$")]
-Code = Annotated[str, StringConstraints(max_length=100, pattern=r"^[A-Za-z0-9_.-]*$")]
-
-
-class Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", str_strip_whitespace=True, allow_inf_nan=False)
-
-    def fill(self, **defaults: Any) -> None:
-        """Give a value to each of these keys that the file leaves out, or leaves as blank as it starts."""
-        for key, value in defaults.items():
-            start = type(self).model_fields[key].default
-            if key not in self.model_fields_set or (start in (None, "", []) and getattr(self, key) == start):
-                setattr(self, key, value)
-
-
-class Matches(Section):
-    seconds: int = Field(60, ge=2, le=MAX_SECONDS)  # scheduled and live alike, or length would be a tell
-    maps: list[Name] = []
-    per_pair: int = Field(6, ge=0, le=1000)
-    max_per_pair: int | None = Field(None, ge=0, le=5000)  # five times `per_pair`
-    opponents: int = Field(4, ge=0, le=1000)  # that each uploaded build meets, at least. 0 is every other bot
-
-
-class Clips(Section):
-    seconds: int = Field(20, ge=1, le=300)
-    view: Name = ""  # the game's usual one
-    speed: float = Field(1, ge=MIN_SPEED, le=MAX_SPEED)  # the game's usual one, too
-    players: int = Field(2, ge=1, le=2)  # on a ballot
-    paired: bool = False  # whether each has a clip of their own, from another match. So in a cooperative game
-    view_width: int | None = None  # of one player's view, in pixels: the game's own
-    encoding: Annotated[Encoding, Keyword] = "small"
-    # For imported videos:
-    size: tuple[Annotated[int, Field(ge=64, le=1920)], Annotated[int, Field(ge=64, le=1920)]] = (960, 540)
-    rate: int = Field(30, ge=1, le=60)
-    crop: Region | None = None
-    masks: list[Region] = Field([], max_length=50)
-
-    @property
-    def per_match(self) -> int:
-        return 2 if self.paired or self.players == 1 else 1
-
-    @property
-    def shape(self) -> Shape:
-        return Shape(*self.size, self.rate, self.seconds, self.crop, tuple(self.masks))
-
-    @model_validator(mode="after")
-    def _is_a_shape(self) -> Self:
-        _ = self.shape
-        return self
-
-
-class Mix(Section):
-    """The weights with which a judge is shown each kind of clip."""
-
-    bot_bot: float = Field(0.25, ge=0)
-    bot_person: float = Field(0.5, ge=0)
-    person_person: float = Field(0.25, ge=0)
-
-    @model_validator(mode="after")
-    def _something_is_shown(self) -> Self:
-        if not any(self.model_dump().values()):
-            raise ValueError("at least one kind of clip needs a weight above 0")
-        return self
-
-
-class Judging(Section):
-    clips: int = Field(10, ge=1, le=500)
-    mix: Mix = Mix()
-    allocation: Annotated[Literal["even", "widest", "best"], Keyword] = "even"
-    ask: list[Annotated[Literal["confidence", "reason", "moment"], Keyword]] = []
-    reveal: bool = False  # who was who, after each verdict
-
-
-class Pick(Section):
-    """Matches against several opponents at once, after which the player picks the one that was human."""
-
-    matches: int = Field(0, ge=0, le=100)
-    opponents: int = Field(3, ge=2)
-
-
-class Live(Section):
-    enabled: bool = True
-    order: Annotated[Literal["random", "counterbalanced", "single"], Keyword] = "random"
-    matches: int | None = Field(None, ge=0, le=100)  # 3, or the whole roster if it is counterbalanced
-    pick: Pick = Pick()
-    human_share: Share = 0.5
-    min_wait: float = Field(3, ge=0, le=600)
-    max_wait: float = Field(20, ge=0, le=600)
-    max_latency_ms: int = Field(250, ge=1, le=10_000)
-
-    @property
-    def gives_fpa(self) -> bool:
-        return self.enabled and self.matches != 0
-
-    @model_validator(mode="after")
-    def _can_be_played(self) -> Self:
-        if self.enabled and self.matches == 0 and not self.pick.matches:
-            raise ValueError("matches = 0 leaves nothing to play. Set enabled = false, or pick.matches")
-        if self.min_wait > self.max_wait:
-            raise ValueError(f"min_wait ({self.min_wait:g}) is above max_wait ({self.max_wait:g})")
-        return self
-
-
-class Baseline(Section):
-    """Whose play counts in the human baseline."""
-
-    max_latency_ms: int | None = Field(None, ge=1)
-    item: Line = ""  # an intake question, such as one on experience
-    at_least: float = 0
-
-
-class Scoring(Section):
-    fpa_weight: Share | None = None  # 0.5 with live play, 0 without
-    judge_weights: Annotated[Literal["none", "attention", "reliability"], Keyword] = "none"
-    margin: float = Field(0.1, ge=0, lt=1)
-    method: int = Field(LATEST, ge=1, le=LATEST)
-    reach: Share | None = None  # method 1 has none
-    baseline: Baseline = Baseline()
-
-    @model_validator(mode="after")
-    def _fits_the_method(self) -> Self:
-        if self.method > 1:
-            self.fill(reach=REACH)
-        elif self.reach is not None:
-            raise ValueError("method 1 has no reach. Leave it out, or use method 2")
-        return self
-
-
-class Standings(Section):
-    public: bool = False
-    batch: int = Field(20, ge=1, le=100_000)
-
-
-class Entries(Section):
-    """Researchers' builds."""
-
-    open: bool = False  # anyone may join, without the invitation link
-    max_builds: int = Field(20, ge=1, le=1000)  # an author
-
-
-class Codes(Section):
-    finished: Code = ""
-    no_consent: Code = ""
-    failed_checks: Code = ""
-    unsuitable_device: Code = ""
-
-
-class Recruitment(Section):
-    access: Annotated[Literal["anyone", "links", "ids"], Keyword] = "anyone"  # see `studies.access`
-    panel: Annotated[Literal["none", "prolific", "other"], Keyword] = "none"
-    id_parameter: Code = ""
-    return_url: Annotated[str, StringConstraints(max_length=2000)] = ""  # may hold {code} and {id}
-    codes: Codes = Codes()
-    task: Annotated[Literal["judge", "play", "both"], Keyword] = "judge"  # what earns the code
-    new_per_address: int = Field(200, ge=1, le=1_000_000)  # an hour
-
-    @model_validator(mode="after")
-    def _fits_the_panel(self) -> Self:
-        codes = [code for code in self.codes.model_dump().values() if code]
-        if self.panel == "prolific":
-            self.id_parameter = "PROLIFIC_PID"
-            self.return_url = self.return_url or "https://app.prolific.com/submissions/complete?cc={code}"
-            if missing := [name for name, code in self.codes.model_dump().items() if not code]:
-                raise ValueError(
-                    f"Prolific needs a completion code for {', '.join(missing)}, in [recruitment.codes]"
-                )
-        elif self.panel == "other" and not self.id_parameter:
-            raise ValueError('panel = "other" needs id_parameter, the name of the id in the link')
-        elif self.panel == "none" and (codes or self.id_parameter or self.return_url):
-            raise ValueError('codes, id_parameter and return_url need panel = "prolific" or "other"')
-        if self.access == "ids" and self.panel == "none":
-            raise ValueError('access = "ids" needs panel = "prolific" or "other"')
-        if self.access == "links" and self.panel != "none":
-            raise ValueError('access = "links" is for a study without a panel. With one, use access = "ids"')
-        if len(set(codes)) < len(codes):
-            raise ValueError("each completion code must differ from the others")
-        if self.return_url and not re.fullmatch(r"https?://[^\s/]\S*", self.return_url):
-            raise ValueError("return_url must be an address that begins with https://")
-        return self
-
-
-class Quality(Section):
-    playback_check: bool | None = None  # on for a panel
-    checks: int = Field(0, ge=0, le=20)  # instructed responses, for each judge
-    checks_to_fail: int = Field(2, ge=1, le=20)
-    controls: int = Field(0, ge=0, le=500)  # clips with a control that each judge gets, at least
-    # Rules that exclude a judge. They never affect pay.
-    min_verdicts: int = Field(0, ge=0, le=500)
-    max_hidden_tabs: int | None = Field(None, ge=0)
-    max_stalls: int | None = Field(None, ge=0)
-    max_controls_called_human: int | None = Field(None, ge=0)
-
-
-class Ethics(Section):
-    min_age: int = Field(18, ge=0, le=120)
-    warning: Text | None = None  # the game's own
-    contact: Line = ""
-    retention_days: int = Field(90, ge=1, le=3650)  # for recruiters' ids, and hashes of networks
-
-
-class Texts(Section):
-    """Plain text that takes the place of ours. A blank line starts a paragraph."""
-
-    welcome: Text = ""
-    consent: Text = ""
-    instructions: Text = ""
-    debrief: Text = ""
 
 
 class Protocol(Section):
@@ -250,6 +52,7 @@ class Protocol(Section):
     quality: Quality = Quality()
     ethics: Ethics = Ethics()
     texts: Texts = Texts()
+    conditions: list[Condition] = Field([], max_length=12)
 
     @classmethod
     def stored(cls, settings: str, locked: bool) -> Self:
@@ -264,6 +67,7 @@ class Protocol(Section):
     @model_validator(mode="after")
     def _settle(self) -> Self:
         """Fill in the defaults that depend on the game, so that what is stored never shifts with a release."""
+        self._fit_question()
         if self.game == EXTERNAL:
             if (
                 self.bots
@@ -273,9 +77,9 @@ class Protocol(Section):
                 raise ValueError("a study of imported videos has no built-in bots, maps or live play")
             if self.clips.speed != 1:
                 raise ValueError("imported videos keep their own speed, so clips.speed must be 1")
-            if self.clips.paired:
+            if self.clips.paired and not self.is_choice:
                 raise ValueError(
-                    "clips.paired is for matches of a built-in game, and not for imported videos"
+                    'clips.paired is for matches of a built-in game, or for judging.question = "choice"'
                 )
             if self.clips.view_width is not None:
                 raise ValueError("clips.view_width is for built-in games. Imported videos have clips.size")
@@ -292,10 +96,88 @@ class Protocol(Section):
             raise ValueError("live.pick.matches needs live play")
         if self.recruitment.task != "judge" and not self.live.enabled:
             raise ValueError(f'recruitment.task = "{self.recruitment.task}" needs live play')
+        self._fit_conditions()
         self.quality.fill(playback_check=self.has_panel)
         self.matches.fill(max_per_pair=5 * self.matches.per_pair)
-        self.scoring.fill(fpa_weight=0.5 if self.live.gives_fpa else 0.0)
+        self.scoring.fill(fpa_weight=0.5 if self.live.gives_fpa and self.gives_humanness else 0.0)
         return self
+
+    @property
+    def gives_humanness(self) -> bool:
+        return self.judging.question == "verdict"
+
+    @property
+    def is_choice(self) -> bool:
+        return self.judging.question == "choice"
+
+    def under(self, condition: str) -> "Protocol":
+        """As the participants of that condition meet it."""
+        return self._by_condition.get(condition, self)
+
+    def cut_of(self, condition: str) -> str:
+        """Conditions that show the same view for the same time share their clips. The study's own cut has no name."""
+        clips = self.under(condition).clips
+        is_own = (clips.view, clips.seconds) == (self.clips.view, self.clips.seconds)
+        return "" if is_own else f"{clips.seconds} s {clips.view}".strip()
+
+    @property
+    def cuts(self) -> dict[str, "Protocol"]:
+        """Each that somebody is shown, with the settings that make it."""
+        return {self.cut_of(name): each for name, each in self._by_condition.items()} or {"": self}
+
+    @cached_property
+    def _by_condition(self) -> dict[str, "Protocol"]:
+        def changed(condition: Condition) -> Protocol:
+            shown = {
+                "view": condition.view or self.clips.view,
+                "seconds": condition.seconds or self.clips.seconds,
+            }
+            told = {"instructions": condition.instructions or self.texts.instructions}
+            own = {"clips": self.clips.model_copy(update=shown), "texts": self.texts.model_copy(update=told)}
+            return Protocol.model_construct(**{**dict(self), **own, "conditions": []})
+
+        return {condition.name: changed(condition) for condition in self.conditions}
+
+    def _fit_question(self) -> None:
+        if self.gives_humanness:
+            return
+        named = f'judging.question = "{self.judging.question}"'
+        if self.scoring.fpa_weight or self.scoring.judge_weights != "none":
+            raise ValueError(
+                f"{named} gives no humanness score, so scoring can have no fpa_weight or judge_weights"
+            )
+        if self.is_choice:
+            self.clips.fill(paired=True)
+            if not self.clips.paired or self.clips.players == 1:
+                raise ValueError(f"{named} shows two clips, so leave out clips.paired and clips.players")
+        else:
+            self.clips.fill(players=2 if self.clips.paired else 1)
+            if self.quality.max_controls_called_human is not None:
+                raise ValueError(
+                    f"with {named} nobody is called human, so leave out max_controls_called_human"
+                )
+
+    def _fit_conditions(self) -> None:
+        if len(self.conditions) == 1:
+            raise ValueError("there is only one of [[conditions]]. Give two or more, or none")
+        if len({each.name.casefold() for each in self.conditions}) < len(self.conditions):
+            raise ValueError("two of the [[conditions]] have the same name")
+        for each in self.conditions:
+            if self.is_external and each.view:
+                raise ValueError(
+                    f"the condition {each.name} has a view, but imported videos have only their own"
+                )
+            if each.view and each.view not in (views := GAMES[self.game].views):
+                raise SetupError.unknown(f"{self.game} view", each.view, views)
+            if each.seconds and not self.is_external:
+                self._fit_length(each.seconds, f"the seconds of the condition {each.name}")
+
+    def _fit_length(self, seconds: int, name: str) -> None:
+        if self.matches.seconds <= seconds * min(1, self.clips.speed):
+            raise ValueError(
+                f"matches.seconds ({self.matches.seconds}) must be above {name} ({seconds}), "
+                "so that a clip can be cut from a match"
+            )
 
     @property
     def has_panel(self) -> bool:
@@ -377,8 +259,4 @@ class Protocol(Section):
         self._fit_view()
         if self.live.pick.matches:
             self._fit_picks()
-        if self.matches.seconds <= self.clips.seconds * min(1, self.clips.speed):
-            raise ValueError(
-                f"matches.seconds ({self.matches.seconds}) must be above clips.seconds ({self.clips.seconds}), "
-                "so that a clip can be cut from a match"
-            )
+        self._fit_length(self.clips.seconds, "clips.seconds")

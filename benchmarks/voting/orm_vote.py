@@ -72,6 +72,7 @@ def _candidates(shelf: Any, kind: str, pool: str, beside: str, condition: str, *
         ~Q(played__in=_SEATS.filter(entrant__participant=judge.pk or 0)),
         ~Q(key__in=[beside, *shelf._seen]),
         study=judge.study_id,
+        cut=shelf._cut,
         kind=kind,
         pool=pool,
     )

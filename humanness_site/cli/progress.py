@@ -36,7 +36,7 @@ class RecordingProgress:
         self._bar.update(self._task, completed=now.ready, total=now.ready + now.pending)
         if now.pending and not err.is_terminal:
             err.print(f"Recording clips: {now.ready} of {now.ready + now.pending}")
-        if not self.can_judge and choose_clips(Participant(study=self._studies[0]), 0, []):
+        if not self.can_judge and choose_clips(_anyone(self._studies[0]), 0, []):
             self.can_judge = True
             err.print("A ballot is ready: you can start judging.")
         if not now.pending:
@@ -45,3 +45,7 @@ class RecordingProgress:
             failures = f" {now.failed} could not be recorded; the log above says why." if now.failed else ""
             err.print(f"{now.ready} clips are recorded.{failures}")
         self._last = now
+
+
+def _anyone(study: Study) -> Participant:
+    return Participant(study=study, condition=next((each.name for each in study.protocol.conditions), ""))

@@ -1,10 +1,12 @@
 """From consent to a participant, and from the last answer to an outcome."""
 
+import secrets
 from datetime import timedelta
 from functools import lru_cache
 from html import unescape
 
 from django.db import transaction
+from django.db.models import Count
 from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.html import strip_tags
@@ -39,6 +41,18 @@ def _plain(html: str) -> str:
     )
 
 
+def _next_condition(study: Study, is_preview: bool) -> str:
+    """The one with the fewest participants, or any of several such. The study must be held.
+
+    Whoever is excluded keeps their place, or a condition that drives people to fail would be refilled with others.
+    """
+    if not (names := [each.name for each in study.protocol.conditions]):
+        return ""
+    alike = study.participants.filter(preview=False, pilot=study.state == Study.State.PILOT)
+    counts = {} if is_preview else dict(alike.values_list("condition").annotate(Count("pk")))
+    return min(names, key=lambda name: (counts.get(name, 0), secrets.randbits(32)))
+
+
 @transaction.atomic
 def admit(
     study: Study, token: str, network: str, member: User | None, entry: recruits.Entry | None, link: str = ""
@@ -67,6 +81,7 @@ def admit(
         preview=preview,
         user=member,
         pilot=study.state == Study.State.PILOT,
+        condition=_next_condition(study, preview),
     )
     if not preview:
         networks.note(participant, network)

@@ -80,7 +80,8 @@ def _discard(matches: QuerySet[Match]) -> None:
 
 
 def _look(protocol: Protocol) -> object:
-    return protocol.game, protocol.matches.seconds, protocol.matches.maps, protocol.clips.model_dump()
+    matches = protocol.matches
+    return protocol.game, matches.seconds, matches.maps, protocol.clips.model_dump(), set(protocol.cuts)
 
 
 def _keeping_encoding(study: Study, file: StudyFile) -> StudyFile:
@@ -110,12 +111,23 @@ def _revise(study: Study, file: StudyFile) -> Study:
     if old.game != new.game and study.entrants.exclude(build=None).exists():
         raise InputError("The game cannot change once builds have been uploaded for it.")
     _set_rehearsals_aside(study)
+    if (
+        old.judging.question != new.judging.question
+        and Ballot.objects.filter(participant__study=study).exists()
+    ):
+        raise InputError(
+            "judging.question cannot change once people have judged in the pilot. Make the change in a new study."
+        )
     if _look(old) != _look(new):
         if Clip.objects.filter(study=study, match=None).exists():
-            raise InputError("The game and [clips] cannot change once videos have been converted to them.")
+            raise InputError(
+                "The game and [clips] cannot change once videos have been converted to them, and neither can "
+                "the conditions' seconds, or whether judges choose between two clips."
+            )
         if study.matches.imported().exists():
             raise InputError(
-                "The game, its maps, matches.seconds and [clips] cannot change once plays have been imported. "
+                "The game, its maps, matches.seconds and [clips] cannot change once plays have been imported, "
+                "and neither can the conditions' views and seconds, or the number of clips on a ballot. "
                 "Make the change in a new study, and import them there."
             )
         _discard(study.matches.all())

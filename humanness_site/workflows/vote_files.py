@@ -102,6 +102,8 @@ def _votes(study: Study, authors: Mapping[str, str]) -> Iterator[tuple[_Patterns
     # As text, both databases give the time in UTC. Making a datetime of it would cost as much as all the rest.
     fields = ("clip", "second", "verdict", "participant__code", "confidence", Cast("cast_at", TextField()))
     ballots = records.counted_ballots(study).values_list(*fields, *WATCHING)
+    if not study.protocol.gives_humanness:
+        ballots = ballots.none()
     for clip, second, verdict, judge, confidence, at, watched, replays, stalls, hidden in ballots.iterator():
         if found := of_ballot(clip, second, verdict):
             details = (

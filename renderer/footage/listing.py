@@ -17,6 +17,7 @@ COLUMNS: Schema = {
     "file": ("file name", "path", "file path", "video file", "video"),
     **PLAYER_COLUMNS,
     "match": ("match id",),
+    "group": (),
     "start": ("start seconds", "start s", "start sec", "start in seconds", "start time", "offset"),
 }
 _UNIT = re.compile(r"(?<=\d)\s*(s|secs?|seconds?)$", re.IGNORECASE)
@@ -32,6 +33,7 @@ class Source:
     players: tuple[tuple[str, str], ...]  # One or two, each a name and a kind.
     match: str = ""
     start: float = 0.0
+    group: str = ""  # A forced choice pairs videos of one group.
 
     def error(self, cause: str) -> InputError:
         return InputError(f"Row {self.row}, {quote(self.name, 200)}: {cause}")
@@ -60,9 +62,8 @@ def read_video_list(path: str | Path, *, locate: Callable[[str], Path] | None = 
             )
         shown = tuple((names[code], kinds[code]) for code in players[index].tolist() if code >= 0)
         # R writes NA in an empty cell. As a match, that would join videos that have nothing in common.
-        sources.append(
-            Source(row, table["file"][index], file, shown, "" if is_missing(match) else match, start)
-        )
+        match, group = ("" if is_missing(cell) else cell for cell in (match, table["group"][index]))
+        sources.append(Source(row, table["file"][index], file, shown, match, start, group))
     return sources
 
 

@@ -200,7 +200,7 @@ def test_a_report_counts_for_both_clips():
     [
         ("kitchen-v1", "bots = []\njudging.reveal = true", "judging.reveal needs practice = true"),
         ("duel-v1", "clips = { paired = true, players = 1 }", "clips.players must be 2"),
-        ("external", "clips.paired = true", "not for imported videos"),
+        ("external", "clips.paired = true", "is for matches of a built-in game"),
     ],
 )
 def test_settings_that_cannot_work(game, settings, cause):

@@ -139,6 +139,32 @@ class Picks(TypedDict):
     options: list[PickOption]
 
 
+class RatedPlayer(Mean):
+    name: str  # "human" for all people
+    kind: str
+
+
+class RatedScale(TypedDict):
+    """A scale, or an item that is in none."""
+
+    id: str
+    title: str  # of an item, its wording
+    low: int
+    high: int
+    labels: list[str]  # of its two ends, or none
+    means: list[RatedPlayer]  # the highest first
+
+
+class Ratings(TypedDict):
+    """What judges answered after each clip."""
+
+    instrument: str
+    title: str
+    judges: int
+    ratings: int  # of one player on one ballot each
+    scales: list[RatedScale]
+
+
 class Electorate(TypedDict):
     """Who could vote on a site. The counts leave out its pilot, previews, and those who withdrew."""
 
@@ -161,6 +187,10 @@ class Results(TypedDict):
     floor: NotRequired[Floor | None]  # from method 2 on
     # A site adds these where the study has them.
     picks: NotRequired[Picks]
+    question: NotRequired[
+        Literal["choice", "rating"]
+    ]  # asked in place of the verdict. Nobody then has TPA or H
+    ratings: NotRequired[Ratings]
     credits: NotRequired[list[str]]
     # Publishing adds these.
     title: NotRequired[str]
