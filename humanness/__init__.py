@@ -1,6 +1,6 @@
 """Humanness: does this game bot pass for a person?
 
-`score` and `analyse` are the statistics, and `parallel_env` gives the games for training. They are loaded when
+`score`, `rank` and `analyse` are the statistics, and `parallel_env` gives the games to train in. They are loaded when
 first used, so importing this package takes no time. docs/researchers/python.md shows them in a notebook.
 """
 
@@ -9,14 +9,15 @@ from typing import TYPE_CHECKING
 
 from humanness.scoring.errors import InputError
 
-__all__ = ["InputError", "analyse", "parallel_env", "score"]
+__all__ = ["InputError", "analyse", "parallel_env", "rank", "score"]
 
 if TYPE_CHECKING:
     from humanness.facade.analysis import analyse
+    from humanness.facade.ranking import rank
     from humanness.facade.scores import score
     from humanness.facade.training import parallel_env
 else:
-    _HOMES = {"analyse": "analysis", "parallel_env": "training", "score": "scores"}
+    _HOMES = {"analyse": "analysis", "parallel_env": "training", "rank": "ranking", "score": "scores"}
 
     def __getattr__(name: str) -> object:
         if name not in _HOMES:

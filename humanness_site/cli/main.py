@@ -8,6 +8,7 @@ from humanness_site.cli.full_disk import full_disk_reported
 from humanness_site.cli.match import games, match
 from humanness_site.cli.plan import plan
 from humanness_site.cli.plays import recordings, replay
+from humanness_site.cli.rank import rank
 from humanness_site.cli.score import score
 from humanness_site.cli.train import verbs
 from humanness_site.cli.train.bases import genetic
@@ -46,6 +47,7 @@ verbs.app.command()(hrl)
 verbs.app.command()(clone)
 app.add_typer(verbs.app, name="train")
 app.command()(score)
+app.command()(rank)
 app.command()(analyse)
 app.command()(plan)
 

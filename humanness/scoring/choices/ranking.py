@@ -116,7 +116,7 @@ def _fill(ranking: Ranking, choices: Choices, unranked: Collection[str]) -> None
     def difference(a: int, b: int) -> Gap:
         return {"first": names[a], "second": names[b], **around(gap[a, b], gap_reach[a, b])}
 
-    order = sorted(range(len(names)), key=lambda n: (-_rounded(strength[n]), names[n]))
+    order = sorted(range(len(names)), key=lambda n: (-_rounded(strength.item(n)), names[n]))
     ranking["entrants"] = [entrant(n) for n in order]
     ranking["wins"], ranking["ties"] = (each[np.ix_(order, order)].tolist() for each in _tallies(choices))
     ranking["differences"] = [difference(a, b) for a, b in combinations(order[:MAX_COMPARED], 2)]
