@@ -66,7 +66,8 @@ class Plot:
             self.figure.savefig(
                 text, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type"))
             )
-        return Picture(self.title, self.caption, "<svg" + text.getvalue().partition("<svg")[2])
+        svg = "<svg" + text.getvalue().partition("<svg")[2]
+        return Picture(self.title, self.caption, svg, figure=self.figure)
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,13 @@ style, and takes a dark theme from the page's stylesheet.
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from humanness.scoring.report.text_table import one_line
+
+if TYPE_CHECKING:  # Matplotlib is slow to load, and the site's pages show sketches without it.
+    from matplotlib.figure import Figure
 
 Point = tuple[float, float]
 WIDTH, FONT = 340, 12
@@ -56,6 +60,7 @@ class Picture:
     caption: str
     svg: str
     description: str = ""  # for a reader who cannot see it, where the title is not enough
+    figure: "Figure | None" = None  # that Matplotlib made the SVG from. Without one, it is a Sketch's
 
 
 class Sketch:
