@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 
 from clips.models import Appearance
 from judging.models import Ballot, Rating
+from judging.records import outside_baseline
 from studies.models import Entrant, Study
 
 Row = dict[str, Any]
@@ -18,24 +19,34 @@ class _Player(NamedTuple):
     clip: str
     match: str
     map: str
+    is_outside: bool  # a person's play that is kept out of the baseline
 
 
-def _players(study: Study) -> dict[tuple[int, int], _Player]:
+def _players(study: Study, everyone: bool) -> dict[tuple[int, int], _Player]:
     """By clip and position, without those who have withdrawn."""
+    outside = outside_baseline(study)
     shown = Appearance.objects.filter(clip__study=study, entrant__isnull=False)
     of_clip = ("code", "match__code", "source_match", "match__map", "source_group")
     rows = shown.values_list(
         "clip", "position", "entrant__name", "entrant__kind", *(f"clip__{n}" for n in of_clip)
     )
     return {
-        (clip, position): _Player(name, kind, code, match or listed or code, map_ or group)
+        (clip, position): _Player(
+            name, kind, code, match or listed or code, map_ or group, (match, name) in outside
+        )
         for clip, position, name, kind, code, match, listed, map_, group in rows
+        if everyone or (match, name) not in outside
     }
 
 
-def choice_rows(study: Study, ballots: QuerySet[Ballot], *extra: str) -> Iterator[Row]:
-    """`extra` names more fields of a ballot. A report on a clip is no choice, and a withdrawal leaves none."""
-    players = _players(study) if study.protocol.is_choice else {}
+def choice_rows(
+    study: Study, ballots: QuerySet[Ballot], *extra: str, everyone: bool = False
+) -> Iterator[Row]:
+    """A report on a clip is no choice, and a player's withdrawal leaves none.
+
+    `extra` names more fields of a ballot. `everyone` takes in the play that the baseline leaves out.
+    """
+    players = _players(study, everyone) if study.protocol.is_choice else {}
     fields = ("clip", "second", "verdict", "participant__code", "participant__condition", *extra)
     for clip, other, verdict, judge, condition, *more in (
         ballots.values_list(*fields).iterator() if players else ()
@@ -54,16 +65,19 @@ def choice_rows(study: Study, ballots: QuerySet[Ballot], *extra: str) -> Iterato
                 "first_match": first.match,
                 "second_match": second.match,
                 "map": first.map,
+                "outside": "yes" * (first.is_outside or second.is_outside),
                 "condition": condition,
                 **dict(zip(extra, more, strict=True)),
             }
 
 
-def rating_rows(study: Study, ballots: QuerySet[Ballot], *extra: str) -> Iterator[Row]:
+def rating_rows(
+    study: Study, ballots: QuerySet[Ballot], *extra: str, everyone: bool = False
+) -> Iterator[Row]:
     """A long answer table, in which a trial is one rating of one player."""
     if not (instrument := study.clip_instrument):
         return
-    players = _players(study)
+    players = _players(study, everyone)
     trials: dict[str, dict[tuple[int, int], int]] = {}
     own = ("clip", "second", "participant__code", "participant__condition", *extra)
     ratings = Rating.objects.filter(ballot__in=ballots.values("pk")).order_by("ballot", "position", "pk")
@@ -83,6 +97,7 @@ def rating_rows(study: Study, ballots: QuerySet[Ballot], *extra: str) -> Iterato
                 "item": item,
                 "value": value,
                 "map": player.map,
+                "outside": "yes" * player.is_outside,
                 "condition": condition,
                 **dict(zip(extra, more, strict=True)),
             }

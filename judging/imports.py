@@ -153,6 +153,11 @@ def _store(
 
 
 def import_votes(study: Study, path: Path, progress: Progress = quiet) -> Imported:
+    if not study.protocol.gives_humanness:
+        raise InputError(
+            f"The study {study.slug} asks for a {study.protocol.judging.question} and gives no humanness score, "
+            "so it takes no votes. Score them with `humanness score`."
+        )
     progress("Reading the file", 0.05)
     rows, former, warnings = read_vote_rows(path)
     warnings = [*warnings, *_without_panel_ids(study, rows)]

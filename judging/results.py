@@ -5,6 +5,8 @@ from itertools import chain
 
 from django.db.models import Count, Q, QuerySet
 
+from humanness.scoring.choices.ranking import rank
+from humanness.scoring.choices.table import choices_from_rows
 from humanness.scoring.questionnaires.answers import answers_from_rows
 from humanness.scoring.questionnaires.instruments import Scale
 from humanness.scoring.questionnaires.scales import scale_means
@@ -14,7 +16,7 @@ from humanness.scoring.votes.notes import notes_that_apply
 from humanness.scoring.votes.results import score
 from humanness.scoring.votes.table import votes_from_rows
 from judging import records
-from judging.comparisons import rating_rows
+from judging.comparisons import choice_rows, rating_rows
 from judging.eligibility import build_records
 from judging.models import Ballot
 from judging.picks import pick_results
@@ -37,12 +39,16 @@ def ballots_in_whole_batches(study: Study) -> int:
     return count - count % study.protocol.standings.batch
 
 
-def compute(study: Study, *, blind: bool = False) -> Results:
+def scored_ballots(study: Study, *, blind: bool) -> QuerySet[Ballot]:
     """`blind` holds back the newest verdicts, whose effect on a score would say whom they were about."""
-    ballots, guesses = records.counted_ballots(study), records.counted_guesses(study, hold_back=blind)
-    if blind:
-        ballots = ballots[: ballots_in_whole_batches(study)]
+    ballots = records.counted_ballots(study)
+    return ballots[: ballots_in_whole_batches(study)] if blind else ballots
+
+
+def compute(study: Study, *, blind: bool = False) -> Results:
+    ballots, guesses = scored_ballots(study, blind=blind), records.counted_guesses(study, hold_back=blind)
     builds = build_records(study, ballots)
+    unranked = [name for name, build in builds.items() if build.flags]
     rows = chain(
         records.ballot_rows(study, ballots),
         records.guess_rows(guesses),
@@ -54,7 +60,7 @@ def compute(study: Study, *, blind: bool = False) -> Results:
         roster=dict(bots(study).values_list("name", "kind")),
         list_people=False,
         outside_baseline=records.outside_baseline(study),
-        unranked=[name for name, build in builds.items() if build.flags],
+        unranked=unranked,
         tries={name: build.tried for name, build in builds.items()},
     )
     for entrant in results["entrants"]:
@@ -66,6 +72,9 @@ def compute(study: Study, *, blind: bool = False) -> Results:
     if (question := study.protocol.judging.question) != "verdict":
         results["question"] = question
         results["notes"] = []  # they are about humanness
+    if study.protocol.is_choice:
+        choices = choices_from_rows(choice_rows(study, ballots))
+        results["ranking"] = rank(choices, unranked=unranked, running=method_of(study).running, apart="note")
     if ratings := _ratings(study, ballots):
         results["ratings"] = ratings
     _flag_empty_lobby(results, guesses)

@@ -1,6 +1,9 @@
 """The shape of Results: the JSON that `humanness score` prints, the API serves and a leaderboard stores."""
 
-from typing import Generic, Literal, NotRequired, TypedDict, TypeVar
+from typing import TYPE_CHECKING, Generic, Literal, NotRequired, TypedDict, TypeVar
+
+if TYPE_CHECKING:  # which is made of this module's estimates
+    from humanness.scoring.choices.document import Ranking
 
 Score = Literal["humanness", "tpa", "fpa"]
 SCORES: tuple[Score, ...] = ("humanness", "tpa", "fpa")  # in the order in which they are shown
@@ -190,6 +193,7 @@ class Results(TypedDict):
     question: NotRequired[
         Literal["choice", "rating"]
     ]  # asked in place of the verdict. Nobody then has TPA or H
+    ranking: NotRequired["Ranking"]
     ratings: NotRequired[Ratings]
     credits: NotRequired[list[str]]
     # Publishing adds these.
