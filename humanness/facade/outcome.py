@@ -36,6 +36,13 @@ class Outcome(Generic[Document]):
         """Why something is missing from the results, or holds less than it seems to."""
         return list(self._document["notes"])
 
+    def _by(self) -> Any:
+        if "by" not in self._document:
+            raise InputError(
+                "These results have no groups. Give the keyword `by`, with the name of a column."
+            )
+        return self._document["by"]
+
     def to_dict(self) -> Document:
         """Exactly what the command prints with `--json`."""
         return copy.deepcopy(self._document)

@@ -1,7 +1,8 @@
 """`humanness.score`."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from copy import deepcopy
+from typing import TYPE_CHECKING, Any
 
 from humanness.facade.outcome import (
     Columns,
@@ -15,15 +16,18 @@ from humanness.facade.outcome import (
     titled,
 )
 from humanness.scoring.errors import InputError, listing, quote
-from humanness.scoring.report.result_tables import shown_scores
-from humanness.scoring.report.terminal import results_text
+from humanness.scoring.groups import column_asked, grouping_of, with_column
+from humanness.scoring.report.group_tables import score_group_tables
+from humanness.scoring.report.result_tables import BASELINE, shown_scores
+from humanness.scoring.report.terminal import groups_text, results_text
 from humanness.scoring.tables.dataframes import TableOrPath, frame_of, source_of
 from humanness.scoring.tables.reading import Hints
 from humanness.scoring.votes import results
-from humanness.scoring.votes.document import SCORES, Results, Score
+from humanness.scoring.votes.by_group import GroupedResults, ScoresBy, counted_rows, score_by
+from humanness.scoring.votes.document import SCORES, Score, baseline_row
 from humanness.scoring.votes.method import LATEST, REACH, Method, check_version
 from humanness.scoring.votes.outside_baseline import read_outside_baseline, stray_plays
-from humanness.scoring.votes.table import read_votes
+from humanness.scoring.votes.table import read_vote_table, vote_columns, votes_in
 from humanness.scoring.votes.tries import read_tries, tries_by_bot
 
 if TYPE_CHECKING:
@@ -38,7 +42,27 @@ _RANKED |= dict.fromkeys(("adjusted", "adjusted_low", "adjusted_high"), "float64
 _TEST = {"outcome": object, "line": "float64", "tries": "Int64"}
 
 
-class Scores(Outcome[Results]):
+def _entrants(entrants: Iterable[Any], leading: dict[str, type]) -> "pd.DataFrame":
+    def column(score: str, key: str) -> str:
+        return score if key == "value" else f"{score}_{key}"
+
+    rows = []
+    for entrant in entrants:
+        row: dict[str, object] = {**entrant, **(entrant.get("pass_test") or {}), **dict.fromkeys(SCORES)}
+        for score in SCORES:
+            if share := entrant[score]:
+                adjusted = {
+                    column("adjusted", key): each for key, each in (share.get("adjusted") or {}).items()
+                }
+                row |= {column(score, key): each for key, each in {**share, **adjusted}.items()}
+        rows.append(row)
+    shares = {column(score, key): kind for score in SCORES for key, kind in _RANKED.items()}
+    return frame_of(
+        rows, {**leading, "name": str, "kind": str, "passes": "boolean", **_TEST, **shares, "flags": object}
+    )
+
+
+class Scores(Outcome[GroupedResults]):
     """What `humanness.score` returns. Printing it shows what the command shows."""
 
     @property
@@ -48,24 +72,7 @@ class Scores(Outcome[Results]):
         `humanness`, `tpa` and `fpa` are shares from 0 to 1. Each has its 95% interval, counts and ranks beside it,
         as in `humanness_low` and `tpa_votes`. What is not known is missing, and never 0.
         """
-
-        def column(score: str, key: str) -> str:
-            return score if key == "value" else f"{score}_{key}"
-
-        rows = []
-        for entrant in self.to_dict()["entrants"]:
-            row: dict[str, object] = {**entrant, **(entrant.get("pass_test") or {}), **dict.fromkeys(SCORES)}
-            for score in SCORES:
-                if share := entrant[score]:
-                    adjusted = {
-                        column("adjusted", key): each for key, each in (share.get("adjusted") or {}).items()
-                    }
-                    row |= {column(score, key): each for key, each in {**share, **adjusted}.items()}
-            rows.append(row)
-        shares = {column(score, key): kind for score in SCORES for key, kind in _RANKED.items()}
-        return frame_of(
-            rows, {"name": str, "kind": str, "passes": "boolean", **_TEST, **shares, "flags": object}
-        )
+        return _entrants(self.to_dict()["entrants"], {})
 
     @property
     def baseline(self) -> "pd.DataFrame":
@@ -85,6 +92,30 @@ class Scores(Outcome[Results]):
         ]
         return frame_of(rows, {"first": str, "second": object, "score": str, **_ESTIMATE})
 
+    @property
+    def groups(self) -> "pd.DataFrame":
+        """`entrants` for each `group` of `by`. A row of the kind "baseline" holds the group's people, pooled."""
+        by: ScoresBy = deepcopy(self._by())
+        rows = [
+            {"group": group["name"], **entrant}
+            for group in by["groups"]
+            for entrant in [*group["results"]["entrants"], baseline_row(group["results"], BASELINE)]
+            if entrant["fpa"] or entrant["tpa"]
+        ]
+        return _entrants(rows, {"group": str})
+
+    @property
+    def group_differences(self) -> "pd.DataFrame":
+        """The group `first` less `second`, with a 95% interval. Where `entrant` is missing, it is the baseline."""
+        by: ScoresBy = self._by()
+        rows = [
+            {**pair, "score": score, **gap}
+            for score in SCORES
+            for pair in by["differences"]
+            if (gap := pair[score])
+        ]
+        return frame_of(rows, {"entrant": object, "first": str, "second": str, "score": str, **_ESTIMATE})
+
     def plot(self, score: Score | None = None) -> "Figure":
         """Each player's share with its interval, against the baseline. A hollow mark is provisional."""
         from humanness.scoring.report.figures import score_plot
@@ -99,7 +130,10 @@ class Scores(Outcome[Results]):
         return score_plot(self._document, score or shown_scores(self._document)[0]).figure
 
     def __repr__(self) -> str:
-        return results_text(self._document)
+        blocks = [results_text(self._document)]
+        if by := self._document.get("by"):
+            blocks.append(groups_text(score_group_tables(by), by["notes"]))
+        return "\n\n".join(blocks)
 
 
 def score(
@@ -114,6 +148,8 @@ def score(
     judge_weights: str = "none",
     outside_baseline: "TableOrPath | None" = None,
     unranked: Iterable[str] | None = None,
+    by: str | None = None,
+    participants: "TableOrPath | None" = None,
     column: Columns | None = None,
     report: FilePath | None = None,
 ) -> Scores:
@@ -143,6 +179,8 @@ def score(
         judge_weights: "none", "attention" (careless judges count less) or "reliability" (BotPrize's rule).
         outside_baseline: A table of people's play to leave out of the baseline, by `match` and `player`.
         unranked: Bots to give no rank.
+        by: A column, such as a condition or a map. Each of its groups is scored too, and the groups are compared.
+        participants: A table with one row for each judge, if that holds the column `by`.
         column: Other names for the table's columns, as in {"Rater": "judge"}. None as a name leaves one out.
         report: An HTML file to write, with figures, tables and a methods paragraph.
 
@@ -164,17 +202,33 @@ def score(
         source = source_of(votes, "votes")
         listed = None if outside_baseline is None else source_of(outside_baseline, "outside_baseline")
         counted = None if tries is None else source_of(tries, "tries")
-        path = report_path(report, [source, listed, counted])
-        table = read_votes(source, Hints(column_hints(column)), may_be_empty=True, authors=method > 1)
+        grouper = column_asked(by, participants)
+        people = None if participants is None else source_of(participants, "participants")
+        path = report_path(report, [source, listed, counted, people])
+        schema = with_column(vote_columns(authors=method > 1), grouper)
+        cells = read_vote_table(source, Hints(column_hints(column)), may_be_empty=True, schema=schema)
+        table = votes_in(cells)
+        grouping = (
+            grouping_of(cells, grouper, people, used=counted_rows(table, len(cells))) if grouper else None
+        )
+        reading = cells.reading.sentences()
+        del cells  # Scoring a large table needs its memory.
         if strangers := set(without_rank := several(unranked)) - set(table.names):
             raise InputError(f"--unranked names {quote(min(strangers))}, who is not in {source}.")
         outside = read_outside_baseline(listed) if listed else []
         tried, on_tries = tries_by_bot(table.authors, read_tries(counted) if counted else None)
         doubts = table.warnings + stray_plays(table, outside) + on_tries
-        scored = results.score(table, settings, outside_baseline=outside, unranked=without_rank, tries=tried)
+        options: results.Options = {"outside_baseline": outside, "unranked": without_rank, "tries": tried}
+        scored: GroupedResults = {**results.score(table, settings, **options)}
+        if grouping:
+            scored["by"] = score_by(table, grouping, settings, **options)
         if path:
             from humanness.scoring.report.page import report_html, save_report
+            from humanness.scoring.report.sections import scores_by_section
 
+            sections = [scores_by_section(scored["by"])] if grouping else []
             title = titled("Humanness", source)
-            save_report(path, report_html(scored, title=title, warnings=doubts, reading=table.reading))
-    return Scores(scored, table.reading, doubts)
+            save_report(
+                path, report_html(scored, sections=sections, title=title, warnings=doubts, reading=reading)
+            )
+    return Scores(scored, reading, doubts)

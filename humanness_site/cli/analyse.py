@@ -9,7 +9,7 @@ import typer
 import humanness
 from humanness.scoring.votes.method import LATEST
 from humanness_site.cli.output import JsonFlag
-from humanness_site.cli.score import ColumnOption, MethodOption, ReportOption, show
+from humanness_site.cli.score import ByOption, ColumnOption, MethodOption, ReportOption, show
 
 
 def analyse(
@@ -31,6 +31,7 @@ def analyse(
         bool, typer.Option("--finished-only", help="Keep only people who finished.")
     ] = False,
     method: MethodOption = LATEST,
+    by: ByOption = None,
     column: ColumnOption = None,
     missing: Annotated[
         list[str] | None,
@@ -45,7 +46,7 @@ def analyse(
     report: ReportOption = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Analyse questionnaire answers: means, scales and tests."""
+    """Analyse questionnaire answers or ratings of clips: means, scales and tests."""
     compute = partial(
         humanness.analyse,
         answers,
@@ -53,6 +54,7 @@ def analyse(
         participants=participants,
         finished_only=finished_only,
         method=method,
+        by=by,
         column=column,
         missing=missing,
         grid_rows=grid_rows,

@@ -28,6 +28,12 @@ ColumnOption = Annotated[
         help="Read a column, given by its heading or letter, as NAME. With no NAME, leave it out. May be repeated.",
     ),
 ]
+ByOption = Annotated[
+    str | None,
+    typer.Option(
+        metavar="COLUMN", help="Also give results for each group in this column, and compare the groups."
+    ),
+]
 
 
 def show(compute: "Callable[[], Outcome[Any]]", report: Path | None, as_json: bool) -> None:
@@ -87,6 +93,10 @@ def score(
     unranked: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="A bot to give no rank. May be repeated.")
     ] = None,
+    by: ByOption = None,
+    participants: Annotated[
+        Path | None, typer.Option(metavar="TABLE", help="One row a judge, with the column for --by.")
+    ] = None,
     column: ColumnOption = None,
     report: ReportOption = None,
     as_json: JsonFlag = False,
@@ -104,6 +114,8 @@ def score(
         judge_weights=judge_weights,
         outside_baseline=outside_baseline,
         unranked=unranked,
+        by=by,
+        participants=participants,
         column=column,
         report=report,
     )

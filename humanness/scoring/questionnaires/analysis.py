@@ -58,7 +58,7 @@ def analyse(
         notes.add(f"The participant table has no row for {len(unlisted)} of the people who answered.")
     excluded = {who: each.excluded for who, each in people.items() if each.excluded}
     people = {who: each for who, each in people.items() if who not in excluded}
-    answers, people = _pool_people(answers.without(excluded), people, notes)
+    answers, people = pool_people(answers.without(excluded), people, notes)
     finished, rule = finishers(answers, people)
     rates = None
     if not answers.of_clips:
@@ -321,7 +321,7 @@ def _found(results: Mapping[str, Result | None]) -> dict[str, Result]:
     return {label: result for label, result in results.items() if result}
 
 
-def _pool_people(
+def pool_people(
     answers: Answers, participants: dict[str, Participant], notes: Notes
 ) -> tuple[Answers, dict[str, Participant]]:
     """People who were opponents under their own names become one opponent, since few meet the same person."""

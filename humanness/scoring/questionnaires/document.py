@@ -181,4 +181,7 @@ class Analysis(TypedDict):
     clip_ratings: NotRequired[
         ClipRatings
     ]  # Its means are then ClipMeans, and its opponents the rated players.
-    by: NotRequired["By[Analysis, MeanGap]"]
+    by: NotRequired["AnalysisBy"]
+
+
+AnalysisBy = By[Analysis, MeanGap]

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from humanness.scoring.errors import InputError, quote
+from humanness.scoring.groups import JUDGE, column_named, with_column
 from humanness.scoring.questionnaires.layouts.values import LOW_CODES, declared_missing
-from humanness.scoring.tables.cells import is_missing, number, truth
+from humanness.scoring.tables.cells import is_missing, keyword, number, truth
 from humanness.scoring.tables.files import Source
 from humanness.scoring.tables.reader import Schema, Table, read_table, table_from_rows
-from humanness.scoring.votes.table import JUDGE_HEADERS, PANEL_HEADERS
 
 COLUMNS: Schema = {
-    "judge": (*JUDGE_HEADERS, "username", "email address", "id", *PANEL_HEADERS),
+    **JUDGE,
     "experience": (),
     "games": (),
     "wins": (),
@@ -31,10 +31,16 @@ class Participant:
     excluded: str = ""  # The reason.
 
 
-def read_participants(path: Source, missing: Sequence[str] = ()) -> dict[str, Participant]:
-    table = read_table(path, COLUMNS)
+def read_participants(path: Source, missing: Sequence[str] = (), by: str = "") -> dict[str, Participant]:
+    """`by` is a column that will be used for groups, so it may hold any words."""
+    table = read_table(path, with_column(COLUMNS, by))
     table.require("judge")
-    if len(table.named) == 1:
+    if by and (grouper := column_named(table, by)):
+        worded = any(number(text) is None for text in grouper.filled())
+        plain = ("experience", "games", "wins") * worded + ("opponent",) * (keyword(by) != "opponent")
+        kept = {name: each for name, each in table.named.items() if each is not grouper or name not in plain}
+        table = replace(table, named=kept)
+    if len(table.named) == 1 and not by:
         raise InputError(f"{path} has none of the columns {', '.join(list(COLUMNS)[1:])}.")
     if not len(table):
         raise InputError(f"{path} has a header but no participants.")

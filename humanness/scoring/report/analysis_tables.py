@@ -1,21 +1,26 @@
 """An analysis as tables to read."""
 
 from humanness.scoring.questionnaires.document import Analysis, Coefficient, FTest, Means
+from humanness.scoring.report.rating_tables import EVERYONE, rating_tables, ratings_sentence
 from humanness.scoring.report.result_tables import counted
 from humanness.scoring.report.text_table import TextTable, decimal, p_value, percent, span
 
-EVERYONE = "(all)"
 _OUTCOMES = {"believability": "Believability", "accuracy": "Accuracy", "wins": "Share of games won"}
 
 
 def analysis_tables(analysis: Analysis) -> list[TextTable]:
     """Every table that has a row, in the order of a results section."""
+    if "clip_ratings" in analysis:
+        others = [build(analysis) for build in (_choices, _orders, _counts)]
+        return [table for table in (*rating_tables(analysis), *others) if table.rows]
     builders = (_scales, _items, _anova, _models, _model_differences, _choices, _orders, _counts)
     tables = [build(analysis) for build in (*builders, _correlations, _regressions, _completion)]
     return [table for table in tables if table.rows]
 
 
 def design_sentence(analysis: Analysis) -> str:
+    if "clip_ratings" in analysis:
+        return ratings_sentence(analysis)
     design = {
         "within": ", in a design where people met several opponents",
         "between": ", in a design where each person met one opponent",
@@ -139,13 +144,16 @@ def _orders(analysis: Analysis) -> TextTable:
 
 
 def _counts(analysis: Analysis) -> TextTable:
+    clips = analysis.get("clip_ratings")
     rows = [
-        [label, opponent or EVERYONE, option, str(count)]
+        [clips["items"][label]["text"] if clips else label, opponent or EVERYONE, option, str(count)]
         for label, by_opponent in analysis["counts"].items()
         for opponent, counts in by_opponent.items()
         for option, count in counts.items()
     ]
-    return TextTable("Other choices", ["Item", "Opponent", "Choice", "Answers"], rows, 3)
+    return TextTable(
+        "Other choices", ["Item", "Player" if clips else "Opponent", "Choice", "Answers"], rows, 3
+    )
 
 
 def _correlations(analysis: Analysis) -> TextTable:

@@ -6,21 +6,31 @@ import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from textwrap import fill, shorten
 from typing import Any
 
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from humanness.scoring.questionnaires.document import Analysis, Means, Proportion
-from humanness.scoring.report.analysis_tables import EVERYONE, own_items
+from humanness.scoring.questionnaires.document import Analysis, AnalysisBy, Means, Proportion
+from humanness.scoring.report.analysis_tables import own_items
+from humanness.scoring.report.group_tables import (
+    group_mean_title,
+    group_means,
+    group_score_title,
+    group_scores,
+    group_shares,
+)
+from humanness.scoring.report.rating_tables import EVERYONE, Asked, allowing, asked, is_provisional
 from humanness.scoring.report.result_tables import score_title, standing
 from humanness.scoring.report.small_figures import Picture
 from humanness.scoring.report.text_table import one_line
-from humanness.scoring.votes.document import Results, Score
+from humanness.scoring.votes.by_group import ScoresBy
+from humanness.scoring.votes.document import Mean, Results, Score, Share
 
 _WIDTH, _ROW = 6.5, 0.26
-_MOST_ROWS, _MOST_PANELS = 40, 24
+_MOST_ROWS, _MOST_PANELS, _MOST_QUESTIONS = 40, 24, 12
 _INK, _PALE = "#222222", "#e3e3e3"
 _MARKS = {
     "bot": ("#0072b2", "o"),
@@ -80,16 +90,19 @@ class _Row:
     hollow: bool = False
 
 
+def _share_row(label: str, share: Share, kind: str) -> _Row:
+    return _Row(
+        label, 100 * share["value"], 100 * share["low"], 100 * share["high"], kind, share["provisional"]
+    )
+
+
+def _mean_row(label: str, mean: Mean, kind: str = "bot") -> _Row:
+    return _Row(label or EVERYONE, mean["mean"], mean["low"], mean["high"], kind, is_provisional(mean))
+
+
 def score_plot(results: Results, score: Score) -> Plot:
     rows = [
-        _Row(
-            label,
-            100 * share["value"],
-            100 * share["low"],
-            100 * share["high"],
-            entrant["kind"],
-            share["provisional"],
-        )
+        _share_row(label, share, entrant["kind"])
         for label, entrant, share in standing(results, score)
         if share
     ]
@@ -111,11 +124,13 @@ def score_plot(results: Results, score: Score) -> Plot:
 
 def analysis_plots(analysis: Analysis) -> Iterator[Plot]:
     """Those of scales, items, choices and completion that have something to show."""
+    if "clip_ratings" in analysis:
+        return _rating_plots(analysis)
 
     def means(by_label: Means) -> dict[str, list[_Row]]:
         return {
             label: [
-                _Row(name or EVERYONE, mean["mean"], mean["low"], mean["high"])
+                _mean_row(name, mean)
                 for name in [*analysis["opponents"], ""]
                 if (mean := by_opponent.get(name))
             ]
@@ -146,7 +161,65 @@ def analysis_plots(analysis: Analysis) -> Iterator[Plot]:
     )
 
 
-def _panels(title: str, caption: str, panels: dict[str, list[_Row]], axis: str) -> Plot:
+def _rating_plots(analysis: Analysis) -> Iterator[Plot]:
+    kinds = analysis["clip_ratings"]["kinds"]
+    for each in _drawn(asked(analysis)):
+        rows = [_mean_row(name, mean, kinds.get(name, "bot")) for name, mean in each.means.items()]
+        yield _question_plot(each.title, each, {"": rows})
+
+
+def analysis_group_plots(by: AnalysisBy) -> Iterator[Plot]:
+    questions = group_means(by)
+    drawn = _drawn([each for each, _ in questions])
+    clips = [group["results"]["clip_ratings"] for group in by["groups"] if "clip_ratings" in group["results"]]
+    kinds = {name: kind for each in clips for name, kind in each["kinds"].items()}
+    for each, by_opponent in questions:
+        if each in drawn:
+            panels = {
+                opponent: [_mean_row(name, mean, kinds.get(opponent, "bot")) for name, mean in means.items()]
+                for opponent, means in by_opponent.items()
+            }
+            yield _question_plot(group_mean_title(by, each), each, panels)
+
+
+def score_group_plots(by: ScoresBy) -> Iterator[Plot]:
+    for score in group_scores(by):
+        panels = {
+            label: [_share_row(name, share, kind) for name, share in shares.items()]
+            for (label, kind), shares in group_shares(by, score).items()
+        }
+        if panels:
+            caption = f"Shares with 95% intervals.{_hollow(panels)}"
+            yield _panels(group_score_title(by, score), caption, panels, "Called human (%)")
+
+
+def _drawn(questions: list[Asked]) -> list[Asked]:
+    return [each for each in questions if not each.in_scale][:_MOST_QUESTIONS]
+
+
+def _hollow(panels: dict[str, list[_Row]]) -> str:
+    return " Hollow marks are provisional." * any(row.hollow for rows in panels.values() for row in rows)
+
+
+def _question_plot(title: str, asked: Asked, panels: dict[str, list[_Row]]) -> Plot:
+    """On the question's whole range, and under its wording."""
+    caption = f"Means with 95% intervals. {allowing(asked.means)}{_hollow(panels)}"
+    axis = fill(shorten(one_line(f"Mean {asked.range}"), 120), 48 if len(panels) > 1 else 90)
+    low, high = (asked.question["low"], asked.question["high"]) if asked.question else (None, None)
+    heading = fill(shorten(one_line(asked.title), 270), 90)
+    return _panels(
+        title, caption, panels, axis, None if low is None or high is None else (low, high), heading
+    )
+
+
+def _panels(
+    title: str,
+    caption: str,
+    panels: dict[str, list[_Row]],
+    axis: str,
+    limits: tuple[int, int] | None = None,
+    heading: str = "",
+) -> Plot:
     shown = [(label, rows[:_MOST_ROWS]) for label, rows in list(panels.items())[:_MOST_PANELS]]
     if dict(shown) != panels:
         caption += " The table holds the rest."
@@ -155,14 +228,20 @@ def _panels(title: str, caption: str, panels: dict[str, list[_Row]], axis: str) 
     ends = [
         end for _, rows in shown for row in rows for end in (row.low, row.value, row.high) if end is not None
     ]
-    with _figure(title, 0.2 + lines * (0.6 + _ROW * max(len(rows) for _, rows in shown))) as figure:
+    height = 0.2 + lines * (0.6 + _ROW * max(len(rows) for _, rows in shown))
+    with _figure(title, height + 0.17 * len(heading.splitlines())) as figure:
+        if heading:
+            figure.suptitle(heading, x=0.01, horizontalalignment="left", fontsize=9)
         for n, (label, rows) in enumerate(shown):
             axes = figure.add_subplot(lines, columns, n + 1)
             _forest(axes, rows)
             axes.set_title(_short(label))
             if n % columns and [row.label for row in rows] == [row.label for row in shown[n - 1][1]]:
                 axes.tick_params(labelleft=False)
-            if "%" in axis:
+            if limits:
+                axes.set_xlim(limits)
+                axes.locator_params(axis="x", integer=True)
+            elif axis.endswith("(%)"):
                 axes.set_xlim(0, 100)
             elif 0 < max(ends) - min(ends) <= 10:  # Ratings share an axis; ages or seconds among them do not.
                 axes.set_xlim(min(ends) - 0.3, max(ends) + 0.3)

@@ -116,7 +116,7 @@ def analysis_methods(analysis: Analysis) -> list[str]:
         + (f"; adapted from {each['adapted_from']})" if each["adapted_from"] else ")")
         for each in analysis["instruments"]
     ]
-    regressions = analysis["regressions"]
+    regressions, clips = analysis["regressions"], analysis.get("clip_ratings")
     described = (
         (True, design_sentence(analysis)),
         ("method" in analysis, "The answers were analysed by method 2 of Humanness."),
@@ -124,9 +124,21 @@ def analysis_methods(analysis: Analysis) -> list[str]:
         (
             any(alpha is not None for alpha in analysis["alpha"].values()),
             "A scale's score was the mean of its items, after any reversal, where at least half were "
-            "answered; Cronbach's α was taken over complete responses, pooled over opponents.",
+            "answered; Cronbach's α was taken over complete responses, pooled over "
+            f"{'players' if clips else 'opponents'}.",
         ),
-        (analysis["items"], "Means have 95% t intervals with a variance clustered by person."),
+        (analysis["items"] and not clips, "Means have 95% t intervals with a variance clustered by person."),
+        (
+            clips,
+            "Each player's mean was taken over all of its ratings, and has a 95% t interval with a variance clustered "
+            "by both judge and match (or clip, where no match was given), on one degree of freedom fewer than the "
+            "smaller effective number of clusters.",
+        ),
+        (
+            clips and clips["differences"],
+            "Differences between players were clustered in the same way, and their p values for one question were "
+            "Holm-adjusted.",
+        ),
         (
             analysis["anova"],
             "Opponents were compared by repeated-measures ANOVA (by item, where a scale had several) on each "

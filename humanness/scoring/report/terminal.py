@@ -1,6 +1,6 @@
 """Tables and interval charts as plain text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from textwrap import fill, indent
 
 from rich.cells import cell_len, set_cell_size
@@ -9,6 +9,7 @@ from humanness.scoring.errors import listing
 from humanness.scoring.planning.document import Effort, Passing, Plan
 from humanness.scoring.questionnaires.document import Analysis
 from humanness.scoring.report.analysis_tables import analysis_tables, design_sentence
+from humanness.scoring.report.group_tables import analysis_group_tables
 from humanness.scoring.report.reasons import grouped_reasons, the_line
 from humanness.scoring.report.result_tables import (
     counted,
@@ -78,10 +79,19 @@ def _reasons_text(results: Results) -> list[str]:
 
 
 def analysis_text(analysis: Analysis) -> str:
-    blocks = [
-        "\n".join(filter(None, [table_text(table), table.caption])) for table in analysis_tables(analysis)
-    ]
-    return "\n\n".join([*blocks, "\n".join([design_sentence(analysis), *map(one_line, analysis["notes"])])])
+    blocks = [_captioned(table) for table in analysis_tables(analysis)]
+    blocks.append("\n".join([design_sentence(analysis), *map(one_line, analysis["notes"])]))
+    if by := analysis.get("by"):
+        blocks.append(groups_text(analysis_group_tables(by), by["notes"]))
+    return "\n\n".join(blocks)
+
+
+def groups_text(tables: Iterable[TextTable], notes: Sequence[str]) -> str:
+    return "\n\n".join([*map(_captioned, tables), *map(one_line, notes)])
+
+
+def _captioned(table: TextTable) -> str:
+    return "\n".join(filter(None, [table_text(table), one_line(table.caption)]))
 
 
 def _effort_lines(effort: Effort, *more: tuple[str, str, str]) -> list[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Mapping
 from copy import deepcopy
 from itertools import combinations
-from typing import TypeVar
+from typing import TypedDict, TypeVar, Unpack
 
 import numpy as np
 
@@ -35,7 +35,19 @@ T = TypeVar("T")
 _UNEVEN = 0.05  # The least gap between a share and its adjusted value that is flagged.
 
 
-def score(
+class Options(TypedDict, total=False):
+    roster: Mapping[str, str] | None
+    list_people: bool
+    outside_baseline: Collection[tuple[str, str]]
+    unranked: Collection[str]
+    tries: Mapping[str, int] | None
+
+
+def score(votes: Votes, method: Method, **options: Unpack[Options]) -> Results:
+    return tallied(votes, method, **options)[0]
+
+
+def tallied(
     votes: Votes,
     method: Method,
     *,
@@ -44,8 +56,8 @@ def score(
     outside_baseline: Collection[tuple[str, str]] = (),
     unranked: Collection[str] = (),
     tries: Mapping[str, int] | None = None,
-) -> Results:
-    """Score a vote table.
+) -> tuple[Results, Tally]:
+    """Score a vote table, and keep the shares behind its results.
 
     `roster` (name to kind) lists entrants that appear even without votes. Without `list_people`, people
     appear only pooled, as the baseline. `outside_baseline` holds the (match, name) of play that is not in it.
@@ -53,7 +65,7 @@ def score(
     how many builds its author has tried, where that is more than one.
     """
     notes: list[str] = []
-    fpa_weight = _fpa_weight(votes, method, notes)
+    fpa_weight = fpa_weight_of(votes, method, notes)
     bots = np.array([n for n, kind in enumerate(votes.kinds) if kind != "human"], np.int64)
     controls = np.array([n for n in bots if votes.kinds[n] == "control"], np.int64)
     weighing, blocs = weigh(votes, method, bots)
@@ -120,10 +132,10 @@ def score(
             hurdle = hurdles.get(codes.get(entrant["name"], -1))
             entrant["pass_test"] = _pass_test(hurdle) if hurdle else None
     results["notes"] += notes_on(results, can_judge)
-    return results
+    return results, tally
 
 
-def _fpa_weight(votes: Votes, method: Method, notes: list[str]) -> float:
+def fpa_weight_of(votes: Votes, method: Method, notes: list[str]) -> float:
     if method.fpa_weight is not None:
         return float(method.fpa_weight)
     fpa = votes.judgements.fpa
@@ -218,8 +230,8 @@ def _differences(tally: Tally, bots: Ints, names: list[str]) -> list[Difference]
 
     def column(name: Score) -> list[Estimate | None]:
         shares = tally.players[name]
-        gaps = _gaps(tally.against_baseline(name, bots), [(n, 0) for n in range(len(bots))])
-        return gaps + _gaps(Differences(shares, leading, shares, leading), pairs)
+        gaps = estimates(tally.against_baseline(name, bots), [(n, 0) for n in range(len(bots))])
+        return gaps + estimates(Differences(shares, leading, shares, leading), pairs)
 
     return [
         {"first": first, "second": second, **gaps}
@@ -228,7 +240,7 @@ def _differences(tally: Tally, bots: Ints, names: list[str]) -> list[Difference]
     ]
 
 
-def _gaps(gaps: Differences, places: list[tuple[int, int]]) -> list[Estimate | None]:
+def estimates(gaps: Differences, places: list[tuple[int, int]]) -> list[Estimate | None]:
     low, high = gaps.limits(0.95)
     return [
         None if np.isnan(gaps.value[at]) else _estimate(gaps.value[at], low[at], high[at]) for at in places
