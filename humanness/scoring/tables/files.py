@@ -9,14 +9,16 @@ from itertools import chain
 from pathlib import Path
 
 import chardet
+import numpy as np
 
 from humanness.scoring.errors import InputError
+from humanness.scoring.tables.grids import Grid
 
 MAX_ROWS = 12_000_000
 MAX_BYTES = 2 * 1024**3
 _HEADER_ROOM = 100
 _CHUNK = 1 << 24
-_BLOCK = 10_000  # Characters. So few cells stay in the processor's cache.
+_BLOCK = 1 << 20  # Characters.
 _LAST_LINE = "\udfff"  # Half a surrogate pair, which no decoded file holds.
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _NOT_UNICODE = "It is not all UTF-8, so it is read as Windows-1252. If a name looks wrong, save it as UTF-8."
@@ -63,6 +65,8 @@ def open_sheets(source: Source) -> list[Sheet]:
 
 
 def _encoding(data: bytes) -> str:
+    if data.isascii() and b"\x00" not in data:  # UTF-16 and UTF-32 have zeros.
+        return "utf-8"
     return chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=MAX_BYTES)["encoding"] or "cp1252"
 
 
@@ -94,7 +98,7 @@ def _read(path: Path) -> bytes:
         with path.open("rb") as file:
             while chunk := file.read(_CHUNK):
                 data.write(chunk)
-                feeds, returns = feeds + chunk.count(b"\n"), returns + chunk.count(b"\r")
+                feeds, returns = feeds + _count(chunk, "\n"), returns + _count(chunk, "\r")
                 if (feeds or returns) > MAX_ROWS + _HEADER_ROOM or data.tell() > MAX_BYTES:
                     raise too_large(path)
     except OSError as error:
@@ -102,8 +106,13 @@ def _read(path: Path) -> bytes:
     return data.getvalue()
 
 
+def _count(data: bytes, character: str) -> int:
+    """Several times as quick as `bytes.count`."""
+    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord(character)))
+
+
 class TextRows:
-    """The rows of a text. Each is given once, either as a row or within `plain_columns`."""
+    """The rows of a text. Each is given once, either as a row or within `grids`."""
 
     def __init__(self, data: bytes, encoding: str, separator: str) -> None:
         self._text = io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace", newline="")
@@ -121,18 +130,12 @@ class TextRows:
                 return
             yield row
 
-    def plain_columns(self, width: int) -> Iterator[list[list[str]]]:
-        """The next rows as blocks of columns, while every line has `width` cells and no quotation mark.
-
-        That is quicker than reading rows. Unlike theirs, these cells keep their leading spaces.
-        """
-        mark, step = self._separator, width + 1
-        while block := self._text.read(_BLOCK) + self._text.readline():
-            lines = block.replace("\r\n", "\n")
-            # A line's end becomes a cell of its own, whose place shows whether the line has the right width.
-            cells = lines.replace("\n", f"{mark}\n{mark}").split(mark)
-            is_even = lines.endswith("\n") and cells[width::step] == ["\n"] * lines.count("\n")
-            if not is_even or '"' in lines or "\r" in lines or len(lines) > csv.field_size_limit():
-                self._put_back = io.StringIO(block, newline="")
+    def grids(self, width: int) -> Iterator[Grid]:
+        """The next rows, many at a time, for as long as they are regular. That is quicker than one by one."""
+        rest = ""
+        while text := rest + self._text.read(_BLOCK) + self._text.readline():
+            if not (grid := Grid(text, self._separator, width)):
+                self._put_back = io.StringIO(text, newline="")
                 return
-            yield [cells[place:-1:step] for place in range(width)]
+            yield grid
+            rest = grid.rest

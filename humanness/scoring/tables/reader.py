@@ -16,12 +16,13 @@ from humanness.scoring.tables.cells import keyword, tidy
 from humanness.scoring.tables.columns import Column
 from humanness.scoring.tables.exports import mark_of, reshaped, unwanted_rows
 from humanness.scoring.tables.files import MAX_ROWS, Source, TextRows, too_large, unreadable
+from humanness.scoring.tables.grids import Grid, cell_text
 from humanness.scoring.tables.headers import JSPSYCH, MTURK, QUALTRICS, SURVEYMONKEY, Header, read_header
 from humanness.scoring.tables.reading import Hints, Reading, headings
 
 # A column's name, and the other headers that mean the same, best first.
 Schema = Mapping[str, Sequence[str]]
-Block = Sequence[Sequence[str]]  # Some rows, column by column.
+Block = Grid | Sequence[Sequence[str]]  # Some rows, column by column.
 
 _BATCH = 500
 _TOTALS = ("total", "totals", "grandtotal")
@@ -206,24 +207,29 @@ def _collect(
     source: str, blocks: Iterator[Block], first: int, wanted: Sequence[int]
 ) -> tuple[NDArray[np.int64], list[tuple[list[str], NDArray[np.int32]]]]:
     """Code the wanted columns, a block of rows at a time."""
-    seen: list[dict[str, int]] = [defaultdict(count().__next__) for _ in wanted]
+    seen: list[dict[str | bytes, int]] = [defaultdict(count().__next__) for _ in wanted]
     parts = [bytearray() for _ in wanted]
     done = 0
     for block in blocks:
         for codes, part, index in zip(seen, parts, wanted, strict=True):
-            part.extend(_packed(block[index], codes))
-        done += len(block[0])
+            if isinstance(block, Grid):
+                cells, of_row = block.column(index)
+                part.extend(np.frombuffer(_packed(cells, codes), np.int32).take(of_row).data)
+            else:
+                part.extend(_packed(block[index], codes))
+        done += len(block if isinstance(block, Grid) else block[0])
         if done > MAX_ROWS:
             raise too_large(source)
     coded = []
     for codes, part in zip(seen, parts, strict=True):
         tidied: dict[str, int] = defaultdict(count().__next__)
-        recode = np.fromiter(map(tidied.__getitem__, map(tidy, codes)), np.int32, len(codes))
-        coded.append((list(tidied), recode[np.frombuffer(part, np.int32)]))
+        texts = [cell if isinstance(cell, str) else cell_text(cell) for cell in codes]
+        recode = np.fromiter(map(tidied.__getitem__, map(tidy, texts)), np.int32, len(codes))
+        coded.append((list(tidied), recode.take(np.frombuffer(part, np.int32))))
     return np.arange(first, first + done), coded
 
 
-def _packed(cells: Sequence[str], codes: dict[str, int]) -> bytes:
+def _packed(cells: Sequence[str | bytes], codes: dict[str | bytes, int]) -> bytes:
     """Each cell's code, in four bytes. A column that is empty, or all alike, is common and needs one look-up."""
     if cells[0] == cells[-1] and cells.count(cells[0]) == len(cells):
         return struct.pack("=i", codes[cells[0]]) * len(cells)
@@ -236,9 +242,9 @@ def _blocks(source: str, every: Iterable[list[str]], skip: int, first: int, widt
     if isinstance(every, TextRows):
         list(islice(every, skip))
         skip = 0
-        for block in every.plain_columns(width):
-            done += len(block[0])
-            yield block
+        for grid in every.grids(width):
+            done += len(grid)
+            yield grid
     rows = islice(every, skip, None)
     while True:
         batch: list[list[str]] = []

@@ -17,6 +17,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csc_array
 
 from humanness.scoring.arrays import Bools, Cells, Floats, Ints, cross, ratio, sums
 from humanness.scoring.votes.judgements import Judgements
@@ -51,26 +52,29 @@ def fit_attention(judgements: Judgements, version: int) -> Attention:
     answered, human = judgements.answered, judgements.human
     elsewhere = _Elsewhere(judgements, pairs)
     crowd = _Crowd(judgements)
-    yes, no, undecided = (np.rint(elsewhere(each)) for each in (human, answered & ~human, ~answered))
+    order = elsewhere.order
+    yes, no, undecided = (elsewhere(each[order]) for each in (human, answered & ~human, ~answered))
     others = yes + no + undecided
     mixture = _EvenMixture(yes, no) if version == 1 else _LearntMixture(yes, no, undecided <= others / 2 + 1)
-    sign = np.where(human, -1, 1).astype(np.float32)
+    sign, counts = 1 - 2 * human[order].astype(np.float32), answered[order]
     # With odds o of the answer not given, an answer's likelihood is 1 / (1 + o).
-    tilts = [np.exp(sign * np.float32(bias)) * answered for bias in BIASES]
+    tilts = [np.exp(sign * np.float32(bias)) * counts for bias in BIASES]
     fits = np.empty((len(BIASES), len(pairs)), np.float32)
     weight, said, unsaid = np.ones(len(pairs)), human * 1.0, ~human * 1.0
+    misfit = np.empty(len(order), np.float32)
     for _ in range(_ROUNDS):
-        expected = crowd.expected(weight[pairs.of_row] * answered)
-        odds = (np.abs(said - expected) / np.abs(unsaid - expected)).astype(np.float32)
+        expected = crowd.expected(weight.take(pairs.of_row) * answered)
+        odds = np.abs(((said - expected) / (unsaid - expected)).astype(np.float32)).take(order)
         for n, tilt in enumerate(tilts):
-            misfit = odds * tilt
+            np.multiply(odds, tilt, out=misfit)
             misfit += 1  # In place, here and below, since new arrays of this size cost as much as the sums.
             np.subtract(np.log(_BIAS_PRIOR[n]), elsewhere(np.log(misfit, out=misfit)), out=fits[n])
         peak = fits.max(axis=0)
-        bias = _likelihood(fits, peak)
+        bias = _likelihood(fits, peak, out=fits)
         weight = mixture.attentive(peak + np.log(bias.sum(axis=0)))
     rate = np.where(others >= _ENOUGH_FOR_A_RATE, (yes + 1) / (others + 2), np.nan)
-    return Attention(pairs, weight, bias / bias.sum(axis=0), expected, rate)
+    bias /= bias.sum(axis=0)
+    return Attention(pairs, weight, bias, expected, rate)
 
 
 class _EvenMixture:
@@ -93,11 +97,12 @@ class _LearntMixture:
     def __init__(self, human: Floats, bot: Floats, decides: Bools) -> None:
         self._fits = np.zeros((1 + len(CARELESS_RATES), len(human)), np.float32)
         self._fits[1:], self._decides = careless_fits(human, bot), decides.astype(np.float32)
+        self._likelihood = np.empty_like(self._fits)
         self._prior = np.array([0.8, *[0.04] * len(CARELESS_RATES)], np.float32)
 
     def attentive(self, fit: Floats) -> Floats:
         self._fits[0] = fit
-        likelihood = _likelihood(self._fits, self._fits.max(axis=0))
+        likelihood = _likelihood(self._fits, self._fits.max(axis=0), out=self._likelihood)
         for _ in range(_PRIOR_STEPS):
             counts = 1 + self._prior * (likelihood @ (self._decides / (self._prior @ likelihood)))
             watching = np.clip(counts[0] / counts.sum(), *_ATTENTIVE)
@@ -106,10 +111,12 @@ class _LearntMixture:
         return self._decides * (prior[0] * likelihood[0]) / np.einsum("k,kn->n", prior, likelihood)
 
 
-def _likelihood(fits: NDArray[np.float32], peak: NDArray[np.float32]) -> NDArray[np.float32]:
+def _likelihood(
+    fits: NDArray[np.float32], peak: NDArray[np.float32], out: NDArray[np.float32]
+) -> NDArray[np.float32]:
     """From log likelihoods, with each column's peak as its unit."""
-    scaled = fits - peak
-    return np.exp(np.maximum(scaled, -_LOG_RANGE, out=scaled), out=scaled)
+    np.subtract(fits, peak, out=out)
+    return np.exp(np.clip(out, -_LOG_RANGE, 0, out=out), out=out)
 
 
 def careless_fits(human: NDArray, bot: NDArray) -> Floats:
@@ -140,22 +147,35 @@ def capped(weight: Floats, group: Ints, judge: Ints) -> Floats:
 
 
 class _Elsewhere:
-    """Sums a value, for each pair, over the judge's judgements on clips that do not show the player."""
+    """Sums a value, for each pair, over the judge's judgements on clips that do not show the player.
+
+    It takes the values in `order`: each vote's first judgement, beginning with votes of two, and then the second ones.
+    """
 
     def __init__(self, judgements: Judgements, pairs: Cells) -> None:
-        self._pairs = pairs
-        # The judgements of one vote are neighbours. Each also counts against its neighbour's player.
+        # The judgements of one vote are neighbours.
         left = np.flatnonzero(judgements.vote[1:] == judgements.vote[:-1])
-        left = left[judgements.player[left] != judgements.player[left + 1]]
-        self._beside = np.full(len(judgements), len(pairs))
-        self._beside[left], self._beside[left + 1] = pairs.of_row[left + 1], pairs.of_row[left]
+        alone = np.ones(len(judgements), bool)
+        alone[left] = alone[left + 1] = False
+        first = np.append(left, np.flatnonzero(alone))
+        self.order = np.append(first, left + 1)
+        # A vote adds to three sums: its two pairs' and its judge's. A spare sum stands for a pair that it lacks.
+        self._judge, spare = len(pairs) + 1 + pairs.member, len(pairs)
+        into = np.full((len(first), 3), spare, np.int32)
+        into[:, 0], into[:, 2] = pairs.of_row[first], spare + 1 + judgements.judge[first]
+        into[: len(left), 1] = pairs.of_row[left + 1]
+        into[into[:, 0] == into[:, 1], 1] = spare
+        starts = np.arange(0, into.size + 1, 3, dtype=np.int32)
+        shape = int(self._judge.max(initial=spare)) + 1, len(first)
+        self._adding = csc_array((np.ones(into.size), into.ravel(), starts), shape)
 
     def __call__(self, values: NDArray) -> Floats:
-        pairs, values = self._pairs, values.astype(np.float64)
-        own = sums(pairs.of_row, values, len(pairs))
-        rest = sums(pairs.member, own).take(pairs.member)
-        rest -= own
-        rest -= sums(self._beside, values, len(pairs) + 1)[:-1]
+        votes = self._adding.shape[1]
+        by_vote = values[:votes].astype(np.float64)
+        by_vote[: len(values) - votes] += values[votes:]
+        totals = self._adding @ by_vote
+        rest = totals.take(self._judge)
+        rest -= totals[: len(rest)]
         return rest
 
 

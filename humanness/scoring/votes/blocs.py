@@ -138,7 +138,7 @@ def _loyal_fit(yes: Floats, no: Floats) -> Floats:
 
 
 def _scaled(log: Floats, peak: Floats) -> NDArray[np.float32]:
-    return np.exp(np.maximum(log - peak, -50).astype(np.float32))
+    return np.exp(np.clip((log - peak).astype(np.float32), -50, np.inf))
 
 
 def _honest(
@@ -147,8 +147,13 @@ def _honest(
     """Each judge's likelihood if attentive, for each shift, and the log of its unit, which is at least `peak`."""
     sign = np.where(human, -1, 1).astype(np.float32)
     logit = np.log(expected / (1 - expected)).astype(np.float32)
-    misfit = np.log(1 + np.exp(sign * (logit + (_POINTS * _STEP).astype(np.float32)[:, None])))
-    at_points = -np.stack([sums(judge, row, len(peak)) for row in misfit])
+    misfit = logit + (_POINTS * _STEP).astype(np.float32)[:, None]
+    misfit *= sign
+    np.exp(misfit, out=misfit)
+    misfit += 1
+    at_points = np.empty((len(_POINTS), len(peak)))
+    for row, total in zip(np.log(misfit, out=misfit), at_points, strict=True):
+        np.negative(sums(judge, row, len(peak)), out=total)
     peak = np.maximum(at_points.max(axis=0), peak)
     at_centres = _BLUR @ _scaled(at_points, peak)
     honest = np.stack([(at_centres[n : n + len(BIASES)] * bias).sum(axis=0) for n in range(len(_SHIFTS))])
@@ -165,4 +170,9 @@ def _log_likelihood(
     weight = attentive.astype(np.float32)
     without = weight * honest + (1 - weight) * _scaled(careless, peak)
     gain = weight * (_scaled(loyal, peak) - honest)
-    return np.stack([np.log(without + size * gain).sum(axis=1, dtype=np.float64) for size in sizes])
+    fit, mixed = np.empty((len(sizes), len(_SHIFTS))), np.empty_like(gain)
+    for n, size in enumerate(sizes):
+        np.multiply(size, gain, out=mixed)
+        mixed += without
+        fit[n] = np.log(mixed, out=mixed).sum(axis=1)
+    return fit

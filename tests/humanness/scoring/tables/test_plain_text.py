@@ -1,5 +1,7 @@
-"""Plain lines are split in blocks. That must give what reading row by row gives, with the same errors."""
+"""Regular lines are split in blocks. That must give what reading row by row gives, with the same errors."""
 
+import csv
+import io
 from unittest.mock import patch
 
 import pytest
@@ -7,7 +9,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from humanness.scoring.errors import InputError
-from humanness.scoring.tables import files
+from humanness.scoring.tables import files, grids
 from humanness.scoring.tables.reader import read_table
 
 SCHEMA = {"judge": (), "clip": ()}
@@ -26,6 +28,13 @@ PIECES = [
     "\x00",
     "\x85",
     "x",
+    '"1","a"\r\n',
+    '"",""""\n',
+    '"a ""b""",a "b"\n',
+    '"1" ,"\r"\n',
+    ' "1",a\x00\n',
+    "1 2 3 4 5,1 2 3 4 6\n",
+    "2," + "é" * 70 + "\n",
 ]
 
 
@@ -39,18 +48,28 @@ def outcome(text):
 
 
 def row_by_row(text):
-    with patch.object(files.TextRows, "plain_columns", lambda *_: iter(())):
+    with patch.object(files.TextRows, "grids", lambda *_: iter(())):
         return outcome(text)
 
 
 @settings(max_examples=200, derandomize=True, deadline=None)
-@given(st.lists(st.sampled_from(PIECES), max_size=12), st.integers(1, 20))
+@given(st.lists(st.sampled_from(PIECES), max_size=12), st.integers(1, 60))
 @example(["1\n", "1,2,3\n"], 20)  # as many cells as two even lines have
 @example(["1,2,\n", ",3,4\r\n"], 20)
 def test_blocks_read_as_rows_do(pieces, block):
     text = "judge,clip\n1,a\n2,a\n" + "".join(pieces)
-    with patch.object(files, "_BLOCK", block):
+    with patch.object(files, "_BLOCK", block), patch.object(grids, "_FEW_ROWS", block % 4):
         assert outcome(text) == row_by_row(text)
+
+
+@pytest.mark.parametrize("mixers", [grids._MIXERS, grids._MIXERS * 0], ids=["mixed", "colliding"])
+@pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
+def test_many_names_that_begin_alike_stay_apart(quoting, mixers):
+    rows = [[f"judge number {n % 701}", f'clip "{n % 13}",\n{n % 7}'] for n in range(3000)]
+    csv.writer(file := io.StringIO(), quoting=quoting).writerows([list(SCHEMA), *rows])
+    assert len(grids.Grid(file.getvalue(), ",", 2)) == 3001
+    with patch.object(grids, "_MIXERS", mixers):
+        assert [list(each.values()) for each in outcome(file.getvalue())[1]] == rows
 
 
 @pytest.mark.parametrize(
