@@ -38,7 +38,7 @@ def _insert(model: Any, count: int, **given: object) -> None:
     for field in model._meta.concrete_fields:
         if field.name in given:
             columns[field.column] = str(given[field.name]).replace("%", "%%")
-        elif not field.primary_key:
+        elif not (field.primary_key or field.has_db_default()):
             columns[field.column] = "%s"
             values.append(field.get_db_prep_save(field.pre_save(blank, add=True), connection))
     with connection.cursor() as cursor:
