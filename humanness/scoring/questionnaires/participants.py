@@ -81,9 +81,14 @@ def _participant(table: Table, index: int) -> Participant:
     )
     if truth(finished) is None and not is_missing(finished):
         raise table.error(index, "finished", f"{quote(finished)} is neither yes nor no.")
+    return Participant(experience, games, wins, opponent, truth(finished), reason_of(excluded))
+
+
+def reason_of(excluded: str) -> str:
+    """Why a cell of the column `excluded` excludes someone, or nothing if it does not."""
     if truth(excluded) is not None or is_missing(excluded):
-        excluded = "Marked as excluded" if truth(excluded) else ""
-    return Participant(experience, games, wins, opponent, truth(finished), excluded)
+        return "Marked as excluded" if truth(excluded) else ""
+    return excluded
 
 
 def _number(table: Table, index: int, name: str) -> float | None:
