@@ -1,7 +1,7 @@
 """Which two entrants a forced choice shows next: those that have met least. All people are one entrant."""
 
 import random
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from itertools import combinations
 
@@ -75,3 +75,18 @@ def recount(study: Study) -> None:
     for batch in in_turns([key for key in counts if counts[key] != stored.get(key)]):
         for key in batch:
             Sql().run(_ADD + "excluded.dealt", study.pk, *key, counts[key])
+
+
+def never_compared(study: Study) -> list[str]:
+    """The entrants whom no chain of shared pools joins to the largest group. People are named as one."""
+    pools = defaultdict(set)
+    shown = study.clips.filter(on_show=True, appearances__entrant__isnull=False)
+    for pool, name, kind in shown.values_list(
+        "pool", "appearances__entrant__name", "appearances__entrant__kind"
+    ).distinct():
+        pools[pool].add(Entrant.PEOPLE if kind == Entrant.Kind.HUMAN else name)
+    groups: list[set[str]] = []
+    for names in pools.values():
+        joined = names.union(*(group for group in groups if group & names))
+        groups = [group for group in groups if not group & names] + [joined]
+    return sorted(name for group in sorted(groups, key=len)[:-1] for name in group)

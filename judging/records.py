@@ -24,6 +24,11 @@ def counted_participants(study: Study, also: Collection[str] = ()) -> QuerySet[P
     return study.participants.filter(preview=False, exclusion__in=["", *also])
 
 
+def conditions_of(study: Study) -> dict[str, str]:
+    """By participants' codes."""
+    return dict(study.participants.values_list("code", "condition")) if study.protocol.conditions else {}
+
+
 def counted_ballots(study: Study, also: Collection[str] = ()) -> Ballots:
     # By judge, whose ballots lie together on the disk. A clip's are scattered.
     own = Ballot.objects.filter(participant__study=study, participant__exclusion__in=["", *also])

@@ -11,6 +11,7 @@ from clips.scheduling import pairs_of
 from humanness.scoring.errors import listing
 from humanness.scoring.report.result_tables import counted
 from humanness.scoring.votes.shares import ENOUGH
+from judging.pairings import never_compared
 from live.plans import live_bots, pick_matches
 from studies.models import Entrant, Study
 from studies.roster import bots, playable
@@ -63,7 +64,7 @@ def _telling_maps(study: Study) -> Iterator[str]:
 def _running_out(study: Study) -> Iterator[str]:
     """A judge sees a match once, and paired ballots use two each."""
     protocol, mix = study.protocol, study.protocol.judging.mix
-    if not protocol.clips.paired:
+    if not protocol.clips.paired or protocol.is_choice:
         return
     shown, human = study.matches.filter(no_clip=""), Q(seats__entrant__kind=Entrant.Kind.HUMAN)
     planned = protocol.matches.per_pair * len(pairs_of(study))
@@ -80,8 +81,18 @@ def _running_out(study: Study) -> Iterator[str]:
 
 
 def _never_asked(study: Study) -> Iterator[str]:
+    on_clips = study.clip_instrument
+    if (
+        on_clips
+        and on_clips not in study.questionnaires
+        and (rest := [i for i in on_clips.items if i.when != "match"])
+    ):
+        yield (
+            f"Never asked: the instrument {on_clips.name} has {counted(len(rest), 'question')} for the start or the "
+            "end. To ask those too, also list it in instruments."
+        )
     for instrument in [] if study.protocol.live.enabled else study.questionnaires:
-        if items := [item.id for item in instrument.items if item.when == "match"]:
+        if instrument != on_clips and (items := instrument.items_at("match")):
             yield (
                 f"Never asked: the instrument {instrument.name} asks {counted(len(items), 'question')} after a "
                 "live match, and this study has no live play."
@@ -121,13 +132,34 @@ def _on_scores(study: Study) -> Iterator[str]:
         yield "No first-person votes: H needs them, so import some or set scoring.fpa_weight = 0."
 
 
+def _on_comparisons(study: Study) -> Iterator[str]:
+    """What stands in the way of a ranking, or of mean ratings."""
+    protocol = study.protocol
+    if not _people(study) and not protocol.live.gives_fpa:
+        only_people = protocol.is_choice and not protocol.judging.mix.bot_bot
+        yield "No people: without recordings of people or live play, " + (
+            "there is nothing to show, since judging.mix.bot_bot is 0."
+            if only_people
+            else "bots are compared only with each other."
+        )
+    if few := [name for name, count in _matches_by_bot(study).items() if count < ENOUGH]:
+        yield f"Too few matches: with fewer than {ENOUGH} each, the results of {listing(few)} rest on a few clips."
+    if protocol.is_choice and (apart := never_compared(study)):
+        yield (
+            f"Never compared: no map or group joins {listing(apart)} to the other entrants, so they can have no "
+            "strength. Add clips of them where the others have some."
+        )
+
+
 def warnings(study: Study) -> Iterator[str]:
     protocol = study.protocol
     if not bots(study).filter(kind=Entrant.Kind.BOT).exists():
         yield (
             "No bots: import videos." if protocol.is_external else "No bots: add some, or invite researchers."
         )
-    if not _only_picks(study):
+    if not protocol.gives_humanness:
+        yield from _on_comparisons(study)
+    elif not _only_picks(study):
         yield from _on_scores(study)
     if protocol.live.pick.matches and not live_bots(study).exists():
         yield "No picks: until a bot can play live, players get no matches against several opponents."

@@ -3,7 +3,7 @@
 import csv
 import json
 import shutil
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import IO, Any
 
@@ -11,33 +11,60 @@ from django.db.models import Q, QuerySet
 from django.db.models.fields.files import FieldFile
 
 from clips.models import Appearance, Job, Seat
-from humanness.scoring.votes.results import score
-from humanness.scoring.votes.table import read_votes, votes_from_rows
-from humanness.scoring.votes.tries import tries_by_bot
-from humanness_site.workflows.codebook import codebook, tables
+from humanness_site.workflows import export_results
+from humanness_site.workflows.codebook import codebook
+from humanness_site.workflows.export_columns import tables
 from humanness_site.workflows.joining import settle_recruits
 from humanness_site.workflows.lifecycle import finish_closing
 from humanness_site.workflows.participant_table import participant_rows
 from humanness_site.workflows.vote_files import DETAILS, cell, write_votes
 from judging import records
+from judging.comparisons import choice_rows, rating_rows
 from judging.eligibility import BuildRecord, build_records
 from judging.imports import Progress, quiet
-from judging.models import Ballot
+from judging.models import Ballot, Tell
 from judging.picks import pick_rows
 from judging.playstyle import measured_seats
-from judging.results import method_of
 from live.debrief import opponent_name
 from live.models import Trial
 from studies.models import Entrant, Study
 
 Row = Mapping[str, Any]
 _UNPROVEN = "Reported a clip without having fetched it"
+_OUTSIDE = "Shows a person's play that is kept out of the baseline"
+_CAUSES = ("participant__exclusion", "clip__exclusion", "second__exclusion")
 
 
-def _write_rows(file: IO[str], columns: Iterable[str], rows: Iterable[Row]) -> None:
-    columns, writer = list(columns), csv.writer(file)
+def _write_rows(file: IO[str], columns: Iterable[str], rows: Iterable[Row]) -> int:
+    columns, writer, count = list(columns), csv.writer(file), 0
     writer.writerow(columns)
-    writer.writerows(map(cell, map(row.get, columns)) for row in rows)
+    for row in rows:
+        writer.writerow(map(cell, map(row.get, columns)))
+        count += 1
+    return count
+
+
+def _with_conditions(rows: Iterable[Row], conditions: Mapping[str, str]) -> Iterator[Row]:
+    for row in rows:
+        who = row.get("judge") or row.get("player", "").removeprefix(Entrant.PERSON_PREFIX)
+        yield {"condition": conditions.get(who), **row}
+
+
+def _with_tells(study: Study, choices: Iterable[Row]) -> Iterator[Row]:
+    tells = Tell.objects.filter(ballot__participant__study=study).values(
+        "ballot", "position", "reason", "words", "moment"
+    )
+    by_place = {(each["ballot"], each["position"]): each for each in tells}
+    for row in choices:
+        yield {**row, **by_place.get((row["pk"], 2 if row["winner"] == "first" else 1), {})}
+
+
+def _excluded(study: Study, rows_of: Callable[..., Iterator[Row]]) -> Iterator[Row]:
+    """Of choices or of ratings."""
+    cast = Ballot.objects.filter(participant__study=study, participant__preview=False).exclude(cast_at=None)
+    for row in rows_of(study, cast.order_by("cast_at", "pk"), "pk", *DETAILS, *_CAUSES, everyone=True):
+        if reason := next(filter(None, map(row.get, _CAUSES)), _OUTSIDE if row["outside"] else ""):
+            yield {**row, "excluded": reason}
 
 
 def _with_authors(votes: Iterable[Row], builds: Mapping[str, BuildRecord]) -> Iterator[Row]:
@@ -48,13 +75,12 @@ def _with_authors(votes: Iterable[Row], builds: Mapping[str, BuildRecord]) -> It
 
 def _excluded_votes(study: Study) -> Iterator[Row]:
     cast = Ballot.objects.filter(clip__study=study, participant__preview=False).exclude(cast_at=None)
-    causes = ("participant__exclusion", "clip__exclusion", "second__exclusion")
     clips = study.clips.exclude(exclusion="")
     set_aside = Q(participant__in=study.participants.exclude(exclusion="")) | Q(proven=False)
     ids = Ballot.objects.filter(set_aside | Q(clip__in=clips) | Q(second__in=clips)).values("pk")
     ballots = cast.filter(pk__in=ids).order_by("cast_at", "pk")
-    for row in records.ballot_rows(study, ballots, *DETAILS, *causes):
-        yield {**row, "excluded": next(filter(None, map(row.get, causes)), _UNPROVEN)}
+    for row in records.ballot_rows(study, ballots, *DETAILS, *_CAUSES):
+        yield {**row, "excluded": next(filter(None, map(row.get, _CAUSES)), _UNPROVEN)}
     reasons = dict(study.participants.exclude(exclusion="").values_list("code", "exclusion"))
     imported = study.imported_rows.filter(table="votes").order_by("pk").values_list("cells", flat=True)
     for cells in imported.iterator() if reasons else ():
@@ -64,12 +90,15 @@ def _excluded_votes(study: Study) -> Iterator[Row]:
 
 def _clips(study: Study) -> Iterator[Row]:
     alone = Appearance.objects.filter(clip__study=study, clip__players=1)
+    cuts = {each.name: study.protocol.cut_of(each.name) for each in study.protocol.conditions}
     seats = dict(alone.values_list("clip", "seat__index"))
     for clip in study.clips.filter(state=Job.State.DONE).select_related("match").order_by("code").iterator():
         match = clip.match.code if clip.match else clip.source_match or clip.code
         # A full path would give away the folders, and often the name, of whoever imported it.
         source = Path(clip.source).name if Path(clip.source).is_absolute() else clip.source
         named = {"clip": clip.code, "match": match, "seat": seats.get(clip.pk)}
+        named["map"] = clip.match.map if clip.match else clip.source_group
+        named["condition"] = "+".join(name for name, cut in cuts.items() if cut == clip.cut)
         yield vars(clip) | named | {"source": source, "excluded": clip.exclusion}
 
 
@@ -132,7 +161,12 @@ def export(
     outside = sorted(records.outside_baseline(study))
     builds = build_records(study, records.counted_ballots(study))
     tries = {build.author: build.tried for build in builds.values()}
+    counted, columns = records.counted_ballots(study), {name: each[1] for name, each in tables(study).items()}
     sources: dict[str, Iterable[Row]] = {
+        "choices.csv": _with_tells(study, choice_rows(study, counted, "pk", *DETAILS)),
+        "excluded_choices.csv": _with_tells(study, _excluded(study, choice_rows)),
+        "ratings.csv": rating_rows(study, counted, *DETAILS),
+        "excluded_ratings.csv": _excluded(study, rating_rows),
         "excluded_votes.csv": _with_authors(_excluded_votes(study), builds),
         "clips.csv": _clips(study),
         "seats.csv": _seats(study),
@@ -150,42 +184,31 @@ def export(
         return (folder / name).open("w", encoding="utf-8", newline="")
 
     progress("Writing the votes", 0.1)
-    with opened("votes.csv") as votes_file, opened("judgements.csv") as judgements:
-        count = write_votes(
-            study, {name: build.author for name, build in builds.items()}, votes_file, judgements
-        )
+    counts, conditions = {}, records.conditions_of(study)
+    if "votes.csv" in columns:
+        authors = {name: build.author for name, build in builds.items()}
+        with opened("votes.csv") as votes_file, opened("judgements.csv") as judgements:
+            counts["votes.csv"] = write_votes(study, authors, conditions, votes_file, judgements)
     progress("Writing the other tables", 0.5)
-    for name, rows in sources.items():
+    for name in sources.keys() & columns.keys():
         with opened(name) as file:
-            _write_rows(file, tables(study)[name][1], rows)
+            rows = _with_conditions(sources[name], conditions) if study.protocol.conditions else sources[name]
+            counts[name] = _write_rows(file, columns[name], rows)
 
     progress("Scoring the votes", 0.7)
-    # Scored from the file that was just written, so that votes which arrive meanwhile cannot set the two apart.
-    votes = read_votes(folder / "votes.csv", authors=True) if count else votes_from_rows([])
-    method = method_of(study)
-    unranked = [name for name, build in builds.items() if build.flags and name in votes.names]
-    tried = tries_by_bot(votes.authors, tries)[0]
-    results = score(votes, method, outside_baseline=outside, unranked=unranked, tries=tried)
-    options = [
-        f"--method={method.version}",
-        f"--fpa-weight={method.fpa_weight}",
-        f"--margin={method.margin}",
-        f"--judge-weights={method.judge_weights}",
-    ]
-    if method.version > 1:
-        options += [
-            f"--reach={method.reach}",
-            *["--running"] * method.running,
-            *["--tries=tries.csv"] * bool(tries),
-        ]
-    options += ["--outside-baseline=outside_baseline.csv"] * bool(outside) + [
-        f"--unranked={name}" for name in unranked
-    ]
-    texts = {
-        "results.json": json.dumps(results, indent=2) + "\n",
-        "codebook.md": codebook(study, options),
-        "study.toml": study.source,
-    }
+    flagged = [name for name, build in builds.items() if build.flags]
+    texts, printed = {"study.toml": study.source}, {}
+    if "votes.csv" in counts:
+        votes = folder / "votes.csv" if counts["votes.csv"] else None
+        printed["results.json"] = export_results.scores(study, votes, outside, flagged, tries)
+    if counts.get("choices.csv") and (ranking := export_results.ranking(study, folder, flagged)):
+        printed["ranking.json"] = ranking
+    if instrument := study.clip_instrument:
+        texts[export_results.INSTRUMENT] = export_results.instrument_toml(instrument)
+        if counts["ratings.csv"]:
+            printed["ratings.json"] = export_results.ratings(instrument, folder)
+    texts |= {name: json.dumps(each.document, indent=2) + "\n" for name, each in printed.items()}
+    texts["codebook.md"] = codebook(study, {name: each.command for name, each in printed.items()})
     for name, text in texts.items():
         (folder / name).write_text(text, encoding="utf-8")
     if videos or replays:

@@ -14,7 +14,7 @@ from django.db.models import TextField
 from django.db.models.functions import Cast
 
 from humanness.scoring.tables.cells import guard
-from humanness_site.workflows.codebook import tables
+from humanness_site.workflows.export_columns import tables
 from judging import records
 from judging.forms import WATCHING
 from judging.models import Tell
@@ -75,7 +75,14 @@ def _votes(study: Study, authors: Mapping[str, str]) -> Iterator[tuple[_Patterns
     """Every vote that counts, in the order of `records.vote_rows`, with its judge and its details."""
     votes, judgements = (list(tables(study)[name][1]) for name in ("votes.csv", "judgements.csv"))
 
+    maps = dict(study.matches.values_list("code", "map"))
+    maps |= study.clips.exclude(source_group="").values_list("code", "source_group")
+
     def patterns(vote: records.Row) -> _Patterns:
+        where = {
+            "map": maps.get(vote.get("clip", ""))
+            or maps.get(vote.get("match") or vote.get("player1_match", ""))
+        }
         by = {f"{side}_author": authors.get(vote.get(side, "")) for side in ("player1", "player2")}
         players = []
         for column in (1, 2) if vote.get("player2") else (1,):
@@ -90,8 +97,14 @@ def _votes(study: Study, authors: Mapping[str, str]) -> Iterator[tuple[_Patterns
                 "called_human": int(verdict == "human"),
             }
             place = int(vote.get(f"position{column}", 0))
-            players.append((place, _pattern(judgements, judgement, ("judge", "confidence", *_TELL))))
-        return _pattern(votes, vote | by, ("judge", *DETAILS)), vote.get("clip", ""), players
+            players.append(
+                (place, _pattern(judgements, judgement | where, ("judge", "confidence", *_TELL, "condition")))
+            )
+        return (
+            _pattern(votes, vote | by | where, ("judge", *DETAILS, "condition")),
+            vote.get("clip", ""),
+            players,
+        )
 
     said = records.describer(study)
 
@@ -127,18 +140,25 @@ def _votes(study: Study, authors: Mapping[str, str]) -> Iterator[tuple[_Patterns
             yield of_row(tuple(row.items())), judge, (_text(confidence), *blank)
 
 
-def write_votes(study: Study, authors: Mapping[str, str], votes: IO[str], judgements: IO[str]) -> int:
-    """`authors` is by the names of builds. Returns how many votes there are."""
+def write_votes(
+    study: Study,
+    authors: Mapping[str, str],
+    conditions: Mapping[str, str],
+    votes: IO[str],
+    judgements: IO[str],
+) -> int:
+    """`authors` is by the names of builds, and `conditions` by judges' codes. Returns how many votes there are."""
     for name, file in (("votes.csv", votes), ("judgements.csv", judgements)):
         file.write(_line(tables(study)[name][1]))
-    tells, count = _tells(study), 0
+    tells, count, has_conditions = _tells(study), 0, bool(study.protocol.conditions)
     for (line, clip, players), judge, details in _votes(study, authors):
         who: tuple[Any, ...] = (_text(judge),)
-        votes.write(line % (who + details))
+        last = (_text(conditions.get(judge)),) if has_conditions else ()
+        votes.write(line % (who + details + last))
         who += details[:1]
         for place, judgement in players:
             tell = tells.get((judge, clip, place), _NO_TELL) if tells else _NO_TELL
-            judgements.write(judgement % (who + tell))
+            judgements.write(judgement % (who + tell + last))
         count += 1
     _text.cache_clear()  # it holds judges' words
     return count

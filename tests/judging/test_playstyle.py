@@ -15,8 +15,8 @@ from clips.scheduling import new_match
 from humanness.arena.duel.game import GAME
 from humanness.arena.games import GAMES
 from humanness_site.workflows.chores import sweep_jobs
-from humanness_site.workflows.codebook import tables
 from humanness_site.workflows.export import export
+from humanness_site.workflows.export_columns import tables
 from humanness_site.workflows.reporting import report_of
 from humanness_site.workflows.withdrawal import withdraw
 from judging import records, results, standings
