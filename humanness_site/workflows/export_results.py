@@ -71,7 +71,7 @@ def ranking(study: Study, folder: Path, flagged: Collection[str]) -> Printed | N
 def ratings(instrument: Instrument, folder: Path) -> Printed:
     from humanness.scoring.questionnaires.analysis import analyse  # SciPy's statistics are slow to load
 
-    analysis = analyse(read_answers(folder / "ratings.csv", instrument), None)
+    analysis = analyse(read_answers(folder / "ratings.csv", instrument, clips=True), None)
     return Printed(["analyse", "ratings.csv", f"--instrument={INSTRUMENT}"], analysis)
 
 

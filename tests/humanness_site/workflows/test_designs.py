@@ -87,7 +87,7 @@ def test_participants_are_assigned_evenly_and_one_who_withdraws_is_replaced():
 def test_conditions_that_look_alike_share_clips_and_a_judge_gets_only_their_own():
     study = making.study(CONDITIONS)
     order_clips(making.match(study, "scripted", "casual"))
-    assert sorted(study.clips.values_list("cut", flat=True)) == ["", "5 s first_person"]
+    assert sorted(study.clips.values_list("cut", flat=True)) == ["", "5 s first-person"]
     study.clips.update(on_show=True, video="videos/a.mp4")
     for judge in [Judge(study) for _ in range(3)]:
         [code] = judge.hand()
