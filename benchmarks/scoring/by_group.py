@@ -1,6 +1,7 @@
 """Coverage and width of the intervals for ratings of clips, and for differences between groups.
 
-Every study is simulated from a seed, and no person gave these ratings or votes. `ratio` is the lowest coverage.
+Every study is simulated from a seed, and no person gave these ratings or votes. `ratio` is the lowest coverage,
+leaving aside provisional differences and, as a comparison, the means that allow for judges alone.
 """
 
 import sys
@@ -26,29 +27,41 @@ from humanness.scoring.votes.method import Method
 _PLAY, _JUDGE, _TASTE, _MEETING, _NOISE = 0.6, 0.6, 0.3, 0.6, 0.8
 _PERSON, _PEOPLE = 0.4, 8
 _SPREAD = float(np.linalg.norm([_PLAY, _JUDGE, _TASTE, _MEETING, _NOISE]))
-_USUAL, _SHIFT = np.array([3.0, 4.0, 5.5]), 0.4  # Of three players on a scale of 1 to 7, and of the second group.
+_USUAL, _SHIFT = (
+    np.array([3.0, 4.0, 5.5]),
+    0.4,
+)  # Of three players on a scale of 1 to 7, and of the second group.
 _HUMAN = 4.2  # A higher impression is a verdict of "human".
-_SIZES = ((6, 12, 6), (6, 60, 9), (20, 24, 10), (60, 100, 10))  # Matches a player, judges, and matches a judge.
+_SIZES = (
+    (6, 12, 6),
+    (6, 60, 9),
+    (20, 24, 10),
+    (60, 100, 10),
+)  # Matches a player, judges, and matches a judge.
 _SHARING = ("matches", "judges", "both")  # What two groups share: conditions, maps, and a second viewing.
 _NO_ANSWERS = answers_from_rows([])
 
 Found = dict[str, list[tuple[Any, Any, Any, float]]]  # By kind of interval: estimate, low, high and truth.
 
 
-def run(studies: str = "1000") -> dict[str, Any]:
+def run(studies: str = "1500") -> dict[str, Any]:
     figures = {}
     for seed, (sharing, size) in enumerate(product(_SHARING, _SIZES)):
         name = "{}_matches_{}_judges_sharing_{}".format(*size[:2], sharing)
         print(f"Simulating: {name}", file=sys.stderr)
         dice = np.random.default_rng(seed)
         found: Found = defaultdict(list)
-        for _ in range(int(studies)):
+        for study in range(int(studies)):
             seen = _study(dice, sharing, *size)
             _ratings(seen, found)
-            _votes(seen, dice, found)
+            if study % 3 == 0:  # Scoring takes most of the time.
+                _votes(seen, dice, found)
         figures[name] = {kind: _summary(np.array(own, float)) for kind, own in found.items()}
     lowest = min(
-        each["coverage"] for kinds in figures.values() for kind, each in kinds.items() if "alone" not in kind
+        each["coverage"]
+        for kinds in figures.values()
+        for kind, each in kinds.items()
+        if not kind.endswith(("alone", "provisional"))
     )
     return {"studies": int(studies), **figures, "ratio": lowest}
 
@@ -81,8 +94,8 @@ def _ratings(seen: pd.DataFrame, found: Found) -> None:
     truth = 1 + ndtr((_USUAL[:, None, None] + [[0], [_SHIFT]] - np.arange(1.5, 7)) / _SPREAD).sum(axis=2)
     scores = seen.set_index(TRIAL)["impression"].round().clip(1, 7)
     names = (2 * seen["opponent"] + seen["group"]).to_numpy()
-    means = ClusteredMeans(replace(_NO_ANSWERS, frame=seen), scores, pd.Index(names))
-    summaries: dict[Any, Any] = means.summaries((1, 7))
+    means = ClusteredMeans(replace(_NO_ANSWERS, frame=seen), scores, (1, 7), pd.Index(names))
+    summaries: dict[Any, Any] = means.summaries()
     for player in range(3):
         own, other = 2 * player, 2 * ((player + 1) % 3)
         if not {own, other, own + 1} <= summaries.keys():
@@ -92,12 +105,16 @@ def _ratings(seen: pd.DataFrame, found: Found) -> None:
             found[kind].append((mean["mean"], mean["low"], mean["high"], truth.flat[own]))
         for kind, second in (("players_difference", other), ("groups_difference", own + 1)):
             gap = means.less(own, second)
-            found[kind].append((gap["estimate"], gap["low"], gap["high"], truth.flat[own] - truth.flat[second]))
+            found[kind].append(
+                (gap["estimate"], gap["low"], gap["high"], truth.flat[own] - truth.flat[second])
+            )
 
 
 def _votes(seen: pd.DataFrame, dice: np.random.Generator, found: Found) -> None:
     """The third player is one of several people, who differ."""
-    judge, match, player, group, vote = (seen[name].to_numpy() for name in ("judge", "match", "opponent", "group", "trial"))
+    judge, match, player, group, vote = (
+        seen[name].to_numpy() for name in ("judge", "match", "opponent", "group", "trial")
+    )
     person = dice.integers(_PEOPLE, size=match.max() + 1)[match]
     human = seen["impression"].to_numpy() + (player == 2) * dice.normal(0, _PERSON, _PEOPLE)[person] > _HUMAN
     every = np.ones(len(seen), bool)
@@ -114,15 +131,9 @@ def _votes(seen: pd.DataFrame, dice: np.random.Generator, found: Found) -> None:
     truth = ndtr((_USUAL - _HUMAN) / spread) - ndtr((_USUAL + _SHIFT - _HUMAN) / spread)
     by = score_by(votes, Grouping("group", ["0", "1"], group[::2], []), Method())
     for pair in by["differences"]:
-        rows = [
-            next(each for each in results["entrants"] if each["name"] == pair["entrant"])["tpa"]
-            if pair["entrant"]
-            else results["baseline"]["tpa"]
-            for results in (each["results"] for each in by["groups"])
-        ]
         if gap := pair["tpa"]:
             kind = "share_difference" if pair["entrant"] else "baseline_difference"
-            kind += "_by_judge_alone" * any(share["provisional"] for share in rows if share)
+            kind += "_provisional" * gap["provisional"]
             found[kind].append((gap["value"], gap["low"], gap["high"], truth[int(pair["entrant"] or 2)]))
 
 

@@ -114,7 +114,17 @@ class Scores(Outcome[GroupedResults]):
             for pair in by["differences"]
             if (gap := pair[score])
         ]
-        return frame_of(rows, {"entrant": object, "first": str, "second": str, "score": str, **_ESTIMATE})
+        return frame_of(
+            rows,
+            {
+                "entrant": object,
+                "first": str,
+                "second": str,
+                "score": str,
+                **_ESTIMATE,
+                "provisional": "boolean",
+            },
+        )
 
     def plot(self, score: Score | None = None) -> "Figure":
         """Each player's share with its interval, against the baseline. A hollow mark is provisional."""
@@ -212,6 +222,7 @@ def score(
             grouping_of(cells, grouper, people, used=counted_rows(table, len(cells))) if grouper else None
         )
         reading = cells.reading.sentences()
+        reading += [f"Nothing else is read from {people}, so it excludes nobody."] if people else []
         del cells  # Scoring a large table needs its memory.
         if strangers := set(without_rank := several(unranked)) - set(table.names):
             raise InputError(f"--unranked names {quote(min(strangers))}, who is not in {source}.")

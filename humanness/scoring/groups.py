@@ -85,9 +85,17 @@ def with_column(schema: Schema, column: str) -> Schema:
 
 def column_named(table: Table, name: str) -> Column | None:
     for spelling in (str, keyword):
-        for key, each in [*table.named.items(), *(("", other) for other in table.others)]:
-            if spelling(name) in map(spelling, (key, each.header, each.name, each.question)):
-                return each
+        found = [
+            each
+            for key, each in [*table.named.items(), *(("", other) for other in table.others)]
+            if spelling(name) in map(spelling, (key, each.header, each.name, each.question))
+        ]
+        if len(found) > 1 and found[0] not in table.named.values():
+            raise InputError(
+                f"{table.source} has {len(found)} columns named {quote(name)}. Keep one for --by."
+            )
+        if found:
+            return found[0]
     return None
 
 
@@ -151,7 +159,10 @@ def _names_group(text: str) -> bool:
 
 def _grouped(column: str, cells: Column, used: Bools, missing: Sequence[str], lacking: str) -> Grouping:
     texts = [cells.values[code] for code in np.unique(cells.codes[used]).tolist()]
-    name_of = {text: text for text in texts if _names_group(text) and text not in missing}
+    codes_for_none = {each.casefold() for each in missing} - {
+        "none"
+    }  # That one only stops the guessing of codes.
+    name_of = {text: text for text in texts if _names_group(text) and text.casefold() not in codes_for_none}
     numbers = {text: value for text in name_of if (value := number(text)) is not None}
     if len(numbers) == len(name_of) and all(each.is_integer() and each < 1e9 for each in numbers.values()):
         name_of = {text: str(int(value)) for text, value in numbers.items()}  # 1, 01 and 1.0 are one group.

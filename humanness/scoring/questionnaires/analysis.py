@@ -40,7 +40,6 @@ from humanness.scoring.votes.method import LATEST, check_version
 
 Result = TypeVar("Result")
 PEOPLE = "human"  # The opponent under which several people are pooled.
-_OUTCOMES = ("believability", "accuracy", "wins")
 
 
 def analyse(
@@ -69,15 +68,9 @@ def analyse(
 
     study = _Study(answers, {who: each for who, each in people.items() if who not in excluded}, notes)
     items, scales, alphas = study.means()
-    anovas, models = ({}, {}) if answers.of_clips else study.comparisons(method)
+    anovas, models = study.comparisons(method)
     choices, orders, counts = study.counts()
-    related, regressions = ([], dict.fromkeys(_OUTCOMES)) if answers.of_clips else study.relations()
-    compared = (
-        {label: scale_scores(table) for label, table in study.compared().items()} if answers.of_clips else {}
-    )
-    of_clips = (
-        clip_ratings(answers, compared, study.opponents, items | scales, notes) if answers.of_clips else None
-    )
+    related, regressions = study.relations()
     analysis: Analysis = {
         "format": 1,
         "method": {"version": method},
@@ -106,10 +99,13 @@ def analyse(
         "regressions": regressions,
         "completion": rates,
         "excluded": [{"who": who, "reason": reason} for who, reason in sorted(excluded.items())],
-        "notes": notes.sentences() if len(answers) else ["There are no answers to analyse."],
+        "notes": [],
     }
-    if of_clips:
-        analysis["clip_ratings"] = of_clips
+    if answers.of_clips:
+        analysis["clip_ratings"] = clip_ratings(
+            answers, study.compared(), study.opponents, items | scales, notes
+        )
+    analysis["notes"] = notes.sentences() if len(answers) else ["There are no answers to analyse."]
     if method == 1:
         del analysis["method"]
     return analysis
@@ -186,6 +182,8 @@ class _Study:
         return tables
 
     def comparisons(self, method: int) -> tuple[dict[str, Anova], dict[str, MixedModel]]:
+        if self.answers.of_clips:
+            return {}, {}
         anovas, models = {}, {}
         if self.design == "single":
             self.notes.add(
@@ -260,6 +258,8 @@ class _Study:
         }
 
     def relations(self) -> tuple[list[Correlation], dict[str, Regression | None]]:
+        if self.answers.of_clips:
+            return [], dict.fromkeys(("believability", "accuracy", "wins"))
         scales = pd.DataFrame({label: self.scores[label] for label in self.ratings})
         attempt = self.notes.attempt
         found = attempt("The correlation of scales", partial(correlations, scales))

@@ -16,6 +16,7 @@ from humanness.scoring.questionnaires.catalogue import NUMBER
 from humanness.scoring.questionnaires.checking import TRIAL
 from humanness.scoring.questionnaires.clustered import ClusteredMeans
 from humanness.scoring.questionnaires.document import Analysis, AnalysisBy, MeanGap
+from humanness.scoring.questionnaires.instruments import Item
 from humanness.scoring.questionnaires.mixed import MOST_OPPONENTS
 from humanness.scoring.questionnaires.notes import Notes
 from humanness.scoring.questionnaires.participants import Participant
@@ -58,6 +59,16 @@ def analyse_by(
         # Those who left before answering are in no group, so a group's completion would flatter it.
         results.append(analyse(part, own, method=method))
         results[-1]["completion"] = None
+    if any(
+        mean.get("matches") == 1
+        for each in results
+        for means in each["items"].values()
+        for mean in means.values()
+    ):
+        grouping.notes.append(
+            "Some groups have one clip or match of a player. Those intervals allow for judges alone, and say nothing "
+            "of other clips."
+        )
     if len(overall["opponents"]) > MOST_OPPONENTS:
         grouping.notes.append(
             f"Differences are left out, because they take at most {MOST_OPPONENTS} opponents."
@@ -85,26 +96,36 @@ def _part(answers: Answers, rows: Bools) -> Answers:
     return replace(answers, frame=frame, trials=trials)
 
 
-def _scores(answers: Answers) -> Iterator[tuple[Literal["scale", "item"], str, pd.Series]]:
+def _scores(answers: Answers) -> Iterator[tuple[Literal["scale", "item"], str, Item, pd.Series]]:
     items = answers.catalogue.items
     for label, scale in answers.catalogue.scales.items():
-        yield "scale", label, scale_scores(item_scores(answers, {each: items[each] for each in scale.items}))
+        yield (
+            "scale",
+            label,
+            items[scale.items[0]],
+            scale_scores(item_scores(answers, {each: items[each] for each in scale.items})),
+        )
     for label, item in items.items():
         if item.kind in ("likert", NUMBER, "order"):
-            yield "item", label, answers.frame[answers.frame["item"] == label].set_index(TRIAL)["number"]
+            yield (
+                "item",
+                label,
+                item,
+                answers.frame[answers.frame["item"] == label].set_index(TRIAL)["number"],
+            )
 
 
 def _differences(
     answers: Answers, parts: list[Answers], grouping: Grouping, opponents: list[str]
 ) -> Iterator[MeanGap]:
     for same in zip(*map(_scores, parts), strict=True):
-        of, label, _ = same[0]
-        if not (scores := {n: each for n, (_, _, each) in enumerate(same) if len(each)}):
+        of, label, item, _ = same[0]
+        if not (scores := {n: each for n, (*_, each) in enumerate(same) if len(each)}):
             continue
         names = [
             f"{n} {name}" for n, each in scores.items() for name in each.index.get_level_values("opponent")
         ]
-        means = ClusteredMeans(answers, pd.concat(scores.values()), pd.Index(names))
+        means = ClusteredMeans(answers, pd.concat(scores.values()), item.bounds, pd.Index(names))
         for opponent in [*opponents, ""]:
             for a, b, pair in grouping.pairs():
                 first, second = f"{a} {opponent}", f"{b} {opponent}"

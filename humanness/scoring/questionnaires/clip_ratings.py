@@ -13,12 +13,13 @@ from humanness.scoring.questionnaires.document import ClipMean, ClipRatings, Con
 from humanness.scoring.questionnaires.instruments import Item
 from humanness.scoring.questionnaires.mixed import MOST_OPPONENTS
 from humanness.scoring.questionnaires.notes import Notes
+from humanness.scoring.questionnaires.scales import scale_scores
 
 
 def clip_ratings(
-    answers: Answers, compared: Mapping[str, pd.Series], players: Sequence[str], means: Means, notes: Notes
+    answers: Answers, compared: Mapping[str, pd.DataFrame], players: Sequence[str], means: Means, notes: Notes
 ) -> ClipRatings:
-    """`compared` holds the scores on which the players are compared."""
+    """`compared` holds the item scores of whatever the players are compared on."""
     rated, catalogue = answers.frame[answers.frame["clip"] != ""], answers.catalogue
     notes.add(
         "The ANOVA, the mixed model, correlations and regressions are left out, because they take the clips as "
@@ -32,8 +33,8 @@ def clip_ratings(
     ]
     for name in dict.fromkeys(name for name, mean in own if mean["matches"] == 1):
         notes.add(
-            "A mean of {} comes from one clip or match. Its intervals allow for judges alone, and say nothing of "
-            "other clips.",
+            "The ratings of {} come from one clip or match, so their intervals allow for judges alone, and say "
+            "nothing of other clips.",
             name or "all players",
         )
     if len(players) > MOST_OPPONENTS:
@@ -57,8 +58,8 @@ def clip_ratings(
         "scales": scales,
         "differences": {
             label: gaps
-            for label, scores in compared.items()
-            if (gaps := _differences(ClusteredMeans(answers, scores), players))
+            for label, table in compared.items()
+            if (gaps := _differences(answers, table, players))
         },
     }
 
@@ -70,8 +71,11 @@ def _question(item: Item) -> Question:
     return {"text": item.text, "low": item.low, "high": item.high, "ends": ends}
 
 
-def _differences(means: ClusteredMeans, players: Sequence[str]) -> list[Contrast]:
+def _differences(answers: Answers, table: pd.DataFrame, players: Sequence[str]) -> list[Contrast]:
     """Every later player less every earlier one, as in the mixed model."""
+    if not len(scores := scale_scores(table)):
+        return []
+    means = ClusteredMeans(answers, scores, answers.catalogue.items[table.columns[0]].bounds)
     rated = [name for name in players if name in means.names]
     gaps: list[Contrast] = [
         {"first": first, "second": second, **means.less(first, second), "p_holm": None}

@@ -28,10 +28,13 @@ _NONE = 1e-24  # A smaller variance is rounding noise.
 class ClusteredMeans:
     """One mean for each opponent or, given a name for each score, for each of those."""
 
-    def __init__(self, answers: Answers, scores: pd.Series, names: pd.Index | None = None) -> None:
+    def __init__(
+        self, answers: Answers, scores: pd.Series, bounds: tuple[float, float], names: pd.Index | None = None
+    ) -> None:
         group, self.names = pd.factorize(
             scores.index.get_level_values("opponent") if names is None else names, sort=True
         )
+        self._bounds = bounds
         judge = pd.factorize(scores.index.get_level_values("judge"))[0]
         clip = match = np.zeros_like(judge)
         if answers.of_clips:
@@ -47,7 +50,7 @@ class ClusteredMeans:
         clusters = np.minimum(self._judges.effective, np.where(two_way, self._matches.effective, np.inf))
         self._df = np.maximum(clusters - 1, 1)
 
-    def summaries(self, bounds: tuple[float, float]) -> dict[str, Mean]:
+    def summaries(self) -> dict[str, Mean]:
         """There is no interval from one judge, or from identical ratings."""
         ways = self._judges, self._matches, self._pairs
         variance = np.maximum(_two_way(*(way.variance for way in ways)), self._independent)
@@ -57,8 +60,8 @@ class ClusteredMeans:
             name: ClipMean(
                 n=int(self.n[at]),
                 mean=finite(self.mean[at]),
-                low=finite(max(self.mean[at] - reach[at], bounds[0])) if known[at] else None,
-                high=finite(min(self.mean[at] + reach[at], bounds[1])) if known[at] else None,
+                low=finite(max(self.mean[at] - reach[at], self._bounds[0])) if known[at] else None,
+                high=finite(min(self.mean[at] + reach[at], self._bounds[1])) if known[at] else None,
                 judges=int(self._judges.count[at]),
                 clips=int(self._clips[at]),
                 matches=int(self._matches.count[at]),
@@ -74,12 +77,12 @@ class ClusteredMeans:
         if min(self._judges.count[[a, b]]) < 2 or variance < _NONE:
             return {"estimate": finite(round(gap, 12)), "se": None, "low": None, "high": None, "p": None}
         error, df = float(np.sqrt(variance)), min(self._df[[a, b]])
-        reach = stdtrit(df, 0.975) * error
+        reach, span = stdtrit(df, 0.975) * error, self._bounds[1] - self._bounds[0]
         return {
             "estimate": finite(round(gap, 12)),
             "se": figure(error),
-            "low": figure(gap - reach),
-            "high": figure(gap + reach),
+            "low": figure(max(gap - reach, -span)),
+            "high": figure(min(gap + reach, span)),
             "p": figure(2 * stdtr(df, -abs(gap) / error)),
         }
 

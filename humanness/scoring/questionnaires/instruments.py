@@ -1,5 +1,6 @@
 """Instruments: questionnaires as versioned TOML files, checked when they are read."""
 
+import math
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import asdict, dataclass, fields
@@ -42,6 +43,11 @@ class Item:
     reversed: bool = False  # In scales only: an item's own mean is of the answers as given.
     options: tuple[str, ...] = ()
     max_length: int = 1000
+
+    @property
+    def bounds(self) -> tuple[float, float]:
+        """Between which any mean of its answers lies."""
+        return (self.low, self.high) if self.kind == "likert" else (-math.inf, math.inf)
 
     @property
     def points(self) -> list[tuple[int, str]]:

@@ -44,10 +44,9 @@ def scale_scores(scores: pd.DataFrame) -> pd.Series:
 
 
 def means_by_opponent(answers: Answers, scores: pd.Series, item: Item) -> dict[str, Mean]:
-    bounds = (item.low, item.high) if item.kind == "likert" else (-np.inf, np.inf)
     if answers.of_clips and item.when == "match" and len(scores):
-        return ClusteredMeans(answers, scores).summaries(bounds)
-    return {opponent: clustered_mean(own, bounds) for opponent, own in scores.groupby(level="opponent")}
+        return ClusteredMeans(answers, scores, item.bounds).summaries()
+    return {opponent: clustered_mean(own, item.bounds) for opponent, own in scores.groupby(level="opponent")}
 
 
 def clustered_mean(scores: pd.Series, bounds: tuple[float, float] = (-np.inf, np.inf)) -> Mean:

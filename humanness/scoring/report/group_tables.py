@@ -70,7 +70,11 @@ def score_group_tables(by: ScoresBy) -> Iterator[TextTable]:
                 *(
                     percent(gap["value"]),
                     span(gap, 100, 1),
-                    "yes" if gap["low"] > 0 or gap["high"] < 0 else "no",
+                    "provisional"
+                    if gap["provisional"]
+                    else "yes"
+                    if gap["low"] > 0 or gap["high"] < 0
+                    else "no",
                 ),
             ]
             for pair in sorted(by["differences"], key=lambda each: (not each["entrant"], each["entrant"]))

@@ -3,6 +3,7 @@
 from humanness.scoring.errors import listing
 from humanness.scoring.questionnaires.document import Analysis
 from humanness.scoring.report.analysis_tables import design_sentence
+from humanness.scoring.report.rating_tables import asked
 from humanness.scoring.report.result_tables import counted
 from humanness.scoring.votes.document import PARTS, Results, having
 
@@ -117,10 +118,14 @@ def analysis_methods(analysis: Analysis) -> list[str]:
         for each in analysis["instruments"]
     ]
     regressions, clips = analysis["regressions"], analysis.get("clip_ratings")
+    questions = [
+        f"{each.title} {each.range}".strip() for each in asked(analysis) if clips and not each.in_scale
+    ]
     described = (
         (True, design_sentence(analysis)),
         ("method" in analysis, "The answers were analysed by method 2 of Humanness."),
         (instruments, f"The questions came from {listing(instruments, most=20)}."),
+        (questions, f"Means were taken of {listing(questions, most=12)}."),
         (
             any(alpha is not None for alpha in analysis["alpha"].values()),
             "A scale's score was the mean of its items, after any reversal, where at least half were "

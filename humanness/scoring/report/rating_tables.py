@@ -49,13 +49,20 @@ def asked(analysis: Analysis) -> list[Asked]:
         if len(members) == 1 and analysis["items"].get(members[0]) == means:
             repeated.add(members[0])
             question = clips["items"][members[0]] if clips else None
-        found.append(Asked("scale", label, question["text"] if question else label, ordered(means), question))
+        found.append(Asked("scale", label, _title(label, question), ordered(means), question))
     for label, means in analysis["items"].items():
         if label not in repeated:
             question = clips["items"][label] if clips else None
-            title = question["text"] if question else label
-            found.append(Asked("item", label, title, ordered(means), question, label in in_scales))
+            found.append(
+                Asked("item", label, _title(label, question), ordered(means), question, label in in_scales)
+            )
     return sorted(found, key=lambda each: each.in_scale)
+
+
+def _title(label: str, question: Question | None) -> str:
+    if not question:
+        return label
+    return question["text"] if "items" in question else f"“{question['text']}”"
 
 
 def ratings_sentence(analysis: Analysis) -> str:

@@ -24,7 +24,11 @@ from humanness.scoring.votes.table import COLUMNS, votes_in
 from humanness.scoring.votes.tally import POOL
 
 
-class ShareGap(GroupPair, ByScore[Estimate]):
+class Gap(Estimate):
+    provisional: bool  # as either share is. It may then hold for those matches only
+
+
+class ShareGap(GroupPair, ByScore[Gap]):
     entrant: str | None  # null for the baseline
 
 
@@ -67,6 +71,11 @@ def score_by(votes: Votes, grouping: Grouping, method: Method, **options: Unpack
     meeting[every.vote] = cross(every.judge, every.match).of_row
     groups = [_scored(votes, rows[every.vote], meeting, method, options) for rows in grouping.masks()]
     differences = [gap for a, b, pair in grouping.pairs() for gap in _gaps(groups[a], groups[b], pair)]
+    if any(gap["provisional"] for pair in differences for score in SCORES if (gap := pair[score])):
+        grouping.notes.append(
+            "A share from fewer than five judges, matches or people is provisional, and so are its differences. With "
+            "so few matches or people, the interval holds for those only."
+        )
     return grouping.document([group.results for group in groups], differences)
 
 
@@ -113,11 +122,8 @@ def _gaps(first: _Scored, second: _Scored, pair: GroupPair) -> list[ShareGap]:
     bots = sorted(first.bots.keys() & second.bots.keys())
     rows, columns = (np.array([group.bots[name] for name in bots], np.int64) for group in (first, second))
     found = {
-        score: estimates(
-            Differences(first.players[score], rows, second.players[score], columns),
-            [(n, n) for n in range(len(bots))],
-        )
-        + estimates(Differences(first.baseline[score], POOL, second.baseline[score], POOL), [(0, 0)])
+        score: _less(first.players[score], rows, second.players[score], columns)
+        + _less(first.baseline[score], POOL, second.baseline[score], POOL)
         for score in SCORES
     }
     return [
@@ -126,4 +132,12 @@ def _gaps(first: _Scored, second: _Scored, pair: GroupPair) -> list[ShareGap]:
             [*bots, None], found["fpa"], found["tpa"], found["humanness"], strict=True
         )
         if fpa or tpa
+    ]
+
+
+def _less(first: Shares, rows: Ints, second: Shares, columns: Ints) -> list[Gap | None]:
+    gaps = estimates(Differences(first, rows, second, columns), [(n, n) for n in range(len(rows))])
+    provisional = (first.provisional[rows] | second.provisional[columns]).tolist()
+    return [
+        {**gap, "provisional": flag} if gap else None for gap, flag in zip(gaps, provisional, strict=True)
     ]

@@ -49,4 +49,7 @@ def describe(table: Table, placed: list[Slot], frame: pd.DataFrame, catalogue: C
     columns = dict.fromkeys(slot.opponent for slot in placed if isinstance(slot.opponent, Column))
     sources = [headings(columns)] if columns else [quote(table["opponent"].header)] * ("opponent" in table)
     sources += ["the headings"] * any(slot.opponent and isinstance(slot.opponent, str) for slot in placed)
-    return [*facts, f"Opponents, from {listing(sources)}: {quoted(opponents, 20)}."]
+    return [
+        *facts,
+        f"{'Players' if 'clip' in table else 'Opponents'}, from {listing(sources)}: {quoted(opponents, 20)}.",
+    ]

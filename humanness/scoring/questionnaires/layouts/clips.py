@@ -24,8 +24,10 @@ def with_clips(table: Table, catalogue: Catalogue) -> Table:
         fitting = [each for each in fitting if each.origin == "user"] or fitting
         if len(fitting) == 1:
             found[name] = fitting[0]
-    if "clip" in found:
-        others = [each for each in table.others if each not in found.values()]
+    if "position" in found and "item" not in table and len(found["position"].filled()) > 2:
+        del found["position"]  # It could be a rating, such as a place in an order.
+    others = [each for each in table.others if each not in found.values()]
+    if "clip" in found and (others or "value" in table):
         return replace(table, named=table.named | found, others=others)
     if like := next((each for each in free if keyword(each.name) in _LIKE_CLIPS), None):
         edit = (
@@ -61,10 +63,12 @@ def clips_of(table: Table, frame: pd.DataFrame) -> pd.DataFrame:
         clip[lacking] = ("\n" + frame["judge"] + "\n" + frame["trial"] + "\n" + frame["opponent"])[lacking]
     # A clip's match need be given only once. The prefix keeps match 7 apart from clip 7.
     told = dict(zip(clip[match != ""], "match " + match[match != ""], strict=True))
-    match = np.where(match != "", "match " + match, [told.get(each, each) for each in clip])
+    match = np.where(match != "", "match " + match, np.array([told.get(each, each) for each in clip], object))
     if table.source:
         way = f"the matches in {quote(table['match'].header)}" if told else "those clips"
         table.reading.facts.append(
             f"These are ratings of the clips in {quote(table['clip'].header)}. Intervals allow for judges and {way}."
         )
-    return frame.assign(clip=clip, match=match)
+    return frame.assign(
+        clip=np.where(rated, match + "\n" + clip, ""), match=match
+    )  # Clips may be numbered within matches.
