@@ -15,10 +15,18 @@ from humanness.facade.outcome import (
     titled,
 )
 from humanness.scoring.choices import ranking
-from humanness.scoring.choices.document import Ranking
-from humanness.scoring.choices.table import read_choices
+from humanness.scoring.choices.by_group import GroupedRanking, RankingBy, rank_by
+from humanness.scoring.choices.document import Ranked
+from humanness.scoring.choices.table import COLUMNS, choices_in, read_choice_table
 from humanness.scoring.errors import InputError, quote
-from humanness.scoring.report.ranking_tables import preferences, ranking_text
+from humanness.scoring.groups import column_asked, grouping_of, with_column
+from humanness.scoring.report.ranking_tables import (
+    group_notes,
+    preferences,
+    ranking_group_tables,
+    ranking_text,
+)
+from humanness.scoring.report.terminal import groups_text
 from humanness.scoring.tables.dataframes import TableOrPath, frame_of, source_of
 from humanness.scoring.tables.reading import Hints
 
@@ -38,22 +46,41 @@ _ENTRANT = {
 }
 
 
-class Strengths(Outcome[Ranking]):
+def _flat(entrant: Ranked) -> dict[str, object]:
+    preferred = {_PREFERRED[key]: figure for key, figure in (entrant["preferred"] or {}).items()}
+    return {**entrant, **preferred}
+
+
+class Strengths(Outcome[GroupedRanking]):
     """What `humanness.rank` returns. Printing it shows what the command shows."""
 
     @property
     def entrants(self) -> "pd.DataFrame":
         """One row for each entrant, the strongest first. `preferred` is how often it is chosen over a person."""
-        rows = [
-            {**each, **{_PREFERRED[key]: figure for key, figure in (each["preferred"] or {}).items()}}
-            for each in self._document["entrants"]
-        ]
-        return frame_of(rows, _ENTRANT)
+        return frame_of([_flat(each) for each in self._document["entrants"]], _ENTRANT)
 
     @property
     def differences(self) -> "pd.DataFrame":
         """The strength of `first` less that of `second`, with a 95% interval."""
         return frame_of(self._document["differences"], {"first": str, "second": str, **_ESTIMATE})
+
+    @property
+    def groups(self) -> "pd.DataFrame":
+        """`entrants` for each `group` of `by`."""
+        by: RankingBy = self._by()
+        rows = [
+            {"group": group["name"], **_flat(each)}
+            for group in by["groups"]
+            for each in group["results"]["entrants"]
+        ]
+        return frame_of(rows, {"group": str, **_ENTRANT})
+
+    @property
+    def group_differences(self) -> "pd.DataFrame":
+        """Each entrant's lead `against` "people" or the "mean", in the group `first` less that in `second`."""
+        by: RankingBy = self._by()
+        rows = [{**gap, **gap["strength"]} for gap in by["differences"]]
+        return frame_of(rows, {"entrant": str, "first": str, "second": str, "against": str, **_ESTIMATE})
 
     def plot(self, what: str = "strength") -> "Figure":
         """Each entrant's "strength" or "preferred" with its interval, or the matrix of "wins"."""
@@ -69,7 +96,10 @@ class Strengths(Outcome[Ranking]):
         return plots[what](self._document).figure
 
     def __repr__(self) -> str:
-        return ranking_text(self._document)
+        blocks = [ranking_text(self._document)]
+        if by := self._document.get("by"):
+            blocks.append(groups_text(ranking_group_tables(by), group_notes(by)))
+        return "\n\n".join(blocks)
 
 
 def rank(
@@ -77,6 +107,8 @@ def rank(
     *,
     running: bool = False,
     unranked: Iterable[str] | None = None,
+    by: str | None = None,
+    participants: "TableOrPath | None" = None,
     column: Columns | None = None,
     report: FilePath | None = None,
 ) -> Strengths:
@@ -97,6 +129,8 @@ def rank(
         choices: A DataFrame, which is left unchanged, or the path of a CSV, TSV or xlsx file.
         running: Widen the intervals so that they hold at every look, for choices that are still coming in.
         unranked: Entrants to give no rank.
+        by: A column, such as a condition or a map. Each of its groups is ranked too, and the groups are compared.
+        participants: A table with one row for each judge, if that holds the column `by`.
         column: Other names for the table's columns, as in {"Rater": "judge"}. None as a name leaves one out.
         report: An HTML file to write, with figures, tables and a methods paragraph.
 
@@ -105,20 +139,28 @@ def rank(
     """
     with advice_in_keywords():
         source = source_of(choices, "choices")
-        path = report_path(report, [source])
-        table = read_choices(source, Hints(column_hints(column)))
+        grouper = column_asked(by, participants)
+        people = None if participants is None else source_of(participants, "participants")
+        path = report_path(report, [source, people])
+        cells = read_choice_table(source, Hints(column_hints(column)), with_column(COLUMNS, grouper))
+        table = choices_in(cells)
+        grouping = grouping_of(cells, grouper, people) if grouper else None
+        reading = cells.reading.sentences()
         if strangers := set(without_rank := several(unranked)) - set(table.names):
             raise InputError(f"--unranked names {quote(min(strangers))}, who is no entrant in {source}.")
-        ranked = ranking.rank(table, unranked=without_rank, running=bool(running))
+        ranked: GroupedRanking = {**ranking.rank(table, unranked=without_rank, running=bool(running))}
+        if grouping:
+            ranked["by"] = rank_by(table, grouping, unranked=without_rank, running=bool(running))
         if path:
             from humanness.scoring.report.page import report_html, save_report
-            from humanness.scoring.report.ranking import add_ranking
+            from humanness.scoring.report.ranking import add_ranking, ranking_by_section
 
+            groups = [ranking_by_section(ranked["by"])] if grouping else []
             html = report_html(
-                sections=[partial(add_ranking, ranking=ranked)],
+                sections=[partial(add_ranking, ranking=ranked), *groups],
                 title=titled("Forced choices", source),
                 warnings=table.warnings,
-                reading=table.reading,
+                reading=reading,
             )
             save_report(path, html)
-    return Strengths(ranked, table.reading, table.warnings)
+    return Strengths(ranked, reading, table.warnings)

@@ -8,7 +8,7 @@ import typer
 
 import humanness
 from humanness_site.cli.output import JsonFlag
-from humanness_site.cli.score import ColumnOption, ReportOption, show
+from humanness_site.cli.score import ByOption, ColumnOption, ReportOption, show
 
 
 def rank(
@@ -19,12 +19,23 @@ def rank(
     unranked: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="An entrant to give no rank. May be repeated.")
     ] = None,
+    by: ByOption = None,
+    participants: Annotated[
+        Path | None, typer.Option(metavar="TABLE", help="One row a judge, with the column for --by.")
+    ] = None,
     column: ColumnOption = None,
     report: ReportOption = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Rank entrants from forced choices of which is more human."""
     compute = partial(
-        humanness.rank, choices, running=running, unranked=unranked, column=column, report=report
+        humanness.rank,
+        choices,
+        running=running,
+        unranked=unranked,
+        by=by,
+        participants=participants,
+        column=column,
+        report=report,
     )
     show(compute, report, as_json)

@@ -50,7 +50,6 @@ class Choices:
     persons: Ints  # Who a side was before pooling, or -1 for a bot.
     clusters: Literal["matches", "clips"] | None
     warnings: list[str] = field(default_factory=list)
-    reading: list[str] = field(default_factory=list)
 
     def __len__(self) -> int:
         return len(self.outcome)
@@ -71,22 +70,26 @@ class Choices:
 
 
 def read_choices(source: Source, hints: Hints | None = None) -> Choices:
-    table = read_table(source, COLUMNS, hints=hints)
+    return choices_in(read_choice_table(source, hints))
+
+
+def choices_from_rows(rows: Iterable[Mapping[str, object]]) -> Choices:
+    return choices_in(table_from_rows(rows, COLUMNS))
+
+
+def read_choice_table(source: Source, hints: Hints | None = None, schema: Schema = COLUMNS) -> Table:
+    table = read_table(source, schema, hints=hints)
     table.require("first", "second", "winner")
     if table.tool == JSPSYCH:
         idle = table["first"].holds("") | table["winner"].holds("")
         table = table.without(idle, "nothing was chosen on that screen")
     if not len(table):
         raise InputError(" ".join([f"{source} has a header but no choices.", *table.reading.warnings]))
-    choices = _checked(table)
-    return replace(choices, reading=_account(table, choices))
+    return table
 
 
-def choices_from_rows(rows: Iterable[Mapping[str, object]]) -> Choices:
-    return _checked(table_from_rows(rows, COLUMNS))
-
-
-def _checked(table: Table) -> Choices:
+def choices_in(table: Table) -> Choices:
+    """Checks the table, and adds to the account of how it was read."""
     # In the order of the alphabet, so that the order of the rows changes no figure.
     names = sorted({*table["first"].values, *table["second"].values} - {""})
     shown = _sides(table, "", {name: code for code, name in enumerate(names)})
@@ -113,6 +116,7 @@ def _checked(table: Table) -> Choices:
     unnamed = table["judge"].holds("")
     judge[unnamed] = len(table["judge"].values) + np.arange(unnamed.sum())
     units, clusters = _units(table)
+    _account(table, list(entrants))
     return Choices(
         names=list(entrants),
         kinds=list(entrants.values()),
@@ -218,13 +222,12 @@ def _warnings(table: Table, entrants: dict[str, str | None], judge: Ints, shown:
     return warnings + lookalike_warnings(entrants)
 
 
-def _account(table: Table, choices: Choices) -> list[str]:
+def _account(table: Table, entrants: list[str]) -> None:
     used = [
         name if column.header == name else f"{name} from {quote(column.header)}"
         for name, column in table.named.items()
     ]
-    table.reading.facts += [f"Columns: {', '.join(used)}.", f"Entrants: {quoted(choices.names, 20)}."]
+    table.reading.facts += [f"Columns: {', '.join(used)}.", f"Entrants: {quoted(entrants, 20)}."]
     for column in table.others + table.unread:
         if column not in table.named.values():
             table.reading.leave_out(column, "as no part of a choice")
-    return table.reading.sentences()

@@ -1,24 +1,32 @@
 """The report's part on forced choices: its figures and its methods."""
 
+from dataclasses import replace
+
 import matplotlib
 import numpy as np
 
 from humanness.scoring.arrays import ratio
+from humanness.scoring.choices.by_group import RankingBy
 from humanness.scoring.choices.document import Ranked, Ranking
-from humanness.scoring.report.figures import Plot, _figure, _forest, _Row, _short
+from humanness.scoring.report.figures import Plot, _figure, _forest, _panels, _Row, _short
+from humanness.scoring.report.group_tables import groups_sentence
 from humanness.scoring.report.markup import Page
 from humanness.scoring.report.ranking_tables import (
     PREFERRED,
+    by_entrant,
     choices_sentence,
     gap_table,
+    group_notes,
     label,
     preferences,
     preferred_table,
+    ranking_group_tables,
     strength_table,
     wins_table,
     with_intervals,
 )
 from humanness.scoring.report.result_tables import counted
+from humanness.scoring.report.sections import Section, _show
 from humanness.scoring.votes.document import Interval
 
 _MOST_DRAWN = 64  # So many rows fill a page.
@@ -47,6 +55,41 @@ def add_ranking(page: Page, ranking: Ranking) -> list[str]:
         page.table(gap_table(ranking))
     page.bullets("Limits of this ranking", ranking["notes"])
     return ranking_methods(ranking)
+
+
+def ranking_by_section(by: RankingBy) -> Section:
+    def add(page: Page) -> list[str]:
+        page.add("h2", f"Choices by {by['column']}")
+        page.add("p", groups_sentence(by))
+        _show(page, _group_plots(by), ranking_group_tables(by))
+        page.bullets("Limits of this comparison", group_notes(by))
+        return [
+            groups_sentence(by),
+            "Each group's choices were fitted on their own. Groups were compared on each entrant's lead over people "
+            "or, without them, over the mean of the entrants that both had. Those intervals allowed for the judges "
+            "and the matches or clips that the groups shared, and were not adjusted for the number of comparisons.",
+        ]
+
+    return add
+
+
+def _group_plots(by: RankingBy) -> list[Plot]:
+    """A panel for each entrant: of how often it is preferred to a person or, without people, of its strength."""
+    preferred: dict[str, list[_Row]] = {}
+    strengths: dict[str, list[_Row]] = {}
+    for name, groups in by_entrant(by).items():
+        for group, each in groups.items():
+            strengths.setdefault(name, []).append(replace(_row(each, each["strength"], each), label=group))
+            if share := each["preferred"]:
+                preferred.setdefault(name, []).append(
+                    replace(_row(each, share["value"], share, 100), label=group)
+                )
+    if not (panels := preferred or strengths):
+        return []
+    title, axis = (PREFERRED, "Chosen over a person (%)") if preferred else ("Strengths", "Strength")
+    caption = f"Drawn {with_intervals(by['groups'][0]['results'])}."
+    caption += " Hollow marks are provisional." * any(row.hollow for rows in panels.values() for row in rows)
+    return [_panels(f"{title}, by {by['column']}", caption, panels, axis)]
 
 
 def strength_plot(ranking: Ranking) -> Plot:

@@ -1,8 +1,12 @@
 """A Ranking as tables and sentences, and as the terminal shows it."""
 
+from collections import defaultdict
+from collections.abc import Iterator
 from typing import cast
 
+from humanness.scoring.choices.by_group import RankingBy
 from humanness.scoring.choices.document import Ranked, Ranking
+from humanness.scoring.errors import listing
 from humanness.scoring.report.result_tables import counted
 from humanness.scoring.report.terminal import chart_text, table_text
 from humanness.scoring.report.text_table import NOTHING, TextTable, decimal, one_line, percent, span
@@ -97,6 +101,73 @@ def ranking_text(ranking: Ranking) -> str:
         ]
         blocks += [table_text(preferred_table(ranking)), chart_text(bars)]
     return "\n\n".join([*blocks, "\n".join([choices_sentence(ranking), *map(one_line, ranking["notes"])])])
+
+
+def by_entrant(by: RankingBy) -> dict[str, dict[str, Ranked]]:
+    """By each entrant's label, and then by group."""
+    found: dict[str, dict[str, Ranked]] = defaultdict(dict)
+    for group in by["groups"]:
+        for each in group["results"]["entrants"]:
+            found[label(each)][group["name"]] = each
+    return found
+
+
+def ranking_group_tables(by: RankingBy) -> Iterator[TextTable]:
+    column = by["column"]
+    every = [(name, group, each) for name, groups in by_entrant(by).items() for group, each in groups.items()]
+    rows = [
+        [
+            name,
+            group,
+            _rank(each),
+            decimal(each["strength"]),
+            span(each),
+            str(each["choices"]),
+            str(each["judges"]),
+        ]
+        for name, group, each in every
+    ]
+    header = ["Entrant", column, "Rank", "Strength", "95% interval", "Choices", "Judges"]
+    caption = "Each group is fitted on its own, and its strengths have mean 0 over its own entrants."
+    yield TextTable(f"Strengths, by {column}", header, rows, 2, caption)
+    rows = [
+        [name, group, percent(share["value"]), span(share, 100, 1)]
+        for name, group, each in every
+        if (share := each["preferred"])
+    ]
+    if rows:
+        yield TextTable(
+            f"{PREFERRED}, by {column}", ["Entrant", column, "Preferred %", "95% interval"], rows, 2
+        )
+    rows = [
+        [
+            gap["entrant"],
+            gap["first"],
+            gap["second"],
+            gap["against"],
+            decimal(lead["value"]),
+            span(lead),
+            separated(lead),
+        ]
+        for gap in sorted(by["differences"], key=lambda each: each["entrant"])
+        for lead in [gap["strength"]]
+    ]
+    if rows:
+        header = ["Entrant", "First", "Second", "Against", "Difference", "95% interval", "Separated"]
+        caption = (
+            "The entrant's lead in strength, over people or over the mean of the entrants in both groups: first "
+            "group less second. Each interval stands alone, so among many, one in twenty may miss by chance."
+        )
+        yield TextTable(f"Differences between groups: Strengths, by {column}", header, rows, 4, caption)
+
+
+def group_notes(by: RankingBy) -> list[str]:
+    """The notes on the grouping, then each group's own."""
+    having = defaultdict(list)
+    for group in by["groups"]:
+        for note in group["results"]["notes"]:
+            having[note].append(f"“{group['name']}”")
+    return by["notes"] + [f"In {listing(groups, len(groups))}: {note}" for note, groups in having.items()]
 
 
 def _only_the_strongest(ranking: Ranking) -> str:

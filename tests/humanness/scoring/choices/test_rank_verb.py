@@ -44,3 +44,20 @@ def test_the_report_has_every_part_and_keeps_names_as_text(run, tmp_path):
     for words in ("Strengths.", "preferred to a person.", "Matrix of wins.", "strongest 12", "Bradley–Terry"):
         assert words in page
     assert "<b>$x$" not in page and "&lt;b&gt;$x$" in page
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_groups_come_from_a_column_or_from_the_participants(run, write, tmp_path):
+    skill = {f"j{n}": "high" if n % 2 else "low" for n in range(15)}
+    people = write(
+        "judge,skill\n" + "".join(f"{who},{level}\n" for who, level in skill.items()), "people.csv"
+    )
+    table = [row | {"skill": skill[row["judge"]]} for row in rows()]
+    strengths = humanness.rank(pd.DataFrame(table), by="skill")
+    joined = run(rows(), "--by", "skill", "--participants", people, "--json", "--report", tmp_path / "r.html")
+    assert json.loads(joined.stdout) == strengths.to_dict()
+    assert strengths.groups["group"].tolist() == ["high"] * 4 + ["low"] * 4
+    assert strengths.group_differences["entrant"].tolist() == ["dice", "mirror", "rails"]
+    for shown in (repr(strengths), (tmp_path / "r.html").read_text()):
+        assert "Differences between groups: Strengths, by skill" in shown
+    assert "names no column" in run(rows(), "--by", "skill").stderr
