@@ -10,7 +10,7 @@ FOLDERS = {
     "growth": ("busy_site", "file_queue", "overview", "small_files"),
     "play": ("games", "live", "sandbox"),
     "recording": ("clip_bytes", "kitchen_view", "memory", "quality", "render", "soak", "workers"),
-    "scoring": ("analyse", "by_group", "coverage", "passing", "ratings", "score"),
+    "scoring": ("analyse", "by_group", "choices", "coverage", "passing", "rank", "ratings", "score"),
     "voting": ("ballot_sql", "votes"),
 }
 MODULES = {name: f"benchmarks.{folder}.{name}" for folder, names in FOLDERS.items() for name in names}
@@ -25,6 +25,7 @@ NEEDS = {
     "memory": ("ViZDoom",),
     "overview": ("ViZDoom", "PostgreSQL"),
     "quality": ("ViZDoom",),
+    "rank": ("evalica",),
     "render": ("ViZDoom", "taskset", "MoviePy"),
     "round_robin": ("ViZDoom",),
     "sandbox": ("ViZDoom", "sandbox"),

@@ -53,7 +53,7 @@ def _yardstick(name: str, module: str) -> str:
     return ""
 
 
-# The two that may take long come last.
+# The yardsticks, which may take long, come last.
 CHECKS: dict[str, Callable[[], str]] = {
     "ViZDoom": lambda: missing(get_game("duel-v1")),
     "Chromium": _chromium,
@@ -64,6 +64,7 @@ CHECKS: dict[str, Callable[[], str]] = {
     "sandbox": _sandbox,
     "MoviePy": partial(_yardstick, "MoviePy", "moviepy"),
     "crowd-kit": partial(_yardstick, "crowd-kit", "crowdkit"),
+    "evalica": partial(_yardstick, "evalica", "evalica"),
 }
 
 

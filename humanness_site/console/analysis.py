@@ -50,6 +50,25 @@ class PassPlanForm(PlanForm):
     )
 
 
+class ChoicePlanForm(PassPlanForm):
+    bots_per_clip = tries = people = None  # type: ignore[assignment]  # Django's way to drop a field
+    goal = forms.ChoiceField(
+        label="I want to",
+        choices=[
+            ("precision", "tell how often each bot is preferred to a person, to within ± so many points"),
+            ("difference", "find a gap of so many points between two bots"),
+        ],
+    )
+    votes_per_match = forms.IntegerField(min_value=1, label="Choices that show each match")
+    clips_per_judge = forms.IntegerField(min_value=1, label="Pairs a judge")
+
+
+class RatingPlanForm(PlanForm):
+    basis = None  # type: ignore[assignment]
+    points = forms.FloatField(min_value=0.1, max_value=40, label="Points, where the whole scale is 100")
+    votes_per_match = forms.IntegerField(min_value=1, label="Ratings a match")
+
+
 @organisers
 def plan(request: HttpRequest, study: Study) -> HttpResponse:
     protocol, usual, method = study.protocol, sizing.Design(), method_of(study)
@@ -69,9 +88,11 @@ def plan(request: HttpRequest, study: Study) -> HttpResponse:
             (build.tried for build in build_records(study, Ballot.objects.none()).values()), default=1
         ),
     }
-    form = (PassPlanForm if method.version > 1 else PlanForm)(defaults | request.GET.dict())
+    own: dict[str, type[PlanForm]] = {"choice": ChoicePlanForm, "rating": RatingPlanForm}
+    kind = own.get(protocol.judging.question, PassPlanForm if method.version > 1 else PlanForm)
+    form = kind(defaults | request.GET.dict())
     context = {"study": study, "tab": "plan", "form": form}
-    if form.is_valid() and form.cleaned_data["basis"] == "pilot":
+    if form.is_valid() and form.cleaned_data.get("basis") == "pilot":
         context |= following(ask(study, "plan", form.cleaned_data))
     elif form.is_valid():
         try:

@@ -39,6 +39,7 @@ class Plan(Effort):
     rho_judge: float | None
     design_effect: float | None
     notes: list[str]
+    design: NotRequired[str]  # "choice" or "rating". A plan for verdicts has none
     # Since method 2:
     method: NotRequired[int]
     running: NotRequired[bool]

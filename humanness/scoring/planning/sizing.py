@@ -64,7 +64,7 @@ class Design:
             raise InputError("The hourly pay must be an amount of 0 or more.")
 
 
-_TYPICAL = Assumptions(
+TYPICAL = Assumptions(
     0.5,
     RHO_MATCH,
     RHO_JUDGE,
@@ -82,13 +82,8 @@ def plan(
 ) -> Plan:
     """Plan for an interval of ±`precision` (0.05 if neither is given), or to find a `difference`."""
     design, method = design or Design(), method or Method()
-    if precision is not None and difference is not None:
-        raise InputError("Give a precision or a difference, not both.")
-    if difference is None:
-        precision = goal = _checked("precision", 0.05 if precision is None else precision, 0.5)
-    else:
-        goal = _checked("difference", difference, 1)
-    assumed = _TYPICAL if pilot is None else from_pilot(pilot)
+    goal = goal_of(precision, difference)
+    assumed = TYPICAL if pilot is None else from_pilot(pilot)
 
     def factor_at(z: float) -> float:
         return float((z / goal) ** 2 if difference is None else 2 * ((z + ndtri(POWER)) / goal) ** 2)
@@ -104,14 +99,14 @@ def plan(
     matches_each = max(math.ceil(votes_each / m), ENOUGH)
     planned: Plan = {
         "format": 1,
-        "precision": precision,
+        "precision": goal if difference is None else None,
         "difference": difference,
         "bots": design.bots,
         "share": figure(assumed.share),
         "rho_match": figure(assumed.rho_match),
         "rho_judge": figure(assumed.rho_judge),
         "design_effect": figure(effect),
-        **_effort(design, matches_each, math.ceil(matches_each * design.bots / design.bots_per_clip)),
+        **effort_of(design, matches_each, math.ceil(matches_each * design.bots / design.bots_per_clip)),
         "notes": list(assumed.notes),
     }
     if method.version > 1:
@@ -123,10 +118,18 @@ def plan(
     return planned
 
 
-def _effort(design: Design, matches_each: int, matches: int) -> Effort:
-    votes = matches * design.votes_per_match
+def goal_of(precision: float | None, difference: float | None) -> float:
+    if precision is not None and difference is not None:
+        raise InputError("Give a precision or a difference, not both.")
+    if difference is None:
+        return _checked("precision", 0.05 if precision is None else precision, 0.5)
+    return _checked("difference", difference, 1)
+
+
+def effort_of(design: Design, matches_each: int, matches: int, matches_a_vote: int = 1) -> Effort:
+    votes = math.ceil(matches * design.votes_per_match / matches_a_vote)
     # Nobody sees a clip twice, and a share needs five judges.
-    judges = max(math.ceil(votes / min(design.clips_per_judge, matches)), ENOUGH)
+    judges = max(math.ceil(votes / min(design.clips_per_judge, matches // matches_a_vote)), ENOUGH)
     clips_each = math.ceil(votes / judges)
     minutes_each = BRIEFING_MINUTES + clips_each * (design.clip_seconds + VERDICT_SECONDS) / 60
     return {
@@ -149,7 +152,7 @@ def _passing_with(matches_each: int, design: Design, assumed: Assumptions, metho
     meets_people = design.players_per_clip > design.bots_per_clip
     appearances = with_bots if meets_people else 2 * matches_each
     own = 0 if meets_people else appearances // design.players_per_clip
-    effort = _effort(design, matches_each, with_bots + own)
+    effort = effort_of(design, matches_each, with_bots + own)
     people = min(design.people or matches_each, appearances)
     # Two people in one clip have the same judges, and so are worth less than two apart.
     worth = appearances / (1 + assumed.rho_judge * (design.bots_per_clip - 1))
@@ -202,12 +205,7 @@ def _with_levels(assumed: Assumptions, pilot: Votes) -> Assumptions:
 
 
 def from_pilot(votes: Votes) -> Assumptions:
-    """The share nearest 0.5 among the pilot's bots, and the two correlations, from its votes on clips.
-
-    A ρ is the mean product of two residuals on one bot that share a match, or a judge, over their variance.
-    Residuals from a bot's own mean make every product too small by the variance of that mean. That is
-    added back, and depends on the ρ, so the two are found together by iteration.
-    """
+    """The share nearest 0.5 among the pilot's bots, and the two correlations, from its votes on clips."""
     pilot = votes.judgements.take(votes.of_kind("bot") & ~votes.judgements.fpa)
     if not len(pilot):
         raise InputError("The pilot has no votes on clips of bots.")
@@ -216,8 +214,19 @@ def from_pilot(votes: Votes) -> Assumptions:
     residual = pilot.human - (called / n)[bot]
     smoothed = (called + 2) / (n + 4)
     share = float(smoothed[np.abs(smoothed - 0.5).argmin()])
-    ways = {"match": _pairs(bot, pilot.match, residual), "judge": _pairs(bot, pilot.judge, residual)}
-    rho = {"match": RHO_MATCH, "judge": RHO_JUDGE}
+    return measured_on(bot, pilot.match, pilot.judge, residual, replace(TYPICAL, share=share))
+
+
+def measured_on(bot: Ints, match: Ints, judge: Ints, residual: Floats, typical: Assumptions) -> Assumptions:
+    """The typical assumptions, with the correlations that these residuals can measure.
+
+    A ρ is the mean product of two residuals on one bot that share a match, or a judge, over their variance.
+    Residuals from a bot's own mean make every product too small by the variance of that mean. That is
+    added back, and depends on the ρ, so the two are found together by iteration.
+    """
+    n = np.bincount(bot)
+    ways = {"match": _pairs(bot, match, residual), "judge": _pairs(bot, judge, residual)}
+    rho = {"match": typical.rho_match, "judge": typical.rho_judge}
     spread = sums(bot, residual**2) / n
     measured = [
         name
@@ -238,12 +247,12 @@ def from_pilot(votes: Votes) -> Assumptions:
         if name not in measured
     ]
     if "match" in measured and (matches := ways["match"][2].sum()) < 30:
-        rho["match"] = max(rho["match"], RHO_MATCH)
+        rho["match"] = max(rho["match"], typical.rho_match)
         notes.append(
             f"The pilot shows bots only {matches} times, too few to trust a correlation within a match "
-            f"below the typical {RHO_MATCH}."
+            f"below the typical {typical.rho_match}."
         )
-    return Assumptions(share, rho["match"], rho["judge"], tuple(notes))
+    return Assumptions(typical.share, rho["match"], rho["judge"], tuple(notes))
 
 
 def _pairs(bot: Ints, cluster: Ints, residual: Floats) -> tuple[Floats, Floats, Ints]:

@@ -42,3 +42,22 @@ def test_method_1_plans_no_pass():
     assert command("--method", "1").stdout == command().stdout.partition("\nFor a bot")[0]
     refused = command("--method", "1", "--tries", "3")
     assert refused.exit_code and "Leave out --tries" in refused.output
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize(
+    ("question", "query", "more", "words"),
+    [
+        ("choice", "?decides=running", "--running", "all pairs meet equally often"),
+        ("rating", "", "", "It does not size people"),
+    ],
+)
+def test_other_questions_have_plans_of_their_own(question, query, more, words):
+    asks = 'judging.instrument = "soni-hingston"' if question == "rating" else ""
+    shown = page(f'judging.question = "{question}"\n{asks}', query)
+    options = f"--design {question} --bots 3 --clips-per-judge 10 --bots-per-clip 2 {more} --json"
+    if question == "choice":
+        assert "no use for --bots-per-clip" in command(*options.split()).output
+        options = options.replace("--bots-per-clip 2", "")
+    assert shown.context["plan"] == json.loads(command(*options.split()).stdout)
+    assert words in shown.text and "to pass" not in shown.text and "Builds that an author" not in shown.text
