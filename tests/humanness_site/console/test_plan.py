@@ -55,9 +55,7 @@ def test_method_1_plans_no_pass():
 def test_other_questions_have_plans_of_their_own(question, query, more, words):
     asks = 'judging.instrument = "soni-hingston"' if question == "rating" else ""
     shown = page(f'judging.question = "{question}"\n{asks}', query)
-    options = f"--design {question} --bots 3 --clips-per-judge 10 --bots-per-clip 2 {more} --json"
-    if question == "choice":
-        assert "no use for --bots-per-clip" in command(*options.split()).output
-        options = options.replace("--bots-per-clip 2", "")
+    options = f"--design {question} --bots 3 --clips-per-judge 10 {more} --json"
+    assert "no use for --tries" in command(*options.split(), "--tries", "2").output
     assert shown.context["plan"] == json.loads(command(*options.split()).stdout)
     assert words in shown.text and "to pass" not in shown.text and "Builds that an author" not in shown.text
