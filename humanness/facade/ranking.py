@@ -80,7 +80,8 @@ class Strengths(Outcome[GroupedRanking]):
         """Each entrant's lead `against` "people" or the "mean", in the group `first` less that in `second`."""
         by: RankingBy = self._by()
         rows = [{**gap, **gap["strength"]} for gap in by["differences"]]
-        return frame_of(rows, {"entrant": str, "first": str, "second": str, "against": str, **_ESTIMATE})
+        names = dict.fromkeys(("entrant", "first", "second", "against"), str)
+        return frame_of(rows, {**names, **_ESTIMATE, "provisional": "boolean"})
 
     def plot(self, what: str = "strength") -> "Figure":
         """Each entrant's "strength" or "preferred" with its interval, or the matrix of "wins"."""

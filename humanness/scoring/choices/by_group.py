@@ -24,10 +24,14 @@ from humanness.scoring.tables.reader import table_from_rows
 from humanness.scoring.votes.document import Estimate
 
 
+class Lead(Estimate):
+    provisional: bool  # as the entrant, or people, are in either group
+
+
 class StrengthGap(GroupPair):
     entrant: str
     against: Literal["people", "mean"]  # what its strength is measured from, in both groups
-    strength: Estimate
+    strength: Lead
 
 
 RankingBy = By[Ranking, StrengthGap]
@@ -95,16 +99,14 @@ def _gaps(one: _Fitted, other: _Fitted, pair: GroupPair, running: bool) -> list[
     )
     df = np.r_[one.own.df, other.own.df][places].min(axis=1)
     count = np.r_[one.own.choices, other.own.choices][places].min(axis=1)
+    few = np.r_[one.own.provisional, other.own.provisional][places].any(axis=1)
     contrasts = np.eye(len(both.value))[places[:, 0]] - np.eye(len(both.value))[places[:, 1]]
     people = common.index(PEOPLE) if "human" in one.choices.kinds and PEOPLE in common else None
     if people is None:
         contrasts -= contrasts.mean(axis=0)
     else:
-        contrasts, df, count = (
-            contrasts - contrasts[people],
-            df.clip(max=df[people]),
-            count.clip(max=count[people]),
-        )
+        contrasts, few = contrasts - contrasts[people], few | few[people]
+        df, count = df.clip(max=df[people]), count.clip(max=count[people])
     judge, units = (
         np.r_[one.choices.judge, other.choices.judge],
         np.r_[one.choices.units, other.choices.units],
@@ -115,7 +117,12 @@ def _gaps(one: _Fitted, other: _Fitted, pair: GroupPair, running: bool) -> list[
     against: Literal["people", "mean"] = "mean" if people is None else "people"
     figures = zip(common, contrasts @ both.value, errors.reach(), strict=True)
     return [
-        {**pair, "entrant": name, "against": against, "strength": around(value, reach)}
+        {
+            **pair,
+            "entrant": name,
+            "against": against,
+            "strength": {**around(value, reach), "provisional": bool(few[n])},
+        }
         for n, (name, value, reach) in enumerate(figures)
         if n != people
     ]

@@ -16,10 +16,10 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import stdtrit
 
-from humanness.scoring.arrays import Floats, Ints, cross, ratio, sums
+from humanness.scoring.arrays import Bools, Floats, Ints, cross, ratio, sums
 from humanness.scoring.choices.model import Fit
 from humanness.scoring.choices.table import Choices
-from humanness.scoring.votes.shares import widening
+from humanness.scoring.votes.shares import ENOUGH, widening
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,10 @@ class Evidence:
     judges: Ints
     units: Ints
     df: Floats
+
+    @property
+    def provisional(self) -> Bools:
+        return np.minimum(self.judges, self.units) < ENOUGH
 
 
 def evidence(owner: Ints, judge: Ints, unit: Ints, size: int) -> Evidence:

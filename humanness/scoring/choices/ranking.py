@@ -88,7 +88,7 @@ def _fill(ranking: Ranking, choices: Choices, unranked: Collection[str]) -> None
     strength, reach = fit.value, covariances.of_each(own).reach()
     gap, errors = np.subtract.outer(strength, strength), covariances.of_differences(own)
     gap_reach = errors.reach()
-    provisional = np.minimum(own.judges, own.units) < ENOUGH
+    provisional = own.provisional
     ranks = _ranks(gap, errors, ~provisional & np.array([name not in unranked for name in names]))
     people = choices.kinds.index("human") if "human" in choices.kinds else None
 

@@ -147,7 +147,7 @@ def ranking_group_tables(by: RankingBy) -> Iterator[TextTable]:
             gap["against"],
             decimal(lead["value"]),
             span(lead),
-            separated(lead),
+            "provisional" if lead["provisional"] else separated(lead),
         ]
         for gap in sorted(by["differences"], key=lambda each: each["entrant"])
         for lead in [gap["strength"]]
