@@ -44,19 +44,13 @@ _NO_ANSWERS = answers_from_rows([])
 Found = dict[str, list[tuple[Any, Any, Any, float]]]  # By kind of interval: estimate, low, high and truth.
 
 
-def run(studies: str = "1500") -> dict[str, Any]:
-    figures = {}
-    for seed, (sharing, size) in enumerate(product(_SHARING, _SIZES)):
-        name = "{}_matches_{}_judges_sharing_{}".format(*size[:2], sharing)
-        print(f"Simulating: {name}", file=sys.stderr)
-        dice = np.random.default_rng(seed)
-        found: Found = defaultdict(list)
-        for study in range(int(studies)):
-            seen = _study(dice, sharing, *size)
-            _ratings(seen, found)
-            if study % 3 == 0:  # Scoring takes most of the time.
-                _votes(seen, dice, found)
-        figures[name] = {kind: _summary(np.array(own, float)) for kind, own in found.items()}
+def run(studies: str = "1000") -> dict[str, Any]:
+    figures = {
+        "{}_matches_{}_judges_sharing_{}".format(*size[:2], sharing): _design(
+            seed, sharing, size, int(studies)
+        )
+        for seed, (sharing, size) in enumerate(product(_SHARING, _SIZES))
+    }
     lowest = min(
         each["coverage"]
         for kinds in figures.values()
@@ -64,6 +58,18 @@ def run(studies: str = "1500") -> dict[str, Any]:
         if not kind.endswith(("alone", "provisional"))
     )
     return {"studies": int(studies), **figures, "ratio": lowest}
+
+
+def _design(seed: int, sharing: str, size: tuple[int, int, int], studies: int) -> dict[str, dict[str, float]]:
+    print(f"Simulating: {size[0]} matches and {size[1]} judges, sharing {sharing}", file=sys.stderr)
+    dice = np.random.default_rng(seed)
+    found: Found = defaultdict(list)
+    for study in range(studies):
+        seen = _study(dice, sharing, *size)
+        _ratings(seen, found)
+        if study % 2 == 0:  # Scoring takes most of the time.
+            _votes(seen, dice, found)
+    return {kind: _summary(np.array(own, float)) for kind, own in found.items()}
 
 
 def _study(dice: np.random.Generator, sharing: str, matches: int, judges: int, each: int) -> pd.DataFrame:

@@ -1,5 +1,6 @@
 """`--by`: the group of each row of a table, and the shape of results that compare groups."""
 
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
@@ -183,8 +184,9 @@ def _grouped(column: str, cells: Column, used: Bools, missing: Sequence[str], la
     if left := int(np.count_nonzero(used & (of_row < 0))):
         which = "1 row is" if left == 1 else f"{left:,} rows are"
         notes.append(f"{which} in the overall results but in no group, because {lacking}.")
-    spelt: dict[str, str] = {}
+    spelt: dict[object, str] = {}
     for name in names:
-        if (first := spelt.setdefault("".join(name.casefold().split()), name)) != name:
+        look = number(name) or "".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")
+        if (first := spelt.setdefault(look, name)) != name:
             notes.append(f"{quote(first)} and {quote(name)} look alike, but count as two groups.")
     return Grouping(column, names, of_row, notes)

@@ -119,6 +119,12 @@ def test_numbers_are_groups_in_their_own_order(votes):
     ]
 
 
+@pytest.mark.parametrize("names", [["Long", "long."], ["7.5", "7,50"]])
+def test_groups_that_look_alike_are_pointed_out(answers, names):
+    by = humanness.analyse(answers.assign(condition=np.repeat(names, 6)), by="condition").to_dict()["by"]
+    assert "look alike, but count as two groups" in by["notes"][0]
+
+
 def test_groups_of_the_same_people_give_the_paired_t_test(answers, tmp_path):
     ratings = humanness.analyse(answers, by="condition", report=tmp_path / "r.html")
     gap, test = ratings.group_differences.iloc[0], stats.ttest_rel(FIRST, SECOND)
