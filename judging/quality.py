@@ -10,8 +10,9 @@ from django.db.models import Count, Sum
 
 from clips.models import match_key
 from judging.models import Check
-from judging.shown import judged
-from judging.verdicts import VERDICTS, Verdict
+from judging.ratings import questions
+from judging.shown import judged, markable
+from judging.verdicts import Verdict, offered
 from studies.models import Entrant, Participant, Study
 from studies.sql import Sql
 
@@ -57,12 +58,23 @@ class DueCheck:
 
 
 def task_length(study: Study) -> int:
-    """In clips. A study may have imported fewer than it would show, and a judge gets one clip of a match."""
+    """In ballots. A study may have imported fewer than it would show, and a judge gets one clip of a match."""
     wanted = study.protocol.judging.clips
     if not study.protocol.is_external:
         return wanted
+    each = 2 if study.protocol.is_choice else 1
     shown = f"SELECT DISTINCT {match_key('c')} FROM clips_clip c WHERE study_id = %s AND on_show LIMIT %s"
-    return int(Sql().rows(f"SELECT COUNT(*) FROM ({shown}) AS shown", study.pk, wanted)[0][0])
+    return int(Sql().rows(f"SELECT COUNT(*) FROM ({shown}) AS shown", study.pk, each * wanted)[0][0]) // each
+
+
+def _as_the_last_ballot(participant: Participant) -> tuple[Verdict, ...]:
+    """The answers that a check offers. Where there are only ratings, the points of the first scale."""
+    judging = participant.study.protocol.judging
+    if judging.question == "rating" and (instrument := participant.study.clip_instrument):
+        scale = next(each for each in questions(instrument, 1) if each.item.kind == "likert")
+        return tuple(Verdict(point.value, point.number or point.label, ()) for point in scale.points)
+    cast = participant.ballots.exclude(cast_at=None).order_by("-pk")
+    return offered(judging, 1 if cast.values_list("clip__players", "second").first() == (1, None) else 2)
 
 
 def due_check(participant: Participant, clips_done: int) -> DueCheck | None:
@@ -75,14 +87,7 @@ def due_check(participant: Participant, clips_done: int) -> DueCheck | None:
     dice = _dice(participant, f"check {number}")
     if clips_done <= int((number + dice.random()) * task_length(participant.study) / checks):
         return None
-    # Worded as the ballot before it was.
-    last = (
-        participant.ballots.exclude(cast_at=None)
-        .order_by("-pk")
-        .values_list("clip__players", "second")
-        .first()
-    )
-    choices = VERDICTS[1 if last == (1, None) else 2]
+    choices = _as_the_last_ballot(participant)
     return DueCheck(number, choices, dice.choice([each for each in choices if each.humans is not None]))
 
 
@@ -105,13 +110,16 @@ def broken_rule(participant: Participant) -> str:
     totals = cast.aggregate(
         verdicts=Count("pk"), hidden=Sum("hidden", default=0), stalls=Sum("stalls", default=0)
     )
-    fooled = sum(each.kind == Entrant.Kind.CONTROL and each.said == "human" for each in judged(cast))
+    is_choice = participant.study.protocol.is_choice
+    marked = markable(judged(cast), is_choice)
+    fooled = sum(each.kind == Entrant.Kind.CONTROL and each.said == "human" for each in marked)
+    mistake = "Chose a control over a person" if is_choice else "Called a control human"
     if 0 < totals["verdicts"] < rules.min_verdicts:
         return f"Gave fewer than {rules.min_verdicts} verdicts"
     for count, most, what in (
         (totals["hidden"], rules.max_hidden_tabs, "Left the tab during clips"),
         (totals["stalls"], rules.max_stalls, "Playback stalled"),
-        (fooled, rules.max_controls_called_human, "Called a control human"),
+        (fooled, rules.max_controls_called_human, mistake),
     ):
         if most is not None and count > most:
             return f"{what} more than {most} times"

@@ -5,7 +5,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from clips.models import Appearance, Match
-from judging.shown import judged
+from judging.shown import judged, markable
 from judging.totals import totals
 from studies.models import Entrant, Participant
 
@@ -25,16 +25,20 @@ def reveal(participant: Participant, code: str) -> dict[str, Any]:
     by_clip = {
         (each.clip_id, each.position): each for each in appearances.select_related("entrant", "seat__match")
     }
-    so_far = totals(participant)
+    is_choice = participant.study.protocol.is_choice
+    so_far, marked = totals(participant), markable(players, is_choice)
+    score = (
+        _("So far you chose the person over the bot %(right)d of %(marked)d times.")
+        if is_choice
+        else _("So far you were right about %(right)d of %(marked)d.")
+    )
     return {
         "players": [
             {
                 "who": _who(by_clip.get((each.clip, each.position)) or by_clip[each.clip, 1]),
-                "right": each.is_right if each.is_decided else None,
+                "right": each.is_right if each in marked else None,
             }
             for each in players
         ],
-        "score": _("So far you were right about %(right)d of %(marked)d.") % vars(so_far)
-        if so_far.marked
-        else "",
+        "score": score % vars(so_far) if so_far.marked else "",
     }

@@ -1,6 +1,7 @@
 """Who was shown on a ballot, whether it had one clip or two."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from django.db.models import F, QuerySet, Value
@@ -16,7 +17,7 @@ class Judged(NamedTuple):
     ballot: int
     clip: int
     position: int  # on the ballot
-    said: str  # human, bot, unsure or broken
+    said: str  # human or bot, which in a choice are the chosen player and the other. Else the verdict itself
     kind: str
 
     @property
@@ -38,3 +39,12 @@ def judged(ballots: QuerySet[Ballot], only: Entrant | None = None) -> Iterator[J
         for ballot, clip, place, verdict, kind in rows:
             # Only a person can withdraw, which leaves their place empty.
             yield Judged(ballot, clip, place, on_one_player(verdict, place), kind or Entrant.Kind.HUMAN)
+
+
+def markable(players: Iterable[Judged], is_choice: bool) -> list[Judged]:
+    """Those about whom a judge is right or wrong. Of a choice, the chosen one, if just one of the two is a person."""
+    decided = [each for each in players if each.is_decided]
+    if not is_choice:
+        return decided
+    people = Counter(each.ballot for each in decided if each.kind == Entrant.Kind.HUMAN)
+    return [each for each in decided if each.said == "human" and people[each.ballot] == 1]

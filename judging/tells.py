@@ -18,7 +18,7 @@ class Showing:
     clip: Clip
     position: int
     votes: int
-    called_human: int
+    called_human: int  # in a forced choice, how often it was chosen
     tells: list[Tell]
 
     @property

@@ -13,13 +13,13 @@ from django.views.decorators.http import require_POST
 
 from clips.files import video_url
 from clips.scheduling import recording
-from judging import ballots, quality
+from judging import ballots, quality, ratings
 from judging.ballot_store import Over
 from judging.forms import WATCHING, read_vote
 from judging.models import Tell
 from judging.reveal import reveal
-from judging.verdicts import CALLS_HUMAN, VERDICTS
-from studies.models import Participant
+from judging.verdicts import CALLS_HUMAN, offered
+from studies.models import Participant, Study
 from studies.visitors import send_to, taking_part
 
 
@@ -49,6 +49,20 @@ def _state(participant: Participant, hand: ballots.Hand) -> dict[str, Any]:
     return state
 
 
+def _ratings(study: Study) -> dict[str, Any]:
+    """An imported video may show one player or two, whatever the study says."""
+    if not (instrument := study.clip_instrument):
+        return {}
+    protocol = study.protocol
+    asked = ratings.questions(instrument, 2 if protocol.is_external else protocol.clips.players)
+    return {
+        "questions": asked,
+        "sole": ratings.sole_question(instrument) if protocol.judging.question == "rating" else None,
+        "says_opponent": any("opponent" in each.item.text.lower() for each in asked),
+        "adapted_from": instrument.adapted_from,
+    }
+
+
 def judge(request: HttpRequest, participant: Participant) -> HttpResponse:
     try:
         state = _state(participant, ballots.deal(participant))
@@ -56,14 +70,17 @@ def judge(request: HttpRequest, participant: Participant) -> HttpResponse:
         return redirect("debrief", participant.study.slug)
     if "go" in state:
         return redirect(state["go"])
+    settings = participant.study.protocol.judging
     context = {
         "study": participant.study,
         "participant": participant,
         "state": state,
-        "verdicts": VERDICTS,
+        "question": settings.question,
+        "verdicts": {players: offered(settings, players) for players in (1, 2)},
         "calls_human": CALLS_HUMAN,
-        "ask": participant.study.protocol.judging.ask,
+        "ask": settings.ask,
         "max_words": Tell.MAX_WORDS,
+        **_ratings(participant.study),
     }
     return render(request, "judging/judge.html", context)
 

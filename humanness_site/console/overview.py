@@ -19,6 +19,7 @@ from humanness.scoring.report.result_tables import counted
 from humanness_site.console.access import Action, act, members, posted_number, posted_text
 from humanness_site.console.jobs import ask
 from humanness_site.workflows import lifecycle
+from humanness_site.workflows.joining import preview_key
 from humanness_site.workflows.summaries import failed_jobs, is_behind, summary_of
 from humanness_site.workflows.withdrawal import withdraw
 from judging import publishing
@@ -85,6 +86,7 @@ def _retry(request: HttpRequest, study: Study) -> str:
 
 
 def _preview(request: HttpRequest, study: Study) -> HttpResponse:
+    request.session[preview_key(study)] = posted_text(request, "condition", 50)
     for earlier in study.participants.filter(user=request.user.pk):
         withdraw(earlier)
     return redirect(study)

@@ -23,7 +23,7 @@ from studies import access, recruits
 from studies.models import Participant, Study
 from studies.visitors import COOKIE, find_participant, give_token, may_go_on, member_of, speak_as
 
-SECONDS_A_VERDICT, SECONDS_BETWEEN_MATCHES = 6, 60
+SECONDS_A_VERDICT, SECONDS_A_RATING, SECONDS_BETWEEN_MATCHES = 6, 5, 60
 
 
 def visible_study(request: HttpRequest, slug: str) -> Study:
@@ -66,6 +66,15 @@ def _ending(request: HttpRequest, study: Study) -> HttpResponse | None:
     return None
 
 
+def _seconds_a_ballot(study: Study, participant: Participant | None) -> int:
+    """Before someone has a condition, that of the longest."""
+    protocol, instrument = study.protocol, study.clip_instrument
+    possible = [participant.protocol] if participant else protocol.cuts.values()
+    ratings = len(instrument.items_at("match")) * protocol.clips.players if instrument else 0
+    verdict = 0 if protocol.judging.question == "rating" else SECONDS_A_VERDICT
+    return max(each.clips.seconds for each in possible) + verdict + ratings * SECONDS_A_RATING
+
+
 @require_safe
 def front(request: HttpRequest, slug: str) -> HttpResponse:
     study = visible_study(request, slug)
@@ -94,7 +103,7 @@ def front(request: HttpRequest, slug: str) -> HttpResponse:
         "judges": task == "judge" or (task == "both" and (has_clips or not plans.play_comes_first(study))),
         "plays": task != "judge" and protocol.live.enabled,
         "clips": clips,
-        "judge_minutes": math.ceil(clips * (protocol.clips.seconds + SECONDS_A_VERDICT) / 60),
+        "judge_minutes": math.ceil(clips * _seconds_a_ballot(study, participant) / 60),
         "matches": matches,
         "play_minutes": math.ceil(
             (PRACTICE_SECONDS + (matches + picks) * (waits.longest_match(study) + SECONDS_BETWEEN_MATCHES))
@@ -140,8 +149,9 @@ def consent(request: HttpRequest, slug: str) -> HttpResponse:
     words, version = joining.consent_words(study)
     error, status = "", 200
     if request.POST.get("agree") and not (error := _why_not(request, study, version)):
+        chosen = request.session.get(joining.preview_key(study), "") if member else ""
         try:
-            joining.admit(study, token, network_of(request), member, entry, link)
+            joining.admit(study, token, network_of(request), member, entry, link, chosen)
         except access.Barred:
             return redirect(study)
         except joining.Crowded:

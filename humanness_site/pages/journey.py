@@ -24,9 +24,11 @@ def instructions(request: HttpRequest, participant: Participant) -> HttpResponse
         return ask(request, participant, intake, "intake")
     if participant.ballots.exclude(started_at=None).exists():
         return redirect("judge", participant.study.slug)
+    instrument = participant.study.clip_instrument
     context = {
         "study": participant.study,
         "participant": participant,
+        "asked": instrument.items_at("match") if instrument else [],
         "withdrawal_code": in_groups(participant.withdrawal_code),
     }
     return render(request, "journey/instructions.html", context)
@@ -60,16 +62,22 @@ def debrief(request: HttpRequest, slug: str) -> HttpResponse:
     task = protocol.recruitment.task if protocol.has_panel else "both"
     # Where only live matches make clips, there may be none, or none but this player's own.
     has_clips = protocol.has_panel or not play_comes_first(study) or ballots.has_more(participant)
+    can_judge = can_go_on and task != "play" and has_clips and not joining.has_judged_all(participant)
+    so_far = totals(participant)
+    # A volunteer may stop at any clip, while a paid judge who looks in early has the rest still to come.
+    is_done = not can_judge or (so_far.clips and not protocol.has_panel)
     context = {
         "study": study,
         "participant": participant,
-        "totals": totals(participant),
+        "question": protocol.judging.question,
+        "totals": so_far,
+        "tells_of_versions": protocol.conditions and is_done,
         "reveals": met,
         "met_only_bots": met and all(each.bot for each in met),
         "way_back": _way_back(request, participant),
         "is_repeat": recruits.is_repeat(participant, recruits.remembered(request, study)),
         "can_go_on": can_go_on,
-        "can_judge": can_go_on and task != "play" and has_clips and not joining.has_judged_all(participant),
+        "can_judge": can_judge,
         "can_play": can_go_on and task != "judge" and protocol.live.enabled,
         "has_played": participant.trials.exists() and not participant.trials.filter(revealed=False).exists(),
         "withdrawal_code": in_groups(participant.withdrawal_code),

@@ -41,13 +41,20 @@ def _plain(html: str) -> str:
     )
 
 
-def _next_condition(study: Study, is_preview: bool) -> str:
+def preview_key(study: Study) -> str:
+    """Where a member's session keeps the condition that they chose to preview."""
+    return f"condition {study.pk}"
+
+
+def _next_condition(study: Study, is_preview: bool, chosen: str) -> str:
     """The one with the fewest participants, or any of several such. The study must be held.
 
     Whoever is excluded keeps their place, or a condition that drives people to fail would be refilled with others.
     """
     if not (names := [each.name for each in study.protocol.conditions]):
         return ""
+    if is_preview and chosen in names:
+        return chosen
     alike = study.participants.filter(preview=False, pilot=study.state == Study.State.PILOT)
     counts = {} if is_preview else dict(alike.values_list("condition").annotate(Count("pk")))
     return min(names, key=lambda name: (counts.get(name, 0), secrets.randbits(32)))
@@ -55,9 +62,18 @@ def _next_condition(study: Study, is_preview: bool) -> str:
 
 @transaction.atomic
 def admit(
-    study: Study, token: str, network: str, member: User | None, entry: recruits.Entry | None, link: str = ""
+    study: Study,
+    token: str,
+    network: str,
+    member: User | None,
+    entry: recruits.Entry | None,
+    link: str = "",
+    chosen: str = "",
 ) -> None:
-    """Store someone who has just consented. The same token or member again changes nothing, even after withdrawing."""
+    """Store someone who has just consented. The same token or member again changes nothing, even after withdrawing.
+
+    `chosen` is the condition that a preview asks for.
+    """
     html, version = consent_words(study)
     study = Study.hold(study.pk)  # its pilot may just have ended
     token_hash = digest(new_code(40) if member else token)
@@ -81,7 +97,7 @@ def admit(
         preview=preview,
         user=member,
         pilot=study.state == Study.State.PILOT,
-        condition=_next_condition(study, preview),
+        condition=_next_condition(study, preview, chosen),
     )
     if not preview:
         networks.note(participant, network)

@@ -61,8 +61,13 @@ async function renewToken() {
 
 const buttons = () => [...form.querySelectorAll(`.verdicts[data-players="${ballot.players}"] button`)];
 
+// Whether there is no verdict to give, but only the questions. It then counts as chosen with the first answer.
+const onlyQuestions = () => form.dataset.question === "rating" && !(form.dataset.sole && ballot.players === 1);
+const ask = (verdict, wasOpen) => tells?.open(ballot, verdict, callsHuman[verdict], wasOpen);
+
 function refresh() {
   const { watched, failed, clockDone, sending, offline, saved, verdict } = ballot;
+  if (watched && clockDone && !verdict && !onward && onlyQuestions() && !tells.isOpen) ask("rated");
   for (const button of buttons()) {
     button.disabled = Boolean(sending) || !clockDone || !(watched || (failed && button.value === "broken"));
     if (tells) button.setAttribute("aria-pressed", button.value === verdict);
@@ -179,8 +184,9 @@ function open(current) {
   scrollTo(0, 0);
   if (!kept) return;
   Object.assign(mine, { verdict: kept.verdict, proof: kept.proof });
-  tells?.open(mine, callsHuman[kept.verdict], !kept.sent);
+  ask(kept.verdict, !kept.sent);
   tells?.fill(kept.answers);
+  tells?.focus();
   if (kept.sent || !tells) return send();
   remember();
   refresh();
@@ -195,7 +201,9 @@ function remember() {
 // The server's answer to the vote. `mine.offline` then says whether an earlier attempt may have got through.
 async function vote(mine, startNext) {
   const fields = new FormData(form);
-  const more = { verdict: mine.verdict, next: startNext ? player.coming : "", delay: mine.delay, ...player.watching };
+  const [verdict, rating] = mine.verdict.split(":");
+  if (rating) fields.set(form.dataset.sole, rating);
+  const more = { verdict, next: startNext ? player.coming : "", delay: mine.delay, ...player.watching };
   for (const [name, value] of Object.entries(more)) fields.set(name, value);
   const retrying = () => {
     mine.offline = true;
@@ -222,6 +230,7 @@ async function vote(mine, startNext) {
 async function send(address) {
   const mine = ballot;
   if (mine.sending || !mine.verdict) return;
+  if (tells && !tells.isComplete) return tells.pointOutMissing();
   mine.sending = true;
   remember();
   tell("");
@@ -249,8 +258,9 @@ async function send(address) {
 }
 
 function choose(verdict) {
-  ballot.verdict = verdict;
-  tells?.open(ballot, callsHuman[verdict]);
+  // With no other verdict to choose, a report is taken back by choosing it again.
+  ballot.verdict = onlyQuestions() && ballot.watched && ballot.verdict === verdict ? "rated" : verdict;
+  ask(ballot.verdict);
   if (!tells?.isOpen) return send();
   remember();
   refresh();
@@ -261,19 +271,24 @@ form.addEventListener("click", (event) => {
   if (button && !button.disabled) choose(button.value);
   else remember();
 });
-form.addEventListener("input", remember);
+form.addEventListener("input", () => {
+  ballot.verdict ??= "rated";
+  remember();
+});
 form.addEventListener("submit", (event) => {
   event.preventDefault();
+  if (tells?.isOpen) ballot.verdict ??= "rated";
   send();
 });
 $("again").addEventListener("click", () => player.again());
 $("onward").addEventListener("click", () => onward?.());
 
-// Leaving by a link stores the verdict that was chosen.
+// Leaving by a link stores the verdict that was chosen, unless ratings are missing. Those stay as a draft.
 document.querySelector("header").addEventListener("click", (event) => {
   const link = event.target.closest("a");
   if (!link || !ballot?.verdict || ballot.saved || event.ctrlKey || event.metaKey) return;
-  if (ballot.sending && confirm($("notice").dataset.leave)) return;
+  const why = ballot.sending ? "leave" : tells && !tells.isComplete ? "unfinished" : "";
+  if (why && confirm($("notice").dataset[why])) return;
   event.preventDefault();
   send(link.href);
 });
@@ -283,7 +298,7 @@ addEventListener("beforeunload", (event) => {
 
 // Each key has one meaning, which is written on what it works.
 addEventListener("keydown", (event) => {
-  const typing = event.target.matches?.("input:not([type])");
+  const typing = event.target.matches?.("input:not([type]), textarea");
   if (!ballot || typing || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
   // By its place on the keyboard where it types no digit or Latin letter, as on layouts that need Shift for a digit.
   const key = /^[a-z\d]$|^Enter$/i.test(event.key) ? event.key : event.code.replace(/^(Digit|Key)/, "");
@@ -293,6 +308,7 @@ addEventListener("keydown", (event) => {
   event.preventDefault();
   if (control.type === "radio") control.focus();
   control.click();
+  if (control.matches(".rating :checked")) tells.goOnFrom(control.closest(".rating"));
 });
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 

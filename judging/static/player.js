@@ -4,6 +4,7 @@ import { Memory } from "./memory.js";
 import { addresses, Download } from "./proof.js";
 
 const STALL_LIMIT = 20000; // milliseconds without a new frame, after which the clip may be reported
+const SAME_LENGTH = 0.3; // seconds by which two clips may differ unremarked
 const MAX_COUNT = 9999;
 const bookmark = new Memory("sessionStorage", "clip"); // so that a reload carries on from where the clip had got to
 
@@ -52,6 +53,7 @@ export class Player {
     });
     on("timeupdate", () => {
       if (!video.duration) return;
+      this.#markEnded();
       // Of two clips, the one that is behind counts.
       const running = this.#videos.filter((each) => !each.ended).map((each) => each.currentTime);
       const time = running.length ? Math.min(...running) : video.currentTime;
@@ -64,6 +66,7 @@ export class Player {
       this.#expectFrames(video);
     });
     on("ended", () => {
+      this.#markEnded();
       if (this.#failed.size) this.#yieldScreen();
       if (!this.#videos.every((each) => each.ended)) return;
       bookmark.write(Object.assign(this.#saved, { watched: true }));
@@ -71,7 +74,10 @@ export class Player {
       this.#on.watched();
     });
     on("waiting", () => video.currentTime && !video.seeking && this.#count("stalls"));
-    on("emptied", () => (bar.value = 0));
+    on("emptied", () => {
+      bar.value = 0;
+      this.#markEnded();
+    });
     for (const name of ["canplaythrough", "ended"]) {
       on(name, () => {
         this.#buffered.add(video);
@@ -192,6 +198,15 @@ export class Player {
       if (error.name !== "NotAllowedError") return;
       this.#button.hidden = false;
       this.#button.focus();
+    }
+  }
+
+  // A clip that stands still while a longer one plays on would look stuck, or as if its player had stopped.
+  #markEnded() {
+    const hasMore = this.#videos.some((each) => !each.ended && !each.error);
+    for (const video of this.#videos) {
+      const isShorter = this.#ballot.seconds - video.duration > SAME_LENGTH;
+      video.parentElement.classList.toggle("ended", video.ended && isShorter && hasMore);
     }
   }
 

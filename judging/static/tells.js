@@ -1,4 +1,6 @@
-// The questions after a verdict: how sure, and what gave away each player that was called a bot.
+// The questions after a verdict: the ratings of each player, how sure, and what gave away each that was called a bot.
+
+const isAnswered = (question) => Boolean(question.querySelector(":checked") || question.querySelector("textarea")?.value.trim());
 
 export class Tells {
   #panel; #sliders;
@@ -16,8 +18,8 @@ export class Tells {
         slider.focus();
       });
     }
-    // Every question is optional, so choosing an answer again takes it back.
-    for (const radio of panel.querySelectorAll("[type=radio]")) {
+    // Choosing an optional answer again takes it back.
+    for (const radio of panel.querySelectorAll("fieldset:not([data-required]) [type=radio]")) {
       radio.addEventListener("click", () => this.#tick(radio, !radio.dataset.ticked));
       radio.addEventListener("keydown", (event) => event.key === " " && event.preventDefault());
       radio.addEventListener("keyup", (event) => {
@@ -26,6 +28,11 @@ export class Tells {
         radio.click();
       });
     }
+    panel.addEventListener("input", ({ target }) => this.#complain(target.closest(".rating"), false));
+    panel.closest("form").addEventListener("focusin", ({ target }) => {
+      const part = target.closest(".rating, .verdicts");
+      if (part) this.#giveDigits(part.matches(".rating") ? part : null);
+    });
   }
 
   get isOpen() {
@@ -34,41 +41,85 @@ export class Tells {
 
   // `humans` holds the positions that the verdict calls human, or is null. It stays shut if there is nothing to ask,
   // but once it is open only "Next" closes it, so that a slip on a key sends nothing.
-  open(ballot, humans, wasOpen = false) {
+  open(ballot, verdict, humans, wasOpen = false) {
+    const rates = verdict !== "broken" && !verdict.includes(":"); // after the colon stands the only rating
     for (const part of this.#panel.querySelectorAll("fieldset")) {
       const position = Number(part.dataset.position);
-      const applies = humans && (!position || (position <= ballot.players && !humans.includes(position)));
-      part.hidden = part.disabled = !applies;
+      const applies = part.matches(".rating") ? rates : position ? humans && !humans.includes(position) : humans || verdict.startsWith("rated");
+      part.hidden = part.disabled = !applies || position > ballot.players;
     }
+    for (const note of this.#panel.querySelectorAll("[data-about-ratings]")) note.hidden = !rates;
+    this.#giveDigits(null);
     for (const slider of this.#sliders) slider.max = ballot.seconds;
     if (wasOpen || this.#panel.querySelector("fieldset:not([hidden])")) this.#show(true);
     this.focus();
   }
 
+  // On the first question that needs an answer, or else on the first of all.
   focus() {
-    if (!this.isOpen) return;
-    // The question, and not its first answer, which would look chosen.
-    const first = this.#panel.querySelector("fieldset:not([hidden]), #send");
-    first.focus({ preventScroll: true });
-    first.scrollIntoView({ block: "nearest" });
+    if (this.isOpen) this.#goTo(this.#missing[0] ?? this.#stops[0]);
+  }
+
+  goOnFrom(question) {
+    const stops = this.#stops;
+    this.#goTo(stops[stops.indexOf(question) + 1]);
+  }
+
+  get isComplete() {
+    return !this.#missing.length;
+  }
+
+  pointOutMissing() {
+    for (const question of this.#missing) this.#complain(question, true);
+    this.focus();
   }
 
   close() {
     this.#show(false);
     this.fill({});
+    this.#giveDigits(null);
+    for (const question of this.#panel.querySelectorAll(".rating")) this.#complain(question, false);
   }
 
   // By name, for the questions that are not asked of this verdict too.
   get answers() {
-    const given = [...this.#panel.querySelectorAll("input[name]")].filter((each) => each.type !== "radio" || each.checked);
+    const given = [...this.#panel.querySelectorAll("input[name], textarea")].filter((each) => each.type !== "radio" || each.checked);
     return Object.fromEntries(given.map((each) => [each.name, each.value]));
   }
 
   fill(answers) {
-    for (const input of this.#panel.querySelectorAll("input")) {
+    for (const input of this.#panel.querySelectorAll("input, textarea")) {
       if (input.type === "range") this.#mark(input, answers[input.dataset.name] ?? null);
       else if (input.type === "radio") this.#tick(input, answers[input.name] === input.value);
       else input.value = answers[input.name] ?? "";
+    }
+  }
+
+  get #stops() {
+    return [...this.#panel.querySelectorAll("fieldset:not([hidden]), #send")];
+  }
+
+  get #missing() {
+    return this.isOpen ? this.#stops.filter((each) => "required" in each.dataset && !isAnswered(each)) : [];
+  }
+
+  // The question, and not its first answer, which would look chosen.
+  #goTo(stop) {
+    (stop.querySelector("[data-required] textarea") ?? stop).focus({ preventScroll: true });
+    stop.scrollIntoView({ block: "nearest" });
+  }
+
+  #complain(question, isMissing) {
+    const error = question?.querySelector(".error");
+    if (error) Object.assign(error, { hidden: !isMissing, textContent: isMissing ? error.dataset.text : "" });
+  }
+
+  // The digits work one rating question at a time, or else the verdicts, and are written only on what they work.
+  #giveDigits(question) {
+    for (const each of this.#panel.querySelectorAll(".rating")) each.classList.toggle("current", each === question);
+    for (const control of this.#panel.closest("form").querySelectorAll("[data-digit]")) {
+      if (control.closest(".rating") === question) control.setAttribute("aria-keyshortcuts", control.dataset.digit);
+      else control.removeAttribute("aria-keyshortcuts");
     }
   }
 
@@ -79,7 +130,7 @@ export class Tells {
 
   #tick(radio, ticked) {
     radio.checked = ticked;
-    for (const each of this.#panel.querySelectorAll(`[name=${radio.name}]`)) each.dataset.ticked = each.checked ? "yes" : "";
+    for (const each of this.#panel.querySelectorAll(`[name="${radio.name}"]`)) each.dataset.ticked = each.checked ? "yes" : "";
   }
 
   // A slider that was never moved is no answer, and so has no name.

@@ -1,5 +1,7 @@
 """What people do on the pages."""
 
+import re
+
 from playwright.sync_api import expect
 
 expect.set_options(timeout=90_000)
@@ -23,7 +25,7 @@ def agree(page):
 
 def start_judging(page, url, intake=lambda page: None):
     page.goto(url)
-    page.get_by_role("link", name="Start judging").click()
+    page.get_by_role("link", name=re.compile("Start (judging|rating)")).click()
     agree(page)
     intake(page)
     page.get_by_role("link", name="Show the first clip").click()

@@ -25,7 +25,8 @@ def test_each_template_makes_a_study(name):
     for code in ("finished", "no_consent", "failed_checks", "unsuitable_device"):
         source = source.replace(f'{code} = ""', f'{code} = "C-{code}"')
     assert "Before it opens" in console(None).post("/console/new/", {"source": source}, follow=True).text
-    assert Study.objects.get().protocol.scoring.judge_weights == "attention"
+    protocol = Study.objects.get().protocol
+    assert protocol.scoring.judge_weights == ("attention" if protocol.gives_humanness else "none")
 
 
 def test_a_bad_study_file_is_kept_in_the_form_and_reads_nothing_from_our_disk(tmp_path):
