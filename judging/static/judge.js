@@ -176,7 +176,7 @@ function open(current) {
     yielded() {
       if (tells?.isOpen || onward) return;
       scrollTo(0, 0);
-      buttons()[0].parentElement.scrollIntoView({ block: "nearest" });
+      buttons()[0].closest(".verdicts").scrollIntoView({ block: "nearest" });
     },
   };
   player.open(mine, handlers, kept?.watched && kept.watching);
