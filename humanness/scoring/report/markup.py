@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from pathlib import Path
 
+from humanness.scoring.errors import listing
 from humanness.scoring.report.small_figures import Picture
 from humanness.scoring.report.text_table import TextTable, one_line
 
@@ -43,16 +44,28 @@ class Page:
         self._parts.append(f"<dl>{pairs}</dl>")
 
     def figure(self, picture: Picture) -> None:
+        from humanness.scoring.report.pdf import pdf_of  # Matplotlib is slow to load
+
         self._figures += 1
         # Matplotlib numbers its groups from 1 in every figure, and ids must be unique in a page.
         inline = re.sub(r'<g id="[^"]*"', "<g", picture.svg)
         inline = inline.replace(
             "<svg", f'<svg role="img" aria-label="{_text(picture.description or picture.title)}"', 1
         )
-        link = _download("SVG", f"figure-{self._figures}.svg", "image/svg+xml", picture.svg)
+        name, pdf = f"figure-{self._figures}", pdf_of(picture)
+        links = [
+            _download("PDF", f"{name}.pdf", "application/pdf", pdf.content),
+            _download("SVG", f"{name}.svg", "image/svg+xml", picture.svg),
+        ]
+        if pdf.missing:
+            lack = (
+                f"The PDF shows boxes for {listing(pdf.missing)}, for want of a font on the machine that made "
+                "this report. The SVG holds the text."
+            )
+            links.append(f'<span class="lack">{_text(lack)}</span>')
         self._parts.append(
             f"<figure>{inline}<figcaption><b>Figure {self._figures}. {_text(picture.title)}.</b> "
-            f"{_text(picture.caption)} {link}</figcaption></figure>"
+            f"{_text(picture.caption)} {' '.join(links)}</figcaption></figure>"
         )
 
     def figures(self, pictures: Iterable[Picture | None]) -> None:
@@ -91,6 +104,6 @@ def _text(text: str) -> str:
     return escape(one_line(text))
 
 
-def _download(label: str, name: str, media_type: str, content: str) -> str:
-    data = b64encode(content.encode("utf-8", "replace")).decode()
+def _download(label: str, name: str, media_type: str, content: str | bytes) -> str:
+    data = b64encode(content.encode("utf-8", "replace") if isinstance(content, str) else content).decode()
     return f'<a class="download" download="{name}" href="data:{media_type};base64,{data}">{label}</a>'

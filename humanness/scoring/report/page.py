@@ -109,7 +109,7 @@ def check_report(path: Path, inputs: Iterable[Path | None]) -> None:
     if path.suffix.lower() not in ("", ".html", ".htm"):
         raise InputError(
             f"The report is HTML, so it cannot be called {path}. Name it {path.with_suffix('.html')}. "
-            "A browser can print that as a PDF, and its tables have links to CSV and LaTeX."
+            "A browser can print that as a PDF. Its figures have links to PDF and SVG, and its tables to CSV and LaTeX."
         )
 
 

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from dataclasses import dataclass
 
 from humanness.scoring.tables.cells import guard
@@ -21,17 +22,31 @@ _LATEX = {
     "[": "{[}",
     "]": "{]}",
     "*": "{*}",
-    "–": "--",
+    '"': r"{\ttfamily\char34}",  # LaTeX's usual fonts have only a closing one.
+    "`": r"\textasciigrave{}",
+    "–": "{--}",
     "−": "$-$",
     "×": r"$\times$",
     "α": r"$\alpha$",
     "ε": r"$\varepsilon$",
     "η": r"$\eta$",
     "χ": r"$\chi$",
+    "ρ": r"$\rho$",
+    "≤": r"$\leq$",
+    "≥": r"$\geq$",
     "²": "$^2$",
     "′": "$'$",
 }
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_LIGATURE = re.compile(r"([-',])(?=\1)")  # Two hyphens would be set as one dash.
+_BEYOND_LATIN = re.compile(r"[^\x00-\u017f‘’“”…—]")
+_OTHER_LETTERS = (
+    "% Some letters here need XeLaTeX or LuaLaTeX, and a font that has them. A missing one is an error.",
+    r"\tracinglostchars=3",
+)
+_LONG_LABEL = 40  # letters, beyond which a column of names is wrapped
+_WIDE = 60  # letters, beyond which a table may not fit across a page
+_SHRINK = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
 _NEGATIVE = re.compile(r"−(?=\d)")
 
 
@@ -51,22 +66,29 @@ class TextTable:
         return text.getvalue()
 
     def as_latex(self) -> str:
-        """A table for the booktabs package."""
+        """A table for the booktabs package. A wide one shrinks to fit, or it would run off the page."""
         header, *rows = (" & ".join(map(_latex, row)) + r" \\" for row in [self.header, *self.rows])
-        columns = "l" * self.labels + "r" * (len(self.header) - self.labels)
+        long = [any(len(row[n]) > _LONG_LABEL for row in self.rows) for n in range(self.labels)]
+        columns = "".join(r"p{0.3\linewidth}" if each else "l" for each in long)
+        columns += "r" * (len(self.header) - self.labels)
+        widths = [max(map(len, column)) for column in zip(self.header, *self.rows, strict=True)]
+        is_wide = sum(min(width, _LONG_LABEL) + 2 for width in widths) > _WIDE
+        caption = _latex(f"{self.title}. {self.caption}".strip())
         return "\n".join(
             [
-                r"% Needs \usepackage{booktabs}.",
+                rf"% Needs \usepackage{{booktabs{',graphicx' * is_wide}}}.",
                 r"\begin{table}",
+                *(_OTHER_LETTERS if any(map(_BEYOND_LATIN.search, [caption, header, *rows])) else ()),
                 r"\centering",
-                rf"\caption{{{_latex(f'{self.title}. {self.caption}'.strip())}}}",
+                rf"\caption{{{caption}}}",
+                *[_SHRINK] * is_wide,
                 rf"\begin{{tabular}}{{{columns}}}",
                 r"\toprule",
                 header,
                 r"\midrule",
                 *rows,
                 r"\bottomrule",
-                r"\end{tabular}",
+                r"\end{tabular}" + "}" * is_wide,
                 r"\end{table}",
                 "",
             ]
@@ -98,4 +120,5 @@ def p_value(p: float | None) -> str:
 
 
 def _latex(text: str) -> str:
-    return "".join(_LATEX.get(character, character) for character in one_line(text))
+    apart = _LIGATURE.sub("\\1\x00", unicodedata.normalize("NFC", one_line(text)))
+    return "".join(_LATEX.get(character, character) for character in apart).replace("\x00", "{}")

@@ -26,7 +26,7 @@ class Page(HTMLParser):
         attrs = dict(attrs)
         self.tags.add(tag)
         self.addresses += [value for key, value in attrs.items() if key.endswith(("href", "src"))]
-        if "download" in attrs:
+        if "download" in attrs and not attrs["download"].endswith(".pdf"):
             self.downloads[attrs["download"]] = b64decode(attrs["href"].partition(",")[2]).decode("utf-8-sig")
 
     def handle_data(self, data):
