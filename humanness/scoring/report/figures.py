@@ -72,7 +72,7 @@ class Plot:
 
     def picture(self) -> Picture:
         text = io.StringIO()
-        with _styled(self.title):
+        with styled(self.title):
             self.figure.savefig(
                 text, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type"))
             )
@@ -270,7 +270,7 @@ def _short(label: str) -> str:
 
 
 @contextmanager
-def _styled(title: str) -> Iterator[None]:
+def styled(title: str) -> Iterator[None]:
     with _STYLE_LOCK, matplotlib.rc_context(_STYLE | {"svg.hashsalt": title}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # The reader's own fonts draw the text.
         yield
@@ -278,5 +278,5 @@ def _styled(title: str) -> Iterator[None]:
 
 @contextmanager
 def _figure(title: str, height: float) -> Iterator[Figure]:
-    with _styled(title):
+    with styled(title):
         yield _NotebookFigure(figsize=(_WIDTH, height), layout="constrained")

@@ -17,7 +17,7 @@ from matplotlib.ft2font import FT2Font
 from matplotlib.patches import Circle, Polygon
 from matplotlib.text import Text
 
-from humanness.scoring.report.figures import _styled
+from humanness.scoring.report.figures import styled
 from humanness.scoring.report.small_figures import FONT, Picture
 
 _FAMILY = "DejaVu Sans"  # which comes with Matplotlib
@@ -34,7 +34,7 @@ class Pdf(NamedTuple):
 
 def pdf_of(picture: Picture) -> Pdf:
     with (
-        _styled(picture.title),
+        styled(picture.title),
         matplotlib.rc_context({"pdf.fonttype": 42}),  # Many journals refuse the usual Type 3.
         TemporaryDirectory(ignore_cleanup_errors=True) as folder,
     ):

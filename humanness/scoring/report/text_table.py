@@ -41,7 +41,7 @@ _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _LIGATURE = re.compile(r"([-',])(?=\1)")  # Two hyphens would be set as one dash.
 _BEYOND_LATIN = re.compile(r"[^\x00-\u017f‘’“”…—]")
 _OTHER_LETTERS = (
-    "% Some letters here need XeLaTeX or LuaLaTeX, and a font that has them. A missing one is an error.",
+    "% Some letters here need XeLaTeX or LuaLaTeX, and a font that has them. Any that it lacks is reported.",
     r"\tracinglostchars=3",
 )
 _LONG_LABEL = 40  # letters, beyond which a column of names is wrapped
