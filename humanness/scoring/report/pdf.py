@@ -54,7 +54,7 @@ def _choose_fonts(texts: list[Text], small_font: Path) -> set[str]:
         foreign = {each for each in used if not _font(_FAMILY).get_char_index(ord(each))}
         if (
             not foreign
-            and text.get_weight() == text.get_style() == "normal"
+            and text.get_fontweight() == text.get_fontstyle() == "normal"
             and all(map(_stands_alone, used))
         ):
             letters |= used
@@ -114,7 +114,7 @@ def _family_with(letter: str) -> str:
 def _redrawn(sketch: Element) -> Figure:
     """A Sketch, from its SVG."""
     width, height = map(float, sketch.attrib["viewBox"].split()[2:])
-    figure = Figure(figsize=[(side + 2 * _MARGIN) * _POINT / 72 for side in (width, height)])
+    figure = Figure(figsize=((width + 2 * _MARGIN) * _POINT / 72, (height + 2 * _MARGIN) * _POINT / 72))
     axes = figure.add_axes((0, 0, 1, 1), xlim=(-_MARGIN, width + _MARGIN), ylim=(height + _MARGIN, -_MARGIN))
     axes.set(xticks=[], yticks=[], frame_on=False)
     for layer, shape in enumerate(sketch):
