@@ -1,8 +1,10 @@
 """The process of one console job. It runs only our own code, and reaches the database and the storage itself."""
 
 import gc
+import resource
 import threading
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import django
@@ -12,6 +14,12 @@ from humanness.process.child import Link
 from humanness.scoring.errors import InputError
 
 BEAT = 0.5  # seconds between two signs of life
+
+
+def _cap_memory(most: int) -> None:
+    """Unlike a limit on address space, this one does not count what libraries and threads only reserve."""
+    with suppress(ValueError, OSError):  # a lower limit is set already, or macOS refuses
+        resource.setrlimit(resource.RLIMIT_DATA, (most, most))
 
 
 def run(link: Link, job: wire.Header, body: bytes) -> None:
@@ -28,6 +36,7 @@ def run(link: Link, job: wire.Header, body: bytes) -> None:
     from clips.models import ConsoleJob
     from humanness_site.jobs.kinds import perform
 
+    _cap_memory(job["memory"])
     try:
         html = perform(
             ConsoleJob.objects.get(pk=job["pk"]),
@@ -36,5 +45,9 @@ def run(link: Link, job: wire.Header, body: bytes) -> None:
         )
     except InputError as error:
         link.send({"type": "refused", "cause": str(error)})
+    except MemoryError as error:
+        error.__traceback__ = None  # which holds that memory
+        cause = f"It needed more than the {job['memory'] / 1e9:.1f} GB of memory that a job may use."
+        link.send({"type": "refused", "cause": f"{cause} Use the command, or a worker with more memory."})
     else:
         link.send({"type": "result", "html": html})

@@ -22,6 +22,7 @@ from humanness.scoring.errors import InputError
 from humanness_site.jobs.kinds import RESULT, basis_of
 
 LONGEST = timedelta(hours=2)
+MEMORY = max(2 * 10**9, os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") // 2)  # bytes
 # It gives the result's HTML, and the folder that holds its file if it has one.
 Computing = Callable[[ConsoleJob, Lease], AbstractContextManager[tuple[str, Path]]]
 
@@ -50,9 +51,8 @@ def _in_a_child(job: ConsoleJob, lease: Lease) -> Iterator[tuple[str, Path]]:
     environment = {**os.environ, "HUMANNESS_DATA": str(settings.DATA_FOLDER)}
     environment.pop("TMPDIR", None)  # the child's own is cleared up, however it ends
     environment.pop("HUMANNESS_MAIL_URL", None)
-    with closing(
-        Child("humanness_site.jobs.child", {"pk": job.pk}, environment=environment, isolated=False)
-    ) as child:
+    order = {"pk": job.pk, "memory": MEMORY}
+    with closing(Child("humanness_site.jobs.child", order, environment=environment, isolated=False)) as child:
         yield _result(child, lease), child.folder
 
 
