@@ -17,6 +17,7 @@ from django.core.files.uploadedfile import UploadedFile
 from django.db import DatabaseError, InterfaceError, transaction
 
 from accounts.models import User
+from clips.arrivals import Stage, arriving
 from clips.digests import digest_of
 from clips.files import StorageError, delete_on_commit, discard, link, prolong, store
 from clips.leases import Lease, enqueue, reconnect
@@ -26,14 +27,15 @@ from renderer.footage.convert import convert
 from renderer.footage.listing import Source, read_video_list
 from renderer.footage.source_differences import visible_differences
 from studies.models import Study
-from studies.roster import Placed, enter_all, not_yet_entered
-from studies.sql import Insertion
+from studies.roster import Placed, not_yet_entered
+from studies.turns import in_turns
 
 log = logging.getLogger(__name__)
 
 MAX_GROUP = 50  # as a clip's pool
 
 Progress = Callable[[int, int], None]  # videos done, and in all
+_CHANGED = "The study changed during the import. Nothing was added: import the list again."
 
 
 @dataclass(frozen=True)
@@ -114,7 +116,6 @@ def _clip(study: Study, source: _Cut, **fields: Any) -> Clip:
         cut=source.cut,
         players=len(source.players),
         state=Job.State.DONE,
-        on_show=True,
         lot=random.random(),
         start=source.start,
         source=source.name,
@@ -124,15 +125,17 @@ def _clip(study: Study, source: _Cut, **fields: Any) -> Clip:
     )
 
 
-def _add(study: Study, new: Mapping[str, Source], clips: Insertion) -> None:
-    """In a few statements, since votes wait meanwhile."""
-    ids = enter_all(study, _placed(new))
-    clips.run()
-    Appearance.objects.bulk_create(
-        Appearance(clip_id=pk, position=n, entrant_id=ids[name])
-        for pk, key in study.clips.filter(source_key__in=new).values_list("pk", "source_key")
-        for n, (name, _) in enumerate(new[key].players, 1)
-    )
+def _write(stage: Stage, clips: Sequence[Clip], new: Mapping[str, Source], tick: Callable[[], None]) -> None:
+    for batch in in_turns(clips):
+        tick()
+        with stage.turn(_placed({clip.source_key: new[clip.source_key] for clip in batch})) as ids:
+            Clip.objects.bulk_create(batch)
+            Appearance.objects.bulk_create(
+                Appearance(clip_id=clip.pk, position=n, entrant_id=ids[name])
+                for clip in batch
+                for n, (name, _) in enumerate(new[clip.source_key].players, 1)
+            )
+            link([str(clip.video) for clip in batch])
 
 
 def differences(study: Study, coming: Sequence[tuple[Source, dict[str, Any]]] = ()) -> list[str]:
@@ -190,21 +193,25 @@ def import_videos(
                 "seconds": video.seconds,
                 "source_facts": video.facts,
             }
-        clips = Insertion([_clip(study, each, source_key=key, **converted[key]) for key, each in new.items()])
         facts = [(new[key], each["source_facts"]) for key, each in converted.items()]
         result = Imported(
             len({each.video for each in new.values()}), [*_breaks(facts), *differences(study, facts)]
         )
-        with finishing():
-            now = Study.hold(study.pk)
-            _must_take_videos(now)
-            if _settings(now) != cuts or now.clips.filter(source_key__in=new).exists():
-                raise InputError(
-                    "The study changed during the import. Nothing was added: import the list again."
-                )
-            _add(study, new, clips)
-            link(stored)
-            note(result)
+        with arriving(study, tick := lambda: progress(len(new), len(new))) as stage:
+            if not new.keys().isdisjoint(study.clips.values_list("source_key", flat=True)):
+                raise InputError(_CHANGED)
+            clips = [
+                _clip(study, each, token=stage.token, source_key=key, **converted[key])
+                for key, each in new.items()
+            ]
+            _write(stage, clips, new, tick)
+            with finishing():
+                now = Study.hold(study.pk)
+                _must_take_videos(now)
+                if _settings(now) != cuts:
+                    raise InputError(_CHANGED)
+                stage.show()
+                note(result)
     except BaseException:
         with suppress(DatabaseError, InterfaceError):
             reconnect()

@@ -1,12 +1,15 @@
-from typing import Self
+from typing import Self, TypeVar
 
 from django.db import models
+from django.db.models.expressions import RawSQL
 from django.urls import reverse
 
 from accounts.codes import new_code
 from accounts.models import User
 from clips.files import video_url
 from studies.models import Entrant, Study
+
+Row = TypeVar("Row", bound="Job")
 
 
 class Job(models.Model):
@@ -41,6 +44,20 @@ class Job(models.Model):
         abstract = True
 
 
+class Arrival(models.Model):
+    """An import of videos or plays, while its rows are being written. See `clips.arrivals`."""
+
+    token = models.CharField(max_length=20, primary_key=True, default=new_code)
+    study = models.OneToOneField(Study, models.CASCADE, related_name="+")
+    due = models.DateTimeField(null=True)  # when its process counts as dead. None: it is being cleared away
+
+
+class _Arrived(models.Manager[Row]):
+    def get_queryset(self) -> models.QuerySet[Row]:
+        # As text, since this is part of every query, and building a subquery would double its cost.
+        return super().get_queryset().exclude(token__in=RawSQL("SELECT token FROM clips_arrival", ()))
+
+
 class MatchQuerySet(models.QuerySet["Match"]):
     def imported(self) -> Self:
         return self.filter(origin=Match.Origin.IMPORTED)
@@ -48,6 +65,9 @@ class MatchQuerySet(models.QuerySet["Match"]):
     def of_recorded_people(self) -> Self:
         """A match comes once for each person in it."""
         return self.imported().filter(seats__entrant__kind=Entrant.Kind.HUMAN)
+
+
+_ArrivedMatches = _Arrived.from_queryset(MatchQuerySet)
 
 
 class Match(Job):
@@ -75,7 +95,7 @@ class Match(Job):
     no_clip = models.CharField(max_length=200, blank=True)  # why it is not shown to judges
     source_key = models.CharField(max_length=64, blank=True)  # of an imported play: a hash of it
 
-    objects = MatchQuerySet.as_manager()
+    objects = _ArrivedMatches()
 
     class Meta:
         constraints = [
@@ -164,6 +184,8 @@ class Clip(Job):
     load = models.PositiveIntegerField(default=0)  # ballots cast or still held
     votes = models.PositiveIntegerField(default=0)  # ballots cast, where it was the first or only clip
     lot = models.FloatField(default=0)  # breaks ties, and is drawn again with each ballot
+
+    objects = _Arrived["Clip"]()
 
     class Meta:
         constraints = [

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from django.db import transaction
 
 from accounts.codes import digest
+from clips.arrivals import CHANGED, Stage, arriving
 from clips.cutting import moments, order_missing_clips, span
 from clips.imports import Imported
-from clips.measuring import order_measurements
-from clips.models import Job, Match, Seat
+from clips.leases import enqueue
+from clips.models import Job, Match, Measurement, Seat
 from humanness.arena.errors import PlaysError
 from humanness.arena.games import get_game
 from humanness.arena.plays import RecordedPlay
@@ -20,7 +21,7 @@ from humanness.scoring.report.result_tables import counted
 from humanness.scoring.votes.table import lookalike_warnings
 from renderer.jobs import Progress, quiet, replay_plays
 from studies.models import Entrant, Study
-from studies.roster import enter_all
+from studies.roster import Placed
 from studies.turns import in_turns
 
 TOO_SHORT = "it is shorter than a clip"
@@ -68,8 +69,9 @@ def _is_too_short(study: Study, new: _New) -> bool:
     return round(new.seconds * rate) < round(min(span(protocol), protocol.matches.seconds) * rate)
 
 
-def _match(study: Study, new: _New) -> Match:
+def _match(study: Study, new: _New, token: str) -> Match:
     return Match(
+        token=token,
         study=study,
         origin=Match.Origin.IMPORTED,
         state=Job.State.DONE,
@@ -84,19 +86,28 @@ def _match(study: Study, new: _New) -> Match:
     )
 
 
-def _add(study: Study, added: Sequence[_New], matches: Sequence[Match], file: object) -> None:
-    """In a few statements, since votes wait meanwhile."""
-    players = [
+def _placed(added: Sequence[_New], file: object) -> Placed:
+    return [
         (f"{file}, line {new.play.line}: ", [(p.name, p.kind) for p in new.play.players]) for new in added
     ]
-    ids = enter_all(study, players)
-    Match.objects.bulk_create(matches)
-    Seat.objects.bulk_create(
-        Seat(match_id=match.pk, index=n, entrant_id=ids[player.name], score=new.replay.scores[n])
-        for new, match in zip(added, matches, strict=True)
-        for n, player in enumerate(new.play.players)
-    )
-    order_measurements(matches)
+
+
+def _write(stage: Stage, study: Study, added: Sequence[_New], file: object) -> list[Measurement]:
+    jobs: list[Measurement] = []
+    for batch in in_turns(added):
+        matches = [_match(study, new, stage.token) for new in batch]
+        with stage.turn(_placed(batch, file)) as ids:
+            Match.objects.bulk_create(matches)
+            Seat.objects.bulk_create(
+                Seat(match_id=match.pk, index=n, entrant_id=ids[player.name], score=new.replay.scores[n])
+                for new, match in zip(batch, matches, strict=True)
+                for n, player in enumerate(new.play.players)
+            )
+            jobs += Measurement.objects.bulk_create(
+                Measurement(match_id=match.pk, queue=Job.Queue.MATCHES, token=stage.token)
+                for match in matches
+            )
+    return jobs
 
 
 def _warnings(study: Study, added: Sequence[_New], elsewhere: Sequence[RecordedPlay]) -> Iterator[str]:
@@ -145,16 +156,19 @@ def import_plays(
     except PlaysError as error:
         raise InputError(str(error)) from error
     ready = [_New(fresh[key], key, each) for key, each in zip(fresh, replays, strict=True)]
-    matches = {new.key: _match(study, new) for new in ready}
-    with transaction.atomic():
-        now = Study.hold(study.pk)
-        _must_fit(now, plays, file)
-        if now.settings != study.settings:
-            raise InputError("The study changed during the import. Nothing was added: import the file again.")
-        known = set(now.matches.values_list("source_key", flat=True))  # another import may have come first
+    credits = dict.fromkeys(play.credit for play in plays if play.map in study.protocol.matches.maps)
+    with arriving(study, lambda: None) as stage:
+        known = set(study.matches.values_list("source_key", flat=True))  # another import may have come first
         added = [new for new in ready if new.key not in known]
-        _add(now, added, [matches[new.key] for new in added], file)
-        now.credit(play.credit for play in plays if play.map in now.protocol.matches.maps)
-    for batch in in_turns([matches[new.key].pk for new in added], first=1):
-        order_missing_clips(batch)
+        jobs = _write(stage, study, added, file)
+        with transaction.atomic():
+            now = Study.hold(study.pk)
+            _must_fit(now, (), file)
+            if now.settings != study.settings:
+                raise InputError(CHANGED)
+            stage.show()
+            now.credit(credits)
+    for batch in in_turns(jobs, first=1):
+        enqueue(*batch)
+        order_missing_clips([job.match_id for job in batch])
     return Imported(len(added), list(_warnings(study, added, elsewhere)))

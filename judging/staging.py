@@ -5,26 +5,28 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from datetime import timedelta
+from contextvars import ContextVar
 
 from django.db import DatabaseError, IntegrityError, InterfaceError, connection, transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from clips.arrivals import LEASE, LOST, clear_abandoned_arrivals
 from humanness.scoring.errors import InputError
 from judging.models import ImportedRow, TableImport
 from studies.models import Entrant, Study
+from studies.roster import awaited
 from studies.turns import in_turns
 
 Progress = Callable[[str, float], None]  # the stage, and roughly the share of the work that is done
-LEASE = timedelta(seconds=60)
 _RENEW_EVERY = 10.0
-_LOST = "The import stood still for so long that it was given up. Nothing was added: import the file again."
+# It is told how many rows an import adds, within the transaction that shows them.
+note_added: ContextVar[Callable[[int], object]] = ContextVar("note_added", default=lambda rows: None)
 
 
 class Stage:
     def __init__(self, row: TableImport) -> None:
-        self._row = row
+        self._row, self._added = row, 0
         self._mine = TableImport.objects.filter(pk=row.pk, due__isnull=False)
 
     def keep(self, over: threading.Event) -> None:
@@ -37,7 +39,7 @@ class Stage:
         self, table: str, rows: Mapping[str, Mapping[str, str]], progress: Callable[[float], None]
     ) -> None:
         """By their keys. A turn is one statement, during which the lock never waits for Python."""
-        done, ours = 0, (self._row.study_id, table, self._row.pk)
+        ours = (self._row.study_id, table, self._row.pk)
         for batch in in_turns(list(rows.items()), first=50):
             values = [value for key, cells in batch for value in (*ours, key, json.dumps(cells))]
             try:
@@ -48,22 +50,25 @@ class Stage:
                         values,
                     )
             except IntegrityError as error:
-                raise InputError(_LOST) from error
-            progress((done := done + len(batch)) / len(rows))
+                raise InputError(LOST) from error
+            self._added += len(batch)
+            progress(self._added / len(rows))
 
     def enter_people(self, names: Sequence[str]) -> None:
         """A file may name thousands. No page lists a person who has no votes."""
         if not self._mine.update(people=list(names)):
-            raise InputError(_LOST)
+            raise InputError(LOST)
         for batch in in_turns(names):
             fields = {"study_id": self._row.study_id, "kind": Entrant.Kind.HUMAN, "catching_up": True}
             Entrant.objects.bulk_create(
                 (Entrant(name=name, **fields) for name in batch), ignore_conflicts=True
             )
+            awaited(self._row.study).filter(name__in=batch).update(admitted=True)
 
     def show(self) -> None:
         if not self._mine.update(shown=True, due=None, people=[]):
-            raise InputError(_LOST)
+            raise InputError(LOST)
+        note_added.get()(self._added)
 
 
 def _clear(imports: QuerySet[TableImport]) -> None:
@@ -87,6 +92,7 @@ def _clear(imports: QuerySet[TableImport]) -> None:
 def clear_abandoned() -> None:
     """What a killed import has left."""
     _clear(TableImport.objects.filter(Q(due=None) | Q(due__lt=timezone.now())))
+    clear_abandoned_arrivals()
 
 
 def _begin(study: Study, progress: Progress) -> TableImport:

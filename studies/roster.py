@@ -1,6 +1,6 @@
 """Who has entered a study."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -11,7 +11,7 @@ from studies.models import Entrant, Participant, Study
 
 MAX_NAME = 200
 # The players of a file, as names and kinds, each lot behind the words with which an error about it begins.
-Placed = Iterable[tuple[str, Iterable[tuple[str, str]]]]
+Placed = Sequence[tuple[str, Sequence[tuple[str, str]]]]
 
 
 def roster_is_fixed(study: Study) -> bool:
@@ -26,7 +26,7 @@ def enter_builtin(study: Study, name: str) -> Entrant:
         (held := Study.hold(study.pk)).credit([credit])
         study.credits = held.credits
     kind = Entrant.Kind.CONTROL if name == CONTROL else Entrant.Kind.BOT
-    defaults = {"kind": kind, "builtin": name, "plays_live": not roster_is_fixed(study)}
+    defaults = {"kind": kind, "builtin": name, "admitted": True, "plays_live": not roster_is_fixed(study)}
     # A bot that was known only from imported plays or votes can take a seat from now on.
     study.entrants.filter(name=name, kind=kind, builtin="", build=None).update(**defaults)
     return study.entrants.get_or_create(name=name, defaults=defaults | {"catching_up": True})[0]
@@ -61,28 +61,43 @@ def enter_imported(study: Study, name: str, kind: str) -> Entrant:
     _check_imported(name, kind, kind)
     entrant = study.entrants.get_or_create(name=name, defaults={"kind": kind, "catching_up": True})[0]
     _check_imported(name, kind, entrant.kind)
+    if not entrant.admitted:
+        awaited(study).filter(pk=entrant.pk).update(admitted=True)
     return entrant
+
+
+def awaited(study: Study) -> QuerySet[Entrant]:
+    """Those whom an import of videos or plays has named, until it ends."""
+    return study.entrants.filter(admitted=False, build=None)
+
+
+def _checked(placed: Placed, known: QuerySet[Entrant]) -> dict[str, str]:
+    """The players' kinds, by name."""
+    kinds, named = dict(known.values_list("name", "kind")), {}
+    for place, players in placed:
+        for name, kind in players:
+            try:
+                _check_imported(name, kind, kinds.setdefault(name, kind))
+            except InputError as error:
+                raise InputError(f"{place}{error}") from error
+            named[name] = kind
+    return named
 
 
 def not_yet_entered(study: Study, placed: Placed) -> list[tuple[str, str]]:
     """Their names and kinds. It refuses what `enter_imported` would, and writes nothing."""
-    kinds, new = dict(study.entrants.values_list("name", "kind")), []
-    for place, players in placed:
-        for name, kind in players:
-            try:
-                _check_imported(name, kind, kinds.get(name, kind))
-            except InputError as error:
-                raise InputError(f"{place}{error}") from error
-            if name not in kinds:
-                kinds[name] = kind
-                new.append((name, kind))
-    return new
+    entered = set(study.entrants.exclude(admitted=False, build=None).values_list("name", flat=True))
+    return [each for each in _checked(placed, study.entrants.all()).items() if each[0] not in entered]
 
 
-def enter_all(study: Study, placed: Placed) -> dict[str, int]:
-    """`enter_imported` for many at once. Gives the id of every entrant by name. The study must be held."""
-    Entrant.objects.bulk_create(
-        Entrant(study=study, name=name, kind=kind, catching_up=True)
-        for name, kind in not_yet_entered(study, placed)
-    )
-    return dict(study.entrants.values_list("name", "pk"))
+def enter_awaited(study: Study, placed: Placed) -> dict[str, int]:
+    """Gives the players' ids by name. The new ones are `awaited`. The study must be held."""
+    known = study.entrants.filter(name__in={name for _, players in placed for name, _ in players})
+    ids = dict(known.values_list("name", "pk"))
+    new = [
+        Entrant(study=study, name=name, kind=kind, admitted=False, catching_up=True)
+        for name, kind in _checked(placed, known).items()
+        if name not in ids
+    ]
+    Entrant.objects.bulk_create(new, ignore_conflicts=True)  # an import of votes does not hold the study
+    return dict(known.values_list("name", "pk")) if new else ids

@@ -12,7 +12,6 @@ from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.db.models import Model
 
 M = TypeVar("M", bound=Model)
-_ROWS_AT_ONCE = 250
 
 
 class Sql:
@@ -86,25 +85,3 @@ class Columns(Generic[M]):
         for index, column, convert in self._conversions:
             values[index] = convert(values[index], column, connection)
         return self._model.from_db(DEFAULT_DB_ALIAS, self._names, values)
-
-
-class Insertion:
-    """New rows of one model, made ready before the write lock is taken. That is most of `bulk_create`'s time."""
-
-    def __init__(self, rows: Sequence[Model]) -> None:
-        database = connections[DEFAULT_DB_ALIAS]
-        self._statements: list[tuple[str, list[Any]]] = []
-        for start in range(0, len(rows), _ROWS_AT_ONCE):
-            batch, meta = rows[start : start + _ROWS_AT_ONCE], rows[0]._meta
-            fields = [field for field in meta.concrete_fields if not field.primary_key]
-            columns = ", ".join(f'"{field.column}"' for field in fields)
-            gaps = ", ".join([f"({', '.join(['%s'] * len(fields))})"] * len(batch))
-            values = [
-                each.get_db_prep_save(each.pre_save(row, True), database) for row in batch for each in fields
-            ]
-            self._statements.append((f"INSERT INTO {meta.db_table} ({columns}) VALUES {gaps}", values))
-
-    def run(self) -> None:
-        with connection.cursor() as cursor:
-            for statement, values in self._statements:
-                cursor.execute(statement, values)

@@ -1,4 +1,4 @@
-"""`python -m benchmarks.growth.write_locks` does each long write on the site of `busy_site`, one at a time.
+"""`python -m benchmarks.growth.write_locks [WRITE…]` does each long write on the site of `busy_site`, one at a time.
 
 It prints the longest time for which each held SQLite's write lock: from `BEGIN` to the end of the commit, or one
 statement outside a transaction.
@@ -11,14 +11,17 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 from unittest.mock import patch
 
+from django.utils import timezone
+
 from humanness_site.cli.startup import site
 
-VIDEOS, PLAYS, GROUP, ROWS = 999, 200, 1000, 20_000
+VIDEOS, PLAYS, ROWS = 10_000, 10_000, 20_000  # The first is the most that a list may hold.
 _WRITES = ("INSERT", "UPDATE", "DELETE", "PRAGMA wal_checkpoint(TRUNCATE)")
 
 
@@ -79,24 +82,33 @@ def _new_study(slug: str, settings: str) -> Any:
 
 
 def _import_videos(study: Any, folder: Path) -> None:
-    """No video is converted, since that holds no lock."""
-    from clips import imports
+    """No video is converted or stored, since that holds no lock. Each shows a person of its own."""
+    from clips import files, imports
     from renderer.footage.listing import read_video_list
 
     for n in range(VIDEOS):
         (folder / f"{n}.mp4").write_text(str(n))
-    rows = (f"{n}.mp4,bot{n % 5},bot,person{n % 100},human" for n in range(VIDEOS))
+    rows = (f"{n}.mp4,bot{n % 5},bot,person{n},human" for n in range(VIDEOS))
     (folder / "list.csv").write_text("\n".join(["file,player1,player1_kind,player2,player2_kind", *rows]))
-    video = SimpleNamespace(mp4=b"made up", seconds=20, facts={"unfinished": False})
+    video = SimpleNamespace(mp4=b"made up", seconds=20, facts={"unfinished": False, "measures": "x" * 300})
+    names = [f"videos/{n}.mp4" for n in range(VIDEOS)]
+    for start in range(0, VIDEOS, 100):
+        files.set_loose(names[start : start + 100], timezone.now() + files.GRACE / 2)
+    files.prolong(names)
     with (
         patch.object(imports, "convert", lambda *_: video),
+        patch.object(imports, "store", lambda *_: names.pop()),
+        patch.object(imports, "prolong", lambda _: None),
         patch.object(imports, "differences", lambda *_: []),
     ):
         imports.import_videos(study, read_video_list(folder / "list.csv"), lambda *_: None)
 
 
 def _import_plays(study: Any) -> None:
-    """Nothing is played again, since that holds no lock. Each replay is 5 KB, as a duel's is."""
+    """Nothing is played again, since that holds no lock. Each replay is 5 KB, as a duel's is.
+
+    To save time, no job is sent, and only 200 are long enough for clips, which are ordered afterwards in turns.
+    """
     from clips import plays
 
     def play(n: int) -> Any:
@@ -107,20 +119,31 @@ def _import_plays(study: Any) -> None:
             "credit": "",
             "actions": [],
         }
-        return SimpleNamespace(
-            seed=n, line=n, ticks=35 * study.protocol.matches.seconds, players=players, **known
-        )
+        ticks = 35 * study.protocol.matches.seconds if n < 200 else 1
+        return SimpleNamespace(seed=n, line=n, ticks=ticks, players=players, **known)
 
     replay = SimpleNamespace(to_bytes=lambda: bytes(5000), trace="", scores=(1, 0))
-    with patch.object(plays, "replay_plays", lambda *_: [replay] * PLAYS):
+    with patch.object(plays, "replay_plays", lambda *_: [replay] * PLAYS), patch("clips.leases._send"):
         plays.import_plays(study, [play(n) for n in range(PLAYS)], "plays")
 
 
-def measure(folder: Path) -> dict[str, list[float]]:
+def _chores() -> None:
+    from clips.models import Match
+    from humanness_site.workflows import chores
+
+    # Each replay is stored by a write of its own, so 200 show as much as all would.
+    held = list(Match.objects.filter(held_replay__isnull=False).values_list("pk", flat=True))[200:]
+    for start in range(0, len(held), 100):
+        Match.objects.filter(pk__in=held[start : start + 100]).update(held_replay=None)
+    for chore in chain.from_iterable(chores.ROUNDS):
+        chore()
+
+
+def measure(folder: Path, only: list[str]) -> dict[str, list[float]]:
     from django.core import signing
     from django.db import connection
 
-    from humanness_site.workflows import chores, lifecycle, withdrawal
+    from humanness_site.workflows import lifecycle, withdrawal
     from judging import ballots, exclusions, imports
     from judging.groups import decisions
     from studies.models import Study
@@ -129,16 +152,17 @@ def measure(folder: Path) -> dict[str, list[float]]:
     (folder / "votes.csv").write_text(votes_table(ROWS, "late"))
     (folder / "answers.csv").write_text(answers_table(ROWS // 3, "late"))
     films, busy = _new_study("films", 'game = "external"'), 'bots = ["control", "scripted", "casual"]'
+    recorded = _new_study("recorded", 'game = "duel-v1"')
     draft = _new_study(
         "many", f'game = "duel-v1"\n{busy}\nmatches = {{ per_pair = 500, max_per_pair = 500 }}'
     )
-    judges = list(study.participants.filter(entrant=None).order_by("pk").values_list("pk", flat=True)[:GROUP])
+    judges = list(study.participants.order_by("pk").values_list("pk", flat=True))[::3]
     group = signing.Signer(salt=f"group {study.pk}").sign_object(["", judges, []])
     steps: dict[str, Callable[[], object]] = {
         "import_votes": lambda: imports.import_votes(study, folder / "votes.csv"),
         "import_answers": lambda: imports.import_answers(study, folder / "answers.csv"),
         "import_videos": lambda: _import_videos(films, folder),
-        "import_plays": lambda: _import_plays(study),
+        "import_plays": lambda: _import_plays(recorded),
         "open": lambda: lifecycle.open_study(draft),
         "exclude_group": lambda: decisions.decide(study, group, "A test", exclude=True),
         "restore_group": lambda: decisions.undo(study, 1, "A test"),
@@ -146,13 +170,13 @@ def measure(folder: Path) -> dict[str, list[float]]:
         "recount": lambda: ballots.recount(study),
         "withdraw": lambda: withdrawal.withdraw(study.participants.earliest("pk")),
         "close": lambda: [lifecycle.close_study(each) for each in (draft, study)],
-        "chores": lambda: [chore() for chores_ in chores.ROUNDS for chore in chores_],
+        "chores": _chores,
     }
     assert connection.vendor == "sqlite"
     longest = {}
-    for name, step in steps.items():
+    for name in only or steps:
         with _holds() as holds:
-            step()
+            steps[name]()
         longest[name] = [round(max(each), 3) for each in zip(*holds, strict=True)]
         print(name, *longest[name], file=sys.stderr)
     return longest
@@ -160,4 +184,4 @@ def measure(folder: Path) -> dict[str, list[float]]:
 
 if __name__ == "__main__":
     with site(), tempfile.TemporaryDirectory() as scratch:
-        print(json.dumps(measure(Path(scratch))))
+        print(json.dumps(measure(Path(scratch), sys.argv[1:])))

@@ -21,6 +21,7 @@ from humanness_site.workflows.lifecycle import finish_closing
 from humanness_site.workflows.summaries import note_edit
 from judging import imports, publishing
 from judging.imports import Progress
+from judging.staging import note_added
 from studies.models import Study
 
 RESULT = "result"  # the name of a job's file, in its folder
@@ -77,13 +78,18 @@ def _import(
     path, name = folder / "upload", job.options["name"]
     with job.upload.open("rb") as stored, path.open("wb") as copy:
         shutil.copyfileobj(stored, copy)
+    # An attempt that died after its import had ended leaves nothing for the next to add.
+    this, earlier = ConsoleJob.objects.filter(pk=job.pk), job.options.get("added", 0)
+    noting = note_added.set(lambda added: this.update(options=job.options | {"added": earlier + added}))
     try:
         imported = load(job.study, path, progress)
     except InputError as error:
         raise InputError(str(error).replace(str(path), name)) from error
+    finally:
+        note_added.reset(noting)
     note_edit(job.study)
     warnings = [warning.replace(str(path), "The file") for warning in imported.warnings]
-    return {"added": f"{imported.added:,}", "rows": rows, "warnings": warnings}
+    return {"added": f"{earlier + imported.added:,}", "rows": rows, "warnings": warnings}
 
 
 def _publish(job: ConsoleJob, folder: Path, progress: Progress) -> Context:

@@ -159,6 +159,19 @@ def test_an_uploaded_table_goes_when_its_import_ends(study, owner, django_captur
     assert not default_storage.exists(job.upload.name)
 
 
+def test_an_import_whose_job_died_after_it_ended_is_reported_in_full(study, owner):
+    asked = ASKING["import_votes"](owner, study)
+
+    def dying(job, lease):
+        with jobs.here(job, lease):
+            raise OSError("killed")
+
+    jobs.work(dying)
+    assert study.imported_rows.filter(table="votes").count() == 1
+    assert "1 new votes" in jobs.done(owner, asked).text
+    assert "0 new votes" in jobs.done(owner, ASKING["import_votes"](owner, study)).text
+
+
 def test_the_page_says_when_no_worker_comes(study, owner):
     address = press(owner, "data/", "export").context["job"].get_absolute_url()
     ConsoleJob.objects.update(created_at=timezone.now() - timedelta(minutes=1))
