@@ -7,10 +7,20 @@ import sys
 
 FOLDERS = {
     "bots": ("bases_pool", "kitchen_bots", "round_robin", "towers_balance", "win_rates"),
-    "growth": ("busy_site", "file_queue", "overview", "small_files"),
+    "growth": ("busy_site", "file_queue", "overview", "schedule", "small_files"),
     "play": ("games", "live", "sandbox"),
     "recording": ("clip_bytes", "kitchen_view", "memory", "quality", "render", "soak", "workers"),
-    "scoring": ("analyse", "by_group", "choices", "coverage", "passing", "rank", "ratings", "score"),
+    "scoring": (
+        "analyse",
+        "by_group",
+        "choices",
+        "coverage",
+        "distance",
+        "passing",
+        "rank",
+        "ratings",
+        "score",
+    ),
     "voting": ("ballot_sql", "votes"),
 }
 MODULES = {name: f"benchmarks.{folder}.{name}" for folder, names in FOLDERS.items() for name in names}

@@ -1,7 +1,9 @@
 """Long writes in short turns. SQLite has one lock for all writers, and a vote must not wait long for it."""
 
+import gc
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import TypeVar
 
 from django.db import connection
@@ -12,6 +14,18 @@ TURN = 0.02  # seconds of CPU to aim for, which leaves room for a slow disk and 
 _MOST = 500  # items, so that a statement's parameters stay within any database's limit
 
 
+@contextmanager
+def _without_collections() -> Iterator[None]:
+    """A full garbage collection takes as long as several turns, so it must fall between two."""
+    if was_on := gc.isenabled():
+        gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
 def in_turns(items: Sequence[Item], first: int = 8) -> Iterator[Sequence[Item]]:
     """Batches of a size that the caller writes in about `TURN`, each in a transaction of its own.
 
@@ -20,7 +34,8 @@ def in_turns(items: Sequence[Item], first: int = 8) -> Iterator[Sequence[Item]]:
     start, size = 0, first
     while start < len(items):
         began = time.thread_time()  # by the clock, a slow disk or a wait would shrink every batch to one item
-        yield items[start : start + size]
+        with _without_collections():
+            yield items[start : start + size]
         start, took = start + size, time.thread_time() - began
         size = max(1, min(_MOST, 2 * size, int(size * TURN / max(took, 1e-6))))
         if start < len(items) and connection.vendor == "sqlite" and not connection.in_atomic_block:

@@ -59,7 +59,9 @@ def run() -> dict[str, Any]:
         start_all(stack, crowds.values())
         asyncio.run(_play([(crowd, SIZES[size][0]) for (_, size), crowd in crowds.items()]))
     growth = (
-        crowds[db, "large"].page_cost("view") / crowds[db, "small"].page_cost("view") for db in databases
+        crowds[db, "large"].page_cost(what) / crowds[db, "small"].page_cost(what)
+        for db in databases
+        for what in ("view", "after_edit")
     )
     costs = {
         "_".join(key): {f"{what}_ms": round(crowd.page_cost(what), 1) for what in ("view", "after_edit")}
