@@ -75,11 +75,12 @@ def groups_of(study: Study) -> dict[str, object]:
             }
             waiting.append(_card(found["signs"], found["effects"]) | about)
     scored = findings.decided if findings else {}
+    heading = HEADINGS[findings.score] if findings else ""  # type: ignore[index]
     current = Standings.objects.filter(study=study, computed_at=F("study__findings__standings_at"))
     return {
         "findings": findings,
         "is_behind": not current.exclude(basis="").exclude(basis__startswith="computing").exists(),
-        "heading": HEADINGS[findings.score] if findings else "",  # type: ignore[index]
+        "heading": "Chosen over a person" if study.protocol.is_choice else heading,
         "waiting": waiting,
         "decided": [
             _card(each.signs, scored.get(str(each.number)))

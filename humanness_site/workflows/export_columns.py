@@ -1,6 +1,7 @@
 """The columns of every exported table, and what each means."""
 
 from humanness.arena.contract import Measure
+from humanness_site.workflows.participant_table import intake_columns
 from judging.playstyle import measures_of
 from studies.models import Study
 
@@ -224,6 +225,7 @@ def tables(study: Study) -> Tables:
     wanted |= dict.fromkeys(("choices.csv", "excluded_choices.csv"), protocol.is_choice)
     wanted |= dict.fromkeys(("ratings.csv", "excluded_ratings.csv"), protocol.judging.asks_ratings)
     own = {"playstyle.csv": {measure.key: _meaning(measure) for measure in measures_of(study)}}
+    own["participants.csv"] = intake_columns(study)
 
     def condition(name: str, columns: dict[str, str]) -> dict[str, str]:
         if not protocol.conditions or name == "tries.csv":

@@ -74,6 +74,33 @@ def held_back(study: Study) -> int:
     return 0 if study.is_closed else records.counted_ballots(study).count() % study.protocol.standings.batch
 
 
+def _design_sentences(study: Study) -> Iterator[str]:
+    protocol = study.protocol
+    if protocol.is_choice:
+        yield (
+            "Judges saw two entrants at once, on random sides and from one "
+            f"{'group of videos' if protocol.is_external else 'map'}, and chose the more human, "
+            f"{'or called it a tie' if protocol.judging.tie else 'with no tie allowed'}. Each ballot went to the pair "
+            "of entrants that had met least, with all people as one entrant."
+        )
+    if instrument := study.clip_instrument:
+        asked = f"“{instrument.title}”" if protocol.judging.rating else f"the instrument “{instrument.title}”"
+        yield f"After each clip, judges answered {asked} about each player."
+        if instrument.adapted_from:
+            yield f"It was adapted from {instrument.adapted_from.rstrip('.')}."
+    if protocol.conditions:
+        yield (
+            f"Each participant was assigned for good to whichever of {len(protocol.conditions)} conditions had the "
+            "fewest, at random among equals."
+        )
+    for each in protocol.conditions:
+        changes = ["instructions of its own"] * bool(each.instructions) + [f"the {each.view} view"] * bool(
+            each.view
+        )
+        changes += [f"clips of up to {each.seconds} s"] * bool(each.seconds)
+        yield f"The condition “{each.name}” had {listing(changes) or 'the settings above'}."
+
+
 def protocol_sentences(study: Study) -> Iterator[str]:
     protocol = study.protocol
     clips, live, rules = protocol.clips, protocol.live, protocol.quality
@@ -113,6 +140,7 @@ def protocol_sentences(study: Study) -> Iterator[str]:
         if recorded := study.matches.imported().count():
             yield f"The study imported {counted(recorded, 'match', 'matches')} played and recorded elsewhere."
         yield from study.credits
+    yield from _design_sentences(study)
     if protocol.judging.reveal:
         yield "This was a practice study, which told judges who was who after each verdict."
     source = {"prolific": " recruited on Prolific", "other": " recruited from a panel", "none": ""}
@@ -122,7 +150,7 @@ def protocol_sentences(study: Study) -> Iterator[str]:
         f"“{protocol.judging.allocation}” allocation, and could answer only once a clip had had time to play."
     )
     if kinds:
-        yield f"Of their verdicts there were {kinds}."
+        yield f"Of their {'verdicts' if protocol.gives_humanness else 'ballots'} there were {kinds}."
     if held := held_back(study):
         yield f"As the study has not closed, the scores leave out the newest {counted(held, 'verdict')} on clips."
     if rules.checks:
@@ -153,6 +181,7 @@ def protocol_sentences(study: Study) -> Iterator[str]:
 
 def report_of(study: Study, *, finished_only: bool = False, progress: Progress = quiet) -> str:
     from humanness.scoring.report.page import report_html  # Matplotlib is slow to load too
+    from humanness_site.workflows.report_sections import sections
 
     progress("Scoring the votes", 0.1)
     scores = results.compute(study, blind=not study.is_closed)
@@ -160,9 +189,10 @@ def report_of(study: Study, *, finished_only: bool = False, progress: Progress =
     analysis = analysis_of(study, finished_only=finished_only)
     progress("Drawing the figures", 0.7)
     return report_html(
-        scores,
+        scores if study.protocol.gives_humanness or scores["crowd"]["votes"] or "picks" in scores else None,
         analysis,
         playstyle=comparison_of(study),
+        sections=sections(study, scores, analysis),
         title=study.title,
         excluded=exclusions(study),
         protocol=protocol_sentences(study),

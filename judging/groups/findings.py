@@ -32,6 +32,10 @@ class Found(TypedDict):
 
 
 def _points(results: Results, score: Score) -> dict[str | None, int]:
+    if ranking := results.get("ranking"):
+        return {
+            bot["name"]: round(100 * won["value"]) for bot in ranking["entrants"] if (won := bot["preferred"])
+        }
     shares = [(None, results["baseline"][score]), *((bot["name"], bot[score]) for bot in results["entrants"])]
     return {name: round(100 * share["value"]) for name, share in shares if share}
 

@@ -7,12 +7,15 @@ import numpy as np
 
 from clips.models import Seat
 from humanness.scoring.arrays import Bools
+from humanness.scoring.choices.ranking import rank
+from humanness.scoring.choices.table import choices_from_rows
 from humanness.scoring.votes.attention import fit_attention
 from humanness.scoring.votes.blocs import bloc_members
 from humanness.scoring.votes.document import Results
 from humanness.scoring.votes.results import score
 from humanness.scoring.votes.table import votes_from_rows
 from judging import records
+from judging.comparisons import choice_rows
 from judging.groups.likeness import Group, Sign
 from judging.results import method_of
 from studies.models import Study
@@ -39,6 +42,15 @@ class WhatIf:
                 yield row
 
         self._votes = votes_from_rows(row for each in enumerate(self._rows()) for row in noted(*each))
+        # Ballots that hold no verdict come after all the votes.
+        self._first_choice, ballots = len(judges), records.counted_ballots(study, set_aside)
+        self._choices = choices_from_rows(noted(_BALLOT, choice_rows(study, ballots)))
+        if study.protocol.judging.question == "rating":
+            list(
+                noted(
+                    _BALLOT, ({"judge": code} for code in ballots.values_list("participant__code", flat=True))
+                )
+            )
         self._judge, self._source = np.array(judges, np.int64), np.array(sources, np.int8)
         self._outside = records.outside_baseline(study, set_aside)
         seats = Seat.objects.filter(match__study=study, entrant__participant__isnull=False)
@@ -91,12 +103,15 @@ class WhatIf:
             self._votes, judgements=each, count=len(np.unique(each.vote)), judges=len(np.unique(each.judge))
         )
         outside = self._outside | {(match, name) for who, match, name in self._play if who in left_out}
-        return score(
+        results = score(
             votes if len(each) else votes_from_rows([]),
             method_of(self._study),
             list_people=False,
             outside_baseline=outside,
         )
+        if len(self._choices) and (chosen := rows[self._first_choice :]).any():
+            results["ranking"] = rank(self._choices.take(chosen), apart="note")
+        return results
 
     def as_it_stands(self) -> Results:
         return self._score(self._counted, self._out)

@@ -6,8 +6,10 @@ import re
 import shlex
 import tomllib
 from collections import Counter
+from datetime import timedelta
 
 import pytest
+from django.utils import timezone
 from typer.testing import CliRunner
 
 from clips.cutting import order_clips
@@ -18,10 +20,12 @@ from humanness_site.cli.main import app
 from humanness_site.workflows import design
 from humanness_site.workflows.export import export
 from humanness_site.workflows.export_results import instrument_toml
+from humanness_site.workflows.reporting import report_of
 from humanness_site.workflows.withdrawal import withdraw
-from judging import results
+from judging import results, standings
 from judging.exclusions import exclude_judges
-from judging.models import Ballot
+from judging.groups.findings import find_groups
+from judging.models import Ballot, Findings
 from renderer.footage.listing import read_video_list
 from tests import making
 from tests.judging.test_forced_choice import choice_study
@@ -29,8 +33,8 @@ from tests.judging.test_ratings import OWN, rate_all, rated_study
 from tests.making import Judge
 
 pytestmark = pytest.mark.django_db
-CONDITIONS = 'conditions = [{ name = "plain" }, { name = "told", instructions = "Look hard." }, { name = "short", seconds = 5 }]'
 TWO = 'conditions = [{ name = "plain" }, { name = "told", instructions = "Look hard." }]'
+CONDITIONS = TWO.replace("]", ', { name = "short", seconds = 5 }]')
 
 
 def table(path):
@@ -199,3 +203,39 @@ def test_videos_are_paired_within_their_group_and_cut_for_each_condition(tmp_pat
 def test_videos_that_cannot_be_paired_are_refused(tmp_path, rows, cause):
     with pytest.raises(InputError, match=cause):
         imported(videos_study(), tmp_path, *rows)
+
+
+def test_the_report_of_a_choice_study_compares_its_conditions_and_claims_no_humanness():
+    study = choice_study(f"{TWO}\njudging.tie = true\nlive.enabled = false\n{OWN}")
+    for n, judge in enumerate([Judge(study) for _ in range(4)] * 4):
+        judge.vote(("first", "second", "tie")[n % 3], **{"rating1-rating": n % 5 + 1, "rating2-rating": 2})
+    report = report_of(study)
+    headings = re.findall("<h2>(.*?)</h2>", report)
+    assert {"Choices by condition", "Ratings of clips", "Ratings by condition", "Participants"} <= set(
+        headings
+    )
+    assert "Scores" not in headings and "TPA" not in re.sub('href="[^"]*"', "", report)
+    assert "or called it a tie" in report and "“told” had instructions of its own" in report
+
+
+def test_the_report_of_a_verdict_study_compares_its_conditions_once_two_have_votes():
+    making.clip(study := making.study(TWO), "scripted", "person")
+    Judge(study).vote("both")
+    assert "Scores by condition" not in report_of(study)
+    Judge(study).vote("neither")
+    assert "Scores by condition" in report_of(study)
+
+
+def test_a_crowd_from_one_network_is_shown_with_its_effect_on_choices():
+    study = choice_study("judging.mix.bot_bot = 0", players=("scripted", "person"))
+    for judge in [Judge(study) for _ in range(10)]:
+        ballot = Ballot.objects.get(code=judge.hand()[0])
+        judge.vote("first" if ballot.clip.kind == "bot_bot" else "second")
+    for verdict in ("first", "second"):
+        making.vote(ballot.clip, verdict, second=ballot.second)
+    for n, pk in enumerate(study.participants.values_list("pk", flat=True)):  # or they would be a burst too
+        study.participants.filter(pk=pk).update(consented_at=timezone.now() - timedelta(days=n))
+    standings.refresh(study)
+    find_groups(study)
+    [group] = Findings.objects.get().groups
+    assert len(group["members"]) == 10 and group["effects"] == [["scripted", 92, 50]]
