@@ -172,6 +172,13 @@ def _units(table: Table) -> tuple[Ints, Literal["matches", "clips"] | None]:
         _coded(table, "match", matches)[:, None],
     ):
         units = np.where(given < 0, units, given)
+    if (matches or clips) and len(bare := table.numbers[(units >= len(matches) + len(clips)).any(axis=1)]):
+        which = (
+            f"Row {bare[0]} names" if len(bare) == 1 else f"{len(bare):,} rows, from row {bare[0]} on, name"
+        )
+        table.reading.warnings.append(
+            f"{which} no match or clip for a side. Each such side counts as a clip that was shown only once."
+        )
     return units, "matches" if matches else "clips" if clips else None
 
 

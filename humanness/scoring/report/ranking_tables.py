@@ -158,7 +158,7 @@ def ranking_group_tables(by: RankingBy) -> Iterator[TextTable]:
             "The entrant's lead in strength, over people or over the mean of the entrants in both groups: first "
             "group less second. Each interval stands alone, so among many, one in twenty may miss by chance."
         )
-        yield TextTable(f"Differences between groups: Strengths, by {column}", header, rows, 4, caption)
+        yield TextTable(f"Differences between groups: Strengths, by {column}", header, rows, 3, caption)
 
 
 def group_notes(by: RankingBy) -> list[str]:

@@ -63,8 +63,11 @@ def test_columns_can_be_named(write):
 
 def test_doubts_are_warned_of():
     row = {"first": "human", "second": "X", "winner": "tie", "judge": 1, "first_clip": 1, "second_clip": 2}
-    warnings = " ".join(choices_from_rows([row, row, row | {"second": "x"}]).warnings)
-    assert all(words in warnings for words in ("'human' has no kind", "Row 2 has the same", "look alike"))
+    warnings = " ".join(choices_from_rows([row, row, row | {"second": "x", "second_clip": ""}]).warnings)
+    assert all(
+        words in warnings
+        for words in ("'human' has no kind", "Row 2 has the same", "look alike", "Row 3 names no match")
+    )
 
 
 def test_clips_in_place_of_entrants_are_refused():
