@@ -2,6 +2,8 @@
 
 from django import template
 
+from humanness.scoring.choices.document import Ranked
+from humanness.scoring.report.text_table import decimal
 from humanness.scoring.votes.document import Share
 
 register = template.Library()
@@ -19,8 +21,12 @@ def points(difference: float) -> str:
     return f"{100 * difference:+.1f}".replace("-", "−")
 
 
+def signed(strength: float) -> str:
+    return "+" * (round(strength, 2) > 0) + decimal(strength)
+
+
 @register.filter
-def places(share: Share) -> str:
+def places(share: Share | Ranked) -> str:
     """A rank as "2", or as "1–3" where the votes leave it open."""
     best, worst = share["rank_low"], share["rank_high"]
     return str(best) if best == worst else f"{best}–{worst}"

@@ -3,16 +3,11 @@
 No sentence says "yet" or "so far", since a closed study shows the same ones for good.
 """
 
-from collections.abc import Sequence
-from typing import NamedTuple
-
-from humanness.scoring.errors import listing
 from humanness.scoring.report.reasons import SOURCES, pass_rule
 from humanness.scoring.report.result_tables import counted, is_undecided
 from humanness.scoring.votes.document import (
     SCORES,
     EntrantRow,
-    PickOption,
     Picks,
     Results,
     Score,
@@ -20,20 +15,14 @@ from humanness.scoring.votes.document import (
     having,
 )
 from humanness.scoring.votes.notes import rests_on_picks
+from judging.boards.headlines import choice_headlines, rating_headlines
+from judging.boards.wording import CONTROL, LEADS, Headline, named, with_verb
 from judging.formats import percent
 
 PICK_LEVEL = 0.05
-_LEADS, _PASSES = "Which bot leads?", "Does any bot pass as human?"
+_PASSES = "Does any bot pass as human?"
 _WHERE = {"humanness": "", "tpa": " on clips", "fpa": " in live play"}
 _SCORE = "A score says how often the judges took a player for a human."
-_CONTROL = "A control is a bot that is meant to be easy to spot."
-
-
-class Headline(NamedTuple):
-    question: str
-    answer: str
-    grounds: str
-    is_success: bool = False
 
 
 def main_score(results: Results) -> Score:
@@ -50,32 +39,35 @@ def main_score(results: Results) -> Score:
 
 
 def headlines(results: Results) -> list[Headline]:
+    if "question" in results:
+        return choice_headlines(results) if results["question"] == "choice" else rating_headlines(results)
     if rests_on_picks(results):
         return [_most_picked(results["picks"]), _picks_cannot_pass(results["picks"])]
     score = main_score(results)
     answer, *grounds = _lead(results, score)
-    return [Headline(_LEADS, answer, " ".join(grounds)), _passing(results)]
+    return [Headline(LEADS, answer, " ".join(grounds)), _passing(results)]
 
 
 def turnout(results: Results) -> str:
     """How much the results rest on. It is empty where there is nothing to count."""
     crowd, picks, sentences = results["crowd"], results.get("picks"), []
+    if (ranking := results.get("ranking")) and ranking["choices"]:
+        sentences.append(
+            f"{counted(ranking['choices'], 'choice')} from {counted(ranking['judges'], 'judge')}."
+        )
+    if (rated := results.get("ratings")) and rated["ratings"]:
+        sentences.append(f"{counted(rated['ratings'], 'rating')} from {counted(rated['judges'], 'judge')}.")
     if crowd["votes"]:
-        sentences.append(f"{counted(crowd['votes'], 'vote')} from {counted(crowd['judges'], 'judge')}.")
+        where = " in live play" * ("question" in results)
+        sentences.append(
+            f"{counted(crowd['votes'], 'vote')} from {counted(crowd['judges'], 'judge')}{where}."
+        )
     if crowd["tells_apart"] is not None:
         tell = "tell" if crowd["tells_apart"] else "do not clearly tell"
         sentences.append(f"The votes on clips {tell} people from bots.")
     if picks and picks["picks"]:
         sentences.append(f"{counted(picks['picks'], 'pick')} from {counted(picks['judges'], 'player')}.")
     return " ".join(sentences)
-
-
-def _names(bots: Sequence[EntrantRow | PickOption]) -> str:
-    return listing([f"“{bot['name']}”" + " (a control)" * (bot["kind"] == "control") for bot in bots], 4)
-
-
-def _verb(bots: Sequence[EntrantRow | PickOption], one: str, several: str) -> str:
-    return f"{_names(bots)} {one if len(bots) == 1 else several}"
 
 
 def _lead(results: Results, score: Score) -> list[str]:
@@ -90,24 +82,24 @@ def _lead(results: Results, score: Score) -> list[str]:
     top = [bot for bot, share in ranked or scored if highest - share["value"] < 1e-10]
     figure = percent(highest) + _WHERE[score]
     if len(scored) == 1:
-        sentences = [f"Only {_names(top)} has a score.", f"It scores {figure}, with no other bot to compare."]
+        sentences = [f"Only {named(top)} has a score.", f"It scores {figure}, with no other bot to compare."]
     elif not ranked:
         is_thin = any(share["provisional"] for _, share in scored)
         sentences = [
             "Too little evidence to say." if is_thin else "No bot has a rank.",
-            f"{_verb(top, 'has', 'share')} the highest score, {figure}.",
+            f"{with_verb(top, 'has', 'share')} the highest score, {figure}.",
         ]
     else:
         sentences = _ranked_lead(top, ranked, score, figure, is_everyone=len(ranked) == len(bots))
     sentences.append(_SCORE)
     if "(a control)" in " ".join(sentences):
-        sentences.append(_CONTROL)
+        sentences.append(CONTROL)
     if favoured := [bot for bot in top if "bloc" in bot["flags"]]:
-        sentences.append(f"Some judges seem always to favour {_names(favoured)}.")
+        sentences.append(f"Some judges seem always to favour {named(favoured)}.")
     if waiting := [bot for bot in top if "awaiting_review" in bot["flags"]]:
-        sentences.append(f"The result of {_names(waiting)} is awaiting the organiser's review.")
+        sentences.append(f"The result of {named(waiting)} is awaiting the organiser's review.")
     if uneven := [bot for bot in top if "uneven" in bot["flags"]]:
-        sentences.append(f"The judges of {_names(uneven)} were more lenient or stricter than the rest.")
+        sentences.append(f"The judges of {named(uneven)} were more lenient or stricter than the rest.")
     return sentences + _left_out(bots, score) + _only_a_part(results, score)
 
 
@@ -122,18 +114,18 @@ def _ranked_lead(
     among = _WHERE[score] + ("" if is_everyone else " among the ranked bots")
     best = next(share for bot, share in ranked if bot in top)
     if len(ranked) == 1:
-        return [f"Only {_names(top)} has a rank.", f"It scores {figure}."]
+        return [f"Only {named(top)} has a rank.", f"It scores {figure}."]
     if len(top) > 1:
-        sentences = [f"{_names(top)} are level{among}.", f"Each scores {figure}."]
+        sentences = [f"{named(top)} are level{among}.", f"Each scores {figure}."]
     elif best["rank_high"] == 1:
-        return [f"{_names(top)} leads{among}.", f"It scores {figure}, a lead too large to put down to luck."]
+        return [f"{named(top)} leads{among}.", f"It scores {figure}, a lead too large to put down to luck."]
     else:
         sentences = [
             "Too close to call.",
-            f"{_names(top)} is ahead{among} with {percent(best['value'])}, but that could be luck.",
+            f"{named(top)} is ahead{among} with {percent(best['value'])}, but that could be luck.",
         ]
     if rivals := [bot for bot, share in ranked if share["rank_low"] == 1 and bot not in top]:
-        sentences.append(f"{_names(rivals)} could also be first.")
+        sentences.append(f"{named(rivals)} could also be first.")
     return sentences
 
 
@@ -147,14 +139,14 @@ def _left_out(bots: list[EntrantRow], score: Score) -> list[str]:
         subject = "This score is" if len(thin) == 1 else "These scores are"
         sentences.append(f"{subject} provisional: from too few judges or matches to rely on.")
     elif thin:
-        sentences.append(f"{_verb(thin, 'has', 'have')} too few judges or matches for a rank.")
+        sentences.append(f"{with_verb(thin, 'has', 'have')} too few judges or matches for a rank.")
     if failing := [bot for bot in held if "unreliable" in bot["flags"]]:
-        sentences.append(f"{_names(failing)} failed in too many matches for a rank.")
+        sentences.append(f"{named(failing)} failed in too many matches for a rank.")
     if waiting := [bot for bot in held if bot not in failing]:
-        sentences.append(f"{_verb(waiting, 'needs', 'need')} votes on more kinds of clip for a rank.")
+        sentences.append(f"{with_verb(waiting, 'needs', 'need')} votes on more kinds of clip for a rank.")
     if len(scored) > 1 and (without := [bot for bot in bots if not bot[score]]):
         lacking = "overall score" if score == "humanness" else f"score{_WHERE[score]}"
-        sentences.append(f"{_verb(without, 'has', 'have')} no {lacking}.")
+        sentences.append(f"{with_verb(without, 'has', 'have')} no {lacking}.")
     return sentences
 
 
@@ -172,17 +164,17 @@ def _passing(results: Results) -> Headline:
         return Headline(_PASSES, "These results cannot say.", _why_untested(results))
     grounds = [f"Real people score {percent(people['value'])}.", pass_rule(results)]
     if unsettled := _unsettled(results, tested):
-        grounds.append(f"For {_names(unsettled)}, the votes leave that open.")
+        grounds.append(f"For {named(unsettled)}, the votes leave that open.")
     elif not tested[0]["passes"]:
-        grounds.append(f"{_names(tested[:1])} clearly falls short of that.")
+        grounds.append(f"{named(tested[:1])} clearly falls short of that.")
     if passing := [bot for bot in tested if bot["passes"]]:
         if not results["crowd"]["tells_apart"]:
             grounds.append(
                 "The judges were not just guessing: they saw through a control, a bot that is meant to be easy to spot."
             )
         if waiting := [bot for bot in passing if "awaiting_review" in bot["flags"]]:
-            grounds.append(f"The result of {_names(waiting)} is awaiting the organiser's review.")
-        return Headline(_PASSES, f"Yes: {_verb(passing, 'passes', 'pass')}.", " ".join(grounds), True)
+            grounds.append(f"The result of {named(waiting)} is awaiting the organiser's review.")
+        return Headline(_PASSES, f"Yes: {with_verb(passing, 'passes', 'pass')}.", " ".join(grounds), True)
     return Headline(_PASSES, "No bot is shown to pass.", " ".join(grounds))
 
 
@@ -222,20 +214,20 @@ def _most_picked(picks: Picks) -> Headline:
     bots = [option for option in picks["options"] if option["kind"] != "human"]
     if not bots:
         answer = "No pick had a bot to choose." if picks["picks"] else "No picks have been counted."
-        return Headline(_LEADS, answer, how)
+        return Headline(LEADS, answer, how)
     above = [bot for bot in bots if bot["p_holm"] < PICK_LEVEL and bot["value"] > bot["chance"]]
     first = (above or bots)[0]
     record = (
-        f"{_names([first])} was picked {first['picked']:,} of {counted(first['offered'], 'time')}, "
+        f"{named([first])} was picked {first['picked']:,} of {counted(first['offered'], 'time')}, "
         f"or {percent(first['value'])}, where blind picking would give {percent(first['chance'])}."
     )
     if above:
-        answer = f"{_verb(above, 'was', 'were')} picked more often than luck explains."
+        answer = f"{with_verb(above, 'was', 'were')} picked more often than luck explains."
         grounds = f"{how} {record}"
     else:
         answer = "No bot stands out."
         grounds = f"{how} {record} No bot did better than luck can explain."
-    return Headline(_LEADS, answer, grounds + f" {_CONTROL}" * ("(a control)" in answer + record))
+    return Headline(LEADS, answer, grounds + f" {CONTROL}" * ("(a control)" in answer + record))
 
 
 def _picks_cannot_pass(picks: Picks) -> Headline:

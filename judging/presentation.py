@@ -1,57 +1,28 @@
 """Lays Results out for the standings and leaderboard pages."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from humanness.scoring.questionnaires.instruments import Instrument
-from humanness.scoring.report.explain import EXPLANATIONS, RUNNING, TITLES, UNEVEN, explanations
+from humanness.scoring.report.explain import EXPLANATIONS, RUNNING, TITLES, explanations
 from humanness.scoring.report.pass_chart import CAPTION, pass_charts
 from humanness.scoring.report.pick_table import pick_table
-from humanness.scoring.report.reasons import OUTCOMES, grouped_reasons, pass_rule, the_line
+from humanness.scoring.report.reasons import grouped_reasons, pass_rule, the_line
 from humanness.scoring.report.result_tables import (
     difference_table,
     notable_adjustment,
     notable_unsure,
     standing,
 )
-from humanness.scoring.votes.document import SCORES, EntrantRow, Estimate, Results, Score, baseline_row
+from humanness.scoring.votes.document import SCORES, EntrantRow, Results, Score, baseline_row
 from humanness.scoring.votes.notes import rests_on_picks
+from judging.boards.marks import TAGS, Bar
+from judging.boards.tables import choice_boards, rating_boards
 from judging.headlines import PICK_LEVEL, headlines, main_score, turnout
 
 HEADINGS: dict[Score, str] = {
     "humanness": "Humanness (H)",
     "tpa": "Taken for human on clips (TPA)",
     "fpa": "Taken for human in live play (FPA)",
-}
-FLAGS = {
-    "bloc": ("Bloc", EXPLANATIONS["bloc"]),
-    "uneven": (TITLES["uneven"], UNEVEN),
-    "awaiting_review": (
-        "Awaiting review",
-        "This result is awaiting the organiser's review. That says nothing against the bot or its author.",
-    ),
-    "unreliable": ("Unreliable", "A build that fails in more than 5% of its matches has no rank."),
-    "incomplete_mix": (
-        "Awaiting clips",
-        "A build has no rank until it has been judged in each kind of clip that the study shows of bots.",
-    ),
-    "empty_lobby": (
-        "Empty lobby",
-        "Some votes on this bot in live play were given while no other person was there to be met.",
-    ),
-}
-# By name: the tag's text, its meaning and its colour.
-_TAGS = {
-    "passes": (OUTCOMES["passes"], "", "good"),  # its meaning depends on the study's margin and reach
-    "fails": (OUTCOMES["fails"], "We are 95% sure that it is below the line that a bot must clear.", ""),
-    "undecided": (OUTCOMES["undecided"], "The votes show neither that it passes nor that it fails.", ""),
-    "not_shown": (  # Method 1 does not tell those two apart.
-        "Not shown to pass",
-        "It falls short of people, or there are too few votes to be sure.",
-        "",
-    ),
-    "control": ("Control", "A bot that is meant to be easy to spot, as a check on the judges.", ""),
-    "provisional": (TITLES["provisional"], EXPLANATIONS["provisional"], "warn"),
-    **{flag: (title, meaning, "warn") for flag, (title, meaning) in FLAGS.items()},
 }
 # Notes are stored with the Results, and use these terms as they stand.
 _TERMS_IN_NOTES = {
@@ -65,23 +36,6 @@ _TERMS_IN_NOTES = {
     "the floor is": "floor",
     "the adjusted score": "adjusted",
 }
-
-
-@dataclass(frozen=True)
-class Bar:
-    """An estimate and its interval, each as a share of the chart's width."""
-
-    value: float
-    low: float
-    high: float
-
-    @classmethod
-    def of(cls, share: Estimate | None) -> "Bar | None":
-        return cls(share["value"], share["low"], share["high"]) if share else None
-
-    @property
-    def width(self) -> float:
-        return self.high - self.low
 
 
 def _tags(entrant: EntrantRow, score: Score) -> list[str]:
@@ -100,7 +54,7 @@ def _score_table(results: Results, score: Score) -> dict[str, object]:
     def described(tags: list[str]) -> list[tuple[str, ...]]:
         return [
             (tag, title, meaning or pass_rule(results), colour)
-            for tag, (title, meaning, colour) in _TAGS.items()
+            for tag, (title, meaning, colour) in TAGS.items()
             if tag in tags
         ]
 
@@ -139,9 +93,11 @@ def _score_table(results: Results, score: Score) -> dict[str, object]:
 
 def _score_tables(results: Results) -> list[dict[str, object]]:
     """The main one first. A score that nobody has, or that is all of humanness, gets no table of its own."""
+    main, holders = main_score(results), [*results["entrants"], baseline_row(results, "People")]
+    if "question" in results:
+        return [_score_table(results, "fpa")] if any(each["fpa"] for each in holders) else []
     if rests_on_picks(results):
         return []
-    main, holders = main_score(results), [*results["entrants"], baseline_row(results, "People")]
     others = [
         score
         for score in SCORES
@@ -188,7 +144,7 @@ def _pick_table(results: Results) -> dict[str, object] | None:
 
 
 def _reasons(results: Results) -> dict[str, object] | None:
-    if not (groups := grouped_reasons(results)):
+    if "question" in results or not (groups := grouped_reasons(results)):
         return None
     charts = pass_charts(results)
     return {
@@ -208,8 +164,12 @@ def lay_out(results: Results, instruments: list[Instrument]) -> dict[str, object
     text = " ".join(notes).lower() + "d′" * (results["crowd"]["d_prime"] is not None)
     meanings = explanations(results)
     terms = [term for word, term in _TERMS_IN_NOTES.items() if word in text and term in meanings]
+    if (ranking := results.get("ranking")) and ranking["entrants"]:
+        notes = [*ranking["notes"], *notes]
     return {
         "results": results,
+        "choices": choice_boards(results),
+        "ratings": rating_boards(results),
         "headlines": headlines(results),
         "turnout": turnout(results),
         "tables": _score_tables(results),

@@ -17,8 +17,17 @@ from humanness.scoring.errors import InputError
 from humanness.scoring.report.result_tables import is_undecided
 from humanness.scoring.report.text_table import one_line
 from humanness.scoring.tables.cells import guard
-from humanness.scoring.votes.document import SCORES, EntrantRow, Estimate, Picks, Results, baseline_row
+from humanness.scoring.votes.document import (
+    SCORES,
+    EntrantRow,
+    Estimate,
+    Results,
+    baseline_row,
+    having,
+)
 from judging import results as computing
+from judging.boards.files import badge_text, figures_of
+from judging.boards.tables import PEOPLE
 from judging.electorate import electorate, in_words
 from judging.formats import places
 from judging.groups.findings import find_groups
@@ -96,20 +105,34 @@ def _since_method_2(entrant: EntrantRow) -> dict[str, str | float | None]:
     return cells | {"outcome": test["outcome"] if (test := entrant.get("pass_test")) else None}
 
 
-def as_csv(results: Results) -> str:
+def _columns(results: Results, entrant: EntrantRow) -> list[tuple[str, object]]:
     """A leaderboard of method 1 keeps the columns with which it was published."""
+    is_verdict = "question" not in results
+    cells = [(key, entrant.get(key)) for key in _ENTRANT if is_verdict or key != "passes"]
+    cells.append(("flags", " ".join(entrant["flags"])))
+    scores = SCORES
+    if not is_verdict:
+        cells += figures_of(results, entrant)
+        scores = ("fpa",) if results["baseline"]["fpa"] or having(results["entrants"], "fpa") else ()
+    cells += [
+        (f"{score}_{figure}", share.get(figure) if (share := entrant[score]) else None)
+        for score in scores
+        for figure in _FIGURES
+    ]
+    return (
+        [*cells, *_since_method_2(entrant).items()]
+        if is_verdict and results["method"]["version"] > 1
+        else cells
+    )
+
+
+def as_csv(results: Results) -> str:
     text = io.StringIO()
     writer = csv.writer(text)
-    people, is_later = baseline_row(results, "Human baseline", "human"), results["method"]["version"] > 1
-    header = [*_ENTRANT, "flags", *(f"{score}_{figure}" for score in SCORES for figure in _FIGURES)]
-    writer.writerow([*header, *_since_method_2(people)] if is_later else header)
+    people = baseline_row(results, PEOPLE if "question" in results else "Human baseline", "human")
+    writer.writerow(name for name, _ in _columns(results, people))
     for each in [*results["entrants"], people]:
-        cells = [*map(each.get, _ENTRANT), " ".join(each["flags"])]
-        cells += [
-            share.get(figure) if (share := each[score]) else None for score in SCORES for figure in _FIGURES
-        ]
-        cells += _since_method_2(each).values() if is_later else ()
-        writer.writerow(guard(cell) if isinstance(cell, str) else cell for cell in cells)
+        writer.writerow(guard(cell) if isinstance(cell, str) else cell for _, cell in _columns(results, each))
     return text.getvalue()
 
 
@@ -126,7 +149,9 @@ def _badge_width(text: str) -> int:
     return 16 + sum(12 if unicodedata.east_asian_width(letter) in "WF" else 7 for letter in text)
 
 
-def _badge_text(entrant: EntrantRow, picks: Picks | None) -> str:
+def _badge_text(entrant: EntrantRow, results: Results | None) -> str:
+    if results and "question" in results:
+        return badge_text(results, entrant)
     for score in SCORES:
         if not (share := entrant[score]):
             continue
@@ -136,7 +161,7 @@ def _badge_text(entrant: EntrantRow, picks: Picks | None) -> str:
         name = "humanness" if score == "humanness" else score.upper()
         outcome = ", passes" if entrant["passes"] else ", undecided" * is_undecided(entrant)
         return f"{name} {_with_interval(share)}, {rank}{outcome}"
-    if not picks:
+    if not (picks := results.get("picks") if results else None):
         return "no votes"
     own = next((option for option in picks["options"] if option["name"] == entrant["name"]), None)
     return f"picked {_with_interval(own)}, chance {own['chance']:.0%}" if own else "not judged"
@@ -146,8 +171,8 @@ def _with_interval(share: Estimate) -> str:
     return f"{share['value']:.0%} ({100 * share['low']:.0f}–{100 * share['high']:.0f})"
 
 
-def badge(entrant: EntrantRow, picks: Picks | None = None) -> str:
-    label, value = one_line(entrant["name"]), _badge_text(entrant, picks)
+def badge(entrant: EntrantRow, results: Results | None = None) -> str:
+    label, value = one_line(entrant["name"]), _badge_text(entrant, results)
     value += ", awaiting review" * (AWAITING in entrant.get("flags", ()))
     left, right = _badge_width(label), _badge_width(value)
     sizes = {
@@ -183,8 +208,5 @@ def as_folder(board: Leaderboard) -> dict[str, str]:
         "leaderboard.json": board.document,
         "leaderboard.csv": as_csv(board.results),
         **{name: (static / name).read_text(encoding="utf-8") for name in ("site.css", "icon.svg")},
-        **{
-            f"badges/{name}.svg": badge(entrant, results.get("picks"))
-            for name, entrant in badge_names(results).items()
-        },
+        **{f"badges/{name}.svg": badge(entrant, results) for name, entrant in badge_names(results).items()},
     }

@@ -25,9 +25,11 @@ from humanness.scoring.votes.document import EntrantRow, Results
 from humanness_site.console.access import act, members
 from humanness_site.console.jobs import ask, following
 from humanness_site.workflows.playstyle import why_no_playstyle
+from judging.boards.marks import FLAGS, Bar
+from judging.boards.tables import own_boards
 from judging.groups.public import for_the_public
 from judging.models import Standings
-from judging.presentation import FLAGS, HEADINGS, Bar
+from judging.presentation import HEADINGS
 from judging.tells import tells_of
 from studies.models import Entrant, Member, Study
 
@@ -81,7 +83,7 @@ def builds(request: HttpRequest, study: Study) -> HttpResponse:
 
 
 def _why(results: Results, own: EntrantRow) -> dict[str, object] | None:
-    if not (reason := reason_for(results, own)):
+    if "question" in results or not (reason := reason_for(results, own)):
         return None
     chart = pass_chart(results, own)
     return {"reason": reason, "chart": chart, "line": the_line(results) if chart else "", "caption": CAPTION}
@@ -106,6 +108,7 @@ def _own_scores(entrant: Entrant, results: Results | None, sees_others: bool) ->
             for score, title in HEADINGS.items()
             if own and (share := own[score])
         ],
+        "own_boards": own_boards(results, entrant.name, sees_others=sees_others) if results else [],
         "sees_others": sees_others,
         "has_baseline": any(people.values()),
         "flags": [FLAGS[flag] for flag in own["flags"] if sees_others or flag != "uneven"] if own else [],

@@ -76,9 +76,7 @@ def leaderboard_file(request: HttpRequest, slug: str, name: str, number: int | N
     elif name == "leaderboard.csv":
         response = download(publishing.as_csv(board.results), f"{stem}.csv")
     elif name in badges:
-        response = HttpResponse(
-            publishing.badge(badges[name], results.get("picks")), "image/svg+xml; charset=utf-8"
-        )
+        response = HttpResponse(publishing.badge(badges[name], results), "image/svg+xml; charset=utf-8")
     elif name == "site.zip":
         with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
             for path, text in publishing.as_folder(board).items():

@@ -12,7 +12,7 @@ from surveys.models import Answer, Response
 from tests import jobs, making
 from tests.browser.pages import fits_its_width, new_page
 from tests.conftest import need
-from tests.judging.outcomes import LONG, everything, one_visitor, store
+from tests.judging.outcomes import LONG, every_choice, every_rating, everything, one_visitor, store
 
 pytestmark = [pytest.mark.django_db, pytest.mark.sqlite_only]
 SMALL_PHONE = {"width": 360, "height": 640}
@@ -114,3 +114,21 @@ def test_every_table_fits_and_every_tag_is_explained(tmp_path):
         page.set_viewport_size(SMALL_PHONE)
         cell = page.locator("#picks .grid td").last
         assert cell.evaluate("cell => getComputedStyle(cell, '::before').content") == '"Confidence, 1 to 5"'
+
+
+def test_choices_and_ratings_fit_and_their_tags_are_explained(client):
+    store(making.study(), every_choice() | {"ratings": every_rating()["ratings"]})
+    with showing(client, ["/s/test/standings/"]) as page:
+        page.goto("/s/test/standings/")
+        expect(page.locator("table.board:visible")).to_have_count(3)
+        links = page.locator("a.tag").evaluate_all("tags => tags.map(tag => [tag.hash, tag.text])")
+        assert {title for _, title in links} == {"Control", "Provisional", "Unreliable"}
+        for target, title in links:
+            expect(page.locator(f"{target} dt")).to_have_text(title)
+        page.get_by_text("Compare them two at a time").click()
+        for width in (360, 780, 1280):
+            page.set_viewport_size(SMALL_PHONE | {"width": width})
+            assert fits_its_width(page), width
+            page.locator(".matrix").evaluate("table => table.parentElement.style.width = 'max-content'")
+            assert not (misfits := page.evaluate(MISFITS)), (width, misfits)  # but the matrix, which scrolls
+            page.locator(".matrix").evaluate("table => table.parentElement.style.width = ''")

@@ -4,6 +4,8 @@ import json
 
 from django.utils import timezone
 
+from humanness.scoring.choices.ranking import rank
+from humanness.scoring.choices.table import choices_from_rows
 from humanness.scoring.votes.method import Method
 from humanness.scoring.votes.picks import Picked, score_picks
 from humanness.scoring.votes.results import score
@@ -110,3 +112,65 @@ def store(study, made):
     published = {"number": number, "title": study.title, "published_at": "2030-01-02", "note": ""}
     published |= {"protocol": study.protocol_hash, "checksum": "c" * 64, "study_closed": False}
     return study.leaderboards.create(number=number, document=json.dumps(made | published))
+
+
+def chosen(first, second, share, *, count=100, judges=20, ties=0):
+    """`count` choices between two players, of which `share` are for the first. Sides take turns."""
+    rows = []
+    for n, vote in enumerate(votes(first, share, count=count, judges=judges, matches=min(count, 20))):
+        sides = ["first", "second"][:: 1 - 2 * (n // 5 % 2)]
+        row = {"judge": vote["judge"], "winner": "tie" if n < ties else sides[vote["verdict"] == "bot"]}
+        for side, name in zip(sides, (first, second), strict=True):
+            kind = {"people": "human", "rails": "control"}.get(name, "bot")
+            clip = f"{name}{vote['clip'].rpartition('-')[2]}"
+            row |= {side: clip if kind == "human" else name, f"{side}_kind": kind, f"{side}_match": clip}
+        rows.append(row)
+    return rows
+
+
+def choices(*tables, waiting=(), flags=None, live=()):
+    """The Results of a forced-choice study. `live` holds votes from live play."""
+    rows = [row for table in tables for row in table]
+    names = {row[side] for row in rows for side in ("first", "second") if row[f"{side}_kind"] != "human"}
+    made = results(live, waiting=sorted({*names, *waiting}), flags=flags)
+    for entrant in made["entrants"]:
+        entrant["kind"] = "control" if entrant["name"] == "rails" else "bot"
+    ranking = rank(choices_from_rows(rows), unranked=flags or (), apart="note")
+    return made | {"question": "choice", "notes": [], "ranking": ranking}
+
+
+def ratings(means, *, few=(), waiting=(), flags=None, title="How natural is this movement?"):
+    """The Results of a rating study, in which each interval is 0.3 to either side of its mean."""
+    counts = {"n": 60, "judges": 20, "clips": 12, "matches": 6}
+    players = [
+        {"name": name, "kind": "human" if name == "human" else "bot", "provisional": name in few}
+        | {"mean": mean, "low": mean - 0.3, "high": mean + 0.3, **counts}
+        for name, mean in means.items()
+    ]
+    scale = {"id": "rating", "title": title, "low": 1, "high": 7, "labels": ["Robotic", "Natural"]}
+    rated = {"instrument": "rating", "title": title, "judges": 20 * bool(means), "ratings": 60 * len(means)}
+    made = results(waiting=sorted({*means, *waiting} - {"human"}), flags=flags)
+    return made | {
+        "question": "rating",
+        "notes": [],
+        "ratings": rated | {"scales": [scale | {"means": players}]},
+    }
+
+
+def every_choice():
+    """Each kind of row and tag at once, with long names."""
+    return choices(
+        chosen("ace", "people", 0.45, ties=10),
+        chosen("ace", LONG, 0.7),
+        chosen(LONG, "crashy", 0.5),
+        chosen("people", "rails", 0.95),
+        chosen("crashy", "rails", 0.8),
+        chosen("new", "ace", 0.5, count=4, judges=2),
+        waiting=["unseen"],
+        flags={"crashy": "unreliable"},
+    )
+
+
+def every_rating():
+    means = {"human": 5.6, "new": 5.3, "ace": 5.2, LONG: 4.1, "crashy": 1.2}
+    return ratings(means, few=["new"], waiting=["unseen"], flags={"crashy": "unreliable"})
