@@ -14,7 +14,7 @@ from tests import making
 from tests.judging.outcomes import choices, chosen, every_choice, every_rating, ratings, results, store, votes
 from tests.judging.test_forced_choice import choice_study
 from tests.judging.test_headlines import text
-from tests.judging.test_ratings import OWN
+from tests.judging.test_ratings import OWN, rate_all, rated_study
 
 CHOICE = 'judging.question = "choice"'
 CLAIMS = re.compile(r"[Hh]umanness|\b[Pp]ass|TPA|None|baseline")
@@ -175,3 +175,11 @@ def test_the_api_serves_what_judges_chose(client):
         assert (served["question"], served["ranking"]["choices"]) == ("choice", 2)
         assert not any(each["humanness"] or each["tpa"] or each["passes"] for each in served["entrants"])
         assert "2 choices from 2 judges." in client.get(f"/s/test/{address}/").text
+
+
+@pytest.mark.django_db
+def test_judges_ratings_reach_the_leaderboard():
+    rate_all(study := rated_study(), (2, 4))
+    folder = as_folder(publish(study))
+    assert "scripted Provisional 6 ratings, 2 judges, 3 clips 3.00" in main_text(folder["index.html"])
+    assert "How natural is it? 3.00" in folder["badges/scripted.svg"]
