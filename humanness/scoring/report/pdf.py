@@ -9,8 +9,10 @@ from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element, fromstring
 
 import matplotlib
+import numpy as np
 from fontTools import subset
 from matplotlib import font_manager, patheffects
+from matplotlib.collections import QuadMesh
 from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 from matplotlib.ft2font import FT2Font
@@ -40,10 +42,27 @@ def pdf_of(picture: Picture) -> Pdf:
     ):
         figure = picture.figure or _redrawn(fromstring(picture.svg))
         figure.set_layout_engine("none")  # It was laid out for its SVG.
+        _without_pixels(figure)
         missing = _choose_fonts(figure.findobj(Text), Path(folder) / "font.ttf")
         metadata = {"Title": picture.title, **dict.fromkeys(("Creator", "Producer", "CreationDate"))}
         figure.savefig(content := io.BytesIO(), format="pdf", metadata=metadata)
     return Pdf(content.getvalue(), sorted(missing))
+
+
+def _without_pixels(figure: Figure) -> None:
+    """A heat map and its colour bar would be embedded as images."""
+    for axes in figure.axes:
+        for image in list(axes.images):
+            left, right, bottom, top = image.get_extent()
+            cells = np.ma.asarray(image.get_array())
+            across, down = (
+                np.linspace(left, right, cells.shape[1] + 1),
+                np.linspace(top, bottom, len(cells) + 1),
+            )
+            axes.pcolormesh(across, down, cells, cmap=image.get_cmap(), norm=image.norm)
+            image.remove()
+    for mesh in figure.findobj(QuadMesh):
+        mesh.set(rasterized=False, edgecolor="face", linewidth=0.2)  # Without edges, viewers show seams.
 
 
 def _choose_fonts(texts: list[Text], small_font: Path) -> set[str]:

@@ -11,9 +11,10 @@ from pypdf import PdfReader
 from humanness.scoring.report import pdf
 from humanness.scoring.report.figures import score_plot
 from humanness.scoring.report.markup import Page
+from humanness.scoring.report.ranking import wins_plot
 from humanness.scoring.report.small_figures import _LOOKS, Picture, Sketch
 from humanness.scoring.report.text_table import TextTable
-from tests.judging.outcomes import results, votes
+from tests.judging.outcomes import every_choice, results, votes
 
 NAMES = [r"$\nope$ 50% a_b", "=<b>Zoë Привет"]
 RARE = "\U000f5a5a"  # for private use, so that no installed font has it
@@ -48,6 +49,11 @@ def test_a_figure_is_a_repeatable_vector_pdf_with_users_text_in_embedded_fonts(d
     fonts = sheet["/Resources"]["/Font"].values()
     assert all("/FontFile2" in font["/DescendantFonts"][0]["/FontDescriptor"] for font in fonts)
     assert b"Date" not in content and pdf.pdf_of(draw(NAMES)).content == content
+
+
+def test_a_heat_map_is_drawn_without_pixels():
+    content = pdf.pdf_of(wins_plot(every_choice()["ranking"]).picture()).content
+    assert b"/Subtype /Image" not in content and "Row chosen" in read(content).extract_text()
 
 
 def test_a_letter_that_no_font_has_is_named_beside_the_link():
