@@ -1,6 +1,7 @@
 """Any picture of a report as a vector PDF, with its fonts embedded. Matplotlib writes them all."""
 
 import io
+import unicodedata
 from functools import lru_cache
 from pathlib import Path
 from string import printable
@@ -54,12 +55,12 @@ def _without_pixels(figure: Figure) -> None:
     for axes in figure.axes:
         for image in list(axes.images):
             left, right, bottom, top = image.get_extent()
-            cells = np.ma.asarray(image.get_array())
+            cells: Any = image.get_array()
             across, down = (
                 np.linspace(left, right, cells.shape[1] + 1),
                 np.linspace(top, bottom, len(cells) + 1),
             )
-            axes.pcolormesh(across, down, cells, cmap=image.get_cmap(), norm=image.norm)
+            axes.pcolormesh(across, down, cells, cmap=image.get_cmap()).set_norm(image.norm)
             image.remove()
     for mesh in figure.findobj(QuadMesh):
         mesh.set(rasterized=False, edgecolor="face", linewidth=0.2)  # Without edges, viewers show seams.
@@ -91,7 +92,7 @@ def _choose_fonts(texts: list[Text], small_font: Path) -> set[str]:
 
 def _stands_alone(letter: str) -> bool:
     """Latin, Greek, Cyrillic and symbols need no rules for joining letters or placing marks."""
-    return letter < "\u0300" or "\u0370" <= letter < "\u0483" or "\u1e00" <= letter < "\u20d0"
+    return (letter < "\u0530" or "\u1e00" <= letter < "\u2c00") and not unicodedata.combining(letter)
 
 
 @lru_cache(8)
