@@ -28,14 +28,15 @@ def adjust(judgements: Judgements, is_person: Bools, weight: Floats, y: Floats, 
     people_leniency = 0.0
     player = np.where(is_person[judgements.player], len(is_person), judgements.player)
     if (keep := _linked(player, judgements.judge, weight > 0)).any():
-        fitted, player = _compact(player[keep])
-        judge, match = (_compact(codes[keep])[1] for codes in (judgements.judge, judgements.match))
-        theta, spread = _fit(player, judge, match, weight[keep] / weight[keep].sum(), y[keep])
+        rows = slice(None) if keep.all() else keep
+        (fitted, player), weight, y = _compact(player[rows]), weight[rows], y[rows]
+        judge, match = (_compact(codes[rows])[1] for codes in (judgements.judge, judgements.match))
+        theta, spread = _fit(player, judge, match, weight / weight.sum(), y)
         bots = fitted < len(is_person)
         value[fitted[bots]], variance[fitted[bots]] = np.clip(theta[bots], 0, 1), spread[bots]
         if not bots[-1]:
             theirs = player == len(fitted) - 1
-            people_leniency = float(np.average(y[keep][theirs], weights=weight[keep][theirs]) - theta[-1])
+            people_leniency = float(np.average(y[theirs], weights=weight[theirs]) - theta[-1])
     variance[variance < 1e-24] = 0
     return Adjusted(value, sample.limits(value, variance * (sample.df + 1) / sample.df), people_leniency)
 
@@ -55,6 +56,8 @@ def _linked(player: Ints, judge: Ints, counts: Bools) -> Bools:
     met = cross(player[counts], judge[counts])
     edges = coo_array((np.ones(len(met)), (met.group, players + met.member)), (size, size))
     groups, group = connected_components(edges, directed=False)
+    if len(np.unique(group[:players][np.bincount(met.group, minlength=players) > 0])) == 1:
+        return counts
     members = np.bincount(group[_compact(met.group)[0]], minlength=groups)
     judged = np.bincount(group[player[counts]], minlength=groups)
     return counts & (group[player] == np.lexsort((judged, members))[-1])

@@ -19,7 +19,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csc_array
 
-from humanness.scoring.arrays import Bools, Cells, Floats, Ints, cross, ratio, sums
+from humanness.scoring.arrays import Bools, Cells, Floats, Ints, cross, ratio
 from humanness.scoring.votes.judgements import Judgements
 
 BIASES = np.linspace(-2, 2, 7)
@@ -60,11 +60,12 @@ def fit_attention(judgements: Judgements, version: int) -> Attention:
     # With odds o of the answer not given, an answer's likelihood is 1 / (1 + o).
     tilts = [np.exp(sign * np.float32(bias)) * counts for bias in BIASES]
     fits = np.empty((len(BIASES), len(pairs)), np.float32)
-    weight, said, unsaid = np.ones(len(pairs)), human * 1.0, ~human * 1.0
-    misfit = np.empty(len(order), np.float32)
+    weight, misfit = np.ones(len(pairs)), np.empty(len(order), np.float32)
     for _ in range(_ROUNDS):
         expected = crowd.expected(weight.take(pairs.of_row) * answered)
-        odds = np.abs(((said - expected) / (unsaid - expected)).astype(np.float32)).take(order)
+        odds = np.subtract(human, expected)
+        odds /= ~human - expected
+        odds = np.abs(odds.astype(np.float32)).take(order)
         for n, tilt in enumerate(tilts):
             np.multiply(odds, tilt, out=misfit)
             misfit += 1  # In place, here and below, since new arrays of this size cost as much as the sums.
@@ -96,7 +97,9 @@ class _LearntMixture:
 
     def __init__(self, human: Floats, bot: Floats, decides: Bools) -> None:
         self._fits = np.zeros((1 + len(CARELESS_RATES), len(human)), np.float32)
-        self._fits[1:], self._decides = careless_fits(human, bot), decides.astype(np.float32)
+        for row, rate in zip(self._fits[1:], CARELESS_RATES, strict=True):
+            np.add(np.log(rate) * human, np.log1p(-rate) * bot, out=row)
+        self._decides = decides.astype(np.float32)
         self._likelihood = np.empty_like(self._fits)
         self._prior = np.array([0.8, *[0.04] * len(CARELESS_RATES)], np.float32)
 
@@ -146,6 +149,12 @@ def capped(weight: Floats, group: Ints, judge: Ints) -> Floats:
     return weight * np.minimum(1, twice_median / cast)[cells.of_row]
 
 
+def _adding(into: Ints, size: int) -> csc_array:
+    """A matrix that adds each value to the sums which its row of `into` names. It takes one pass for them all."""
+    starts = np.arange(0, into.size + 1, into.shape[1], dtype=np.int32)
+    return csc_array((np.ones(into.size), into.astype(np.int32).ravel(), starts), (size, len(into)))
+
+
 class _Elsewhere:
     """Sums a value, for each pair, over the judge's judgements on clips that do not show the player.
 
@@ -161,13 +170,11 @@ class _Elsewhere:
         self.order = np.append(first, left + 1)
         # A vote adds to three sums: its two pairs' and its judge's. A spare sum stands for a pair that it lacks.
         self._judge, spare = len(pairs) + 1 + pairs.member, len(pairs)
-        into = np.full((len(first), 3), spare, np.int32)
+        into = np.full((len(first), 3), spare)
         into[:, 0], into[:, 2] = pairs.of_row[first], spare + 1 + judgements.judge[first]
         into[: len(left), 1] = pairs.of_row[left + 1]
         into[into[:, 0] == into[:, 1], 1] = spare
-        starts = np.arange(0, into.size + 1, 3, dtype=np.int32)
-        shape = int(self._judge.max(initial=spare)) + 1, len(first)
-        self._adding = csc_array((np.ones(into.size), into.ravel(), starts), shape)
+        self._adding = _adding(into, int(self._judge.max(initial=spare)) + 1)
 
     def __call__(self, values: NDArray) -> Floats:
         votes = self._adding.shape[1]
@@ -184,22 +191,27 @@ class _Crowd:
 
     def __init__(self, judgements: Judgements) -> None:
         self._human = judgements.human * 1.0
-        self._player = judgements.player * 2 + judgements.fpa
-        self._appearance = cross(judgements.clip, judgements.player).of_row
+        player = judgements.player * 2 + judgements.fpa
+        appearances = cross(judgements.clip, judgements.player)
+        self._player, self._appearance = player + len(appearances), appearances.of_row
+        into = np.column_stack([self._player, self._appearance])
+        self._adding = _adding(into, int(self._player.max(initial=0)) + 1)
         same_vote = judgements.vote[1:] == judgements.vote[:-1]
         self._twins = np.flatnonzero(same_vote & (judgements.player[1:] == judgements.player[:-1]))
 
     def expected(self, weight: Floats) -> Floats:
         called = weight * self._human
+        all_called, all_weight = self._adding @ called, self._adding @ weight
         # One pseudo-vote each way keeps the share of a player with few votes off 0 and 1.
-        share = (sums(self._player, called) + 1) / (sums(self._player, weight) + 2)
-        m = self._others(called)
+        share = (all_called + 1) / (all_weight + 2)
+        m, among = self._others(called, all_called), self._others(weight, all_weight)
         m += (_PSEUDO_VOTES * share).take(self._player)
-        m /= self._others(weight) + _PSEUDO_VOTES
+        among += _PSEUDO_VOTES
+        m /= among
         return np.clip(m, 1e-3, 1 - 1e-3, out=m)
 
-    def _others(self, values: Floats) -> Floats:
-        rest = sums(self._appearance, values).take(self._appearance)
+    def _others(self, values: Floats, totals: Floats) -> Floats:
+        rest = totals.take(self._appearance)
         rest -= values
         rest[self._twins] -= values[self._twins + 1]  # A bot that meets itself is judged twice in one vote.
         rest[self._twins + 1] -= values[self._twins]

@@ -156,7 +156,9 @@ def _honest(
         np.negative(sums(judge, row, len(peak)), out=total)
     peak = np.maximum(at_points.max(axis=0), peak)
     at_centres = _BLUR @ _scaled(at_points, peak)
-    honest = np.stack([(at_centres[n : n + len(BIASES)] * bias).sum(axis=0) for n in range(len(_SHIFTS))])
+    honest = np.stack(
+        [np.einsum("bj,bj->j", at_centres[n : n + len(BIASES)], bias) for n in range(len(_SHIFTS))]
+    )
     return honest, peak
 
 

@@ -255,18 +255,19 @@ def _checked(table: Table) -> Votes:
     judge[unnamed] = len(table["judge"].values) + np.arange(unnamed.sum())
 
     repeats = _repeats(table, judge, clip, match, fpa, players, said, own)
-    vote, side = np.nonzero((players >= 0) & ~repeats)
+    cells = np.flatnonzero((players >= 0) & ~repeats)
+    vote, said = cells >> 1, said.take(cells)
     # A player with a match of their own had a clip of their own, whatever was shown beside it.
-    apart = own[vote, side]
+    apart = own.take(cells)
     judgements = Judgements(
         vote=vote,
         judge=judge[vote],
         clip=np.where((apart < 0) | fpa[vote], clip[vote], apart),
         match=np.where(apart < 0, match[vote], apart),
-        player=players[vote, side],
+        player=players.take(cells),
         fpa=fpa[vote],
-        human=said[vote, side] == HUMAN,
-        answered=said[vote, side] <= HUMAN,
+        human=said == HUMAN,
+        answered=said <= HUMAN,
     )
     total = int(np.count_nonzero(np.bincount(vote)))
     judges = int(np.count_nonzero(np.bincount(judge)))
@@ -275,7 +276,7 @@ def _checked(table: Table) -> Votes:
 
 def _said(table: Table, players: Ints) -> Ints:
     verdicts = _keywords(table, "verdict", dict(enumerate(_VERDICTS.values())))
-    said = np.array(list(_VERDICTS))[verdicts]
+    said = np.array(list(_VERDICTS)).take(verdicts, axis=0)
     alone = players[:, 1] < 0
     for wrong, cause in (
         (~alone & (said[:, 1] == NOBODY), "two players are shown. Use player1, player2, both or neither."),
@@ -294,7 +295,7 @@ def _repeats(
     """Which judgements repeat earlier ones. A second verdict that differs is refused."""
     repeats = np.zeros(players.shape, bool)
     occasion = judge * (clip.max(initial=0) + 1) + clip
-    ordered = np.sort(occasion)
+    ordered = np.sort(occasion.astype(np.uint32))  # Quicker, and the rest settles any that only seem alike.
     if not (ordered[1:] == ordered[:-1]).any():
         return repeats
     content = ((own + 1) * (players.max() + 2) + players + 1) * (NOBODY + 1) + said
@@ -327,7 +328,7 @@ def _repeats(
 
 def _warnings(table: Table, names: list[str], repeats: Bools) -> list[str]:
     warnings = [*table.reading.warnings]
-    if len(rows := table.numbers[repeats.any(axis=1)]):
+    if len(rows := table.numbers[repeats[:, 0] | repeats[:, 1]]):
         warnings.append(repeat_warning(rows.tolist()))
     if len(table) and not any(table["judge"].values):
         warnings.append("No row names its judge, so each counts as a judge of its own.")
@@ -353,7 +354,7 @@ def repeat_warning(rows: list[int]) -> str:
 def _shared_codes(*columns: Column) -> tuple[list[str], Ints]:
     """Code several columns from one list of values. An empty cell is -1."""
     codes: dict[str, int] = defaultdict(count().__next__, {"": -1})
-    sides = [np.fromiter(map(codes.__getitem__, c.values), np.int64)[c.codes] for c in columns]
+    sides = [np.fromiter(map(codes.__getitem__, c.values), np.int64).take(c.codes) for c in columns]
     return list(codes)[1:], np.stack(sides, axis=1)
 
 
@@ -372,4 +373,4 @@ def _keywords(table: Table, name: str, spellings: Mapping[int, str], blank: int 
             cause = f"unknown {name.split('_')[-1]} {quote(text)}" if text else f"the {name} is missing"
             raise table.error(int((column.codes == code).argmax()), name, f"{cause}. Use one of: {choices}.")
         meanings.append(meaning)
-    return np.array(meanings, np.int64)[column.codes]
+    return np.array(meanings, np.int64).take(column.codes)
