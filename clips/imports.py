@@ -28,7 +28,7 @@ from renderer.footage.listing import Source, read_video_list
 from renderer.footage.source_differences import visible_differences
 from studies.models import Study
 from studies.roster import Placed, not_yet_entered
-from studies.turns import in_turns
+from studies.turns import in_turns, without_collections
 
 log = logging.getLogger(__name__)
 
@@ -205,7 +205,7 @@ def import_videos(
                 for key, each in new.items()
             ]
             _write(stage, clips, new, tick)
-            with finishing():
+            with without_collections(), finishing():
                 now = Study.hold(study.pk)
                 _must_take_videos(now)
                 if _settings(now) != cuts:

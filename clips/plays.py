@@ -22,7 +22,7 @@ from humanness.scoring.votes.table import lookalike_warnings
 from renderer.jobs import Progress, quiet, replay_plays
 from studies.models import Entrant, Study
 from studies.roster import Placed
-from studies.turns import in_turns
+from studies.turns import in_turns, without_collections
 
 TOO_SHORT = "it is shorter than a clip"
 
@@ -161,7 +161,7 @@ def import_plays(
         known = set(study.matches.values_list("source_key", flat=True))  # another import may have come first
         added = [new for new in ready if new.key not in known]
         jobs = _write(stage, study, added, file)
-        with transaction.atomic():
+        with without_collections(), transaction.atomic():
             now = Study.hold(study.pk)
             _must_fit(now, (), file)
             if now.settings != study.settings:

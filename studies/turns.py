@@ -15,8 +15,8 @@ _MOST = 500  # items, so that a statement's parameters stay within any database'
 
 
 @contextmanager
-def _without_collections() -> Iterator[None]:
-    """A full garbage collection takes as long as several turns, so it must fall between two."""
+def without_collections() -> Iterator[None]:
+    """A full garbage collection takes as long as several turns, so it must not fall while the lock is held."""
     if was_on := gc.isenabled():
         gc.disable()
     try:
@@ -34,7 +34,7 @@ def in_turns(items: Sequence[Item], first: int = 8) -> Iterator[Sequence[Item]]:
     start, size = 0, first
     while start < len(items):
         began = time.thread_time()  # by the clock, a slow disk or a wait would shrink every batch to one item
-        with _without_collections():
+        with without_collections():
             yield items[start : start + size]
         start, took = start + size, time.thread_time() - began
         size = max(1, min(_MOST, 2 * size, int(size * TURN / max(took, 1e-6))))

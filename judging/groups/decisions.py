@@ -21,7 +21,7 @@ from judging.records import counted_participants
 from judging.standings import mark_stale
 from studies.models import Participant, Study
 from studies.sql import Sql
-from studies.turns import in_turns
+from studies.turns import in_turns, without_collections
 
 MAX_REASON = 450  # with the group's number, it must fit a participant's exclusion
 
@@ -76,6 +76,7 @@ def decide(study: Study, shown: str, reason: str, *, exclude: bool) -> Decision:
     return decision
 
 
+@without_collections()
 @transaction.atomic
 def _record(study: Study, key: str, ids: list[int], **fields: Any) -> Decision:
     study = Study.hold(study.pk)
@@ -128,7 +129,7 @@ def undo(study: Study, number: int, reason: str) -> Decision:
     free = _held(study, decision).exclude(decisions__in=others)
     _apply_rules(study, free, decision.created_at)
     marked = _mark_ballots(free.filter(preview=False), True)
-    with transaction.atomic():
+    with without_collections(), transaction.atomic():
         study = Study.hold(study.pk)
         if study.decisions.filter(pk=decision.pk, undone_at=None).update(
             undone_at=timezone.now(), why_undone=reason
