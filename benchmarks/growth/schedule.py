@@ -40,7 +40,7 @@ def run() -> dict[str, Any]:
         with site():
             cases = {
                 f"{builtin}_built_in_{way}": _case(builtin, way == "at_once")
-                for builtin in (3, 2, 1, 0)
+                for builtin in (8, 3, 2, 1, 0)
                 for way in ("one_by_one", "at_once")
             }
     return cases | {"ratio": max(each["ratio"] for each in cases.values())}
