@@ -1,10 +1,9 @@
 """Sets judges and clips aside, with a reason. Their data is kept, and they can be restored."""
 
 from collections import defaultdict
-from datetime import datetime
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from clips.models import Clip, Match
 from judging.ballots import recount, set_counting
@@ -32,20 +31,6 @@ def exclude_in_turns(study: Study, judges: QuerySet[Participant], reason: str) -
     """For any number of judges. Each turn takes only those of its batch who are still among `judges`."""
     for batch in in_turns(list(judges.order_by("pk").values_list("pk", flat=True)), first=1):
         exclude_judges(study, judges.filter(pk__in=batch), reason)
-
-
-@transaction.atomic
-def restore_judges(study: Study, exclusion: str, since: datetime) -> None:
-    """Those with this reason. The study's rules have passed them over `since` they got it, so they are applied now."""
-    judges = study.participants.filter(exclusion=exclusion)
-    judges = judges.filter(pilot=False) if study.is_locked else judges
-    missed = Q(ended_at__gte=since)
-    if study.closed_at and study.closed_at >= since:
-        missed |= Q(Exists(Ballot.objects.filter(participant=OuterRef("pk"))), ended_at=None)
-    for participant in list(judges.filter(missed).select_related("study")):
-        if reason := broken_rule(participant):
-            exclude_judges(study, study.participants.filter(pk=participant.pk), reason)
-    exclude_judges(study, judges, "")
 
 
 @transaction.atomic

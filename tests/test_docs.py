@@ -6,6 +6,7 @@ import shlex
 import subprocess
 import sys
 from pathlib import Path
+from typing import get_args
 
 import pytest
 import typer.main
@@ -130,7 +131,9 @@ def test_commands_are_as_shown(page):
 def test_every_key_of_a_study_file_is_listed():
     def keys(section):
         for name, field in section.model_fields.items():
-            yield from keys(type(field.default)) if isinstance(field.default, BaseModel) else [name]
+            kinds = (field.annotation, *get_args(field.annotation))
+            inner = [kind for kind in kinds if isinstance(kind, type) and issubclass(kind, BaseModel)]
+            yield from keys(inner[0]) if inner else [name]
 
     page = (ROOT / "docs/researchers/studies.md").read_text()
     assert [key for key in keys(Protocol) if not re.search(rf"\b{key}(`| =)", page)] == []

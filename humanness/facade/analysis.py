@@ -32,6 +32,8 @@ from humanness.scoring.votes.method import LATEST, check_version
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from humanness.scoring.report.sections import Section
+
 
 def _floats(*names: str) -> dict[str, str]:
     return dict.fromkeys(names, "float64")
@@ -176,9 +178,8 @@ def analyse(
         named = path_of(instrument, "instrument") if instrument else None
         path = report_path(report, [source, listed, named])
         grouper = column_asked(by)
-        table = read_answers(
-            source, load_instrument(named) if named else None, hints, clips=method > 1, by=grouper
-        )
+        loaded = load_instrument(named) if named else None
+        table = read_answers(source, loaded, hints, clips=method > 1, by=grouper)
         people = read_participants(listed, hints.missing, grouper) if listed else None
         # Only now, so that a bad table is refused without waiting for SciPy's statistics.
         from humanness.scoring.questionnaires import analysis, by_group
@@ -188,11 +189,21 @@ def analyse(
             analysed["by"] = by_group.analyse_by(table, grouper, analysed, people, listed)
         reading = table.reading.sentences()
         if path:
-            _report(path, analysed, source, table.warnings, reading)
+            from humanness.scoring.report.participant_tables import participants_file_section
+
+            who = [participants_file_section(listed, hints.missing, loaded)] if listed else []
+            _report(path, analysed, source, table.warnings, reading, who)
     return Ratings(analysed, reading, table.warnings)
 
 
-def _report(path: Path, analysed: Analysis, source: Source, warnings: list[str], reading: list[str]) -> None:
+def _report(
+    path: Path,
+    analysed: Analysis,
+    source: Source,
+    warnings: list[str],
+    reading: list[str],
+    more: "list[Section]",
+) -> None:
     from humanness.scoring.report.page import report_html, save_report
     from humanness.scoring.report.sections import analysis_by_section, ratings_section
 
@@ -201,7 +212,7 @@ def _report(path: Path, analysed: Analysis, source: Source, warnings: list[str],
     sections += [analysis_by_section(analysed["by"])] if "by" in analysed else []
     html = report_html(
         analysis=None if of_clips else analysed,
-        sections=sections,
+        sections=[*sections, *more],
         title=titled("Ratings" if of_clips else "Questionnaires", source),
         excluded=[(each["who"], each["reason"]) for each in analysed["excluded"]],
         warnings=warnings,

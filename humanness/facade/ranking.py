@@ -154,9 +154,11 @@ def rank(
             ranked["by"] = rank_by(table, grouping, unranked=without_rank, running=bool(running))
         if path:
             from humanness.scoring.report.page import report_html, save_report
+            from humanness.scoring.report.participant_tables import participants_file_section
             from humanness.scoring.report.ranking import add_ranking, ranking_by_section
 
             groups = [ranking_by_section(ranked["by"])] if grouping else []
+            groups += [participants_file_section(people)] if people else []
             html = report_html(
                 sections=[partial(add_ranking, ranking=ranked), *groups],
                 title=titled("Forced choices", source),

@@ -235,9 +235,11 @@ def score(
             scored["by"] = score_by(table, grouping, settings, **options)
         if path:
             from humanness.scoring.report.page import report_html, save_report
+            from humanness.scoring.report.participant_tables import participants_file_section
             from humanness.scoring.report.sections import scores_by_section
 
             sections = [scores_by_section(scored["by"])] if grouping else []
+            sections += [participants_file_section(people)] if people else []
             title = titled("Humanness", source)
             save_report(
                 path, report_html(scored, sections=sections, title=title, warnings=doubts, reading=reading)

@@ -160,6 +160,7 @@ def overview(request: HttpRequest, study: Study) -> HttpResponse:
     if "activity" in request.GET:
         return render(request, "console/activity.html", activity)
     entrants = study.entrants.exclude(kind=Entrant.Kind.HUMAN).select_related("author", "build_check")
+    entrants = entrants.exclude(admitted=False, build=None)  # of an import that is under way
     address, matches = site_address(request), dict(activity["matches"])
     context = {
         "tab": "overview",

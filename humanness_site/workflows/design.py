@@ -101,7 +101,7 @@ def _never_asked(study: Study) -> Iterator[str]:
 
 def _people(study: Study) -> int:
     """Without those who have only met several opponents at once, whose play nobody judges."""
-    people = study.entrants.filter(kind=Entrant.Kind.HUMAN).exclude(participant__preview=True)
+    people = study.entrants.filter(kind=Entrant.Kind.HUMAN, admitted=True).exclude(participant__preview=True)
     return people.filter(Q(seats__trial=None) | Q(seats__trial__opponents=1)).distinct().count()
 
 

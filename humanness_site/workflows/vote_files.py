@@ -64,7 +64,7 @@ def _pattern(columns: Sequence[str], row: Mapping[str, Any], gaps: Sequence[str]
 
 def _tells(study: Study) -> dict[tuple[str, str, int], tuple[str, ...]]:
     names = ("ballot__participant__code", "ballot__clip__code", "ballot__second__code", "position")
-    tells = Tell.objects.filter(ballot__clip__study=study).values_list(*names, *_TELL)
+    tells = Tell.objects.filter(ballot__participant__study=study).values_list(*names, *_TELL)
     return {
         (judge, f"{first}+{second}" if second else first, position): tuple(map(_text, said))
         for judge, first, second, position, *said in tells.iterator()

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from humanness.scoring.errors import listing
 from humanness.scoring.report.small_figures import Picture
-from humanness.scoring.report.text_table import TextTable, one_line
+from humanness.scoring.report.text_table import TextTable, one_line, with_stop
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 
@@ -64,7 +64,7 @@ class Page:
             )
             links.append(f'<span class="lack">{_text(lack)}</span>')
         self._parts.append(
-            f"<figure>{inline}<figcaption><b>Figure {self._figures}. {_text(picture.title)}.</b> "
+            f"<figure>{inline}<figcaption><b>Figure {self._figures}. {_text(with_stop(picture.title))}</b> "
             f"{_text(picture.caption)} {' '.join(links)}</figcaption></figure>"
         )
 
@@ -91,7 +91,7 @@ class Page:
             _download("LaTeX", f"{name}.tex", "application/x-tex", table.as_latex()),
         ]
         self._parts += [
-            f'<p class="caption" id="{name}"><b>Table {self._tables}. {_text(table.title)}.</b> '
+            f'<p class="caption" id="{name}"><b>Table {self._tables}. {_text(with_stop(table.title))}</b> '
             f"{_text(table.caption)} {' '.join(links)}</p>",
             f'<div class="scroll" tabindex="0"><table aria-labelledby="{name}">',
             f"<thead>{row(table.header, 'th')}</thead><tbody>",

@@ -73,7 +73,7 @@ class TextTable:
         columns += "r" * (len(self.header) - self.labels)
         widths = [max(map(len, column)) for column in zip(self.header, *self.rows, strict=True)]
         is_wide = sum(min(width, _LONG_LABEL) + 2 for width in widths) > _WIDE
-        caption = _latex(f"{self.title}. {self.caption}".strip())
+        caption = _latex(f"{with_stop(self.title)} {self.caption}".strip())
         return "\n".join(
             [
                 rf"% Needs \usepackage{{booktabs{',graphicx' * is_wide}}}.",
@@ -122,3 +122,8 @@ def p_value(p: float | None) -> str:
 def _latex(text: str) -> str:
     apart = _LIGATURE.sub("\\1\x00", unicodedata.normalize("NFC", one_line(text)))
     return "".join(_LATEX.get(character, character) for character in apart).replace("\x00", "{}")
+
+
+def with_stop(title: str) -> str:
+    """A title may be a question's own wording."""
+    return title if title.endswith((".", "?", "!", "?”", ".”")) else f"{title}."

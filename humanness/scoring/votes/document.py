@@ -143,6 +143,8 @@ class Picks(TypedDict):
 
 
 class RatedPlayer(Mean):
+    """It also has the counts of a ClipMean."""
+
     name: str  # "human" for all people
     kind: str
 
