@@ -138,12 +138,18 @@ def _write(stage: Stage, clips: Sequence[Clip], new: Mapping[str, Source], tick:
             link([str(clip.video) for clip in batch])
 
 
-def differences(study: Study, coming: Sequence[tuple[Source, dict[str, Any]]] = ()) -> list[str]:
+def differences(study: Study, coming: Sequence[tuple[_Cut, dict[str, Any]]] = ()) -> list[str]:
     """How people's and bots' sources differ to the eye, over every import so far."""
     clips = study.clips.filter(on_show=True).exclude(source_key="").prefetch_related("appearances__entrant")
-    entries = [([kind for _, kind in _players(clip)], clip.source_facts) for clip in clips]
-    entries += [([kind for _, kind in source.players], facts) for source, facts in coming]
-    return visible_differences(entries, study.protocol.clips.shape) if entries else []
+    videos = [(clip.cut, _players(clip), clip.source_facts) for clip in clips]
+    videos += [(source.cut, source.players, facts) for source, facts in coming]
+    warnings = []
+    for cut, protocol in study.protocol.cuts.items():
+        if entries := [
+            ([kind for _, kind in players], facts) for own, players, facts in videos if own == cut
+        ]:
+            warnings += visible_differences(entries, protocol.clips.shape)
+    return list(dict.fromkeys(warnings))
 
 
 def _breaks(videos: Sequence[tuple[Source, dict[str, Any]]]) -> list[str]:
@@ -272,7 +278,7 @@ def import_uploaded(job: VideoImport, lease: Lease) -> None:
             return paths[_base_name(name)]
 
         try:
-            sources = read_video_list(paths[job.listing], locate=locate)
+            sources = read_video_list(paths[job.listing], locate=locate, pairs=job.study.protocol.is_choice)
         except InputError as error:
             raise InputError(str(error).replace(str(paths[job.listing]), job.listing)) from error
 

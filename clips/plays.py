@@ -66,7 +66,8 @@ def _must_fit(study: Study, plays: Sequence[RecordedPlay], file: object) -> None
 def _is_too_short(study: Study, new: _New) -> bool:
     """Its clip would be shorter than the others, which would give it away."""
     protocol, rate = study.protocol, get_game(new.play.game).tick_rate
-    return round(new.seconds * rate) < round(min(span(protocol), protocol.matches.seconds) * rate)
+    longest = max(map(span, protocol.cuts.values()))
+    return round(new.seconds * rate) < round(min(longest, protocol.matches.seconds) * rate)
 
 
 def _match(study: Study, new: _New, token: str) -> Match:
@@ -118,7 +119,10 @@ def _warnings(study: Study, added: Sequence[_New], elsewhere: Sequence[RecordedP
 
     def stands_out(new: _New) -> bool:
         if get_game(protocol.game).cooperative:
-            return moments(protocol, new.seconds) != moments(protocol, protocol.matches.seconds)
+            return any(
+                moments(cut, new.seconds) != moments(cut, cut.matches.seconds)
+                for cut in protocol.cuts.values()
+            )
         return abs(new.seconds - protocol.matches.seconds) > 1
 
     if elsewhere:

@@ -138,6 +138,7 @@ class Judging(Section):
                 is_choice and self.mix.person_person,
                 "a choice between two people changes no strength, so mix.person_person must be 0",
             ),
+            (not any(dict(self.mix).values()), "mix.bot_bot or mix.bot_person needs a weight above 0"),
             (
                 self.question != "verdict" and self.allocation != "even",
                 f'allocation goes by humanness scores, which question = "{self.question}" does not give',

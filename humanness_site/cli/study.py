@@ -116,7 +116,10 @@ def import_videos(slug: Slug, file: Listing) -> None:
             bar.update(task, completed=done, total=total)
 
         try:
-            imported = imports.import_videos(Study.named(slug), read_video_list(file), report)
+            study = Study.named(slug)
+            imported = imports.import_videos(
+                study, read_video_list(file, pairs=study.protocol.is_choice), report
+            )
         except NoRoom as error:
             fail(error)
     warn(imported.warnings)

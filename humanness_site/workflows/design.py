@@ -163,14 +163,13 @@ def warnings(study: Study) -> Iterator[str]:
         yield from _on_scores(study)
     if protocol.live.pick.matches and not live_bots(study).exists():
         yield "No picks: until a bot can play live, players get no matches against several opponents."
-    if not protocol.is_external and (
-        (whole := protocol.matches.seconds / protocol.clips.speed) < protocol.clips.seconds
-    ):
+    longest = max(each.clips.seconds for each in protocol.cuts.values())
+    if not protocol.is_external and (whole := protocol.matches.seconds / protocol.clips.speed) < longest:
         yield (
             f"Short clips: at clips.speed = {protocol.clips.speed:g} a whole match passes in {whole:.3g} s, "
-            f"so none can last {protocol.clips.seconds} s."
+            f"so none can last {longest} s."
         )
-    is_long = protocol.judging.clips * protocol.clips.seconds >= 240
+    is_long = protocol.judging.clips * longest >= 240
     if protocol.recruitment.panel == "prolific" and is_long and protocol.quality.checks_to_fail < 2:
         yield "Prolific lets a study of five minutes or more reject only those who fail two checks."
     yield from early_warnings(study)

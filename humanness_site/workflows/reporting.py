@@ -94,11 +94,10 @@ def _design_sentences(study: Study) -> Iterator[str]:
             "fewest, at random among equals."
         )
     for each in protocol.conditions:
-        changes = ["instructions of its own"] * bool(each.instructions) + [f"the {each.view} view"] * bool(
-            each.view
-        )
-        changes += [f"clips of up to {each.seconds} s"] * bool(each.seconds)
-        yield f"The condition “{each.name}” had {listing(changes) or 'the settings above'}."
+        clips = protocol.under(each.name).clips
+        had = [f"clips of up to {clips.seconds} s", *[f"the {clips.view} view"] * bool(clips.view)]
+        had += ["instructions of its own"] * bool(each.instructions)
+        yield f"The condition “{each.name}” had {listing(had)}."
 
 
 def protocol_sentences(study: Study) -> Iterator[str]:
@@ -109,11 +108,14 @@ def protocol_sentences(study: Study) -> Iterator[str]:
         yield f"The protocol was locked on {study.opened_at:%Y-%m-%d}, with the SHA-256 hash {study.protocol_hash}."
     else:
         yield "The study has not opened, so its protocol may still change."
+    cuts = [each.clips for each in protocol.cuts.values()]
     count = study.clips.exclude(video="").count()
+    seconds = " or ".join(map(str, sorted({cut.seconds for cut in cuts})))
+    views = " or ".join(dict.fromkeys(cut.view for cut in cuts))
     if protocol.is_external:
         yield (
-            f"{count} videos were converted to silent clips of {clips.size[0]} × {clips.size[1]} pixels, "
-            f"{clips.rate} frames a second and at most {clips.seconds} s."
+            f"{count // len(cuts)} videos were converted to silent clips of {clips.size[0]} × {clips.size[1]} pixels, "
+            f"{clips.rate} frames a second and at most {seconds} s."
         )
     else:
         game = get_game(protocol.game)
@@ -131,8 +133,8 @@ def protocol_sentences(study: Study) -> Iterator[str]:
         shown = "both players, on random sides" if clips.per_match == 1 else "one player"
         yield (
             f"Matches of {protocol.game} lasted up to {length}, on {listing(protocol.matches.maps)}. "
-            f"{count} clips of up to {clips.seconds} s were cut {where}, by a rule blind to who they were, and "
-            f"showed {shown} in the {clips.view} view"
+            f"{count} clips of up to {seconds} s were cut {where}, by a rule blind to who they were, and "
+            f"showed {shown} in the {views} view"
             f"{f', at {speed}' if game.turn_seconds or clips.speed != 1 else ''}."
         )
         if clips.paired:
@@ -146,8 +148,9 @@ def protocol_sentences(study: Study) -> Iterator[str]:
     source = {"prolific": " recruited on Prolific", "other": " recruited from a panel", "none": ""}
     kinds = listing([f"{votes} on {kind}" for kind, votes in votes_by_kind(study).items() if votes])
     yield (
-        f"Anonymous judges{source[protocol.recruitment.panel]} saw up to {protocol.judging.clips} clips each, with "
-        f"“{protocol.judging.allocation}” allocation, and could answer only once a clip had had time to play."
+        f"Anonymous judges{source[protocol.recruitment.panel]} saw up to {protocol.judging.clips} "
+        f"{'pairs of clips' if clips.paired else 'clips'} each, with “{protocol.judging.allocation}” allocation, "
+        "and could answer only once a clip had had time to play."
     )
     if kinds:
         yield f"Of their {'verdicts' if protocol.gives_humanness else 'ballots'} there were {kinds}."

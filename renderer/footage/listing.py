@@ -39,9 +39,14 @@ class Source:
         return InputError(f"Row {self.row}, {quote(self.name, 200)}: {cause}")
 
 
-def read_video_list(path: str | Path, *, locate: Callable[[str], Path] | None = None) -> list[Source]:
-    """`locate` finds a file by its cell, with forward slashes. Given one, nothing else is looked up."""
-    table = read_table(path, COLUMNS)
+def read_video_list(
+    path: str | Path, *, locate: Callable[[str], Path] | None = None, pairs: bool = False
+) -> list[Source]:
+    """`locate` finds a file by its cell, with forward slashes. Given one, nothing else is looked up.
+
+    Several columns of groups are ignored, unless the study `pairs` videos by their group.
+    """
+    table = read_table(path, COLUMNS, repeatable=() if pairs else ("group",))
     table.require("file", "player1", "player1_kind")
     if not len(table):
         raise InputError(f"{path} has a header but no videos.")

@@ -97,6 +97,13 @@ def test_what_would_give_people_away_is_left_out_or_named(load):
     assert any("no person was recorded on counter-circuit" in each for each in design.warnings(study))
 
 
+def test_a_play_that_is_too_short_for_one_condition_is_shown_in_none(load):
+    study = kitchen('conditions = [{ name = "brief" }, { name = "long", seconds = 4 }]')
+    [short] = load(study, play(1), play(2, ticks=20)).warnings
+    assert "Shorter than a clip" in short and "line 2" in short
+    assert Clip.objects.count() == 4 and len(set(Clip.objects.values_list("match"))) == 1
+
+
 def test_a_change_of_settings_discards_no_imported_play(load):
     study = kitchen(make=making.draft)
     load(study, play(1, players=[{"name": "planner", "kind": "bot"}] * 2))

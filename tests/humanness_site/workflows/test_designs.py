@@ -20,7 +20,7 @@ from humanness_site.cli.main import app
 from humanness_site.workflows import design
 from humanness_site.workflows.export import export
 from humanness_site.workflows.export_results import instrument_toml
-from humanness_site.workflows.reporting import report_of
+from humanness_site.workflows.reporting import protocol_sentences, report_of
 from humanness_site.workflows.withdrawal import withdraw
 from judging import results, standings
 from judging.exclusions import exclude_judges
@@ -54,6 +54,10 @@ def printed(folder, name, monkeypatch):
     ("settings", "cause"),
     [
         ('judging.question = "rating"', "needs an instrument"),
+        (
+            'judging = { question = "choice", mix = { bot_bot = 0, bot_person = 0 } }',
+            "needs a weight above 0",
+        ),
         ("judging.tie = true", 'tie is for question = "choice"'),
         ('judging.question = "choice"\nclips.players = 1', "shows two clips"),
         ('judging = { question = "choice", allocation = "best" }', "allocation goes by humanness"),
@@ -190,6 +194,28 @@ def test_videos_are_paired_within_their_group_and_cut_for_each_condition(tmp_pat
             ("cave", seconds)
         ] * 2
     assert len(set(study.clips.values_list("source_match"))) == 3
+    assert re.search(
+        "3 videos were .* at most 1 or 2 s.* 10 pairs of clips each", " ".join(protocol_sentences(study))
+    )
+
+
+def test_videos_that_differ_only_in_the_longer_condition_are_warned_of(tmp_path):
+    study = videos_study('conditions = [{ name = "short" }, { name = "long", seconds = 5 }]')
+    for name, seconds in (("ann", 2), ("rex", 5)):
+        making.video(tmp_path / f"{name}.mp4", 90, seconds=seconds)
+    (tmp_path / "list.csv").write_text("file,player1,player1_kind\nann.mp4,ann,human\nrex.mp4,rex,bot")
+    [warning] = import_videos(study, read_video_list(tmp_path / "list.csv"), lambda *_: None).warnings
+    assert "length" in warning.lower() and warning in design.warnings(study)
+
+
+def test_two_columns_of_groups_are_refused_only_where_videos_are_paired_by_them(tmp_path):
+    making.video(tmp_path / "a.mp4", 90)
+    (listed := tmp_path / "list.csv").write_text(
+        "file,player1,player1_kind,group,group\na.mp4,ann,human,red,blue"
+    )
+    assert read_video_list(listed)[0].group == ""
+    with pytest.raises(InputError, match="group"):
+        read_video_list(listed, pairs=True)
 
 
 @pytest.mark.parametrize(
@@ -215,7 +241,7 @@ def test_the_report_of_a_choice_study_compares_its_conditions_and_claims_no_huma
         headings
     )
     assert "Scores" not in headings and "TPA" not in re.sub('href="[^"]*"', "", report)
-    assert "or called it a tie" in report and "“told” had instructions of its own" in report
+    assert "or called it a tie" in report and "first-person view and instructions of its own" in report
 
 
 def test_the_report_of_a_verdict_study_compares_its_conditions_once_two_have_votes():
