@@ -156,7 +156,8 @@ def import_votes(study: Study, path: Path, progress: Progress = quiet) -> Import
     if not study.protocol.gives_humanness:
         raise InputError(
             f"The study {study.slug} asks for a {study.protocol.judging.question} and gives no humanness score, "
-            "so it takes no votes. Score them with `humanness score`."
+            "so it takes no votes. `humanness score` reads a table of verdicts without a study, and "
+            "`humanness rank` one of choices."
         )
     progress("Reading the file", 0.05)
     rows, former, warnings = read_vote_rows(path)

@@ -24,7 +24,7 @@ def _import_videos(request: HttpRequest, study: Study) -> str:
     if not (listing := request.FILES.get("list")):
         raise InputError("Choose the list of videos too.")
     queue_upload(study, signed_in(request), listing, request.FILES.getlist("videos"))
-    return "The videos have arrived, and are being converted."
+    return "The videos have arrived. Their conversion is shown below."
 
 
 def _import_table(request: HttpRequest, study: Study) -> HttpResponse:

@@ -1,7 +1,8 @@
 """Groups that look alike, clips that judges reported, and the judges themselves. No list says who is in a clip."""
 
 from django.core.paginator import Paginator
-from django.db.models import Count, F, Q, Sum
+from django.db.models import Count, F, OuterRef, Q, Subquery, Sum
+from django.db.models.functions import Coalesce
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
@@ -12,6 +13,7 @@ from humanness_site.console.groups import GROUP_ACTIONS, groups_of, posted_reaso
 from humanness_site.workflows.lifecycle import PILOT_REASON
 from judging.clip_load import count_ballots
 from judging.exclusions import exclude_clip, exclude_judges
+from judging.models import Rating
 from live.outcomes import UNSHARED
 from studies.models import Study
 
@@ -82,6 +84,11 @@ def review(request: HttpRequest, study: Study) -> HttpResponse:
         hidden=Sum("ballots__hidden", default=0),
         stalls=Sum("ballots__stalls", default=0),
     )
+    if study.protocol.judging.question == "rating":
+        own = Rating.objects.filter(ballot__participant=OuterRef("pk")).values("ballot__participant")
+        judges = judges.annotate(
+            kinds=Coalesce(Subquery(own.annotate(n=Count("value", distinct=True)).values("n")), 0)
+        )
     context = {
         "study": study,
         "tab": "review",

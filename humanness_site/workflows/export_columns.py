@@ -123,7 +123,7 @@ _TABLES: Tables = {
             "map": "The map.",
             "seed": "The seed.",
             "seat": "Counted from 0.",
-            "player": "As in votes.csv. Empty if they withdrew.",
+            "player": f"{_VOTES['player1']} Empty if they withdrew.",
             "kind": _KIND,
             "score": "The game's own score. In a cooperative game, the team's.",
             "failed": "yes if the bot crashed, hung or broke a limit.",

@@ -19,6 +19,7 @@ from judging.playstyle import comparison_of
 from live.models import Trial
 from live.plans import matches_each, study_trials
 from studies.models import Study
+from surveys.models import Response
 
 _ORDERS = {
     "random": "in random order",
@@ -46,18 +47,22 @@ def analysis_of(study: Study, *, finished_only: bool = False) -> Analysis | None
     return analyse(answers, people, finished_only=finished_only, method=study.protocol.scoring.method)
 
 
-def exclusions(study: Study) -> list[tuple[str, str]]:
+def _excluded(study: Study) -> list[tuple[str, str]]:
     judges = study.participants.filter(preview=False).exclude(exclusion="").values_list("code", "exclusion")
-    clips = study.clips.exclude(exclusion="").values_list("code", "exclusion")
-    withdrawn = [
-        (f"Participant {code}", "Withdrew, and was erased")
-        for code in study.withdrawals.values_list("code", flat=True)
-    ]
-    return [
-        *((f"Participant {code}", why) for code, why in judges),
-        *((f"Clip {code}", why) for code, why in clips),
-        *withdrawn,
-    ]
+    return [(f"Participant {code}", why) for code, why in judges]
+
+
+def _also_gone(study: Study) -> Iterator[tuple[str, str]]:
+    for code, why in study.clips.exclude(exclusion="").values_list("code", "exclusion"):
+        yield f"Clip {code}", why
+    for code in study.withdrawals.values_list("code", flat=True):
+        yield f"Participant {code}", "Withdrew, and was erased"
+
+
+def _has_only_intake(study: Study) -> bool:
+    """The report's table of participants then says all there is to say."""
+    later = Response.objects.filter(participant__study=study).exclude(moment="intake")
+    return not (later.exists() or study.imported_rows.filter(table="answers").exists())
 
 
 def votes_by_kind(study: Study) -> dict[str, int]:
@@ -65,6 +70,8 @@ def votes_by_kind(study: Study) -> dict[str, int]:
     by_kinds = records.counted_ballots(study).order_by().values_list("clip__kind", "second__kind")
     for first, second, count in by_kinds.annotate(Count("pk")):
         counts[first if second in (None, first) else Clip.Kind.BOT_PERSON] += count
+    if study.protocol.judging.question == "rating" and study.protocol.clips.players == 1:
+        return {"clips of one player": counts.total()}
     word = "beside" if study.protocol.clips.paired else "with" if study.protocol.is_cooperative else "against"
     return {kind.label.replace("against", word): counts[kind.value] for kind in Clip.Kind}
 
@@ -154,6 +161,10 @@ def protocol_sentences(study: Study) -> Iterator[str]:
     )
     if kinds:
         yield f"Of their {'verdicts' if protocol.gives_humanness else 'ballots'} there were {kinds}."
+    if not protocol.gives_humanness and (
+        reports := records.counted_ballots(study).filter(verdict="broken").count()
+    ):
+        yield f"{reports} of these only reported that something was wrong with a clip, and entered no result."
     if held := held_back(study):
         yield f"As the study has not closed, the scores leave out the newest {counted(held, 'verdict')} on clips."
     if rules.checks:
@@ -189,7 +200,7 @@ def report_of(study: Study, *, finished_only: bool = False, progress: Progress =
     progress("Scoring the votes", 0.1)
     scores = results.compute(study, blind=not study.is_closed)
     progress("Analysing the answers", 0.4)
-    analysis = analysis_of(study, finished_only=finished_only)
+    analysis = None if _has_only_intake(study) else analysis_of(study, finished_only=finished_only)
     progress("Drawing the figures", 0.7)
     return report_html(
         scores if study.protocol.gives_humanness or scores["crowd"]["votes"] or "picks" in scores else None,
@@ -197,6 +208,7 @@ def report_of(study: Study, *, finished_only: bool = False, progress: Progress =
         playstyle=comparison_of(study),
         sections=sections(study, scores, analysis),
         title=study.title,
-        excluded=exclusions(study),
+        excluded=_excluded(study),
+        also_gone=_also_gone(study),
         protocol=protocol_sentences(study),
     )

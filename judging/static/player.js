@@ -73,7 +73,11 @@ export class Player {
       this.#yieldScreen();
       this.#on.watched();
     });
-    on("waiting", () => video.currentTime && !video.seeking && this.#count("stalls"));
+    // A wait for the first frame, as when a reload resumes a clip, is no stall.
+    let wasPlaying = false;
+    on("playing", () => (wasPlaying = true));
+    for (const name of ["seeking", "emptied"]) on(name, () => (wasPlaying = false));
+    on("waiting", () => wasPlaying && !video.seeking && this.#count("stalls"));
     on("emptied", () => {
       bar.value = 0;
       this.#markEnded();

@@ -40,11 +40,14 @@ def report_html(
     sections: Iterable[Callable[[Page], list[str]]] = (),
     title: str = "Humanness report",
     excluded: Iterable[tuple[str, str]] = (),
+    also_gone: Iterable[tuple[str, str]] = (),
     protocol: Iterable[str] = (),
     warnings: Iterable[str] = (),
     reading: Iterable[str] = (),
 ) -> str:
-    """`excluded` holds (who, reason). `protocol` holds the sentences that open the methods paragraph,
+    """`excluded` holds (who, reason), and `also_gone` the same for clips and for those who withdrew.
+
+    `protocol` holds the sentences that open the methods paragraph,
     and `reading` those that say how a file was read. Each of `sections` adds itself to the page, and returns
     its sentences for the methods paragraph.
     """
@@ -65,8 +68,8 @@ def report_html(
     left_out = [(each["who"], each["reason"]) for each in analysis["excluded"]] if analysis else []
     gone = dict.fromkeys((who, reason) for who, reason in (*excluded, *left_out))
     page.add("h2", "Exclusions")
-    if gone:
-        page.table(TextTable("Who was excluded, and why", ["Who", "Reason"], _by_reason(gone), labels=2))
+    if listed := [*gone, *also_gone]:
+        page.table(TextTable("Who was excluded, and why", ["Who", "Reason"], _by_reason(listed), labels=2))
     else:
         page.add("p", "Nobody was excluded from the data given.")
     page.bullets("Warnings about the data", list(warnings))
@@ -81,7 +84,7 @@ def report_html(
         people = counted(len({who for who, _ in gone}), "participant")
         methods.append(f"We excluded {people}, for the reasons listed above.")
     page.add("h2", "Methods")
-    page.add("p", " ".join(methods))
+    page.add("p", " ".join(dict.fromkeys(methods)))
     if scored:
         _glossary(page, scored)
     return page.html(title)

@@ -9,6 +9,7 @@ from collections import Counter
 from datetime import timedelta
 
 import pytest
+from django.urls import reverse
 from django.utils import timezone
 from typer.testing import CliRunner
 
@@ -23,7 +24,7 @@ from humanness_site.workflows.export_results import instrument_toml
 from humanness_site.workflows.reporting import protocol_sentences, report_of
 from humanness_site.workflows.withdrawal import withdraw
 from judging import results, standings
-from judging.exclusions import exclude_judges
+from judging.exclusions import exclude_clip, exclude_judges
 from judging.groups.findings import find_groups
 from judging.models import Ballot, Findings
 from renderer.footage.listing import read_video_list
@@ -265,3 +266,20 @@ def test_a_crowd_from_one_network_is_shown_with_its_effect_on_choices():
     find_groups(study)
     [group] = Findings.objects.get().groups
     assert len(group["members"]) == 10 and group["effects"] == [["scripted", 92, 50]]
+
+
+def test_the_report_counts_only_participants_as_excluded():
+    study = making.study()
+    exclude_clip(making.clip(study, "scripted", "casual"), "Black")
+    withdraw(making.participant(study))
+    making.participant(study, exclusion="Asleep")
+    report = report_of(study)
+    assert (
+        "We excluded 1 participant," in report and "Black" in report and "Withdrew, and was erased" in report
+    )
+
+
+def test_review_counts_the_different_ratings_of_each_judge():
+    rate_all(study := rated_study(), [2])
+    page = making.signed_in(making.user("olga", study, "organiser")).get(reverse("review", args=[study.slug]))
+    assert [(each.verdicts, each.kinds) for each in page.context["judges"] if each.verdicts] == [(6, 2)]
