@@ -24,6 +24,7 @@ from clips.leases import Lease, enqueue, reconnect
 from clips.models import Appearance, Clip, Job, VideoImport
 from humanness.scoring.errors import InputError, quote
 from renderer.footage.convert import convert
+from renderer.footage.limits import MAX_ROWS
 from renderer.footage.listing import Source, read_video_list
 from renderer.footage.source_differences import visible_differences
 from studies.models import Study
@@ -178,6 +179,11 @@ def import_videos(
     `note` is given the result within the transaction that adds the clips.
     """
     _must_take_videos(study)
+    if len(sources) * (count := len(study.protocol.cuts)) > MAX_ROWS:
+        raise InputError(
+            f"The study's conditions make {count} clips of each video, and one import may make {MAX_ROWS:,}. "
+            f"Split the list into parts of {MAX_ROWS // count:,} rows."
+        )
     if study.protocol.is_choice:
         _must_be_comparable(study, sources)
     new = _new_sources(study, sources, lambda: progress(0, len(sources)))

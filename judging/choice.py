@@ -2,8 +2,8 @@
 
 import json
 import random
-from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
+from functools import cache
 from typing import Any, NamedTuple
 
 from clips.models import Clip, match_key
@@ -59,9 +59,12 @@ _UNSEEN = f"""
     AND COALESCE(c.match_id, 0) NOT IN ({_PLAYED}) AND {match_key("c")} NOT IN"""
 _LEAST_LOADED = f"""
     SELECT {Offer.columns("c")}, c.load FROM clips_clip c WHERE c.kind = %s AND c.pool = %s AND {_UNSEEN}"""
-_SIDES = f"""
-    SELECT DISTINCT CASE WHEN e.kind = 'human' THEN {PEOPLE} ELSE e.id END, e.kind, c.pool FROM clips_clip c
-    JOIN clips_appearance a ON a.clip_id = c.id JOIN studies_entrant e ON e.id = a.entrant_id WHERE {_UNSEEN}"""
+_BOTS = "SELECT id, kind FROM studies_entrant WHERE study_id = %s AND kind <> 'human'"
+_POOLS_OF_PEOPLE = f"SELECT DISTINCT c.pool FROM clips_clip c WHERE c.kind = %s AND {_UNSEEN}"
+# CROSS JOIN makes SQLite start from the bot's own clips.
+_POOLS_OF_BOT = f"""
+    SELECT DISTINCT c.pool FROM clips_appearance a CROSS JOIN clips_clip c
+    WHERE a.entrant_id = %s AND c.id = a.clip_id AND {_UNSEEN}"""
 # Deals that run at once cannot see each other's loads. Each draws among this many equals, so that they part ways.
 _EQUALS = 16
 _BOT, _PERSON = Clip.Kind.BOT_BOT.value, Clip.Kind.PERSON_PERSON.value
@@ -138,17 +141,19 @@ class _Shelf:
             return self._least_loaded(_PERSON, pool, beside, "")
         return self._least_loaded(_BOT, pool, beside, _SHOWS_BOT, side)
 
+    def _pools(self, side: int) -> set[str]:
+        matches, unseen = self._unseen("")
+        query, whose = (_POOLS_OF_PEOPLE, _PERSON) if side == PEOPLE else (_POOLS_OF_BOT, side)
+        return {pool for (pool,) in self._sql.rows(f"{query} {matches}", whose, *unseen)}
+
     def take_pair(self, with_control: bool, just_dealt: list[Pair]) -> list[Offer]:
         """For a forced choice: clips of two entrants from one pool, or none. It adds their pair to `just_dealt`."""
-        matches, unseen = self._unseen("")
-        pools, controls = defaultdict(set), set()
-        for side, kind, pool in self._sql.rows(f"{_SIDES} {matches}", *unseen):
-            pools[side].add(pool)
-            if with_control and kind == Entrant.Kind.CONTROL:
-                controls.add(side)
-        pairs = in_order_of_need(self._sql, self._participant, pools, just_dealt)
-        for pair in sorted(pairs, key=controls.isdisjoint):
-            shared = list(pools[pair[0]] & pools[pair[1]])
+        bots = dict(self._sql.rows(_BOTS, self._participant.study_id))
+        controls = {bot for bot, kind in bots.items() if with_control and kind == Entrant.Kind.CONTROL}
+        pairs = in_order_of_need(self._sql, self._participant, [PEOPLE, *bots], just_dealt)
+        pools = cache(self._pools)
+        for pair in sorted(pairs, key=controls.isdisjoint) if controls else pairs:
+            shared = list(pools(pair[0]) & pools(pair[1]))
             for pool in _dice.sample(shared, len(shared)):
                 # Either way round, since the first one's clip may be of the only match that the other has left.
                 for one, other in _dice.sample([pair, pair[::-1]], 2):

@@ -32,8 +32,9 @@ def in_order_of_need(
     for one, other, count in sql.rows(_DEALT, participant.study_id, participant.condition):
         dealt[one, other] += count
     met: Counter[int] = Counter()
-    for pair, count in dealt.items():
-        met.update(dict.fromkeys(pair, count))
+    for (one, other), count in dealt.items():
+        met[one] += count
+        met[other] += count
     mix = participant.study.protocol.judging.mix
     weights = {
         pair: mix.bot_person if PEOPLE in pair else mix.bot_bot for pair in combinations(sorted(sides), 2)

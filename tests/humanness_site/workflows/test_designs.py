@@ -283,3 +283,10 @@ def test_review_counts_the_different_ratings_of_each_judge():
     rate_all(study := rated_study(), [2])
     page = making.signed_in(making.user("olga", study, "organiser")).get(reverse("review", args=[study.slug]))
     assert [(each.verdicts, each.kinds) for each in page.context["judges"] if each.verdicts] == [(6, 2)]
+
+
+def test_the_limit_of_an_import_counts_each_cut(tmp_path, monkeypatch):
+    monkeypatch.setattr("clips.imports.MAX_ROWS", 3)
+    study = videos_study('conditions = [{ name = "long" }, { name = "short", seconds = 1 }]')
+    with pytest.raises(InputError, match="make 2 clips of each video"):
+        imported(study, tmp_path, "ann,human,,,", "rex,bot,,,")
