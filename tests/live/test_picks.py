@@ -12,7 +12,8 @@ from humanness.arena.replay import Replay
 from humanness.scoring.errors import InputError
 from humanness_site.workflows import design
 from humanness_site.workflows.export import export
-from humanness_site.workflows.participant_table import participant_rows, report_of
+from humanness_site.workflows.participant_table import participant_rows
+from humanness_site.workflows.reporting import report_of
 from humanness_site.workflows.withdrawal import withdraw
 from judging import results, standings
 from judging.picks import counted_picks, pick_results
