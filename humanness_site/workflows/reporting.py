@@ -61,8 +61,11 @@ def _also_gone(study: Study) -> Iterator[tuple[str, str]]:
 
 def _has_only_intake(study: Study) -> bool:
     """The report's table of participants then says all there is to say."""
-    later = Response.objects.filter(participant__study=study).exclude(moment="intake")
-    return not (later.exists() or study.imported_rows.filter(table="answers").exists())
+    moments = set(
+        Response.objects.filter(participant__study=study).values_list("moment", flat=True).distinct()
+    )
+    more = study.imported_rows.filter(table="answers").exists() or study_trials(study).exists()
+    return moments == {"intake"} and not more
 
 
 def votes_by_kind(study: Study) -> dict[str, int]:
