@@ -10,7 +10,7 @@ from django.db import connection
 
 Item = TypeVar("Item")
 
-TURN = 0.02  # seconds of CPU to aim for, which leaves room for a slow disk and a busy machine
+TURN = 0.01  # seconds of CPU to aim for, which leaves room for a slow disk and a busy machine
 _MOST = 500  # items, so that a statement's parameters stay within any database's limit
 
 
