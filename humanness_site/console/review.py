@@ -66,6 +66,13 @@ ACTIONS: dict[str, Action] = {
 }
 
 
+def _different_answers(study: Study) -> Count | Coalesce:
+    if study.protocol.judging.question != "rating":
+        return Count("ballots__verdict", filter=Q(ballots__cast_at__isnull=False), distinct=True)
+    own = Rating.objects.filter(ballot__participant=OuterRef("pk")).values("ballot__participant")
+    return Coalesce(Subquery(own.annotate(n=Count("value", distinct=True)).values("n")), 0)
+
+
 @organisers
 def review(request: HttpRequest, study: Study) -> HttpResponse:
     if request.method == "POST":
@@ -80,15 +87,10 @@ def review(request: HttpRequest, study: Study) -> HttpResponse:
     judges = study.participants.filter(preview=False).order_by("-pk")
     judges = judges.annotate(
         verdicts=Count("ballots", filter=Q(ballots__cast_at__isnull=False)),
-        kinds=Count("ballots__verdict", filter=Q(ballots__cast_at__isnull=False), distinct=True),
+        kinds=_different_answers(study),
         hidden=Sum("ballots__hidden", default=0),
         stalls=Sum("ballots__stalls", default=0),
     )
-    if study.protocol.judging.question == "rating":
-        own = Rating.objects.filter(ballot__participant=OuterRef("pk")).values("ballot__participant")
-        judges = judges.annotate(
-            kinds=Coalesce(Subquery(own.annotate(n=Count("value", distinct=True)).values("n")), 0)
-        )
     context = {
         "study": study,
         "tab": "review",
