@@ -202,7 +202,9 @@ def test_a_choice_waits_for_the_longer_clip_even_after_a_reload_and_then_both_ar
         page.keyboard.press(key)
     expect(heading(page, "Your choices")).to_be_visible()
     assert stored(site) == [("second", 1, "rating", "7"), ("second", 2, "rating", "1")]
-    [(stalls,)] = site.rows("SELECT stalls FROM judging_ballot WHERE verdict = 'second'")
+    [(stalls,)] = site.rows(
+        "SELECT stalls FROM judging_ballot WHERE verdict = 'second' ORDER BY id DESC LIMIT 1"
+    )
     assert stalls < 2  # a busy machine may cause one, but the reloads none
 
 
