@@ -8,7 +8,7 @@ import typer
 
 import humanness
 from humanness_site.cli.output import JsonFlag
-from humanness_site.cli.score import ByOption, ColumnOption, ReportOption, show
+from humanness_site.cli.score import ByOption, ColumnOption, ParticipantsOption, ReportOption, show
 
 
 def rank(
@@ -20,9 +20,7 @@ def rank(
         list[str] | None, typer.Option(metavar="NAME", help="An entrant to give no rank. May be repeated.")
     ] = None,
     by: ByOption = None,
-    participants: Annotated[
-        Path | None, typer.Option(metavar="TABLE", help="One row a judge, with the column for --by.")
-    ] = None,
+    participants: ParticipantsOption = None,
     column: ColumnOption = None,
     report: ReportOption = None,
     as_json: JsonFlag = False,

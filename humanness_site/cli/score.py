@@ -28,6 +28,9 @@ ColumnOption = Annotated[
         help="Read a column, given by its heading or letter, as NAME. With no NAME, leave it out. May be repeated.",
     ),
 ]
+ParticipantsOption = Annotated[
+    Path | None, typer.Option(metavar="TABLE", help="One row a judge, with the column for --by.")
+]
 ByOption = Annotated[
     str | None,
     typer.Option(
@@ -94,9 +97,7 @@ def score(
         list[str] | None, typer.Option(metavar="NAME", help="A bot to give no rank. May be repeated.")
     ] = None,
     by: ByOption = None,
-    participants: Annotated[
-        Path | None, typer.Option(metavar="TABLE", help="One row a judge, with the column for --by.")
-    ] = None,
+    participants: ParticipantsOption = None,
     column: ColumnOption = None,
     report: ReportOption = None,
     as_json: JsonFlag = False,
