@@ -126,6 +126,9 @@ def test_a_match_is_played_by_keys_up_to_the_verdict(site, person):
     person.clicks("Continue", "A bot", "Certain", "Continue")
     person.sees("The bot “control”")
 
+    wait_for(
+        lambda: not site.rows("SELECT 1 FROM clips_match WHERE held_replay NOT NULL"), "the replay's file"
+    )
     [*_, (verdict, confidence, seat, file)] = site.rows(
         'SELECT verdict, confidence, s."index", replay FROM live_guess g, live_trial t, clips_seat s, clips_match m '
         "WHERE t.id = trial_id AND s.id = t.seat_id AND m.id = match_id ORDER BY g.id"
