@@ -125,7 +125,10 @@ def run_check(job: BuildCheck, lease: Lease) -> None:
         entrant.build.load(), clip_seconds=entrant.study.protocol.clips.seconds, progress=lease.renew
     )
     video = lease.store("videos", ".mp4", checked.video.mp4) if checked.video else ""
-    with lease.finishing(cause=storable(checked.cause), log=storable(checked.log), video=video):
+    journal = lease.store("replays", ".journal", checked.journal) if checked.journal else ""
+    with lease.finishing(
+        cause=storable(checked.cause), log=storable(checked.log), video=video, journal=journal
+    ):
         study = Study.hold(entrant.study_id)
         if checked.ok and study.is_closed:
             BuildCheck.objects.filter(pk=job.pk).update(

@@ -7,6 +7,7 @@ from django.urls import reverse
 from accounts.codes import new_code
 from accounts.models import User
 from clips.files import video_url
+from renderer.viewer.journal import Journal
 from studies.models import Entrant, Study
 
 Row = TypeVar("Row", bound="Job")
@@ -245,9 +246,17 @@ class BuildCheck(Job):
     cause = models.TextField(blank=True)  # why the build was rejected
     log = models.TextField(blank=True)
     video = models.FileField(blank=True)
+    journal = models.FileField(blank=True)
 
     class Meta(Job.Meta):
         db_table = "clips_audition"  # as released, like the task's name
+
+    def read_journal(self) -> Journal | None:
+        """None for a check that is unfinished, or was made by release 0.1.0."""
+        if not self.journal:
+            return None
+        with self.journal.open("rb") as file:
+            return Journal.from_bytes(file.read())
 
     @property
     def video_url(self) -> str:

@@ -18,6 +18,7 @@ class Checked:
     log: str
     scores: list[int] | None = None  # the build's comes first
     video: Video | None = None
+    journal: bytes = b""  # a `renderer.viewer.journal.Journal`
 
 
 def check_build(
@@ -28,10 +29,12 @@ def check_build(
     controls = [CONTROL] * (min(game.seats) - 1)
     seconds = min(MAX_SECONDS, max(CHECK_SECONDS, clip_seconds or 0) * game.clip_speed)
     map_name = game.maps[0] if game.cooperative else None  # where a bot needs no help from the control
-    match = MatchSpec(build.game, (build, *controls), CHECK_SEED, seconds, map_name, unconfined=unconfined)
+    match = MatchSpec(
+        build.game, (build, *controls), CHECK_SEED, seconds, map_name, unconfined=unconfined, journal=True
+    )
     clip = None if clip_seconds is None else ClipSpec((0, 1), clip_seconds)
     try:
         played = record(match, clip, progress)
     except BotFailed as failure:
-        return Checked(False, failure.cause, failure.log)
-    return Checked(True, "", played.logs[0], played.replay.scores, played.video)
+        return Checked(False, failure.cause, failure.log, journal=failure.journal)
+    return Checked(True, "", played.logs[0], played.replay.scores, played.video, played.journal)

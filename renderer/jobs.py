@@ -27,8 +27,9 @@ Progress = Callable[[str, float], None]  # the stage, and the share of it that i
 class BotFailed(MatchFailed):
     """A build crashed, hung, broke a limit or returned nonsense. Any other MatchFailed is our own fault."""
 
-    def __init__(self, seat: int, cause: str, log: str) -> None:
+    def __init__(self, seat: int, cause: str, log: str, journal: bytes = b"") -> None:
         super().__init__(seat, cause, log)
+        self.journal = journal
         self.seat = seat
         self.cause = cause  # one line, and then the bot's traceback if it has one
         self.log = log
@@ -45,6 +46,7 @@ class MatchSpec:
     seconds: float
     map: str | None = None
     unconfined: bool = False  # only for a person's own bot on their own machine
+    journal: bool = False  # whether to keep one, for the replay viewer
 
     def setup(self) -> Setup:
         return set_up(get_game(self.game), len(self.bots), self.seed, self.seconds, self.map)
@@ -82,6 +84,7 @@ class Recording:
     replay: Replay
     logs: list[str]  # by seat: what a build printed, and the orders that were ignored
     video: Video | None
+    journal: bytes = b""
 
 
 def quiet(stage: str, share: float) -> None:
@@ -95,7 +98,7 @@ def _run(job: wire.Header, body: bytes, progress: Progress) -> dict[str, tuple[w
             if header["type"] == "progress":
                 progress(header["stage"], header["share"])
             elif header["type"] == "fault":
-                raise BotFailed(header["seat"], header["cause"], header["log"])
+                raise BotFailed(header["seat"], header["cause"], header["log"], content)
             else:
                 results[header["type"]] = header, content
     return results
@@ -126,7 +129,11 @@ def record(match: MatchSpec, clip: ClipSpec | None, progress: Progress = quiet) 
     job = {"match": vars(match) | {"bots": entries}} | ({"clip": asdict(clip)} if clip else {})
     results = _run(job, body, progress)
     header, replay = results["replay"]
-    return Recording(Replay.from_bytes(replay), header["logs"], _video(*results["video"]) if clip else None)
+    video, journal = (
+        _video(*results["video"]) if clip else None,
+        results["journal"][1] if match.journal else b"",
+    )
+    return Recording(Replay.from_bytes(replay), header["logs"], video, journal)
 
 
 def play(match: MatchSpec, progress: Progress = quiet) -> Replay:

@@ -18,6 +18,8 @@ from humanness.process import wire
 from humanness.process.child import Link
 from renderer.seats import make_player
 from renderer.video.settings import x264_options
+from renderer.viewer.journal import Journal, SeatJournal
+from renderer.viewer.keeping import Keeper
 
 REPORT_EVERY = 1.0  # seconds, at the longest: slow bots must not look like a game that hangs
 
@@ -27,7 +29,7 @@ class Seat:
 
     def __init__(self, link: Link, player: BotPlayer | BuildPlayer) -> None:
         self._link = link
-        self._player = player
+        self.player = player
         self._ignored: list[str] = []
         self.failure = ""
 
@@ -43,18 +45,18 @@ class Seat:
 
     def sit(self, play: Play, seat: int) -> None:
         self._link.send({"type": "progress", "stage": "Playing", "share": 0})
-        self._watch(self._player.sit, play, seat, starting=True)
+        self._watch(self.player.sit, play, seat, starting=True)
 
     def ask(self, play: Play, seat: int) -> None:
-        if isinstance(self._player, BuildPlayer):
-            self._player.ask(play, seat)
+        if isinstance(self.player, BuildPlayer):
+            self.player.ask(play, seat)
 
     def act(self, play: Play, seat: int) -> object:
         self._ignored = play.ignored(seat)
-        return self._watch(self._player.act, play, seat)
+        return self._watch(self.player.act, play, seat)
 
     def log(self) -> str:
-        log = self._player.process.log if isinstance(self._player, BuildPlayer) else None
+        log = self.player.process.log if isinstance(self.player, BuildPlayer) else None
         printed = log.text() if log else ""
         return "\n".join([printed.rstrip("\n"), *self._ignored]).lstrip("\n") if self._ignored else printed
 
@@ -71,9 +73,13 @@ def _play(link: Link, match: wire.Header, body: bytes) -> Replay | None:
     setup = set_up(game, len(match["bots"]), match["seed"], match["seconds"], match["map"])
     seats: list[Seat] = []
     reported = time.monotonic()
+    journal = Journal(game.id, setup.map, setup.seed, [SeatJournal() for _ in match["bots"]])
+    keeper: Keeper | None = None
 
     def between(play: Play) -> None:
         nonlocal reported
+        if keeper:
+            keeper.look()
         for seat in play.acting():
             seats[seat].ask(play, seat)
         if play.tick % max(1, setup.ticks // 20) == 0 or time.monotonic() > reported + REPORT_EVERY:
@@ -85,11 +91,19 @@ def _play(link: Link, match: wire.Header, body: bytes) -> Replay | None:
             for seat, entry in enumerate(match["bots"]):
                 player = make_player(stack, game, seat, entry, body, unconfined=bool(match.get("unconfined")))
                 seats.append(Seat(link, player))
-            replay = run_match(game, setup, seats, between)
+            if match.get("journal"):
+                keeper = Keeper(journal, seats, [each.player for each in seats])
+            replay = run_match(game, setup, [keeper] * len(seats) if keeper else seats, between)
     except BotFault:
         seat, failed = next((seat, each) for seat, each in enumerate(seats) if each.failure)
-        link.send({"type": "fault", "seat": seat, "cause": failed.failure, "log": failed.log()})
+        journal.seats[seat].failure = failed.failure
+        fault = {"type": "fault", "seat": seat, "cause": failed.failure, "log": failed.log()}
+        link.send(fault, journal.to_bytes() if keeper else b"")
         return None
+    if keeper:
+        keeper.look()
+        journal.replay = replay
+        link.send({"type": "journal"}, journal.to_bytes())
     link.send({"type": "replay", "logs": [each.log() for each in seats]}, replay.to_bytes())
     return replay
 

@@ -40,6 +40,7 @@ class Meter:
         self._blind = not Path("/proc/self/stat").exists()  # as on macOS, where only the clock is left
         self._starting = True
         self._used = 0.0
+        self.spent = 0.0  # of CPU and sleep together, on the latest tick
         self._cpu, self._sleep, self._output = limits.start_cpu, limits.sleep_reserve, limits.output
         self._asked = self._looked = time.monotonic()
 
@@ -53,7 +54,7 @@ class Meter:
         )
         self._sleep = min(self._sleep + limits.tick_sleep, limits.sleep_reserve)
         self._output = min(self._output + limits.tick_output, limits.output)
-        self._starting = False
+        self._starting, self.spent = False, 0
         self._asked = time.monotonic()
 
     def charge_output(self, size: int) -> None:
@@ -73,6 +74,7 @@ class Meter:
         except OSError:  # it has ended
             return
         self._cpu -= used - self._used
+        self.spent += used - self._used
         self._used = used
         if self._cpu >= 0:
             return
@@ -97,6 +99,7 @@ class Meter:
     def charge_wait(self, slept: float) -> None:
         """For a bot that still owes its answer."""
         self._sleep -= slept
+        self.spent += slept
         if self._sleep < 0:
             raise BotFault("hung", f"it slept or waited past the limit of {self._limits.sleep_reserve:g} s.")
         if time.monotonic() - self._asked > self._limits.starvation:

@@ -18,8 +18,15 @@ class Log:
     def __init__(self) -> None:
         self._kept = bytearray()
         self._dropped = 0
+        self._fresh = b""
+
+    def take(self) -> str:
+        """The start of what has been added since the last call."""
+        fresh, self._fresh = self._fresh, b""
+        return printable(fresh[:HEAD].decode(errors="replace")) + "\n[more left out]" * (len(fresh) > HEAD)
 
     def add(self, output: bytes) -> None:
+        self._fresh += output[: HEAD + 1 - len(self._fresh)]
         self._kept += output
         if (excess := len(self._kept) - HEAD - TAIL) > 0:
             del self._kept[HEAD : HEAD + excess]

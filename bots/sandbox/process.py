@@ -79,13 +79,13 @@ class BotProcess:
         self._poll.register(self._output, select.POLLIN)
         self._unsent, self._received = b"", b""
         self._writing = False
-        self._meter = Meter(self._process.pid, self._limits)
+        self.meter = Meter(self._process.pid, self._limits)
         memory = None if unconfined else self._limits.memory
         self._send({"packages": _packages(), "memory": memory, "parent": os.getpid()})
 
     def start(self, info: dict[str, Any]) -> bool:
         """Make the bot. True if it wants pixels."""
-        self._meter.begin_start()
+        self.meter.begin_start()
         try:
             self.answer()
         except BotFault as fault:
@@ -96,7 +96,7 @@ class BotProcess:
         return bool(self.answer())
 
     def ask(self, observation: dict[str, Any]) -> None:
-        self._meter.begin_tick()
+        self.meter.begin_tick()
         self._send(observation)
 
     def answer(self) -> Any:
@@ -105,8 +105,8 @@ class BotProcess:
             # Irregular, so that a sleeper cannot arrange to be awake whenever it is looked at.
             pause = 0 if b"\n" in self._received else LOOK_EVERY * (0.5 + _dice.random())
             self._pump(pause)
-            self._meter.charge_cpu()
-            slept = self._meter.look()
+            self.meter.charge_cpu()
+            slept = self.meter.look()
             if b"\n" in self._received:
                 break
             status = self._process.poll()
@@ -115,7 +115,7 @@ class BotProcess:
                 break
             if status is not None and not moving:
                 raise _death(status)
-            self._meter.charge_wait(slept)
+            self.meter.charge_wait(slept)
         line, _, self._received = self._received.partition(b"\n")
         return self._read(line)
 
@@ -157,7 +157,7 @@ class BotProcess:
             elif pipe == self._output:
                 if self.log:
                     self.log.add(chunk)
-                self._meter.charge_output(len(chunk))
+                self.meter.charge_output(len(chunk))
             else:
                 self._received += chunk
                 if len(self._received) > self._limits.reply:
