@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext_lazy as _
 
-from studies.sections import Judging
+from studies.questions import Judging
 
 
 class Verdict(NamedTuple):

@@ -10,49 +10,58 @@ from bots.builtin import BUILTIN, known_bots
 from humanness.arena.errors import SetupError
 from humanness.arena.games import GAMES
 from renderer.video.settings import MAX_WIDTH, VIEW_WIDTHS
-from studies.sections import (
-    Clips,
-    Condition,
-    Entries,
-    Ethics,
-    Judging,
-    Line,
-    Live,
-    Matches,
-    Name,
-    Quality,
-    Recruitment,
-    Scoring,
-    Section,
-    Standings,
-    Texts,
-)
+from studies.keys import PLAYED, Line, Name, Section, key
+from studies.participation import Ethics, Quality, Recruitment, Texts
+from studies.questions import Judging
+from studies.sections import Clips, Condition, Entries, Live, Matches, Scoring, Standings
 
 EXTERNAL = "external"
 
 
 class Protocol(Section):
-    format: Literal[1]
-    slug: Annotated[str, StringConstraints(max_length=50, pattern=r"^[a-z0-9][a-z0-9_-]*$")]
-    title: Annotated[Line, Field(min_length=1)]
-    game: Name
-    practice: bool = False
-    public: bool = False  # listed on the site's front page
-    language: Annotated[str, StringConstraints(pattern=r"^([a-zA-Z]{2,3}(-[a-zA-Z0-9]{2,8})*)?$")] = ""
-    bots: list[Name] | None = None  # every built-in bot of the game
-    instruments: list[Line] = Field([], max_length=10)
-    matches: Matches = Matches()
-    clips: Clips = Clips()
-    judging: Judging = Judging()
-    live: Live = Live()
-    scoring: Scoring = Scoring()
-    standings: Standings = Standings()
-    entries: Entries = Entries()
-    recruitment: Recruitment = Recruitment()
-    quality: Quality = Quality()
-    ethics: Ethics = Ethics()
-    texts: Texts = Texts()
-    conditions: list[Condition] = Field([], max_length=12)
+    format: Literal[1] = key(..., "Format", "The version of the study file.")
+    slug: Annotated[str, StringConstraints(max_length=50, pattern=r"^[a-z0-9][a-z0-9_-]*$")] = key(
+        ..., "Short name", "It stands in the study's address. Use lower-case letters, digits, - and _."
+    )
+    title: Annotated[Line, Field(min_length=1)] = key(..., "Title", "Participants see it.")
+    game: Name = key(..., "Game", "Where the clips come from.")
+    practice: bool = key(
+        False, "A practice study", "It says so, and lets people play again after their debrief.", rare=True
+    )
+    public: bool = key(
+        False, "List it on the site's front page", "Otherwise only those who have its address find it."
+    )
+    language: Annotated[str, StringConstraints(pattern=r"^([a-zA-Z]{2,3}(-[a-zA-Z0-9]{2,8})*)?$")] = key(
+        "", "Language", "What participants read our own texts in.", rare=True, blank="Their browser's"
+    )
+    bots: list[Name] | None = key(
+        None,
+        "Built-in bots",
+        "The control is plainly robotic, and shows whether the judges can judge.",
+        when=PLAYED,
+    )
+    instruments: list[Line] = key(
+        [], "Questionnaires", "They ask at the start, after each live match, and at the end.", max_length=10
+    )
+    matches: Matches = key(Matches(), "Matches", "The games that are recorded for clips.", when=PLAYED)
+    clips: Clips = key(Clips(), "Clips", "What judges watch.")
+    judging: Judging = key(Judging(), "Judging", "What judges are asked.")
+    live: Live = key(Live(), "Live play", "Visitors play in their browser.", when=PLAYED)
+    scoring: Scoring = key(Scoring(), "Scoring", "How votes become scores.")
+    standings: Standings = key(Standings(), "Standings", "The results while the study runs.")
+    entries: Entries = key(Entries(), "Entries", "Bots that researchers upload.", when=PLAYED)
+    recruitment: Recruitment = key(Recruitment(), "Recruitment", "Who takes part, and who pays them.")
+    quality: Quality = key(Quality(), "Quality", "How to find judges who are not paying attention.")
+    ethics: Ethics = key(Ethics(), "Ethics", "What participants are told before they consent.")
+    texts: Texts = key(
+        Texts(), "Your own wording", "Plain text in place of ours. A blank line starts a paragraph."
+    )
+    conditions: list[Condition] = key(
+        [],
+        "Conditions",
+        "Split participants into 2 to 12 groups that are told or shown different things.",
+        max_length=12,
+    )
 
     @classmethod
     def stored(cls, settings: str, locked: bool) -> Self:

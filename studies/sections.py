@@ -1,58 +1,131 @@
-"""The sections of a study file: their keys, defaults and limits."""
+"""The sections of a study file on what is played, shown and scored."""
 
-import re
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
+from pydantic import Field, StringConstraints, model_validator
 
 from humanness.arena.games import MAX_SECONDS
 from humanness.arena.keywords import Keyword
-from humanness.scoring.errors import InputError
-from humanness.scoring.questionnaires.instruments import Instrument, parse_instrument
 from humanness.scoring.votes.method import LATEST, REACH
 from renderer.footage.shape import Region, Shape
 from renderer.jobs import MAX_SPEED, MIN_SPEED
 from renderer.video.settings import Encoding
+from studies.keys import PLAYED, VIDEOS, Line, Name, Section, Share, Text, key
 
-Name = Annotated[str, Keyword]
-Share = Annotated[float, Field(ge=0, le=1)]
-Text = Annotated[str, StringConstraints(max_length=20_000, pattern=r"^[^\x00]*$")]
-Line = Annotated[str, StringConstraints(max_length=200, pattern=r"^[^\x00-\x1f]*$")]
-Code = Annotated[str, StringConstraints(max_length=100, pattern=r"^[A-Za-z0-9_.-]*$")]
-
-
-class Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", str_strip_whitespace=True, allow_inf_nan=False)
-
-    def fill(self, **defaults: Any) -> None:
-        """Give a value to each of these keys that the file leaves out, or leaves as blank as it starts."""
-        for key, value in defaults.items():
-            start = type(self).model_fields[key].default
-            if key not in self.model_fields_set or (start in (None, "", []) and getattr(self, key) == start):
-                setattr(self, key, value)
+EDGES = ("Left", "Top", "Right", "Bottom")
 
 
 class Matches(Section):
-    seconds: int = Field(60, ge=2, le=MAX_SECONDS)  # scheduled and live alike, or length would be a tell
-    maps: list[Name] = []
-    per_pair: int = Field(6, ge=0, le=1000)
-    max_per_pair: int | None = Field(None, ge=0, le=5000)  # five times `per_pair`
-    opponents: int = Field(4, ge=0, le=1000)  # that each uploaded build meets, at least. 0 is every other bot
+    seconds: int = key(
+        60,
+        "Length of a match",
+        "In seconds of game time, for bots and people alike, so that length gives nobody away.",
+        ge=2,
+        le=MAX_SECONDS,
+        blank="The game's own",
+    )
+    maps: list[Name] = key([], "Maps", "With none ticked, all are played.")
+    per_pair: int = key(
+        6,
+        "Matches for each pair of bots",
+        "They take the maps and sides in turn.",
+        ge=0,
+        le=1000,
+        blank="6, or 2 a map",
+    )
+    max_per_pair: int | None = key(
+        None,
+        "Most matches for each pair",
+        "Bots that need further matches get them, up to this number.",
+        ge=0,
+        le=5000,
+        rare=True,
+        blank="5 times as many",
+    )
+    opponents: int = key(
+        4,
+        "Opponents for each uploaded bot",
+        "How many other bots it meets, at least. With 0, it meets them all.",
+        ge=0,
+        le=1000,
+        rare=True,
+    )
 
 
 class Clips(Section):
-    seconds: int = Field(20, ge=1, le=300)
-    view: Name = ""  # the game's usual one
-    speed: float = Field(1, ge=MIN_SPEED, le=MAX_SPEED)  # the game's usual one, too
-    players: int = Field(2, ge=1, le=2)  # on a ballot
-    paired: bool = False  # whether each has a clip of their own, from another match. So in a cooperative game
-    view_width: int | None = None  # of one player's view, in pixels: the game's own
-    encoding: Annotated[Encoding, Keyword] = "small"
-    # For imported videos:
-    size: tuple[Annotated[int, Field(ge=64, le=1920)], Annotated[int, Field(ge=64, le=1920)]] = (960, 540)
-    rate: int = Field(30, ge=1, le=60)
-    crop: Region | None = None
-    masks: list[Region] = Field([], max_length=50)
+    seconds: int = key(
+        20, "Length of a clip", "In seconds. A judge watches all of it before answering.", ge=1, le=300
+    )
+    view: Name = key("", "Camera", "How a match is shown.", blank="The game's own", when=PLAYED)
+    speed: float = key(
+        1,
+        "Speed",
+        "Seconds of game time in one second of a clip.",
+        ge=MIN_SPEED,
+        le=MAX_SPEED,
+        rare=True,
+        blank="The game's own",
+        when=PLAYED,
+    )
+    players: int = key(
+        2,
+        "Players seen at once",
+        "With 1, a match gives one clip of each player.",
+        ge=1,
+        le=2,
+        rare=True,
+        blank="2, or 1 for ratings",
+    )
+    paired: bool = key(
+        False,
+        "Take the two players from different matches",
+        "Each then has a clip of their own.",
+        rare=True,
+        blank="Only in a cooperative game or a choice",
+    )
+    view_width: int | None = key(
+        None,
+        "Width of a view",
+        "In pixels: 640, 800 or 1024.",
+        rare=True,
+        blank="The game's own",
+        when=PLAYED,
+    )
+    encoding: Annotated[Encoding, Keyword] = key(
+        "small",
+        "Encoding",
+        "A study that has clips keeps its encoding, unless you choose one.",
+        rare=True,
+        choices={"small": "Small files", "quick": "Quick to make"},
+    )
+    size: tuple[Annotated[int, Field(ge=64, le=1920)], Annotated[int, Field(ge=64, le=1920)]] = key(
+        (960, 540),
+        "Size of a clip",
+        "In pixels. Every video is scaled to fit.",
+        rare=True,
+        when=VIDEOS,
+        parts=("Width", "Height"),
+    )
+    rate: int = key(
+        30, "Frames a second", "Every video is converted to this rate.", ge=1, le=60, rare=True, when=VIDEOS
+    )
+    crop: Region | None = key(
+        None,
+        "Crop",
+        "The part of the picture to keep. Each edge is a share of the picture, from 0 to 1.",
+        rare=True,
+        when=VIDEOS,
+        parts=EDGES,
+    )
+    masks: list[Region] = key(
+        [],
+        "Masks",
+        "Parts of the picture to black out, such as a name tag. Each edge is a share, from 0 to 1.",
+        max_length=50,
+        rare=True,
+        when=VIDEOS,
+        parts=EDGES,
+    )
 
     @property
     def per_match(self) -> int:
@@ -68,107 +141,78 @@ class Clips(Section):
         return self
 
 
-class Mix(Section):
-    """The weights with which a judge is shown each kind of clip."""
-
-    bot_bot: float = Field(0.25, ge=0)
-    bot_person: float = Field(0.5, ge=0)
-    person_person: float = Field(0.25, ge=0)
-
-    @model_validator(mode="after")
-    def _something_is_shown(self) -> Self:
-        if not any(self.model_dump().values()):
-            raise ValueError("at least one kind of clip needs a weight above 0")
-        return self
-
-
-class Rating(Section):
-    """An organiser's own question about each player of a clip."""
-
-    text: Annotated[Line, Field(min_length=1)]
-    low: int = 1
-    high: int = 7
-    labels: list[Line] = []
-
-    @property
-    def instrument(self) -> Instrument:
-        item = {"id": "rating", **self.model_dump()}
-        return parse_instrument({"format": 1, "name": "rating", "title": self.text, "items": [item]}, "")
-
-    @model_validator(mode="after")
-    def _is_a_scale(self) -> Self:
-        try:
-            _ = self.instrument
-        except InputError as error:
-            raise ValueError(str(error).partition(": ")[2]) from None
-        return self
-
-
-class Judging(Section):
-    question: Annotated[Literal["verdict", "choice", "rating"], Keyword] = "verdict"
-    tie: bool = False  # whether a choice may be left open
-    instrument: Line = ""  # asked after each clip
-    rating: Rating | None = None
-    clips: int = Field(10, ge=1, le=500)
-    mix: Mix = Mix()
-    allocation: Annotated[Literal["even", "widest", "best"], Keyword] = "even"
-    ask: list[Annotated[Literal["confidence", "reason", "moment"], Keyword]] = []
-    reveal: bool = False  # who was who, after each verdict
-
-    @property
-    def asks_ratings(self) -> bool:
-        return bool(self.instrument or self.rating)
-
-    @model_validator(mode="after")
-    def _fits_the_question(self) -> Self:
-        if self.rating:
-            self.fill(question="rating")
-        if self.question == "choice":
-            self.mix = self.mix.model_copy()
-            self.mix.fill(bot_bot=1.0, bot_person=1.0, person_person=0.0)
-        is_choice, is_rating = self.question == "choice", self.question == "rating"
-        for wrong, cause in (
-            (self.rating and self.instrument, "give either an instrument or [judging.rating], not both"),
-            (
-                is_rating and not self.asks_ratings,
-                'question = "rating" needs an instrument, or [judging.rating]',
-            ),
-            (self.tie and not is_choice, 'tie is for question = "choice"'),
-            (
-                is_choice and self.mix.person_person,
-                "a choice between two people changes no strength, so mix.person_person must be 0",
-            ),
-            (not any(dict(self.mix).values()), "mix.bot_bot or mix.bot_person needs a weight above 0"),
-            (
-                self.question != "verdict" and self.allocation != "even",
-                f'allocation goes by humanness scores, which question = "{self.question}" does not give',
-            ),
-            (
-                is_rating and {"reason", "moment"} & set(self.ask),
-                "a reason and a moment are asked about a player who was called a bot, which a rating does not say",
-            ),
-        ):
-            if wrong:
-                raise ValueError(cause)
-        return self
-
-
 class Pick(Section):
     """Matches against several opponents at once, after which the player picks the one that was human."""
 
-    matches: int = Field(0, ge=0, le=100)
-    opponents: int = Field(3, ge=2)
+    matches: int = key(
+        0, "Such matches for each player", "They come after the matches against one opponent.", ge=0, le=100
+    )
+    opponents: int = key(3, "Opponents in each", "The game must have room for them.", ge=2)
 
 
 class Live(Section):
-    enabled: bool = True
-    order: Annotated[Literal["random", "counterbalanced", "single"], Keyword] = "random"
-    matches: int | None = Field(None, ge=0, le=100)  # 3, or the whole roster if it is counterbalanced
-    pick: Pick = Pick()
-    human_share: Share = 0.5
-    min_wait: float = Field(3, ge=0, le=600)
-    max_wait: float = Field(20, ge=0, le=600)
-    max_latency_ms: int = Field(250, ge=1, le=10_000)
+    enabled: bool = key(
+        True,
+        "Let visitors play",
+        "They meet a hidden opponent and guess what it was. Their play gives the clips of people.",
+    )
+    order: Annotated[Literal["random", "counterbalanced", "single"], Keyword] = key(
+        "random",
+        "Order of opponents",
+        "Whom each player meets.",
+        when="live.enabled=true",
+        choices={
+            "random": "At random",
+            "counterbalanced": "Every opponent, in a balanced order",
+            "single": "The same opponent in every match",
+        },
+    )
+    matches: int | None = key(
+        None,
+        "Matches for each player",
+        "A balanced order has one for each opponent, unless you set this.",
+        ge=0,
+        le=100,
+        when="live.enabled=true",
+        blank="3",
+    )
+    pick: Pick = key(
+        Pick(),
+        "Picking the human among several opponents",
+        "A player meets several at once, and says which was a person.",
+        rare=True,
+        when="live.enabled=true",
+    )
+    human_share: Share = key(
+        0.5, "Share of human opponents", "What to aim for, from 0 to 1.", when="live.enabled=true"
+    )
+    min_wait: float = key(
+        3,
+        "Shortest wait for an opponent",
+        "In seconds, so that a quick start does not give a bot away.",
+        ge=0,
+        le=600,
+        rare=True,
+        when="live.enabled=true",
+    )
+    max_wait: float = key(
+        20,
+        "Longest wait for an opponent",
+        "In seconds. After that, a bot steps in.",
+        ge=0,
+        le=600,
+        rare=True,
+        when="live.enabled=true",
+    )
+    max_latency_ms: int = key(
+        250,
+        "Slowest connection that makes a clip",
+        "A player's median round trip, in milliseconds.",
+        ge=1,
+        le=10_000,
+        rare=True,
+        when="live.enabled=true",
+    )
 
     @property
     def gives_fpa(self) -> bool:
@@ -186,18 +230,68 @@ class Live(Section):
 class Baseline(Section):
     """Whose play counts in the human baseline."""
 
-    max_latency_ms: int | None = Field(None, ge=1)
-    item: Line = ""  # an intake question, such as one on experience
-    at_least: float = 0
+    max_latency_ms: int | None = key(
+        None,
+        "Slowest connection",
+        "Play with a longer round trip, in milliseconds, is left out.",
+        ge=1,
+        blank="No limit",
+    )
+    item: Line = key(
+        "",
+        "Opening question that decides",
+        "A question on a scale, such as one on experience, that a questionnaire asks at the start.",
+        blank="None",
+    )
+    at_least: float = key(
+        0, "Lowest answer that counts", "The play of those who answered below this is left out."
+    )
 
 
 class Scoring(Section):
-    fpa_weight: Share | None = None  # 0.5 with live play, 0 without
-    judge_weights: Annotated[Literal["none", "attention", "reliability"], Keyword] = "none"
-    margin: float = Field(0.1, ge=0, lt=1)
-    method: int = Field(LATEST, ge=1, le=LATEST)
-    reach: Share | None = None  # method 1 has none
-    baseline: Baseline = Baseline()
+    fpa_weight: Share | None = key(
+        None,
+        "Weight of players' guesses",
+        "From 0 to 1. Votes on clips have the rest.",
+        rare=True,
+        when="judging.question=verdict",
+        blank="0.5 with live play, else 0",
+    )
+    judge_weights: Annotated[Literal["none", "attention", "reliability"], Keyword] = key(
+        "none",
+        "Weight of each judge",
+        "A recruited crowd holds some who do not watch.",
+        when="judging.question=verdict",
+        choices={
+            "none": "The same for all",
+            "attention": "Less for those who seem not to watch",
+            "reliability": "By right answers, as in the BotPrize",
+        },
+    )
+    margin: float = key(
+        0.1,
+        "Margin for a pass",
+        "How far below people's score a bot may lie, from 0 to 1.",
+        ge=0,
+        lt=1,
+        rare=True,
+    )
+    method: int = key(
+        LATEST, "Method of scoring", "Method 1 is that of release 0.1.0.", ge=1, le=LATEST, rare=True
+    )
+    reach: Share | None = key(
+        None,
+        "Reach for a pass",
+        "How much of the way from the control to people a bot must come. 0 turns this test off.",
+        rare=True,
+        blank=str(REACH),
+    )
+    baseline: Baseline = key(
+        Baseline(),
+        "Whose play counts as people's",
+        "Use it to leave out beginners, or bad connections.",
+        rare=True,
+    )
 
     @model_validator(mode="after")
     def _fits_the_method(self) -> Self:
@@ -209,90 +303,40 @@ class Scoring(Section):
 
 
 class Standings(Section):
-    public: bool = False
-    batch: int = Field(20, ge=1, le=100_000)
+    public: bool = key(False, "Show the running results to everyone", "Organisers always see them.")
+    batch: int = key(
+        20,
+        "Verdicts in a batch",
+        "They enter the standings this many at a time, which keeps judges blind.",
+        ge=1,
+        le=100_000,
+        rare=True,
+    )
 
 
 class Entries(Section):
     """Researchers' builds."""
 
-    open: bool = False  # anyone may join, without the invitation link
-    max_builds: int = Field(20, ge=1, le=1000)  # an author
-
-
-class Codes(Section):
-    finished: Code = ""
-    no_consent: Code = ""
-    failed_checks: Code = ""
-    unsuitable_device: Code = ""
-
-
-class Recruitment(Section):
-    access: Annotated[Literal["anyone", "links", "ids"], Keyword] = "anyone"  # see `studies.access`
-    panel: Annotated[Literal["none", "prolific", "other"], Keyword] = "none"
-    id_parameter: Code = ""
-    return_url: Annotated[str, StringConstraints(max_length=2000)] = ""  # may hold {code} and {id}
-    codes: Codes = Codes()
-    task: Annotated[Literal["judge", "play", "both"], Keyword] = "judge"  # what earns the code
-    new_per_address: int = Field(200, ge=1, le=1_000_000)  # an hour
-
-    @model_validator(mode="after")
-    def _fits_the_panel(self) -> Self:
-        codes = [code for code in self.codes.model_dump().values() if code]
-        if self.panel == "prolific":
-            self.id_parameter = "PROLIFIC_PID"
-            self.return_url = self.return_url or "https://app.prolific.com/submissions/complete?cc={code}"
-            if missing := [name for name, code in self.codes.model_dump().items() if not code]:
-                raise ValueError(
-                    f"Prolific needs a completion code for {', '.join(missing)}, in [recruitment.codes]"
-                )
-        elif self.panel == "other" and not self.id_parameter:
-            raise ValueError('panel = "other" needs id_parameter, the name of the id in the link')
-        elif self.panel == "none" and (codes or self.id_parameter or self.return_url):
-            raise ValueError('codes, id_parameter and return_url need panel = "prolific" or "other"')
-        if self.access == "ids" and self.panel == "none":
-            raise ValueError('access = "ids" needs panel = "prolific" or "other"')
-        if self.access == "links" and self.panel != "none":
-            raise ValueError('access = "links" is for a study without a panel. With one, use access = "ids"')
-        if len(set(codes)) < len(codes):
-            raise ValueError("each completion code must differ from the others")
-        if self.return_url and not re.fullmatch(r"https?://[^\s/]\S*", self.return_url):
-            raise ValueError("return_url must be an address that begins with https://")
-        return self
-
-
-class Quality(Section):
-    playback_check: bool | None = None  # on for a panel
-    checks: int = Field(0, ge=0, le=20)  # instructed responses, for each judge
-    checks_to_fail: int = Field(2, ge=1, le=20)
-    controls: int = Field(0, ge=0, le=500)  # clips with a control that each judge gets, at least
-    # Rules that exclude a judge. They never affect pay.
-    min_verdicts: int = Field(0, ge=0, le=500)
-    max_hidden_tabs: int | None = Field(None, ge=0)
-    max_stalls: int | None = Field(None, ge=0)
-    max_controls_called_human: int | None = Field(None, ge=0)
-
-
-class Ethics(Section):
-    min_age: int = Field(18, ge=0, le=120)
-    warning: Text | None = None  # the game's own
-    contact: Line = ""
-    retention_days: int = Field(90, ge=1, le=3650)  # for recruiters' ids, and hashes of networks
-
-
-class Texts(Section):
-    """Plain text that takes the place of ours. A blank line starts a paragraph."""
-
-    welcome: Text = ""
-    consent: Text = ""
-    instructions: Text = ""
-    debrief: Text = ""
+    open: bool = key(False, "Let any researcher join", "Otherwise they need your invitation link.")
+    max_builds: int = key(
+        20,
+        "Tries for each author",
+        "The number of versions of a bot that each may have accepted.",
+        ge=1,
+        le=1000,
+    )
 
 
 class Condition(Section):
     """What one group of participants is told or shown, in place of the study's own setting."""
 
-    name: Annotated[str, StringConstraints(min_length=1, max_length=50, pattern=r"^\w[\w .-]*$")]
-    instructions: Text = ""
-    view: Name = ""
-    seconds: int | None = Field(None, ge=1, le=300)
+    name: Annotated[str, StringConstraints(min_length=1, max_length=50, pattern=r"^\w[\w .-]*$")] = key(
+        ..., "Name", "It appears in tables. Participants never see it."
+    )
+    instructions: Text = key(
+        "", "Instructions", "What this group is told before judging.", blank="The study's own"
+    )
+    view: Name = key("", "Camera", "How this group sees a match.", when=PLAYED, blank="The study's own")
+    seconds: int | None = key(
+        None, "Length of a clip", "In seconds, for this group.", ge=1, le=300, blank="The study's own"
+    )
