@@ -1,8 +1,22 @@
-// Asks before a step that cannot be undone, keeps counts and jobs fresh, and jumps to a marked moment.
+// Closes a question without a reload, keeps counts and jobs fresh, and jumps to a marked moment.
+
+const asked = () => document.querySelector(".confirm[open]");
+
+function goBack(question) {
+  question.open = false;
+  question.querySelector("summary").focus();
+}
+
+addEventListener("keydown", (event) => event.key === "Escape" && asked() && goBack(asked()));
+// The keyboard stays with an open question, unless a field of its form has yet to be filled in.
+addEventListener("focusin", (event) => asked()?.contains(event.target) === false && asked().querySelector("[data-cancel]").focus());
+addEventListener("invalid", () => asked() && goBack(asked()), true);
 
 addEventListener("click", (event) => {
-  const asking = event.target.closest("[data-confirm]");
-  if (asking && !confirm(asking.dataset.confirm)) event.preventDefault();
+  if (event.target.closest(".confirm [data-cancel]")) {
+    event.preventDefault();
+    goBack(asked());
+  }
   const mark = event.target.closest("[data-moment]");
   if (mark) {
     const video = mark.closest("[data-clip]").querySelector("video");

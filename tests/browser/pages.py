@@ -33,3 +33,9 @@ def start_judging(page, url, intake=lambda page: None):
 
 def fits_its_width(page):
     return page.evaluate("() => document.documentElement.scrollWidth <= document.documentElement.clientWidth")
+
+
+def confirm(page, label):
+    """Take a step that cannot be undone. `page` may be a part of one."""
+    page.locator(".confirm summary", has_text=label).click()
+    page.locator(".confirm[open]").get_by_role("button", name="Yes, ").click()

@@ -6,7 +6,7 @@ import shutil
 
 from playwright.sync_api import expect
 
-from tests.browser.pages import PHONE, fits_its_width, new_page, start_judging
+from tests.browser.pages import PHONE, confirm, fits_its_width, new_page, start_judging
 
 STUDY = """format = 1
 slug = "cup"
@@ -28,14 +28,13 @@ def test_sign_in_upload_judge_publish(site, browser):
     link = re.search(r"/account/\S+", site.run("user", "add", "olive").stdout)[0]
     site.start()
     organiser, researcher, judge = pages = [new_page(browser) for _ in range(3)]
-    organiser.on("dialog", lambda dialog: dialog.accept())
     organiser.goto(site.url + link)
     for name in ("Sign in", "Not now", "New study"):
         press(organiser, name)
     organiser.get_by_label("The study file").fill(STUDY)
     press(organiser, "Create the draft")
     expect(organiser.get_by_text("No people:")).to_be_visible()
-    press(organiser, "Open the study")
+    confirm(organiser, "Open the study")
     expect(organiser.locator("#protocol")).to_have_text(re.compile("[0-9a-f]{64}"))
 
     researcher.goto(organiser.locator("#invitation").inner_text())
@@ -71,8 +70,8 @@ def test_sign_in_upload_judge_publish(site, browser):
     start_judging(judge, f"{site.url}/s/cup/")
     press(judge, "Both are human")
     expect(organiser.locator(".figures div", has_text="Verdicts on clips")).to_contain_text("1")
-    press(organiser, "Close the study")
-    press(organiser, "Publish number 1")
+    confirm(organiser, "Close the study")
+    confirm(organiser, "Publish number 1")
     organiser.get_by_role("link", name="See the leaderboard").click(timeout=120_000)
     expect(organiser.get_by_role("heading", name="Leaderboard 1")).to_be_visible()
 
