@@ -8,7 +8,7 @@ from itertools import product
 from django.db import transaction
 
 from clips.leases import enqueue
-from clips.models import Appearance, Clip, Job, Match
+from clips.models import Appearance, Clip, Job, Match, Seat
 from humanness.arena.games import get_game
 from studies.protocol import Protocol
 
@@ -47,16 +47,23 @@ def _rarest_moment(match: Match, kind: str, cut: str) -> float:
     return min(moments(protocol, match.seconds), key=lambda moment: (used[moment], _dice.random()))
 
 
+def followed(seats: Sequence[Seat]) -> list[Seat]:
+    """Of more than two, copies of one bot are only company. Where all are copies, the first stands for them."""
+    copies = Counter(seat.entrant_id for seat in seats)
+    if len(seats) <= 2:
+        return list(seats)
+    return [seat for seat in seats if copies[seat.entrant_id] == 1] or [seats[0]]
+
+
 def order_clips(match: Match) -> None:
     """Queue a played match's clips, with the players on random sides."""
     settings, timed = match.study.protocol.clips, get_game(match.game).cooperative
     seats = list(match.seats.select_related("entrant"))
     _dice.shuffle(seats)
+    by_player, seats = settings.paired or len(seats) > 2, followed(seats)
     sides = [seats] if settings.per_match == 1 else [[seat] for seat in seats]
     for cut, shown in product(match.study.protocol.cuts, sides):
-        kind = Clip.kind_of(
-            [seat.entrant.kind for seat in (shown if settings.paired else seats) if seat.entrant]
-        )
+        kind = Clip.kind_of([seat.entrant.kind for seat in (shown if by_player else seats) if seat.entrant])
         clip = Clip.objects.create(
             study=match.study,
             match=match,

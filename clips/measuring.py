@@ -16,7 +16,7 @@ Result = TypeVar("Result")
 
 def order_measurement(match: Match) -> None:
     """Play among more than two is another game, and is not compared. No judge waits, so clips come first."""
-    if match.seats.count() == 2:
+    if match.seats.count() == match.study.protocol.seats:
         order_measurements([match])
 
 

@@ -59,8 +59,9 @@ def _must_fit(study: Study, plays: Sequence[RecordedPlay], file: object) -> None
             raise InputError(
                 f"{file}, line {play.line}: the match is of {play.game}, and the study is of {study.protocol.game}."
             )
-        if len(play.players) != 2:
-            raise InputError(f"{file}, line {play.line}: only matches of two players can be judged as clips.")
+        if len(play.players) != (seats := study.protocol.seats):
+            players = "two players" if seats == 2 else counted(seats, "player")
+            raise InputError(f"{file}, line {play.line}: only matches of {players} can be judged as clips.")
 
 
 def _is_too_short(study: Study, new: _New) -> bool:

@@ -142,6 +142,7 @@ def answer_rows(study: Study, *, hold_back: bool = False) -> Iterator[Row]:
             yield row(response.participant, response.trial, answer.opponent) | given
     begun = (
         trials.exclude(seat=None)
+        .exclude(opponents=0)
         .select_related("participant")
         .prefetch_related("seat__match__seats__entrant")
     )

@@ -123,9 +123,32 @@ def _seats_taken(trial: Trial) -> list[Seat]:
     return [*earlier, trial.seat] if trial.seat else earlier
 
 
+def _why_unrecorded(trial: Trial, seat: Seat) -> str:
+    if trial.state == Trial.State.VOID:
+        return _why_void(seat)
+    if seat.score is None:
+        return _("This match did not count, because you stopped before its end.")
+    return {
+        outcomes.LAGGING: _("The match made no clip, because your connection was slow."),
+        outcomes.IDLE: _("The match made no clip, because you were idle for most of it."),
+        outcomes.BOT_FAILED: _("The match made no clip, because a bot broke down."),
+    }.get(seat.match.no_clip, "")
+
+
+def recorded(participant: Participant) -> list[tuple[int, float | None, str]]:
+    """Their matches without a hidden opponent: each one's number and score, and why it made no clip."""
+    ended = participant.trials.filter(opponents=0).exclude(state__in=Trial.UNPLAYED)
+    return [
+        (trial.number, trial.seat.score, _why_unrecorded(trial, trial.seat))
+        for trial in ended.select_related("seat__match")
+        if trial.seat
+    ]
+
+
 def reveals(participant: Participant) -> list[Reveal]:
     """Nothing until the participant has finished or stopped, or the study has closed."""
-    trials = participant.trials.prefetch_related("seat__match__seats__entrant", "guesses", "cutoffs")
+    trials = participant.trials.exclude(opponents=0)
+    trials = trials.prefetch_related("seat__match__seats__entrant", "guesses", "cutoffs")
     if not participant.study.is_closed:
         trials = trials.filter(revealed=True)
     return [each for trial in trials for seat in _seats_taken(trial) for each in _reveal(trial, seat)]

@@ -6,6 +6,7 @@ from collections import Counter
 from django.db.models import Count
 
 from clips.models import Seat
+from clips.scheduling import company_among
 from live.models import Trial
 from live.plans import live_bots, pick_matches
 from studies.models import Entrant, Study
@@ -40,5 +41,8 @@ def bots_for(study: Study, trial: Trial, count: int) -> list[Entrant]:
     """Fewer than `count` only in a study without bots."""
     if trial.is_pick:
         return _among_several(study, count)
+    if not trial.opponents:
+        company = company_among(list(live_bots(study))) if count else []
+        return [_dice.choice(company)] * count if company else []
     bot = (_planned_bot(study, trial) or _stand_in(study, trial)) if count else None
     return [bot] if bot else []

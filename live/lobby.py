@@ -85,7 +85,7 @@ def join(participant: Participant, number: int | None = None, wish: Wish = "join
             trial.joined_at, trial.partner, trial.human_available = now, None, False
             # The wait for a person is drawn too. If it were fixed, reaching its end would mean "a bot".
             wait = waits.for_bot(study, picks=trial.is_pick) if trial.planned_id else waits.from_range(study)
-            trial.due_at = now if trial.is_practice else now + wait
+            trial.due_at = now if trial.is_practice or not trial.opponents else now + wait
         trial.state, trial.seen_at = Trial.State.WAITING, now
         trial.save()
     return trial
@@ -109,7 +109,7 @@ def turn(trial_ids: Collection[int], room: int, host: str = "") -> Turn:
     }
     lobbies: dict[tuple[int, str, int], list[Trial]] = defaultdict(list)
     for trial in present.values():
-        if not trial.is_practice and trial.participant.counts:
+        if not trial.is_practice and trial.opponents and trial.participant.counts:
             lobbies[trial.participant.study_id, trial.pair, 0 if trial.pair else trial.opponents].append(
                 trial
             )
@@ -217,7 +217,8 @@ def _start(study: Study, trial: Trial, partner: Trial | None, host: str) -> Star
         start = Start(study, trial.map, {0: trial})
     else:
         people = [trial, partner] if partner and partner.partner_id == trial.pk else [trial]
-        seats = _dice.sample(range(trial.opponents + 1), trial.opponents + 1)
+        size = max(trial.opponents + 1, study.protocol.seats)
+        seats = _dice.sample(range(size), size)
         bots = lineup.bots_for(study, trial, len(seats) - len(people))
         if len(people) + len(bots) < len(seats):
             return None

@@ -28,9 +28,8 @@ class Trial(models.Model):
     state = models.CharField(max_length=8, choices=State, default=State.PLANNED, db_index=True)
 
     planned = models.ForeignKey(Entrant, models.CASCADE, null=True, related_name="+")  # None: a person
-    opponents = models.PositiveSmallIntegerField(
-        default=1
-    )  # with several, `planned` says only if a person is wanted
+    # Hidden ones. With several, `planned` says only if a person is wanted. With none, play is only recorded.
+    opponents = models.PositiveSmallIntegerField(default=1)
     map = models.CharField(max_length=50)
     row = models.PositiveIntegerField(null=True)  # of the Latin square, in a counterbalanced order
     pair = models.CharField(max_length=20, blank=True)  # set where an organiser paired two people
@@ -69,7 +68,8 @@ class Trial(models.Model):
         return self.opponents > 1
 
     def opponent_seats(self) -> list[Seat]:
-        return [seat for seat in self.seat.match.seats.all() if seat.pk != self.seat_id] if self.seat else []
+        seats = self.seat.match.seats.all() if self.seat and self.opponents else ()
+        return [seat for seat in seats if seat.pk != self.seat_id]
 
     def opponent_seat(self) -> Seat | None:
         """In a match against one."""

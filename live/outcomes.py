@@ -49,7 +49,9 @@ def flaws(study: Study) -> dict[str, Q]:
 def why_no_clip(study: Study, match: Match) -> str:
     unshared = Q(entrant__participant__isnull=False) & ~Q(entrant__participant__shares_play=True)
     causes = {
-        "it had more than two players": Q(index__gte=2),
+        "it had more than two players": Q(index__gte=2)
+        if study.protocol.seats == 2
+        else Q(trial__opponents__gt=1),
         UNSHARED: unshared,
         **flaws(study),
     }

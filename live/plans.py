@@ -50,15 +50,17 @@ def play_comes_first(study: Study) -> bool:
 
 
 def study_trials(study: Study, *, picks: bool = False) -> QuerySet[Trial]:
-    """Those that count: against one opponent or, with `picks`, against several."""
+    """Those that count: against one opponent at most or, with `picks`, against several."""
     counted = Trial.objects.filter(
         participant__study=study, participant__preview=False, participant__exclusion=""
     )
-    return counted.filter(Q(opponents__gt=1) if picks else Q(opponents=1), number__gt=0)
+    return counted.filter(Q(opponents__gt=1) if picks else Q(opponents__lte=1), number__gt=0)
 
 
 def pick_matches(study: Study) -> QuerySet[Match]:
-    return study.matches.filter(seats__index=2)
+    if study.protocol.seats == 2:
+        return study.matches.filter(seats__index=2)
+    return study.matches.filter(pk__in=Trial.objects.filter(opponents__gt=1).values("seat__match"))
 
 
 def settled(study: Study) -> Q:
@@ -87,6 +89,8 @@ def _next_row(study: Study) -> int:
 
 def _slots(study: Study, row: int) -> list[orders.Slot]:
     live, maps, bots = study.protocol.live, study.protocol.matches.maps, _bot_ids(study)
+    if study.protocol.seats != 2:
+        return [(None, _dice.choice(maps)) for _ in range(matches_each(study))]
     if live.order == "counterbalanced":
         return orders.counterbalanced(orders.roster(bots, live.human_share), maps, matches_each(study), row)
     used = Counter(dict(study_trials(study).order_by().values_list("planned").annotate(Count("pk"))))
@@ -116,8 +120,9 @@ def plan(participant: Participant) -> None:
     last = participant.trials.last()
     if last and (not last.revealed or last.number >= MAX_TRIALS):
         return
+    hidden = int(study.protocol.seats == 2)
     if not last:
-        participant.trials.create(number=0, map=_practice_map(study))
+        participant.trials.create(number=0, map=_practice_map(study), opponents=hidden)
     invitation = None if last else Invitation.objects.filter(participant=participant).first()
     pair = invitation.pair if invitation else ""
     partners = list(Trial.objects.filter(pair=pair)) if pair else []
@@ -128,7 +133,7 @@ def plan(participant: Participant) -> None:
         )
     else:
         row = _next_row(study)
-        slots = [(*slot, 1) for slot in _slots(study, row)]
+        slots = [(*slot, hidden) for slot in _slots(study, row)]
         slots += [(*slot, study.protocol.live.pick.opponents) for slot in _pick_slots(study)]
     Trial.objects.bulk_create(
         Trial(
@@ -157,7 +162,7 @@ def current_trial(participant: Participant) -> Trial | None:
     unrevealed = participant.trials.filter(revealed=False).order_by("number")
     for trial in unrevealed.annotate(verdicts=Count("guesses") + Count("pick")):
         owes_verdict = trial.state == Trial.State.PLAYED and not trial.is_practice and not trial.verdicts
-        if trial.state in Trial.UNPLAYED or owes_verdict:
+        if trial.state in Trial.UNPLAYED or (owes_verdict and trial.opponents):
             return trial
     return None
 

@@ -45,7 +45,7 @@ class Room:
         self.start = start
         self._seconds = start.match.seconds if start.match else outcomes.PRACTICE_SECONDS
         self._seats = {trial.pk: seat for seat, trial in start.trials.items()}
-        self._places = range(next(iter(start.trials.values())).opponents + 1)
+        self._places = range(max(next(iter(start.trials.values())).opponents + 1, start.study.protocol.seats))
         self._connections: dict[int, Connection] = {}
         self._go_at = time.monotonic() + COUNTDOWN
         self._heard = dict.fromkeys(start.trials, self._go_at)
@@ -203,7 +203,7 @@ class Room:
         try:
             scores = await self._store_patiently(await self._play())
             for seat, connection in self._connections.items():
-                best = max(score for other, score in enumerate(scores) if other != seat)
+                best = max((score for other, score in enumerate(scores) if other != seat), default=None)
                 connection.end({"type": "result", "you": scores[seat], "opponent": best})
         except _Lost as lost:
             for seat in await query(outcomes.cut_off, self.start, lost.seats):

@@ -22,6 +22,7 @@ from surveys.forms import QuestionnaireForm
 from surveys.views import ask
 
 BACK_WITHIN = timedelta(minutes=1)  # a page that is opened so soon after leaving the lobby goes back into it
+TAG_KEYS = ("EQ", "HB", "YN", "PO")
 
 
 class GuessForm(forms.Form):
@@ -44,6 +45,7 @@ def _context(participant: Participant, trial: Trial) -> dict[str, object]:
         "game": get_game(participant.study.protocol.game),
         "practice": trial.is_practice,
         "code_name": trial.code_name,
+        "alone": not trial.opponents,
         "several": trial.opponents if trial.is_pick else 0,
         "place": sum(number <= trial.number for number in numbers),
         "total": len(numbers),
@@ -62,10 +64,17 @@ def _ask_to_share(request: HttpRequest, participant: Participant) -> HttpRespons
     return render(request, "live/share.html", context)
 
 
+def _tag_keys(taken: set[str]) -> dict[str, str] | None:
+    """By verdict, the first pair of letters that the game leaves free."""
+    free = (pair for pair in TAG_KEYS if taken.isdisjoint(f"Key{letter}" for letter in pair))
+    return next(({"human": human, "bot": bot} for human, bot in free), None)
+
+
 def _match(request: HttpRequest, participant: Participant, trial: Trial) -> HttpResponse:
     study, protocol = participant.study, participant.study.protocol
     game = get_game(protocol.game)
     lately = trial.seen_at is not None and trial.seen_at > timezone.now() - BACK_WITHIN
+    keys = {code for lesson in game.lessons for code in lesson.inputs}
     setup = {
         "trial": trial.number,
         "practice": trial.is_practice,
@@ -75,7 +84,7 @@ def _match(request: HttpRequest, participant: Participant, trial: Trial) -> Http
         "tickRate": game.tick_rate,
         "fieldOfView": game.field_of_view,
         "hasClock": not game.turn_seconds,
-        "tags": protocol.live.gives_fpa and not trial.is_pick,
+        "tags": _tag_keys(keys) if protocol.live.gives_fpa and not trial.is_pick else None,
         "lessons": [asdict(lesson) for lesson in game.lessons],
     }
     has_clips = not plans.play_comes_first(study) or study.clips.exists()
@@ -144,7 +153,7 @@ def play(request: HttpRequest, participant: Participant) -> HttpResponse:
     if (intake := QuestionnaireForm(participant, "intake")).is_due:
         return ask(request, participant, intake, "intake", "live/questions.html")
     is_open = participant.shares_play is None or "share" in request.GET or "share" in request.POST
-    if is_open and study.protocol.live.gives_fpa:  # no other match makes a clip
+    if is_open and study.protocol.live.makes_clips:  # no other match makes a clip
         return _ask_to_share(request, participant)
     if not participant.trials.exists():
         plans.plan(participant)

@@ -8,7 +8,7 @@ from pydantic import Field, StringConstraints, model_validator
 
 from bots.builtin import BUILTIN, known_bots
 from humanness.arena.errors import SetupError
-from humanness.arena.games import GAMES
+from humanness.arena.games import GAMES, get_game
 from renderer.video.settings import MAX_WIDTH, VIEW_WIDTHS
 from studies.keys import PLAYED, Line, Name, Section, key
 from studies.participation import Ethics, Quality, Recruitment, Texts
@@ -176,7 +176,7 @@ class Protocol(Section):
                 raise ValueError(
                     f"the condition {each.name} has a view, but imported videos have only their own"
                 )
-            if each.view and each.view not in (views := GAMES[self.game].views):
+            if each.view and each.view not in (views := get_game(self.game).views):
                 raise SetupError.unknown(f"{self.game} view", each.view, views)
             if each.seconds and not self.is_external:
                 self._fit_length(each.seconds, f"the seconds of the condition {each.name}")
@@ -198,30 +198,40 @@ class Protocol(Section):
 
     @property
     def is_cooperative(self) -> bool:
-        return not self.is_external and GAMES[self.game].cooperative
+        return not self.is_external and get_game(self.game).cooperative
+
+    @property
+    def seats(self) -> int:
+        """Of every match that makes clips."""
+        return 2 if self.is_external else min(get_game(self.game).seats)
+
+    @property
+    def clips_per_match(self) -> int:
+        """For each cut."""
+        return self.clips.per_match if self.seats == 2 else 1
 
     @property
     def by_touch(self) -> bool:
         """Whether a phone can play it."""
-        return not self.is_external and GAMES[self.game].touch
+        return not self.is_external and get_game(self.game).touch
 
     @property
     def warning(self) -> str:
         if self.ethics.warning is None:
-            return "" if self.is_external else GAMES[self.game].warning
+            return "" if self.is_external else get_game(self.game).warning
         return self.ethics.warning
 
     @property
     def legend(self) -> str:
-        return "" if self.is_external else GAMES[self.game].legend
+        return "" if self.is_external else get_game(self.game).legend
 
     @property
     def pick_maps(self) -> list[str]:
-        roomy = GAMES[self.game].maps_for(self.live.pick.opponents + 1)
+        roomy = get_game(self.game).maps_for(self.live.pick.opponents + 1)
         return [name for name in self.matches.maps if name in roomy]
 
     def _fit_picks(self) -> None:
-        game, seats = GAMES[self.game], self.live.pick.opponents + 1
+        game, seats = get_game(self.game), self.live.pick.opponents + 1
         if seats not in game.seats:
             raise ValueError(f"live.pick needs {seats} seats, and {game.id} has at most {max(game.seats)}")
         if not self.pick_maps:
@@ -229,8 +239,21 @@ class Protocol(Section):
                 f"live.pick needs a map for {seats} players in matches.maps: {', '.join(game.maps_for(seats))}"
             )
 
+    def _fit_one_player(self) -> None:
+        """In a game of one seat, or of more than two, a match is about one player, who has no hidden opponent."""
+        has = f"{self.game} has {'one seat' if self.seats == 1 else f'{self.seats} seats'}"
+        self.clips.fill(players=2 if self.clips.paired else 1)
+        self.clips.fill(paired=self.clips.players == 2)
+        if self.clips.players == 2 and not self.clips.paired:
+            raise ValueError(f"{has}, so a clip follows one player. Set clips.players = 1, or paired = true")
+        if self.live.order != "random":
+            raise ValueError(f"{has}, so there are no opponents for live.order to arrange. Leave it out")
+        if self.seats > 2:
+            self.live.pick.fill(opponents=self.seats - 1)
+        self.live._has_opponent = False
+
     def _fit_view(self) -> None:
-        width, own = self.clips.view_width, GAMES[self.game].clip_size[0]
+        width, own = self.clips.view_width, get_game(self.game).clip_size[0]
         views = 2 // self.clips.per_match
         if width not in (own, *VIEW_WIDTHS):
             raise ValueError(
@@ -246,7 +269,7 @@ class Protocol(Section):
     def _fit_game(self) -> None:
         if self.game not in GAMES:
             raise SetupError.unknown("game", self.game, [*GAMES, EXTERNAL])
-        game = GAMES[self.game]
+        game = get_game(self.game)
         if self.clips.crop or self.clips.masks:
             raise ValueError("clips.crop and clips.masks are for imported videos only")
         self.fill(bots=list(BUILTIN[game.id]))
@@ -254,7 +277,9 @@ class Protocol(Section):
         self.clips.fill(view=game.views[0], speed=game.clip_speed, view_width=game.clip_size[0])
         self.bots = list(dict.fromkeys(self.bots or ()))
         self.matches.maps = maps = list(dict.fromkeys(self.matches.maps))
-        if game.cooperative:
+        if self.seats != 2:
+            self._fit_one_player()
+        elif game.cooperative:
             self.clips.fill(paired=self.clips.players == 2)
             self.matches.fill(per_pair=max(self.matches.per_pair // len(maps), 2) * len(maps))
         for noun, names, known in (

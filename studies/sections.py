@@ -213,10 +213,20 @@ class Live(Section):
         rare=True,
         when="live.enabled=true",
     )
+    _has_opponent: bool = True  # as only a game of two has
+
+    @property
+    def makes_clips(self) -> bool:
+        return self.enabled and self.matches != 0
 
     @property
     def gives_fpa(self) -> bool:
-        return self.enabled and self.matches != 0
+        return self.makes_clips and self._has_opponent
+
+    @property
+    def only_records(self) -> bool:
+        """Whether people play for the clips and the baseline alone, and are asked about nobody."""
+        return self.makes_clips and not self._has_opponent
 
     @model_validator(mode="after")
     def _can_be_played(self) -> Self:

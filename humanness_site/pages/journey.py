@@ -9,7 +9,7 @@ from humanness_site.workflows import joining, withdrawal
 from judging import ballots
 from judging import views as judging
 from judging.totals import totals
-from live.debrief import reveals
+from live.debrief import recorded, reveals
 from live.plans import play_comes_first
 from studies import recruits
 from studies.models import Participant
@@ -73,6 +73,7 @@ def debrief(request: HttpRequest, slug: str) -> HttpResponse:
         "totals": so_far,
         "tells_of_versions": protocol.conditions and is_done,
         "reveals": met,
+        "recorded": recorded(participant) if protocol.live.only_records else [],
         "met_only_bots": met and all(each.bot for each in met),
         "way_back": _way_back(request, participant),
         "is_repeat": recruits.is_repeat(participant, recruits.remembered(request, study)),

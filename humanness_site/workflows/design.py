@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from django.db.models import Count, Q
 
 from clips.imports import differences
-from clips.scheduling import pairs_of
+from clips.scheduling import matches_by_pair, pairs_of
 from humanness.scoring.errors import listing
 from humanness.scoring.report.result_tables import counted
 from humanness.scoring.votes.shares import ENOUGH
@@ -27,6 +27,12 @@ def _matches_by_bot(study: Study) -> dict[str, int]:
         return {name: len(own) for name, own in matches.items()}
     pairs = Counter(bot.pk for pair in pairs_of(study) for bot in set(pair))
     judged = Q(seats__match__in=study.matches.exclude(pk__in=pick_matches(study)))
+    if study.protocol.seats > 2:  # where a bot is often only company
+        own = matches_by_pair(study)
+        return {
+            bot.name: max(own[frozenset({bot.pk})], study.protocol.matches.per_pair)
+            for bot in playable(study)
+        }
     return {
         bot.name: max(bot.played, study.protocol.matches.per_pair * pairs[bot.pk])
         for bot in playable(study).annotate(played=Count("seats__match", filter=judged, distinct=True))
@@ -36,7 +42,7 @@ def _matches_by_bot(study: Study) -> dict[str, int]:
 def _only_picks(study: Study) -> bool:
     """It seeks no scores and no ranks."""
     protocol = study.protocol
-    has_verdicts = protocol.live.gives_fpa or protocol.matches.per_pair or study.clips.exists()
+    has_verdicts = protocol.live.makes_clips or protocol.matches.per_pair or study.clips.exists()
     return bool(protocol.live.pick.matches) and not (
         has_verdicts or study.imported_rows.filter(table="votes").exists()
     )
@@ -91,30 +97,32 @@ def _never_asked(study: Study) -> Iterator[str]:
             f"Never asked: the instrument {on_clips.name} has {counted(len(rest), 'question')} for the start or the "
             "end. To ask those too, also list it in instruments."
         )
-    for instrument in [] if study.protocol.live.enabled else study.questionnaires:
+    has_opponents = study.protocol.live.enabled and study.protocol.seats == 2
+    lacks = "no hidden opponent" if study.protocol.live.enabled else "no live play"
+    for instrument in [] if has_opponents else study.questionnaires:
         if instrument != on_clips and (items := instrument.items_at("match")):
             yield (
                 f"Never asked: the instrument {instrument.name} asks {counted(len(items), 'question')} after a "
-                "live match, and this study has no live play."
+                f"live match, and this study has {lacks}."
             )
 
 
 def _people(study: Study) -> int:
     """Without those who have only met several opponents at once, whose play nobody judges."""
     people = study.entrants.filter(kind=Entrant.Kind.HUMAN, admitted=True).exclude(participant__preview=True)
-    return people.filter(Q(seats__trial=None) | Q(seats__trial__opponents=1)).distinct().count()
+    return people.filter(Q(seats__trial=None) | Q(seats__trial__opponents__lte=1)).distinct().count()
 
 
 def _on_scores(study: Study) -> Iterator[str]:
     """What stands in the way of a baseline, a pass or a rank."""
     protocol, matches = study.protocol, _matches_by_bot(study)
     people = _people(study)
-    if not people and not protocol.live.gives_fpa:
+    if not people and not protocol.live.makes_clips:
         yield (
             "No people: with neither one-against-one live play nor recordings of people there is no human baseline, "
             "so the study can rank bots but cannot say whether one passes as human."
         )
-    elif people < ENOUGH and (study.is_locked or not protocol.live.gives_fpa):
+    elif people < ENOUGH and (study.is_locked or not protocol.live.makes_clips):
         yield f"Too few people: the human baseline needs the play of {ENOUGH}, and has that of {people}."
     if not bots(study).filter(kind=Entrant.Kind.CONTROL).exists():
         yield (
@@ -135,7 +143,7 @@ def _on_scores(study: Study) -> Iterator[str]:
 def _on_comparisons(study: Study) -> Iterator[str]:
     """What stands in the way of a ranking, or of mean ratings."""
     protocol = study.protocol
-    if not _people(study) and not protocol.live.gives_fpa:
+    if not _people(study) and not protocol.live.makes_clips:
         only_people = protocol.is_choice and not protocol.judging.mix.bot_bot
         yield "No people: without recordings of people or live play, " + (
             "there is nothing to show, since judging.mix.bot_bot is 0."
@@ -163,6 +171,8 @@ def warnings(study: Study) -> Iterator[str]:
         yield from _on_scores(study)
     if protocol.live.pick.matches and not live_bots(study).exists():
         yield "No picks: until a bot can play live, players get no matches against several opponents."
+    if protocol.seats > 2 and protocol.live.makes_clips and not live_bots(study).exists():
+        yield "No live play: until a bot can take the other seats, players wait in vain. Add the control."
     longest = max(each.clips.seconds for each in protocol.cuts.values())
     if not protocol.is_external and (whole := protocol.matches.seconds / protocol.clips.speed) < longest:
         yield (

@@ -124,6 +124,8 @@ def _matches(study: Study) -> QuerySet[Any]:
 
 
 def _planned(trial: Trial) -> str:
+    if not trial.opponents:
+        return ""
     return Entrant.PEOPLE if not trial.planned else "bots" if trial.is_pick else trial.planned.name
 
 
@@ -132,7 +134,8 @@ def _trials(study: Study) -> Iterator[Row]:
     for trial in trials.select_related("participant", "planned").prefetch_related(
         "seat__match__seats__entrant"
     ):
-        played = {"opponent": opponent_name(trial), "match": trial.seat.match.code} if trial.seat else {}
+        played = {"match": trial.seat.match.code} if trial.seat else {}
+        played |= {"opponent": opponent_name(trial)} if trial.seat and trial.opponents else {}
         yield (
             vars(trial)
             | played

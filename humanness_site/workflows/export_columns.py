@@ -200,7 +200,7 @@ _TABLES: Tables = {
             "checks_failed": "Those of them that they failed.",
             "experience": "Their answer to the instrument's experience question.",
             "games": "Live matches against one opponent, played to the end.",
-            "wins": "Those of them that they won. Empty in a cooperative game.",
+            "wins": "Those of them that they won. Empty in a cooperative game, and in one that is not for two.",
             "opponent": "The first that they met.",
         },
     ),

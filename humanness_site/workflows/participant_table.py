@@ -74,6 +74,7 @@ def participant_rows(study: Study) -> Iterator[dict[str, Any]]:
         for column, (instrument, item) in asked.items()
     }
     trials = defaultdict(list)
+    has_winners = study.protocol.seats == 2 and not study.protocol.is_cooperative
     every = Trial.objects.filter(participant__study=study, number__gt=0)
     for trial in every.select_related("seat").prefetch_related("seat__match__seats__entrant"):
         trials[trial.participant_id].append(trial)
@@ -82,7 +83,7 @@ def participant_rows(study: Study) -> Iterator[dict[str, Any]]:
     fields = ("pk", "code", "condition", "consented_at", "consent__version", "pilot", "outcome", "exclusion")
     for person in people.values_list(*fields, named=True).iterator():
         own = trials[person.pk]
-        began = [trial for trial in own if trial.seat and not trial.is_pick]
+        began = [trial for trial in own if trial.seat and trial.opponents == 1]
         played = [trial for trial in own if trial.state == Trial.State.PLAYED and not trial.is_pick]
         ended = all(trial.revealed and trial.state != Trial.State.SKIPPED for trial in own)
         yield {
@@ -98,7 +99,7 @@ def participant_rows(study: Study) -> Iterator[dict[str, Any]]:
             "checks_failed": checks[person.pk, False],
             "experience": "",
             "games": len(played) if own else "",
-            "wins": sum(map(_won, played)) if own and not study.protocol.is_cooperative else "",
+            "wins": sum(map(_won, played)) if own and has_winners else "",
             "opponent": opponent_name(began[0]) if began else "",
             **{column: by_person.get(person.pk, "") for column, by_person in given.items()},
         }

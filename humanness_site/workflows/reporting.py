@@ -75,6 +75,8 @@ def votes_by_kind(study: Study) -> dict[str, int]:
         counts[first if second in (None, first) else Clip.Kind.BOT_PERSON] += count
     if study.protocol.judging.question == "rating" and study.protocol.clips.players == 1:
         return {"clips of one player": counts.total()}
+    if study.protocol.seats != 2 and not study.protocol.clips.paired:
+        return {"a bot": counts[Clip.Kind.BOT_BOT], "a person": counts[Clip.Kind.PERSON_PERSON]}
     word = "beside" if study.protocol.clips.paired else "with" if study.protocol.is_cooperative else "against"
     return {kind.label.replace("against", word): counts[kind.value] for kind in Clip.Kind}
 
@@ -140,6 +142,8 @@ def protocol_sentences(study: Study) -> Iterator[str]:
             where = (
                 "at fixed moments, the same for people and for bots, which played with copies of themselves"
             )
+        if protocol.seats > 2 and game.cooperative:
+            where = "at fixed moments, the same for people and for bots"
         shown = "both players, on random sides" if clips.per_match == 1 else "one player"
         yield (
             f"Matches of {protocol.game} lasted up to {length}, on {listing(protocol.matches.maps)}. "
@@ -147,6 +151,11 @@ def protocol_sentences(study: Study) -> Iterator[str]:
             f"showed {shown} in the {views} view"
             f"{f', at {speed}' if game.turn_seconds or clips.speed != 1 else ''}."
         )
+        if protocol.seats > 2:
+            yield (
+                f"The player, person or bot, took one of {protocol.seats} seats at random, and copies of one of "
+                "the study's bots took the others."
+            )
         if clips.paired:
             yield "A ballot showed two of them, from different matches on one map, on random sides."
         if recorded := study.matches.imported().count():
@@ -176,6 +185,8 @@ def protocol_sentences(study: Study) -> Iterator[str]:
         yield (
             f"Players met {matches_each(study)} hidden {other}s {_ORDERS[live.order]}, of whom "
             f"{live.human_share:.0%} were meant to be people."
+            if protocol.seats == 2
+            else f"Players had {counted(matches_each(study), 'match', 'matches')} each, which made only clips."
         )
         if (slowest := played.aggregate(ms=Max("seat__latency_ms"))["ms"]) is not None:
             yield f"The slowest median round trip was {slowest} ms."
@@ -186,7 +197,8 @@ def protocol_sentences(study: Study) -> Iterator[str]:
             "an exact test, Holm-adjusted, in which the picks of two people in one match were one draw."
         )
     together = Trial.objects.filter(participant__study=study, partner__isnull=False).exclude(seat=None)
-    if live.enabled and not live.human_share and not together.exists():  # people meet where there is no bot
+    is_hidden = live.enabled and (live.gives_fpa or live.pick.matches)
+    if is_hidden and not live.human_share and not together.exists():  # people meet where there is no bot
         yield f"No {other} was a person. Players learnt that in their debrief."
     if (baseline := protocol.scoring.baseline).max_latency_ms:
         yield f"The baseline holds only play with a round trip of at most {baseline.max_latency_ms} ms."

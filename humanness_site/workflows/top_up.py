@@ -19,8 +19,11 @@ def top_up(study: Study, results: Any) -> None:
         for bot in playable(study).annotate(recorded=Count("seats__match", filter=usable, distinct=True))
     }
     judged = {entrant["name"] for entrant in results["entrants"] if entrant["tpa"]}
-    wanted = matches_wanted(results, {name: bot.recorded for name, bot in bots.items()})
     played = matches_by_pair(study)  # as it was, since a match that is added for one bot serves another too
+    recorded = {name: bot.recorded for name, bot in bots.items()}
+    if study.protocol.seats > 2:  # where a bot is often only company
+        recorded = {name: played[frozenset({bot.pk})] for name, bot in bots.items()}
+    wanted = matches_wanted(results, recorded)
     every = pairs_of(study, played)
     for name in judged & bots.keys() & wanted.keys():
         bot = bots[name]

@@ -4,7 +4,6 @@ const DEGREES_A_COUNT = 0.15; // at the middle of the sensitivity slider, each s
 const LOOK_EVERY = 8; // milliseconds; a fast mouse reports far more often than the server allows
 const POINT_EVERY = 25;
 const MAX_LOOK = 720;
-const TAGS = { KeyE: "human", KeyQ: "bot" };
 
 export class Input {
   #screen; #canvas; #on; #locks;
@@ -20,7 +19,7 @@ export class Input {
     this.#on = handlers;
     this.#locks = Boolean(setup.fieldOfView);
     const used = new Set(setup.lessons.flatMap((lesson) => lesson.inputs));
-    const tags = setup.tags ? TAGS : {};
+    const tags = setup.tags ? { [`Key${setup.tags.human}`]: "human", [`Key${setup.tags.bot}`]: "bot" } : {};
     const press = (event, code, down) => {
       if (!this.#active || !(used.has(code) || code in tags)) return;
       if (down && event.target.closest?.("#stopping")) return; // its buttons need Space
