@@ -116,11 +116,18 @@ class Match(Job):
             return bytes(file.read())
 
 
+class ScoreField(models.FloatField):  # type: ignore[type-arg]
+    """Most games count in whole numbers, which are read back as such."""
+
+    def from_db_value(self, value: float | None, *_: object) -> float | None:
+        return int(value) if value is not None and float(value).is_integer() else value
+
+
 class Seat(models.Model):
     match = models.ForeignKey(Match, models.CASCADE, related_name="seats")
     index = models.PositiveSmallIntegerField()
     entrant = models.ForeignKey(Entrant, models.SET_NULL, null=True, related_name="seats")  # None: withdrew
-    score = models.IntegerField(null=True)
+    score = ScoreField(null=True)
     fault = models.TextField(blank=True)  # how its bot failed
     # For a person: the median round trip, the share of frames not sent, and the share of ticks without input.
     latency_ms = models.PositiveIntegerField(null=True)

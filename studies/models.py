@@ -237,6 +237,17 @@ class Withdrawal(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
 
 
+class AddedGame(models.Model):
+    """A game folder that the operator has added. It never changes, since stored replays must keep playing back."""
+
+    id = models.CharField(max_length=50, primary_key=True)
+    hash = models.CharField(max_length=64)
+    spec = models.TextField()  # its game.toml as JSON, in text, since PostgreSQL would reorder the keys
+    facts = models.TextField()  # likewise, what its environment was found to be
+    file = models.FileField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+
 class Build(models.Model):
     """An uploaded bot. Its file is named by its hash, and never changes."""
 
@@ -265,7 +276,7 @@ class Entrant(models.Model):
     code = models.CharField(max_length=20, unique=True, default=new_code)
     name = models.CharField(max_length=200)
     kind = models.CharField(max_length=8, choices=Kind)
-    builtin = models.CharField(max_length=50, blank=True)
+    builtin = models.CharField(max_length=200, blank=True)  # or an agent, as `module:function`
     build = models.ForeignKey(Build, models.PROTECT, null=True, related_name="entrants")
     author = models.ForeignKey(User, models.PROTECT, null=True, related_name="entrants")
     admitted = models.BooleanField(default=True)  # a build is, once it has passed its build check
