@@ -16,6 +16,7 @@ from humanness.process import wire
 from humanness.process.supervisor import Child, MatchFailed
 from renderer.seats import seat_bots as seat_bots
 from renderer.video.settings import Encoding
+from renderer.viewer.journal import Journal
 
 if TYPE_CHECKING:
     from humanness.arena.plays import RecordedPlay
@@ -150,14 +151,29 @@ def play_and_draw(match: MatchSpec, clip: ClipSpec, progress: Progress = quiet) 
     return recording.replay, recording.video
 
 
-def replay_plays(plays: "Sequence[RecordedPlay]", file: object, progress: Progress = quiet) -> list[Replay]:
-    """`file` is what an error calls the place that they came from."""
-    replays: list[Replay] = []
-    with closing(Child("renderer.replaying", {}, b"".join(play.to_line() for play in plays))) as child:
+def _again(
+    plays: "Sequence[RecordedPlay]", file: object, progress: Progress, *, journal: bool
+) -> list[bytes]:
+    done: list[bytes] = []
+    lines = b"".join(play.to_line() for play in plays)
+    with closing(Child("renderer.replaying", {"journal": journal}, lines)) as child:
         for header, content in child.messages():
             if header["type"] == "refused":
-                raise PlaysError(f"{file}, line {plays[len(replays)].line}: {header['cause']}")
-            progress("Replaying", len(replays) / len(plays))
+                raise PlaysError(f"{file}, line {plays[len(done)].line}: {header['cause']}")
+            progress("Replaying", len(done) / len(plays))
             if header["type"] == "replay":
-                replays.append(Replay.from_bytes(content))
-    return replays
+                done.append(content)
+    return done
+
+
+def replay_plays(plays: "Sequence[RecordedPlay]", file: object, progress: Progress = quiet) -> list[Replay]:
+    """`file` is what an error calls the place that they came from."""
+    return [Replay.from_bytes(each) for each in _again(plays, file, progress, journal=False)]
+
+
+def journal_of(play: "RecordedPlay", file: object, progress: Progress = quiet) -> Journal:
+    journal = Journal.from_bytes(*_again([play], file, progress, journal=True))
+    for index, seat in enumerate(journal.seats):
+        if notes := play.journal.get(index):
+            seat.printed, seat.ms = notes.printed, notes.ms
+    return journal

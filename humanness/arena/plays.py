@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
 
-from humanness.arena.contract import Game, Setup
+from humanness.arena.contract import Game, Play, Setup
 from humanness.arena.errors import PlaysError, SetupError
 from humanness.arena.games import MAX_SECONDS, get_game, set_up
 from humanness.arena.keywords import Keyword
@@ -30,6 +30,15 @@ class Player(BaseModel):
     kind: Annotated[Literal["human", "bot", "control"], Keyword]
 
 
+class Notes(BaseModel):
+    """What a build printed, and how long it took, by tick. Only the replay viewer reads them."""
+
+    model_config = ConfigDict(allow_inf_nan=False)
+
+    printed: dict[int, str] = {}
+    ms: dict[int, float] = {}
+
+
 class RecordedPlay(BaseModel):
     format: Literal[1]
     game: Annotated[str, Keyword]
@@ -39,6 +48,7 @@ class RecordedPlay(BaseModel):
     credit: Annotated[str, StringConstraints(max_length=500, pattern=_ONE_LINE, strip_whitespace=True)] = ""
     ticks: int | None = None  # the time that the match was given, where it was won before the end of that
     actions: Annotated[list[list[dict[str, Any] | None]], Field(min_length=1)]
+    journal: dict[int, Notes] = {}  # by seat
     line: int = Field(0, exclude=True)  # where it starts in its file
 
     @classmethod
@@ -175,12 +185,12 @@ def _check_actions(game: Game, play: RecordedPlay) -> None:
                 raise SetupError(f"at tick {tick}, seat {seat}: {found}")
 
 
-def play_again(recorded: RecordedPlay, between: Callable[[], None] = lambda: None) -> Replay:
-    """Only in a supervised child, since it starts the game's engine."""
+def play_again(recorded: RecordedPlay, between: Callable[[Play], None] = lambda play: None) -> Replay:
+    """Only in a supervised child, since it starts the game's engine. `between` also follows the last tick."""
     game, ticks = get_game(recorded.game), recorded.ticks or len(recorded.actions)
     with closing(game.start(Setup(recorded.seed, recorded.map, ticks, len(recorded.players)))) as play:
         for tick, actions in enumerate(recorded.actions):
-            between()
+            between(play)
             if play.over:
                 raise PlaysError(f"the match is over after {tick} ticks, but its actions go on.")
             acting = play.acting()
@@ -189,4 +199,5 @@ def play_again(recorded: RecordedPlay, between: Callable[[], None] = lambda: Non
             play.advance({seat: game.clean(actions[seat] or {}) for seat in acting})
         if not play.over:
             raise PlaysError(f"the actions end after {play.tick} of {ticks} ticks, before anyone has won.")
+        between(play)
         return play.finish()

@@ -11,6 +11,7 @@ import typer
 
 from humanness_site.cli.files import append_line, check_writable, save
 from humanness_site.cli.output import JsonFlag, err, fail, out, print_json, refuse
+from humanness_site.cli.viewing import is_viewer, save_viewer
 
 if TYPE_CHECKING:
     from bots.builds import Build
@@ -74,7 +75,9 @@ def match(
     clip_path: Annotated[
         Path | None,
         typer.Option(
-            "--out", metavar="CLIP.mp4", help="Write the whole match as a video, of Players 1 and 2."
+            "--out",
+            metavar="CLIP.mp4",
+            help="Write the whole match as a video, of Players 1 and 2. A name in .html gets the replay viewer.",
         ),
     ] = None,
     plays_path: Annotated[
@@ -87,12 +90,19 @@ def match(
     from humanness.arena.errors import SetupError
     from humanness.arena.games import MAX_SECONDS, MAX_SEED, get_game
     from renderer.jobs import BotFailed, ClipSpec, MatchSpec, check_clip, record
+    from renderer.viewer.journal import Journal
+    from renderer.viewer.page import check_length
 
     if seed is None:
         seed = secrets.randbelow(MAX_SEED + 1)
     try:
         players = tuple(_bot(get_game(game).id, word) for word in bots)
-        spec = MatchSpec(game, players, seed, seconds, map_name, unconfined=no_sandbox)
+        builds = [seat for seat, player in enumerate(players) if not isinstance(player, str)]
+        viewer = clip_path if is_viewer(clip_path) else None
+        noted = bool(viewer or (plays_path and builds))
+        spec = MatchSpec(game, players, seed, seconds, map_name, unconfined=no_sandbox, journal=noted)
+        if viewer:
+            check_length(spec.setup().ticks)
         clip = ClipSpec((0, 1), MAX_SECONDS, view, speed)
         check_clip(clip, game, len(bots))
     except SetupError as error:
@@ -105,20 +115,29 @@ def match(
     err.print(
         f"Playing {(' and ' if get_game(game).cooperative else ' against ').join(bots)} with seed {seed}."
     )
+    names = [player if isinstance(player, str) else player.name for player in players]
     try:
-        recording = retried(lambda report: record(spec, clip if clip_path else None, report))
+        recording = retried(lambda report: record(spec, clip if clip_path and not viewer else None, report))
     except BotFailed as failure:
         show_log(failure.log)
+        if viewer:
+            save_viewer(viewer, Journal.from_bytes(failure.journal), names, seat=failure.seat)
+            err.print(f"Wrote {viewer}, which shows the match up to the failure.", soft_wrap=True)
         fail(f"Player {failure.seat + 1}, {bots[failure.seat]}: {failure.cause}")
     replay = recording.replay
     for seat, log in enumerate(recording.logs):
         show_log(log, f"Player {seat + 1}'s log")
     if clip_path and recording.video:
         save(clip_path, recording.video.mp4)
+    if viewer:
+        save_viewer(viewer, Journal.from_bytes(recording.journal), names, seat=min(builds, default=0))
     if plays_path:
-        from humanness.arena.plays import RecordedPlay
+        from humanness.arena.plays import Notes, RecordedPlay
 
-        append_line(plays_path, RecordedPlay.of(replay, named, spec.setup().ticks).to_line())
+        recorded = RecordedPlay.of(replay, named, spec.setup().ticks)
+        kept = Journal.from_bytes(recording.journal).seats if builds else []
+        recorded.journal = {seat: Notes(printed=kept[seat].printed, ms=kept[seat].ms) for seat in builds}
+        append_line(plays_path, recorded.to_line())
     if as_json:
         played = {"game": game, "bots": bots, "seed": seed, "map": replay.map}
         print_json(played | {"scores": replay.scores, "trace": replay.trace})

@@ -9,6 +9,7 @@ import typer
 from humanness_site.cli.files import check_writable, save
 from humanness_site.cli.match import retried
 from humanness_site.cli.output import JsonFlag, err, fail, out, print_json, refuse
+from humanness_site.cli.viewing import is_viewer, save_viewer
 
 Plays = Annotated[Path, typer.Argument(metavar="PLAYS", help="A plays file: JSON Lines, one match a line.")]
 
@@ -47,7 +48,12 @@ def replay(
         int | None, typer.Option(metavar="N", min=1, help="Only the match on this line, counted from 1.")
     ] = None,
     clip_path: Annotated[
-        Path | None, typer.Option("--out", metavar="CLIP.mp4", help="Write that match as a video.")
+        Path | None,
+        typer.Option(
+            "--out",
+            metavar="CLIP.mp4",
+            help="Write that match as a video, or as the replay viewer if the name ends in .html.",
+        ),
     ] = None,
     as_json: JsonFlag = False,
 ) -> None:
@@ -55,7 +61,8 @@ def replay(
     from humanness.arena.errors import SetupError
     from humanness.arena.games import MAX_SECONDS
     from humanness.arena.plays import read_plays
-    from renderer.jobs import ClipSpec, draw, replay_plays
+    from renderer.jobs import ClipSpec, draw, journal_of, replay_plays
+    from renderer.viewer.page import check_length
 
     try:
         every = read_plays(path)
@@ -66,10 +73,17 @@ def replay(
             refuse(f"{path} holds {len(plays)} matches. Choose one for the video with --line N.")
         if clip_path:
             check_writable(clip_path, apart_from=path)
+        if is_viewer(clip_path):
+            check_length(len(plays[0].actions))
         replays = retried(lambda report: replay_plays(plays, path, report))
     except SetupError as error:
         refuse(error)
-    if clip_path:
+    if clip_path and is_viewer(clip_path):
+        journal, players = retried(lambda report: journal_of(plays[0], path, report)), plays[0].players
+        bots = [*plays[0].journal, *(seat for seat, each in enumerate(players) if each.kind == "bot"), 0]
+        seat = next(seat for seat in bots if 0 <= seat < len(players))
+        save_viewer(clip_path, journal, [each.name for each in players], seat=seat)
+    elif clip_path:
         whole = ClipSpec((0, 1), MAX_SECONDS, speed=1)
         save(clip_path, retried(lambda report: draw(replays[0].to_bytes(), whole, report)).mp4)
     if as_json:
