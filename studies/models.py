@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache, partial
 from django.contrib.auth.models import AnonymousUser
 from django.db import models
 from django.urls import reverse
+from django.utils import timezone
 
 from accounts.codes import new_code
 from accounts.models import User
@@ -38,6 +39,8 @@ class Study(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
     opened_at = models.DateTimeField(null=True)
     closed_at = models.DateTimeField(null=True)
+    # Of a competition's final round: the study that its builds come from.
+    qualifier = models.OneToOneField("self", models.PROTECT, null=True, related_name="final")
 
     def get_absolute_url(self) -> str:
         return reverse("front", args=[self.slug])
@@ -82,6 +85,25 @@ class Study(models.Model):
     @property
     def is_closed(self) -> bool:
         return self.state == self.State.CLOSED
+
+    @property
+    def is_past_deadline(self) -> bool:
+        deadline = self.protocol.entries.deadline
+        return deadline is not None and timezone.now() > deadline
+
+    @property
+    def is_sealed(self) -> bool:
+        """Nobody sees a final round's scores before it closes, not even the organiser who chooses when."""
+        return self.qualifier_id is not None and not self.is_closed
+
+    @property
+    def shows_standings(self) -> bool:
+        """To everyone."""
+        return self.protocol.standings.public and self.is_locked and not self.is_sealed
+
+    def require_unsealed(self) -> None:
+        if self.is_sealed:
+            raise InputError(f"{self.slug} is a final round, so its results are hidden until it closes.")
 
     def credit(self, sentences: Iterable[str]) -> None:
         """The study must be held."""
@@ -282,6 +304,8 @@ class Entrant(models.Model):
     admitted = models.BooleanField(default=True)  # a build is, once it has passed its build check
     plays_live = models.BooleanField(default=False)
     catching_up = models.BooleanField(default=False)  # set on entry, and then kept by `judging.catching_up`
+    retired_at = models.DateTimeField(null=True)
+    chosen = models.BooleanField(default=False, db_default=False)  # by its author, for the final round
     participant = models.OneToOneField(Participant, models.CASCADE, null=True, related_name="entrant")
     created_at = models.DateTimeField(auto_now_add=True)
 

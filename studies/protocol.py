@@ -84,6 +84,8 @@ class Protocol(Section):
                 or (self.live.enabled and "enabled" in self.live.model_fields_set)
             ):
                 raise ValueError("a study of imported videos has no built-in bots, maps or live play")
+            if self.entries.deadline:
+                raise ValueError("a study of imported videos takes no builds, so it has no entries.deadline")
             if self.clips.speed != 1:
                 raise ValueError("imported videos keep their own speed, so clips.speed must be 1")
             if self.clips.paired and not self.is_choice:

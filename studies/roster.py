@@ -43,8 +43,8 @@ def bots(study: Study) -> QuerySet[Entrant]:
 
 
 def playable(study: Study) -> QuerySet[Entrant]:
-    """The bots that can take a seat here, unlike those known only from imported videos or votes."""
-    return bots(study).exclude(builtin="", build=None)
+    """The bots that can take a seat here, unlike retired builds and those known only from imported videos or votes."""
+    return bots(study).filter(retired_at=None).exclude(builtin="", build=None)
 
 
 def _check_imported(name: str, kind: str, known_as: str) -> None:

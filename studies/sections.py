@@ -1,8 +1,10 @@
 """The sections of a study file on what is played, shown and scored."""
 
+from contextlib import suppress
+from datetime import datetime
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, StringConstraints, model_validator
+from pydantic import AwareDatetime, Field, StringConstraints, field_validator, model_validator
 
 from humanness.arena.games import MAX_SECONDS
 from humanness.arena.keywords import Keyword
@@ -335,6 +337,25 @@ class Entries(Section):
         ge=1,
         le=1000,
     )
+    deadline: AwareDatetime | None = key(
+        None,
+        "Deadline for entries",
+        "Later uploads are refused, and judging goes on. It cannot be moved once the study has opened.",
+        blank="None",
+        when=PLAYED,
+    )
+
+    @field_validator("deadline", mode="before")
+    @classmethod
+    def _is_one_moment(cls, value: object) -> datetime | None:
+        """Pydantic alone would read `deadline = 2027` as seconds since 1970."""
+        if value is None:
+            return None
+        with suppress(ValueError):
+            moment = datetime.fromisoformat(value.strip()) if isinstance(value, str) else value
+            if isinstance(moment, datetime) and moment.tzinfo and 2000 <= moment.year < 3000:
+                return moment
+        raise ValueError("give a date, a time and its offset from UTC, such as 2027-03-01T23:59:00+01:00")
 
 
 class Condition(Section):
