@@ -6,7 +6,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("studies", "0008_designs"),
+        ("studies", "0009_added_games"),
     ]
 
     operations = [
