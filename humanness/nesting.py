@@ -34,6 +34,10 @@ def read_toml(text: str) -> dict[str, Any]:
     return values
 
 
+def comments_in(toml: str) -> list[str]:
+    return [each.rstrip() for each in _TEXTS.findall(toml) if each.startswith("#")]
+
+
 def read_json(text: str | bytes) -> Any:
     try:
         check_depth(value := json.loads(text))

@@ -28,6 +28,7 @@ from judging.playstyle import measured_seats
 from live.debrief import opponent_name
 from live.models import Trial
 from studies.models import Entrant, Study
+from studies.rewriting import as_toml
 
 Row = Mapping[str, Any]
 _UNPROVEN = "Reported a clip without having fetched it"
@@ -207,7 +208,7 @@ def export(
     if counts.get("choices.csv") and (ranking := export_results.ranking(study, folder, flagged)):
         printed["ranking.json"] = ranking
     if instrument := study.clip_instrument:
-        texts[export_results.INSTRUMENT] = export_results.instrument_toml(instrument)
+        texts[export_results.INSTRUMENT] = as_toml(instrument.as_dict())
         if counts["ratings.csv"]:
             printed["ratings.json"] = export_results.ratings(instrument, folder)
     texts |= {name: json.dumps(each.document, indent=2) + "\n" for name, each in printed.items()}

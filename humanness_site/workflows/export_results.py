@@ -3,7 +3,6 @@
 They are computed from the files that were just written, so that votes which arrive meanwhile cannot set the two apart.
 """
 
-import json
 from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -73,14 +72,3 @@ def ratings(instrument: Instrument, folder: Path) -> Printed:
 
     analysis = analyse(read_answers(folder / "ratings.csv", instrument, clips=True), None)
     return Printed(["analyse", "ratings.csv", f"--instrument={INSTRUMENT}"], analysis)
-
-
-def instrument_toml(instrument: Instrument) -> str:
-    """An instrument holds only texts, whole numbers, truths and lists of texts, which TOML writes as JSON does."""
-
-    def keys(table: Mapping[str, object]) -> str:
-        return "".join(f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in table.items())
-
-    top = instrument.as_dict()
-    parts = [f"\n[[{name}]]\n{keys(each)}" for name in ("items", "scales") for each in top.pop(name)]
-    return (keys(top) + "".join(parts)).replace("\x7f", "\\u007f")

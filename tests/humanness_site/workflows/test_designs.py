@@ -20,7 +20,6 @@ from humanness.scoring.questionnaires.instruments import builtin_instruments, pa
 from humanness_site.cli.main import app
 from humanness_site.workflows import design
 from humanness_site.workflows.export import export
-from humanness_site.workflows.export_results import instrument_toml
 from humanness_site.workflows.reporting import protocol_sentences, report_of
 from humanness_site.workflows.withdrawal import withdraw
 from judging import results, standings
@@ -28,6 +27,7 @@ from judging.exclusions import exclude_clip, exclude_judges
 from judging.groups.findings import find_groups
 from judging.models import Ballot, Findings
 from renderer.footage.listing import read_video_list
+from studies.rewriting import as_toml
 from tests import making
 from tests.judging.test_forced_choice import choice_study
 from tests.judging.test_ratings import OWN, rate_all, rated_study
@@ -161,7 +161,7 @@ def test_exported_ratings_analyse_as_the_standings_do(tmp_path, monkeypatch):
 def test_an_exported_instrument_reads_back_the_same():
     odd = {"format": 1, "name": "odd", "items": [{"id": "a", "text": 'Ça "va"\\\n\x7f 🙂?'}]}
     for instrument in [*builtin_instruments().values(), parse_instrument(odd)]:
-        assert parse_instrument(tomllib.loads(instrument_toml(instrument))) == instrument
+        assert parse_instrument(tomllib.loads(as_toml(instrument.as_dict()))) == instrument
 
 
 def imported(study, folder, *rows):
