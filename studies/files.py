@@ -30,6 +30,7 @@ class StudyFile:
     source: str
     protocol: Protocol
     instruments: Instruments = field(default_factory=dict)  # by the name or path that the file gives
+    replaces: str = ""  # the `Study.version` that it was edited from, where no later one may be overwritten
 
 
 def read_study_file(path: Path) -> StudyFile:

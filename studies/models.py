@@ -8,7 +8,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from accounts.codes import new_code
+from accounts.codes import digest, new_code
 from accounts.models import User
 from bots import builds
 from humanness.scoring.errors import InputError, quote
@@ -115,6 +115,11 @@ class Study(models.Model):
         if not isinstance(user, User):
             return ""
         return self.members.filter(user=user).values_list("role", flat=True).first() or ""
+
+    @property
+    def version(self) -> str:
+        """Changes whenever its file or its instruments do."""
+        return digest(json.dumps([self.source, self.instruments], sort_keys=True))[:16]
 
     def hash_protocol(self) -> str:
         text = json.dumps([json.loads(self.settings), self.instruments], sort_keys=True)

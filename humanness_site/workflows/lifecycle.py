@@ -1,6 +1,8 @@
 """A study goes from draft, perhaps through a pilot, to open and then closed."""
 
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 from django.db import IntegrityError, transaction
 from django.db.models import Q, QuerySet
@@ -13,13 +15,15 @@ from clips.models import Clip, Match
 from clips.scheduling import schedule
 from humanness.arena.games import get_game, require
 from humanness.scoring.errors import InputError
+from humanness.scoring.questionnaires.instruments import parse_instrument
 from judging import standings
 from judging.clip_load import lock
 from judging.exclusions import apply_rules_to_leavers, exclude_in_turns, exclude_judges
 from judging.models import Ballot, Standings
-from studies.files import StudyFile
+from studies.files import StudyFile, parse_study
 from studies.models import Member, Study
 from studies.protocol import Protocol
+from studies.rewriting import with_values
 from studies.roster import enter_builtin
 from studies.turns import in_turns
 
@@ -103,9 +107,19 @@ def revise_study(study: Study, file: StudyFile) -> Study:
     return study
 
 
+def change_settings(study: Study, changes: Mapping[str, Any]) -> Study:
+    """By dotted keys, of which None removes one. The rest of the file stays as it is now."""
+    study = Study.objects.get(pk=study.pk)
+    source = with_values(study.source, changes).encode()
+    file = parse_study(source, "The study", lambda reference: parse_instrument(study.instruments[reference]))
+    return revise_study(study, replace(file, replaces=study.version))
+
+
 @transaction.atomic
 def _revise(study: Study, file: StudyFile) -> Study:
     study = _in_state(study, (DRAFT, PILOT), "changed")
+    if file.replaces not in ("", study.version):
+        raise InputError("Someone else saved the settings at the same moment. Please save again.")
     file = _keeping_encoding(study, file)
     old, new = study.protocol, file.protocol
     if old.game != new.game and study.entrants.exclude(build=None).exists():
