@@ -8,22 +8,27 @@ from importlib import import_module
 
 from bots.protocol import BotFactory
 from humanness.arena.errors import SetupError
-from humanness.arena.games import GAMES
+from humanness.arena.games import GAMES, get_game
 
 CONTROL = "control"
 _ROSTERS = {game.id: import_module(f"bots.{game.folder}.roster") for game in GAMES.values()}
 BUILTIN: dict[str, dict[str, BotFactory]] = {game_id: roster.BOTS for game_id, roster in _ROSTERS.items()}
 
 
+def builtin_bots(game_id: str) -> dict[str, BotFactory]:
+    """Of any game, built in or not."""
+    return dict(import_module(f"bots.{get_game(game_id).folder}.roster").BOTS)
+
+
 def known_bots(game_id: str) -> dict[str, BotFactory]:
-    return BUILTIN[game_id] | getattr(_ROSTERS[game_id], "VARIANTS", {})
+    return builtin_bots(game_id) | getattr(_ROSTERS.get(game_id), "VARIANTS", {})
 
 
 def get_bot(game_id: str, name: str) -> BotFactory:
     if name not in (known := known_bots(game_id)):
-        raise SetupError.unknown(f"{game_id} bot", name, known if "@" in name else BUILTIN[game_id])
+        raise SetupError.unknown(f"{game_id} bot", name, known if "@" in name else builtin_bots(game_id))
     return known[name]
 
 
 def credit_for(game_id: str, name: str) -> str:
-    return str(getattr(_ROSTERS[game_id], "CREDITS", {}).get(name, ""))
+    return str(getattr(_ROSTERS.get(game_id), "CREDITS", {}).get(name, ""))

@@ -13,7 +13,7 @@ from typing import Any
 
 from clips.leases import Interrupted
 from clips.outages import OUTAGE_PATIENCE, Patience
-from humanness.arena.games import MAX_SEED
+from humanness.arena.games import MAX_SEED, carried
 from humanness.arena.replay import Replay
 from humanness.process import wire
 from humanness.process.supervisor import Child, MatchFailed
@@ -72,7 +72,7 @@ class Room:
             "pauses": start.pauses,
             "ready_by": self._go_at - 0.25,
         }
-        return Child("renderer.live.match", job, builds)
+        return Child("renderer.live.match", job | carried(start.study.protocol.game), builds)
 
     def _tell_child(self, message: wire.Header) -> None:
         if self._ending is None:

@@ -1,11 +1,12 @@
 """The match that admits a build, the same on a site's worker and on its author's machine."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bots.builds import Build
 from bots.builtin import CONTROL
 from humanness.arena.games import MAX_SECONDS, get_game
-from renderer.jobs import BotFailed, ClipSpec, MatchSpec, Progress, Video, quiet, record
+from renderer.jobs import BotFailed, ClipSpec, MatchSpec, Progress, Video, first_seats, quiet, record
 
 CHECK_SECONDS = 30  # at the speed of the game's clips
 CHECK_SEED = 1
@@ -16,7 +17,7 @@ class Checked:
     ok: bool
     cause: str  # one line, and then the bot's traceback if it has one
     log: str
-    scores: list[int] | None = None  # the build's comes first
+    scores: Sequence[float] | None = None  # the build's comes first
     video: Video | None = None
     journal: bytes = b""  # a `renderer.viewer.journal.Journal`
 
@@ -32,7 +33,7 @@ def check_build(
     match = MatchSpec(
         build.game, (build, *controls), CHECK_SEED, seconds, map_name, unconfined=unconfined, journal=True
     )
-    clip = None if clip_seconds is None else ClipSpec((0, 1), clip_seconds)
+    clip = None if clip_seconds is None else ClipSpec(first_seats(len(match.bots)), clip_seconds)
     try:
         played = record(match, clip, progress)
     except BotFailed as failure:

@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING
 
 from bots.builds import Build
 from bots.builtin import get_bot
+from bots.hosted.agent import Agent
 from bots.sandbox import why_unavailable
 from humanness.arena.contract import Setup
 from humanness.arena.errors import PlaysError, SetupError
-from humanness.arena.games import MAX_SECONDS, get_game, set_up
-from humanness.arena.replay import Replay
+from humanness.arena.games import GAMES, MAX_SECONDS, carried, get_game, set_up
+from humanness.arena.replay import Replay, game_of
 from humanness.process import wire
 from humanness.process.supervisor import Child, MatchFailed
 from renderer.seats import seat_bots as seat_bots
@@ -42,7 +43,7 @@ class BotFailed(MatchFailed):
 @dataclass(frozen=True)
 class MatchSpec:
     game: str
-    bots: tuple[str | Build, ...]
+    bots: tuple[str | Build | Agent, ...]
     seed: int
     seconds: float
     map: str | None = None
@@ -57,6 +58,11 @@ class MatchSpec:
         for bot in self.bots:
             if isinstance(bot, str):
                 get_bot(self.game, bot)
+            elif isinstance(bot, Agent):
+                if self.game in GAMES:
+                    raise SetupError(
+                        f"an agent such as {bot.name} plays only a game folder's game. Make it a build."
+                    )
             elif bot.game != self.game:
                 raise SetupError(f"{bot.name} plays {bot.game}, not {self.game}.")
 
@@ -109,6 +115,11 @@ def _video(header: wire.Header, mp4: bytes) -> Video:
     return Video(mp4, header["start"], header["seconds"])
 
 
+def first_seats(seats: int) -> tuple[int, ...]:
+    """Those that a clip of a whole match shows."""
+    return (0, 1)[:seats]
+
+
 def check_clip(clip: ClipSpec, game_id: str, seats: int) -> None:
     game = get_game(game_id)
     if clip.view is not None and clip.view not in game.views:
@@ -128,7 +139,7 @@ def record(match: MatchSpec, clip: ClipSpec | None, progress: Progress = quiet) 
     if body and not match.unconfined and (reason := why_unavailable()):
         raise MatchFailed(f"uploaded bots cannot run here: {reason}")
     job = {"match": vars(match) | {"bots": entries}} | ({"clip": asdict(clip)} if clip else {})
-    results = _run(job, body, progress)
+    results = _run(job | carried(match.game), body, progress)
     header, replay = results["replay"]
     video, journal = (
         _video(*results["video"]) if clip else None,
@@ -142,7 +153,7 @@ def play(match: MatchSpec, progress: Progress = quiet) -> Replay:
 
 
 def draw(replay: bytes, clip: ClipSpec, progress: Progress = quiet) -> Video:
-    return _video(*_run({"clip": asdict(clip)}, replay, progress)["video"])
+    return _video(*_run({"clip": asdict(clip)} | carried(game_of(replay)), replay, progress)["video"])
 
 
 def play_and_draw(match: MatchSpec, clip: ClipSpec, progress: Progress = quiet) -> tuple[Replay, Video]:
@@ -156,7 +167,8 @@ def _again(
 ) -> list[bytes]:
     done: list[bytes] = []
     lines = b"".join(play.to_line() for play in plays)
-    with closing(Child("renderer.replaying", {"journal": journal}, lines)) as child:
+    job = {"journal": journal} | carried(*(play.game for play in plays))
+    with closing(Child("renderer.replaying", job, lines)) as child:
         for header, content in child.messages():
             if header["type"] == "refused":
                 raise PlaysError(f"{file}, line {plays[len(done)].line}: {header['cause']}")

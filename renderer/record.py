@@ -7,12 +7,11 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import cast
 
-from bots.protocol import BotPlayer
 from bots.sandbox import BotFault
 from bots.sandbox.player import BuildPlayer
 from humanness.arena.contract import Frame, Play
-from humanness.arena.games import get_game, set_up
-from humanness.arena.loop import run_match
+from humanness.arena.games import get_game, receive, set_up
+from humanness.arena.loop import Player, run_match
 from humanness.arena.replay import Replay
 from humanness.process import wire
 from humanness.process.child import Link
@@ -27,7 +26,7 @@ REPORT_EVERY = 1.0  # seconds, at the longest: slow bots must not look like a ga
 class Seat:
     """Notes which seat a fault came from, and when."""
 
-    def __init__(self, link: Link, player: BotPlayer | BuildPlayer) -> None:
+    def __init__(self, link: Link, player: Player) -> None:
         self._link = link
         self.player = player
         self._ignored: list[str] = []
@@ -62,6 +61,7 @@ class Seat:
 
 
 def run(link: Link, job: wire.Header, body: bytes) -> None:
+    receive(job)
     replay = _play(link, job["match"], body) if "match" in job else Replay.from_bytes(body)
     if replay and "clip" in job:
         _draw(link, replay, job["clip"])

@@ -4,6 +4,7 @@ import time
 
 from humanness.arena.contract import Play
 from humanness.arena.errors import PlaysError
+from humanness.arena.games import receive
 from humanness.arena.plays import RecordedPlay, play_again
 from humanness.process import wire
 from humanness.process.child import Link
@@ -12,6 +13,7 @@ from renderer.viewer.journal import Journal, Onlooker, SeatJournal
 
 
 def run(link: Link, job: wire.Header, body: bytes) -> None:
+    receive(job)
     reported = time.monotonic()
 
     onlooker: Onlooker | None = None

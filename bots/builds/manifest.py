@@ -9,7 +9,7 @@ from typing import Any
 from bots.builds.contents import BuildError, quoted
 from bots.protocol import PROTOCOL
 from humanness.arena.errors import SetupError
-from humanness.arena.games import GAMES
+from humanness.arena.games import GAMES, find_game
 from humanness.nesting import read_toml
 
 MAX_NAME = 60
@@ -56,7 +56,7 @@ def read_manifest(content: bytes) -> tuple[str, str]:
     game = fields["game"]
     if not isinstance(game, str):
         raise BuildError(f"the game in bot.toml must be text in quotes, as in game = {_EXAMPLES['game']}.")
-    if game not in GAMES:
+    if not (game.isprintable() and find_game(game)):
         raise BuildError(f"bot.toml names an {SetupError.unknown('game', game[:80], GAMES)}")
     return clean_name(fields["name"]), game
 

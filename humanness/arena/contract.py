@@ -65,7 +65,7 @@ class Play(ABC):
         """Play one tick. Each action has been through `Game.clean`."""
 
     @abstractmethod
-    def scores(self) -> list[int]:
+    def scores(self) -> Sequence[float]:
         """By seat. They start level, and the leader's is highest."""
 
     def ignored(self, seat: int) -> list[str]:
@@ -150,6 +150,7 @@ class Game(ABC):
     seat_names: tuple[str, ...] = ()  # what the screen calls each seat, in a game of more than two
     # Every seat gets the team's score, and nobody wins. A view follows one player, whose partner it mutes.
     cooperative = False
+    repeats = True  # whether a seed and the actions give the same match again. Only then has it plays
     touch = False  # whether the arrows and Space are all that it needs, which a phone shows as buttons
     tick_rate: float  # ticks in a second of game time
     frame_rate: int  # pictures a second, live and in clips: a multiple of `tick_rate`
@@ -200,6 +201,17 @@ class Game(ABC):
 
         A moment is a number of ticks played, above 0. They rise, and may fall within a tick.
         """
+
+    def frames_of(
+        self,
+        replay: Replay,
+        seats: Sequence[int],
+        view: str,
+        moments: Sequence[float],
+        size: Size | None = None,
+    ) -> list[Generator[Frame]]:
+        """`frames` for each of several seats, which a game may draw at one go."""
+        return [self.frames(replay, seat, view, moments, size) for seat in seats]
 
     @abstractmethod
     def measure(self, replay: Replay) -> list[dict[str, float | None]]:

@@ -1,8 +1,10 @@
-"""The games, by id. Each is the `GAME` in the `game.py` of a folder here."""
+"""The games, by id. A built-in one is the `GAME` in the `game.py` of a folder here, and the others are `hosted`."""
 
 import random
+from collections.abc import Callable, Mapping
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 from humanness.arena.contract import Game, Setup
 from humanness.arena.errors import SetupError
@@ -13,12 +15,43 @@ GAMES: dict[str, Game] = {
 }
 MAX_SECONDS = 3600
 MAX_SEED = 2**31 - 1
+_registered: dict[str, Game] = {}
+_resolvers: list[Callable[[str], Game | None]] = []
+
+
+def register(game: Game) -> None:
+    """Makes a game folder's game known in this process."""
+    _registered[game.id] = game
+
+
+def set_resolver(resolver: Callable[[str], Game | None]) -> None:
+    """It is asked for any other id. A site finds there the games that were added to it."""
+    _resolvers[:] = [resolver]
+
+
+def find_game(game_id: str) -> Game | None:
+    return (
+        GAMES.get(game_id) or _registered.get(game_id) or next((each(game_id) for each in _resolvers), None)
+    )
 
 
 def get_game(game_id: str) -> Game:
-    if game_id not in GAMES:
-        raise SetupError.unknown("game", game_id, GAMES)
-    return GAMES[game_id]
+    if game := find_game(game_id):
+        return game
+    raise SetupError.unknown("game", game_id, [*GAMES, *_registered])
+
+
+def carried(*game_ids: str) -> dict[str, Any]:
+    """What to add to a child's job, so that it knows these games once it has called `receive`."""
+    games = [find_game(each) for each in sorted(set(game_ids))]
+    return {"hosted": [game.ticket() for game in games if game and hasattr(game, "ticket")]}
+
+
+def receive(job: Mapping[str, Any]) -> None:
+    for ticket in job.get("hosted", ()):
+        from humanness.arena.hosted.adapter import HostedGame  # only now, as it builds on this module
+
+        register(HostedGame.from_ticket(ticket))
 
 
 def missing(game: Game) -> str:
@@ -46,7 +79,7 @@ def set_up(
     require(game)
     if seats not in game.seats:
         allowed = f"{min(game.seats)} to {max(game.seats)}" if len(game.seats) > 1 else game.seats[0]
-        raise SetupError(f"{game.id} takes {allowed} players, not {seats}.")
+        raise SetupError(f"{game.id} takes {allowed} player{'s' * (allowed != 1)}, not {seats}.")
     if not 1 <= seconds <= MAX_SECONDS:
         raise SetupError(f"a match lasts from 1 to {MAX_SECONDS} seconds, not {seconds:g}.")
     if not 0 <= seed <= MAX_SEED:

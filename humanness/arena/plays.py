@@ -143,6 +143,13 @@ def _values(path: Path) -> Iterator[tuple[int, Any]]:
         line += text.count("\n", start, at)
 
 
+def require_plays(game: Game) -> None:
+    if not game.repeats:
+        raise SetupError(
+            f"{game.id} does not repeat from a seed, so it has no plays. `humanness game check` says why."
+        )
+
+
 def _checked(value: Any) -> RecordedPlay:
     if not isinstance(value, dict):
         raise SetupError(f"each line must be one match, as a JSON object, and not {brief(value)}.")
@@ -152,7 +159,7 @@ def _checked(value: Any) -> RecordedPlay:
         play = RecordedPlay.model_validate(value | {"line": 0})
     except ValidationError as error:
         raise SetupError(_cause(error)) from error
-    game = get_game(play.game)
+    require_plays(game := get_game(play.game))
     set_up(game, len(play.players), play.seed, 1, play.map)
     if play.ticks is not None and play.ticks < len(play.actions):
         raise SetupError(f"ticks is {play.ticks}, but there are actions for {len(play.actions)}.")

@@ -4,7 +4,10 @@ import gzip
 import hashlib
 import io
 import json
+import re
 import zlib
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -23,7 +26,7 @@ class Replay:
     map: str
     actions: list[list[dict[str, Any] | None]]  # by tick, then seat; None where a seat did not act
     contact: list[int]  # by tick: 1 while the players meet
-    scores: list[int]
+    scores: Sequence[float]
     final: Any  # the game's last state
     data: dict[str, Any]  # whatever else the game needs to play it back
 
@@ -52,3 +55,11 @@ class Replay:
         except (OSError, EOFError, zlib.error, ValueError, KeyError, TypeError, AttributeError) as error:
             raise ReplayError(f"the replay is damaged: {error}") from error
         raise ReplayError(f"the replay has format {version}, and this release reads format {FORMAT}")
+
+
+def game_of(packed: bytes) -> str:
+    """The game of a stored replay, read from its first bytes alone. It is "" for one that is damaged."""
+    with suppress(OSError, EOFError, zlib.error):
+        if found := re.search(rb'"game":"([\w-]+)"', gzip.GzipFile(fileobj=io.BytesIO(packed)).read(200)):
+            return found[1].decode()
+    return ""

@@ -12,17 +12,41 @@ ENGINE = "humanness 1"
 MAX_IGNORED = 200  # lines a seat
 
 
-class Simulation(Play):
-    """Its rules must give the same match on every machine and in every release: use whole numbers, and of
-    `random.Random` only `random()`, whose sequence Python keeps."""
-
-    game_id: ClassVar[str]
+class Logged(Play):
+    """A match that keeps its actions for the replay, and its refused orders for the bot's author."""
 
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
         self._actions: list[list[Action | None]] = []
         self._contact: list[int] = []
         self._ignored: list[list[str]] = [[] for _ in range(setup.seats)]
+
+    def log(self, actions: Mapping[int, Action], contact: bool) -> None:
+        self._actions.append([actions.get(seat) for seat in range(self.setup.seats)])
+        self._contact.append(int(contact))
+
+    def ignore(self, seat: int, reason: str) -> None:
+        lines = self._ignored[seat]
+        if len(lines) < MAX_IGNORED:
+            lines.append(f"Ignored at tick {self.tick}: {reason}")
+        elif len(lines) == MAX_IGNORED:
+            lines.append("Later ignored orders are not listed.")
+
+    def ignored(self, seat: int) -> list[str]:
+        return self._ignored[seat]
+
+    def replay(self, game_id: str, engine: str, final: Any, data: dict[str, Any]) -> Replay:
+        seed, map_name = self.setup.seed, self.setup.map
+        return Replay(
+            game_id, engine, seed, map_name, self._actions, self._contact, self.scores(), final, data
+        )
+
+
+class Simulation(Logged):
+    """Its rules must give the same match on every machine and in every release: use whole numbers, and of
+    `random.Random` only `random()`, whose sequence Python keeps."""
+
+    game_id: ClassVar[str]
 
     @abstractmethod
     def step(self, actions: Mapping[int, Action]) -> bool:
@@ -49,33 +73,11 @@ class Simulation(Play):
         return tuple(range(self.setup.seats))
 
     def advance(self, actions: Mapping[int, Action]) -> None:
-        self._actions.append([actions.get(seat) for seat in range(self.setup.seats)])
-        self._contact.append(int(self.step(actions)))
+        self.log(actions, self.step(actions))
         self.tick += 1
 
-    def ignore(self, seat: int, reason: str) -> None:
-        lines = self._ignored[seat]
-        if len(lines) < MAX_IGNORED:
-            lines.append(f"Ignored at tick {self.tick}: {reason}")
-        elif len(lines) == MAX_IGNORED:
-            lines.append("Later ignored orders are not listed.")
-
-    def ignored(self, seat: int) -> list[str]:
-        return self._ignored[seat]
-
     def finish(self) -> Replay:
-        setup, data = self.setup, {"ticks": self.setup.ticks}
-        return Replay(
-            self.game_id,
-            ENGINE,
-            setup.seed,
-            setup.map,
-            self._actions,
-            self._contact,
-            self.scores(),
-            self.state(),
-            data,
-        )
+        return self.replay(self.game_id, ENGINE, self.state(), {"ticks": self.setup.ticks})
 
     def close(self) -> None:
         pass

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from reprlib import repr as brief
 
+from humanness.arena.cleaning import flat
+
 
 @dataclass(frozen=True)
 class Number:
@@ -43,7 +45,19 @@ class Picture:
     height: int
 
 
-Space = Number | Steps | Choice | Listing | Record | Picture
+@dataclass(frozen=True)
+class Numbers:
+    """A number, or lists of them however nested, of one of these counts in all."""
+
+    counts: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Anything:
+    pass
+
+
+Space = Number | Steps | Choice | Listing | Record | Picture | Numbers | Anything
 FLAG = Steps(0, 1)
 
 
@@ -55,6 +69,14 @@ def objection(space: Space, value: object, name: str = "the action") -> str:
             return "" if finite else f"{name} is {'NaN' if math.isnan(number) else 'infinite'}."
         case Number() | Steps(), _:
             wanted = "a number"
+        case Anything(), _:
+            return ""
+        case Numbers(counts), _:
+            if len(flat(value) or ()) in counts:
+                return ""
+            wanted = " or ".join(
+                f"a list of {n} finite numbers" if n > 1 else "a finite number" for n in counts
+            )
         case Choice(options), _:
             if value in options:
                 return ""

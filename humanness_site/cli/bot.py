@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from humanness_site.cli.game_option import GameOption, game_named, use_game
 from humanness_site.cli.match import NoSandboxFlag, load_build, require_sandbox, retried, show_log
 from humanness_site.cli.output import JsonFlag, err, fail, out, print_json, refuse
 
@@ -18,19 +19,17 @@ BuildPath = Annotated[str, typer.Argument(metavar="PATH", help="A folder or zip 
 def new(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="Its name becomes the bot's.")],
     game: Annotated[
-        str, typer.Option("--game", metavar="GAME", help="A game id, as `humanness games` lists them.")
+        str,
+        typer.Option("--game", metavar="GAME", help="An id that `humanness games` lists, or a game folder."),
     ],
 ) -> None:
     """Write a starter bot."""
     import shlex
 
     from bots.starters import starter_files
-    from humanness.arena.errors import SetupError
-    from humanness.arena.games import GAMES
 
-    if game not in GAMES:
-        refuse(SetupError.unknown("game", game, GAMES))
-    files = starter_files(game, folder.resolve().name)
+    played = game_named(game)
+    files = starter_files(played.id, folder.resolve().name)
     begun = []
     try:
         for path in (folder / name for name in files):
@@ -49,20 +48,25 @@ def new(
     word = shlex.quote(
         str(folder) if "/" in str(folder) else f"./{folder}"
     )  # a bare name might be a built-in bot's
-    seconds, speed = GAMES[game].seconds, GAMES[game].clip_speed
+    seconds, speed = played.seconds, played.clip_speed
     whole = f" --seconds {seconds} --speed {speed:g}" if speed > 1 else ""  # a slow game shows little in 20 s
+    game, others = shlex.quote(game), " control" * (min(played.seats) - 1)
+    where = f" --game {game}" if played.folder == "hosted" else ""
     out.print(
-        f"  humanness bot check {word}\n  humanness match {game} {word} control{whole} --out clip.mp4",
+        f"  humanness bot check {word}{where}\n  humanness match {game} {word}{others}{whole} --out clip.mp4",
         soft_wrap=True,
     )
 
 
 @app.command()
-def check(path: BuildPath, no_sandbox: NoSandboxFlag = False, as_json: JsonFlag = False) -> None:
+def check(
+    path: BuildPath, game: GameOption = None, no_sandbox: NoSandboxFlag = False, as_json: JsonFlag = False
+) -> None:
     """Run a site's build check here. It plays a match against `control`, in the sandbox."""
     from humanness.arena.games import get_game, missing
     from renderer.build_check import check_build
 
+    use_game(game)
     build = load_build(path)
     if lack := missing(get_game(build.game)):
         refuse(lack)
@@ -80,7 +84,8 @@ def check(path: BuildPath, no_sandbox: NoSandboxFlag = False, as_json: JsonFlag 
     if not as_json:
         own, *others = checked.scores
         where = "outside the sandbox" if no_sandbox else "in the sandbox"
-        out.print(f"{build.name} passed {where}. It scored {own}, and control {max(others)}.", soft_wrap=True)
+        control = f", and control {max(others)}" if others else ""
+        out.print(f"{build.name} passed {where}. It scored {own}{control}.", soft_wrap=True)
         out.print(f"Build {build.hash}", soft_wrap=True)
 
 
@@ -93,12 +98,14 @@ def upload(
         str,
         typer.Option("--key", metavar="KEY", envvar="HUMANNESS_API_KEY", help="Your API key on that site."),
     ] = "",
+    game: GameOption = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Enter a bot in a study, and wait for the site's check."""
     from bots.sandbox.log import printable
     from humanness_site.cli.bot_api import Refused, Site, Unreachable
 
+    use_game(game)
     build = load_build(path)
     if not url.strip():
         refuse("name the site with --url or HUMANNESS_URL.")

@@ -10,11 +10,13 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 import typer
 
 from humanness_site.cli.files import append_line, check_writable, save
+from humanness_site.cli.game_option import game_named, with_hint
 from humanness_site.cli.output import JsonFlag, err, fail, out, print_json, refuse
 from humanness_site.cli.viewing import is_viewer, save_viewer
 
 if TYPE_CHECKING:
     from bots.builds import Build
+    from bots.hosted.agent import Agent
     from humanness.arena.plays import Player
 
 ATTEMPTS = 3
@@ -49,10 +51,15 @@ def games(as_json: JsonFlag = False) -> None:
 
 
 def match(
-    game: Annotated[str, typer.Argument(metavar="GAME", help="A game id, as `humanness games` lists them.")],
+    game: Annotated[
+        str, typer.Argument(metavar="GAME", help="An id that `humanness games` lists, or a game folder.")
+    ],
     bots: Annotated[
         list[str],
-        typer.Argument(metavar="BOT BOT...", help="Built-in names, folders or zips. The first is Player 1."),
+        typer.Argument(
+            metavar="BOT BOT...",
+            help="Built-in names, folders or zips, or module:function for a game folder. The first is Player 1.",
+        ),
     ],
     seed: Annotated[
         int | None, typer.Option(metavar="N", help="The same seed gives the same match. Default: random.")
@@ -87,30 +94,32 @@ def match(
     as_json: JsonFlag = False,
 ) -> None:
     """Play one match between bots, and record it if asked."""
+    from bots.builds import Build
     from humanness.arena.errors import SetupError
     from humanness.arena.games import MAX_SECONDS, MAX_SEED, get_game
-    from renderer.jobs import BotFailed, ClipSpec, MatchSpec, check_clip, record
+    from renderer.jobs import BotFailed, ClipSpec, MatchSpec, check_clip, first_seats, record
     from renderer.viewer.journal import Journal
     from renderer.viewer.page import check_length
 
     if seed is None:
         seed = secrets.randbelow(MAX_SEED + 1)
+    game = game_named(game).id
     try:
-        players = tuple(_bot(get_game(game).id, word) for word in bots)
-        builds = [seat for seat, player in enumerate(players) if not isinstance(player, str)]
+        players = tuple(_bot(game, word) for word in bots)
+        builds = [seat for seat, player in enumerate(players) if isinstance(player, Build)]
         viewer = clip_path if is_viewer(clip_path) else None
         noted = bool(viewer or (plays_path and builds))
         spec = MatchSpec(game, players, seed, seconds, map_name, unconfined=no_sandbox, journal=noted)
         if viewer:
             check_length(spec.setup().ticks)
-        clip = ClipSpec((0, 1), MAX_SECONDS, view, speed)
+        clip = ClipSpec(first_seats(len(bots)), MAX_SECONDS, view, speed)
         check_clip(clip, game, len(bots))
     except SetupError as error:
         refuse(error)
     if clip_path:
         check_writable(clip_path, apart_from=plays_path)
-    named = _named_in(plays_path, players) if plays_path else []
-    if not all(isinstance(player, str) for player in players):
+    named = _named_in(plays_path, game, players) if plays_path else []
+    if builds:
         require_sandbox(no_sandbox)
     err.print(
         f"Playing {(' and ' if get_game(game).cooperative else ' against ').join(bots)} with seed {seed}."
@@ -151,11 +160,12 @@ def match(
         out.print(f"Added it to {plays_path}", soft_wrap=True)
 
 
-def _named_in(path: Path, bots: "tuple[str | Build, ...]") -> "list[Player]":
+def _named_in(path: Path, game_id: str, bots: "tuple[str | Build | Agent, ...]") -> "list[Player]":
     """The bots as players of a plays file, which must be able to take them."""
     from bots.builtin import CONTROL
-    from humanness.arena.errors import PlaysError
-    from humanness.arena.plays import Player, check_room
+    from humanness.arena.errors import SetupError
+    from humanness.arena.games import get_game
+    from humanness.arena.plays import Player, check_room, require_plays
 
     check_writable(path)
     players = [
@@ -163,16 +173,20 @@ def _named_in(path: Path, bots: "tuple[str | Build, ...]") -> "list[Player]":
         for bot in bots
     ]
     try:
+        require_plays(get_game(game_id))
         check_room(path, players)
-    except PlaysError as error:
+    except SetupError as error:
         refuse(error)
     return players
 
 
-def _bot(game_id: str, word: str) -> "str | Build":
+def _bot(game_id: str, word: str) -> "str | Build | Agent":
     """A built-in name wins over a folder of that name, which `./NAME` still reaches."""
     from bots.builtin import known_bots
+    from bots.hosted.agent import Agent, is_agent_name
 
+    if is_agent_name(word) and not os.path.lexists(word):
+        return Agent(word, (str(Path.cwd()),))
     is_path = os.sep in word or word.lower().endswith(".zip") or os.path.lexists(word)
     return load_build(word) if is_path and word not in known_bots(game_id) else word
 
@@ -183,7 +197,7 @@ def load_build(path: str) -> "Build":
     try:
         return read_build(path)
     except BuildError as error:
-        refuse(error if isinstance(error.__cause__, OSError) else f"{path}: {error}")
+        refuse(error if isinstance(error.__cause__, OSError) else f"{path}: {with_hint(error)}")
 
 
 def require_sandbox(waived: bool) -> None:

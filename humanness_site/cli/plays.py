@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from humanness_site.cli.files import check_writable, save
+from humanness_site.cli.game_option import GameOption, use_game, with_hint
 from humanness_site.cli.match import retried
 from humanness_site.cli.output import JsonFlag, err, fail, out, print_json, refuse
 from humanness_site.cli.viewing import is_viewer, save_viewer
@@ -55,15 +56,17 @@ def replay(
             help="Write that match as a video, or as the replay viewer if the name ends in .html.",
         ),
     ] = None,
+    game: GameOption = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Play each match of a plays file again, and give its scores."""
     from humanness.arena.errors import SetupError
     from humanness.arena.games import MAX_SECONDS
     from humanness.arena.plays import read_plays
-    from renderer.jobs import ClipSpec, draw, journal_of, replay_plays
+    from renderer.jobs import ClipSpec, draw, first_seats, journal_of, replay_plays
     from renderer.viewer.page import check_length
 
+    use_game(game)
     try:
         every = read_plays(path)
         plays = [play for play in every if line in (None, play.line)]
@@ -77,14 +80,14 @@ def replay(
             check_length(len(plays[0].actions))
         replays = retried(lambda report: replay_plays(plays, path, report))
     except SetupError as error:
-        refuse(error)
+        refuse(with_hint(error))
     if clip_path and is_viewer(clip_path):
         journal, players = retried(lambda report: journal_of(plays[0], path, report)), plays[0].players
         bots = [*plays[0].journal, *(seat for seat, each in enumerate(players) if each.kind == "bot"), 0]
         seat = next(seat for seat in bots if 0 <= seat < len(players))
         save_viewer(clip_path, journal, [each.name for each in players], seat=seat)
     elif clip_path:
-        whole = ClipSpec((0, 1), MAX_SECONDS, speed=1)
+        whole = ClipSpec(first_seats(len(plays[0].players)), MAX_SECONDS, speed=1)
         save(clip_path, retried(lambda report: draw(replays[0].to_bytes(), whole, report)).mp4)
     if as_json:
         print_json([{"scores": each.scores, "trace": each.trace} for each in replays])

@@ -12,7 +12,7 @@ import cv2
 from bots.sandbox import BotFault
 from bots.sandbox.player import BuildPlayer
 from humanness.arena.contract import Game, Play
-from humanness.arena.games import get_game, set_up
+from humanness.arena.games import get_game, receive, set_up
 from humanness.arena.loop import Player, run_match
 from humanness.process import wire
 from humanness.process.child import Link
@@ -127,6 +127,7 @@ def run(link: Link, job: wire.Header, body: bytes) -> None:
     No build is waited for beyond `job["ready_by"]`, a time on the monotonic clock, which processes share.
     In a game of turns, bots take their time as a person did in `job["pauses"]`.
     """
+    receive(job)
     with ExitStack() as stack:
         _play(stack, link, job, body)
 

@@ -43,10 +43,9 @@ class Film:
     def frames(self) -> Generator[Frame]:
         cv2.setNumThreads(1)
         with ExitStack() as stack:
-            views = [
-                self._game.frames(self._replay, seat, self._view, self._moments, self._view_size)
-                for seat in self._seats
-            ]
+            views = self._game.frames_of(
+                self._replay, self._seats, self._view, self._moments, self._view_size
+            )
             for view in views:
                 stack.enter_context(closing(view))
             yield from side_by_side(views, self._view_size, self._labelled)

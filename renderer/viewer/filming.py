@@ -8,7 +8,7 @@ from pathlib import Path
 import cv2
 
 from humanness.arena.contract import Frame
-from humanness.arena.games import get_game
+from humanness.arena.games import get_game, receive
 from humanness.arena.replay import Replay
 from humanness.process import wire
 from humanness.process.child import Link
@@ -21,6 +21,7 @@ _START = 0.001  # of a tick. No game draws the moment 0 itself
 def run(link: Link, job: wire.Header, body: bytes) -> None:
     cv2.setNumThreads(1)
     replay = Replay.from_bytes(body)
+    receive(job)
     game, moments = get_game(replay.game), [_START, *range(1, replay.ticks + 1)]
 
     def reported(frames: Iterator[Frame]) -> Iterator[Frame]:

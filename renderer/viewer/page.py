@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from bots.sandbox.limits import Limits
 from humanness.arena.errors import SetupError
-from humanness.arena.games import get_game
+from humanness.arena.games import carried, get_game
 from humanness.arena.replay import Replay
 from humanness.process.supervisor import Child
 from renderer.jobs import Progress, quiet
@@ -56,7 +56,7 @@ def check_length(ticks: int) -> None:
 
 def _film(replay: Replay, progress: Progress) -> bytes:
     video = b""
-    with closing(Child("renderer.viewer.filming", {}, replay.to_bytes())) as child:
+    with closing(Child("renderer.viewer.filming", carried(replay.game), replay.to_bytes())) as child:
         for header, content in child.messages():
             if header["type"] == "progress":
                 progress(header["stage"], header["share"])

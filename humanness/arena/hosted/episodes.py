@@ -1,0 +1,63 @@
+"""An environment that never ends: when one episode is over, the next begins."""
+
+import hashlib
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from humanness.arena.contract import Frame
+from humanness.arena.hosted.link import GuestFault, Link
+from humanness.arena.hosted.spec import Spec
+
+
+class Seen(NamedTuple):
+    packed: Any  # with the numbers of its arrays in `Episodes.body`
+    legal: list[int] | None  # where the environment has an action mask
+
+
+class Episodes:
+    """The first episode has the match's seed, and each later one a seed that follows from that."""
+
+    def __init__(self, spec: Spec, python: str, folder: Path, seed: int) -> None:
+        self._link, self._seed = Link(python, folder, spec.memory_gb), seed
+        self.count = 0  # begun
+        self.digest = 0  # of every observation and reward so far
+        self.seen: dict[int, Seen] = {}  # by the seats that act next
+        self.body = b""
+        try:
+            self.about: dict[str, Any] = self._link.call("make", env=spec.env, options=spec.options)[0]
+            self.returns = [0.0] * len(self.about["agents"])
+            self.begin()
+        except BaseException:
+            self.close()
+            raise
+
+    def begin(self) -> None:
+        later = (
+            int.from_bytes(hashlib.sha256(f"{self._seed} episode {self.count}".encode()).digest()[:4]) >> 1
+        )
+        self._take(*self._link.call("reset", seed=later if self.count else self._seed))
+        self.count += 1
+        if not self.seen:
+            raise GuestFault("the environment has no agent that can act after reset.")
+
+    def step(self, values: list[Any], draw: bool = False) -> tuple[Frame | None, bool]:
+        """`values` has an action for every seat. Gives the picture, if asked, and whether an episode ended in it."""
+        self._take(*self._link.call("step", values=values))
+        picture = self.render() if draw else None
+        if ended := not self.seen:
+            self.begin()
+        return picture, ended
+
+    def _take(self, report: dict[str, Any], body: bytes) -> None:
+        self.seen = {seat: Seen(packed, legal) for seat, packed, legal in report["seen"]}
+        self.body, self.digest = body, report["digest"]
+        self.returns = [sum(pair) for pair in zip(self.returns, report["rewards"], strict=True)]
+
+    def render(self) -> Frame:
+        shape, body = self._link.call("render")
+        return np.frombuffer(body, np.uint8).reshape(shape)
+
+    def close(self) -> None:
+        self._link.close()

@@ -1,0 +1,119 @@
+"""Our end of the process that runs `guest.py`.
+
+Use it only in a supervised child. The guest stays in that child's process group, so the supervisor notices when it
+hangs, and ends it along with whatever it started.
+"""
+
+import fcntl
+import json
+import os
+import signal
+import struct
+import subprocess
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+LENGTHS = struct.Struct("<II")
+ARRAY, TUPLE = "\0array", "\0tuple"  # as in the guest, which cannot share a module with us
+MAX_LISTED = 1000  # numbers. A larger array stays an array
+_ENVIRONMENT = {
+    "PYTHONHASHSEED": "0",  # so that a loop over a set repeats
+    "PYTHONUTF8": "1",
+    "SDL_VIDEODRIVER": "dummy",
+    "SDL_AUDIODRIVER": "dummy",
+    "MPLBACKEND": "Agg",
+    "OMP_NUM_THREADS": "1",
+}
+_DOING = {"make": "to start", "load": "to load"}
+
+
+class GuestFault(RuntimeError):
+    """A game folder's code raised, crashed, or gave something that we cannot use."""
+
+
+class Link:
+    def __init__(self, python: str, folder: Path, memory_gb: float, who: str = "the environment") -> None:
+        self._who = who
+        # It finds the folder's files where it starts, and what it writes there ends with the match.
+        self._scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+        for entry in folder.iterdir():
+            Path(self._scratch.name, entry.name).symlink_to(entry)
+        self._log = tempfile.TemporaryFile()  # noqa: SIM115
+        (incoming, requests), (replies, outgoing) = os.pipe(), os.pipe()
+        with suppress(OSError, AttributeError):  # a whole picture at a time
+            fcntl.fcntl(replies, fcntl.F_SETPIPE_SZ, 1 << 20)
+        self._requests, self._replies = os.fdopen(requests, "wb"), os.fdopen(replies, "rb")
+        script = Path(__file__).with_name("guest.py")
+        try:
+            self._process = subprocess.Popen(
+                [python, *map(str, (script, folder, incoming, outgoing, memory_gb))],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=self._log,
+                cwd=self._scratch.name,
+                env=os.environ | _ENVIRONMENT,
+                pass_fds=(incoming, outgoing),
+            )
+        except OSError as error:
+            raise GuestFault(f"cannot run {python}: {error.strerror}. Set python in game.toml.") from error
+        finally:
+            os.close(incoming)
+            os.close(outgoing)
+
+    def call(self, method: str, body: bytes = b"", **arguments: Any) -> tuple[Any, bytes]:
+        text = json.dumps([method, arguments]).encode()
+        with suppress(BrokenPipeError):  # why it has gone is found below
+            self._requests.write(LENGTHS.pack(len(text), len(body)) + text + body)
+            self._requests.flush()
+        doing = _DOING.get(method, f"in {method}")
+        try:
+            text, body = (self._read(size) for size in LENGTHS.unpack(self._read(LENGTHS.size)))
+        except EOFError:
+            raise GuestFault(f"{self._who} crashed: {self._cause_of_death()}.") from None
+        outcome, value = json.loads(text)
+        if outcome == "error":
+            raise GuestFault(f"{self._who} failed {doing}: {value}")
+        return value, body
+
+    def _read(self, size: int) -> bytes:
+        if len(data := self._replies.read(size)) < size:
+            raise EOFError
+        return data
+
+    def _cause_of_death(self) -> str:
+        if (status := self._process.wait()) < 0:
+            return f"its process was ended by signal {-status} ({signal.strsignal(-status)})"
+        self._log.seek(max(0, self._log.seek(0, os.SEEK_END) - 300))
+        last = self._log.read().decode(errors="replace").strip().splitlines()[-1:]
+        return ", after this: ".join([f"its process ended with status {status}", *last])
+
+    def close(self) -> None:
+        """The environment gets a moment for its own `close`."""
+        for pipe in (self._requests, self._replies):
+            with suppress(OSError):
+                pipe.close()
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(1)
+        self._process.kill()
+        self._process.wait()
+        self._log.close()
+        self._scratch.cleanup()
+
+
+def unpacked(value: Any, body: bytes) -> Any:
+    """An observation as a bot gets it."""
+    if isinstance(value, list):
+        return [unpacked(each, body) for each in value]
+    if not isinstance(value, dict):
+        return value
+    if ARRAY in value:
+        dtype, shape, start, size = value[ARRAY]
+        array = np.frombuffer(body, dtype, size, start).reshape(shape)
+        return array.copy() if size > MAX_LISTED else array.tolist()
+    if TUPLE in value:
+        return unpacked(value[TUPLE], body)
+    return {key: unpacked(each, body) for key, each in value.items()}

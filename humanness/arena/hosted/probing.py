@@ -1,0 +1,65 @@
+"""Finds the facts of an environment by playing it twice at random. Use it only in a supervised child."""
+
+import random
+import sys
+import zlib
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from humanness.arena.cleaning import MAX_NUMBERS
+from humanness.arena.hosted.episodes import Episodes
+from humanness.arena.hosted.facts import MAX_SEATS, ActionSpace, Facts
+from humanness.arena.hosted.link import GuestFault
+from humanness.arena.hosted.spec import Spec
+
+TICKS, DRAW_EVERY, SEED = 120, 15, 1
+
+
+class _Run(NamedTuple):
+    about: dict[str, Any]
+    size: tuple[int, int]
+    digests: list[int]
+    pictures: list[int]
+
+
+def probe(spec: Spec, python: str | None, folder: Path, alive: Callable[[], None]) -> Facts:
+    """A match is played undrawn and drawn later, so the second run stops drawing halfway, and must not differ."""
+    first, second = (_run(spec, python, folder, drawn, alive) for drawn in (TICKS, TICKS // 2))
+    differs = [one != other for one, other in zip(first.digests, second.digests, strict=True)]
+    why_not = ""
+    if any(differs[: TICKS // 2]):
+        why_not = f"two runs with one seed and the same actions differed after {differs.index(True)} ticks"
+    elif any(differs):
+        why_not = (
+            f"two runs with one seed differed after {differs.index(True)} ticks, when only one was drawn"
+        )
+    elif first.pictures[: len(second.pictures)] != second.pictures:
+        why_not = "two runs with one seed and the same actions gave different pictures"
+    elif not spec.repeats:
+        why_not = "game.toml says so"
+    return Facts(python=python, picture=first.size, repeats=not why_not, why_not=why_not, **first.about)
+
+
+def _run(spec: Spec, python: str | None, folder: Path, drawn: int, alive: Callable[[], None]) -> _Run:
+    with closing(Episodes(spec, python or sys.executable, folder, SEED)) as episodes:
+        spaces, dice = [ActionSpace(**each) for each in episodes.about["actions"]], random.Random(SEED)
+        if len(spaces) > MAX_SEATS:
+            raise GuestFault(f"the environment has {len(spaces)} agents, and a game has at most {MAX_SEATS}.")
+        if not all(0 < len(space.low) <= MAX_NUMBERS for space in spaces):
+            raise GuestFault(f"an action must have from 1 to {MAX_NUMBERS:,} numbers.")
+        height, width = (opening := episodes.render()).shape[:2]
+        run = _Run(episodes.about, (width, height), [episodes.digest], [zlib.crc32(opening.data)])
+        for tick in range(1, TICKS + 1):
+            alive()
+            values = [space.sample(dice) for space in spaces]
+            for seat, seen in episodes.seen.items():
+                values[seat] = dice.choice(seen.legal) if seen.legal else values[seat]
+            picture, _ = episodes.step(values, tick <= drawn and tick % DRAW_EVERY == 0)
+            if picture is not None:
+                run.pictures.append(zlib.crc32(picture.data))
+            if tick == TICKS // 3:
+                episodes.begin()  # some environments heed only their first seed
+            run.digests.append(episodes.digest)
+        return run
