@@ -7,7 +7,8 @@ from typing import Any
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import BadRequest
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils import timezone
 
 from clips import console_jobs
@@ -15,7 +16,7 @@ from clips.models import ConsoleJob, Job
 from humanness_site.jobs.kinds import KINDS, basis_of
 from humanness_site.pages.downloads import stored_download
 from humanness_site.upkeep.work import is_served
-from studies.models import Member, Study
+from studies.models import Entrant, Member, Study
 
 USUAL_WAIT = timedelta(seconds=10)  # for an idle worker to take a job
 
@@ -44,7 +45,7 @@ def _own_job(request: HttpRequest, code: str) -> ConsoleJob | None:
     if not (job := kept.select_related("study").first()):
         return None
     organises = job.study.role_of(request.user) == Member.Role.ORGANISER
-    return job if organises or job.reader_id == request.user.pk else None
+    return job if (organises and not KINDS[job.kind].private) or job.reader_id == request.user.pk else None
 
 
 def _gone(request: HttpRequest, code: str) -> HttpResponse:
@@ -77,4 +78,17 @@ def file(request: HttpRequest, code: str) -> HttpResponse:
         return _gone(request, code)
     if not found.file:
         raise Http404
-    return stored_download(str(found.file.name), found.study.slug + KINDS[found.kind].download)
+    kind = KINDS[found.kind]
+    response = stored_download(str(found.file.name), found.study.slug + kind.download)
+    if kind.policy and "open" in request.GET:
+        response["Content-Disposition"], response["Content-Security-Policy"] = "inline", kind.policy
+    return response
+
+
+@login_required
+def practice(request: HttpRequest, code: str) -> HttpResponse:
+    """Only its author sees what a build printed."""
+    own = Entrant.objects.filter(author=request.user.pk, build_check__journal__gt="")
+    entrant = get_object_or_404(own, code=code)
+    job = ask(entrant.study, "viewer", {"bot": code}, reader=request.user)
+    return redirect(f"{reverse('job_file', args=[job.code])}?open" if job.file else job)

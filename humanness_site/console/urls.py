@@ -6,6 +6,7 @@ urlpatterns = [
     path("", editing.studies, name="console"),
     path("new/", editing.new, name="new_study"),
     path("bots/<slug:code>/", research.bot, name="bot"),
+    path("bots/<slug:code>/replay/", jobs.practice, name="practice"),
     path("jobs/<slug:code>/", jobs.job, name="job"),
     path("jobs/<slug:code>/file", jobs.file, name="job_file"),
     path("s/<slug:slug>/", overview.overview, name="overview"),

@@ -18,10 +18,12 @@ from humanness.scoring.report.analysis_tables import analysis_tables, design_sen
 from humanness_site.jobs import basis
 from humanness_site.workflows import export, planning, playstyle, reporting
 from humanness_site.workflows.lifecycle import finish_closing
+from humanness_site.workflows.practice import practice_viewer
 from humanness_site.workflows.summaries import note_edit
 from judging import imports, publishing
 from judging.imports import Progress
 from judging.staging import note_added
+from renderer.viewer.page import policy as viewer_policy
 from studies.models import Study
 
 RESULT = "result"  # the name of a job's file, in its folder
@@ -48,6 +50,12 @@ def _playstyle(job: ConsoleJob, folder: Path, progress: Progress) -> Context:
         raise InputError("The bot has left the study.")
     shown = playstyle.playstyle_of(entrant, sees_others=job.options["sees_others"], blind=bool(job.reader_id))
     return {"playstyle": shown}
+
+
+def _viewer(job: ConsoleJob, folder: Path, progress: Progress) -> Context:
+    viewer = practice_viewer(job.study.entrants.get(code=job.options["bot"]), progress)
+    (folder / RESULT).write_text(viewer, encoding="utf-8")
+    return {}
 
 
 def _plan(job: ConsoleJob, folder: Path, progress: Progress) -> Context:
@@ -107,12 +115,23 @@ class Kind:
     basis: Callable[[Study], Iterable[object]] | None = None  # None for one that changes the study
     template: str = ""  # of its result, which is given what the work returns
     download: str = ""  # the end of its file's name
+    policy: str = ""  # for a file that may also be opened as a page: its Content-Security-Policy
+    private: bool = False  # whether only its reader may see it, and not the organisers too
 
 
 KINDS = {
     "report": Kind("The report", "analysis", _report, basis.everything, download="-report.html"),
     "analysis": Kind("The analysis", "analysis", _analysis, basis.answers, "analysis.html"),
     "playstyle": Kind("Playstyle", "builds", _playstyle, basis.play, "playstyle.html"),
+    "viewer": Kind(
+        "The replay viewer",
+        "builds",
+        _viewer,
+        basis.play,
+        download="-replay.html",
+        policy=f"{viewer_policy()}; sandbox allow-scripts; frame-ancestors 'none'",
+        private=True,
+    ),
     "plan": Kind("The plan", "plan", _plan, basis.everything, "plan.html"),
     "export": Kind("The export", "data", _export, basis.everything, download=".zip"),
     "import_votes": Kind(

@@ -52,6 +52,12 @@ def test_sign_in_upload_judge_publish(site, browser):
     press(researcher, "Upload")
     expect(researcher.locator("#state")).to_have_text("accepted")
     expect(researcher.get_by_role("heading", name="Practice clip")).to_be_visible()
+    press(researcher, "Step through it")
+    press(researcher, "Open the replay viewer")
+    expect(researcher.locator("#observed")).to_contain_text("health: 100")
+    press(researcher, "Play")
+    expect(researcher.locator("#observed")).not_to_contain_text("tick: 0\n")
+    assert organiser.request.get(researcher.url).status == 404
 
     researcher.goto(f"{site.url}/account/")
     researcher.get_by_label("What the key is for").fill("laptop")

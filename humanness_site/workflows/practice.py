@@ -1,0 +1,18 @@
+"""A build's practice match, in the replay viewer."""
+
+from bots.builtin import CONTROL
+from humanness.arena.errors import SetupError
+from humanness.scoring.errors import InputError
+from renderer.jobs import Progress
+from renderer.viewer.page import viewer_html
+from studies.models import Entrant
+
+
+def practice_viewer(entrant: Entrant, progress: Progress) -> str:
+    if not (journal := entrant.build_check.read_journal()):
+        raise InputError("This build's practice match was not kept.")
+    names = [entrant.name, *[CONTROL] * (len(journal.seats) - 1)]
+    try:
+        return viewer_html(journal, names, progress=progress)
+    except SetupError as error:
+        raise InputError(f"It cannot be shown: {error}") from error
