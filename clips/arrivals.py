@@ -15,7 +15,8 @@ from django.utils import timezone
 
 from clips.files import delete_on_commit
 from clips.leases import reconnect
-from clips.models import Arrival, Clip, Job, Match, Measurement
+from clips.models import Arrival, Clip, Job, Match, Measurement, SourceVideo
+from clips.source_files import give_up
 from humanness.scoring.errors import InputError
 from studies.models import Entrant, Study
 from studies.roster import Placed, awaited, enter_awaited
@@ -62,10 +63,11 @@ def _clear(arrivals: QuerySet[Arrival]) -> None:
         this = arrivals.filter(pk=each.pk)
         if not this.update(due=None):  # after which it cannot be shown
             continue
-        clips, matches = (
-            model._base_manager.filter(study=each.study, token=each.token) for model in (Clip, Match)
+        clips, videos, matches = (
+            model._base_manager.filter(study=each.study, token=each.token)
+            for model in (Clip, SourceVideo, Match)
         )
-        for rows in (clips, matches, awaited(each.study)):
+        for rows in (clips, videos, matches, awaited(each.study)):
             for batch in in_turns(list(rows.values_list("pk", flat=True))):
                 with transaction.atomic():
                     Study.hold(each.study_id)
@@ -75,6 +77,8 @@ def _clear(arrivals: QuerySet[Arrival]) -> None:
                         delete_on_commit(
                             Clip._base_manager.filter(pk__in=batch).values_list("video", flat=True)
                         )
+                    if rows is videos:
+                        give_up(SourceVideo._base_manager.filter(pk__in=batch))
                     rows.filter(pk__in=batch).delete()
         this.delete()
 

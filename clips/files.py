@@ -30,7 +30,7 @@ from accounts.codes import new_code
 
 log = logging.getLogger(__name__)
 
-FOLDERS = ("replays", "results", "uploads", "videos")
+FOLDERS = ("originals", "replays", "results", "uploads", "videos")
 GRACE = timedelta(hours=1)  # for a stored file to be linked: longer than a job waits out an outage
 _RANDOM_NAME = re.compile(r"[0-9a-z]{26}(\.\w+)?")
 # Seconds. Everyone gets the same link to a video for this long, so that a cache can share it, and it works

@@ -5,23 +5,24 @@ import logging
 import random
 import shutil
 import tempfile
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
-from django.core.files.base import ContentFile
+from django.core.files.base import ContentFile, File
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import UploadedFile
 from django.db import DatabaseError, InterfaceError, transaction
+from django.utils import timezone
 
 from accounts.models import User
 from clips.arrivals import Stage, arriving
 from clips.digests import digest_of
 from clips.files import StorageError, delete_on_commit, discard, link, prolong, store
 from clips.leases import Lease, enqueue, reconnect
-from clips.models import Appearance, Clip, Job, VideoImport
+from clips.models import Appearance, Clip, Job, SourceVideo, VideoImport
 from humanness.scoring.errors import InputError, quote
 from renderer.footage.convert import convert
 from renderer.footage.limits import MAX_ROWS
@@ -40,11 +41,12 @@ _CHANGED = "The study changed during the import. Nothing was added: import the l
 
 
 @dataclass(frozen=True)
-class _Cut(Source):
+class Cut(Source):
     """A row of the list, for one of the study's cuts."""
 
     cut: str = ""
     video: str = ""  # the same for all cuts of the row, which the scores must take for one match
+    key: str = ""  # of its clip
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,7 @@ class Imported:
     warnings: list[str]
 
 
-def _must_take_videos(study: Study) -> None:
+def must_take_videos(study: Study) -> None:
     if not study.protocol.is_external:
         raise InputError(
             f'Videos can be imported only into a study with game = "external", and {study.slug} is not.'
@@ -62,9 +64,9 @@ def _must_take_videos(study: Study) -> None:
         raise InputError(f"The study {study.slug} has closed, so nobody would judge new videos.")
 
 
-def _must_be_comparable(study: Study, sources: Sequence[Source]) -> None:
+def must_be_comparable(sources: Iterable[Source | SourceVideo], other_groups: Iterable[str]) -> None:
     """For a forced choice. Groups that differ only in case would split a pool without anyone noticing."""
-    groups = {name.casefold(): name for name in study.clips.values_list("pool", flat=True).distinct()}
+    groups = {name.casefold(): name for name in other_groups}
     for source in sources:
         if len(source.players) > 1:
             raise source.error("a forced choice compares videos of one player each, and this row names two.")
@@ -74,30 +76,34 @@ def _must_be_comparable(study: Study, sources: Sequence[Source]) -> None:
             raise source.error(f"its group {quote(source.group)} is spelt {quote(known)} elsewhere.")
 
 
-def _key(source: Source) -> str:
+def _hash(source: Source, start: str = "") -> str:
     try:
         with source.path.open("rb") as file:
-            return hashlib.file_digest(
-                file, lambda: hashlib.sha256(f"{source.start:.3f}".encode())
-            ).hexdigest()
+            return hashlib.file_digest(file, lambda: hashlib.sha256(start.encode())).hexdigest()
     except OSError as error:
-        raise InputError(f"Row {source.row}: cannot read {quote(source.name)}: {error.strerror}.") from error
+        raise source.error(f"the file cannot be read: {error.strerror}.") from error
+
+
+def cuts_of(study: Study, source: Source) -> list[Cut]:
+    video = _hash(source, f"{source.start:.3f}")
+    keys = {cut: hashlib.sha256(f"{video} {cut}".encode()).hexdigest() for cut in study.protocol.cuts if cut}
+    return [
+        Cut(**vars(source), cut=cut, video=video, key=keys.get(cut, video)) for cut in study.protocol.cuts
+    ]
 
 
 def _players(clip: Clip) -> tuple[tuple[str, str], ...]:
     return tuple((each.entrant.name, each.entrant.kind) for each in clip.appearances.all() if each.entrant)
 
 
-def _new_sources(study: Study, sources: Sequence[Source], tick: Callable[[], None]) -> dict[str, _Cut]:
+def _new_sources(study: Study, sources: Sequence[Source], tick: Callable[[], None]) -> dict[str, Cut]:
     known = {clip.source_key: _players(clip) for clip in study.clips.prefetch_related("appearances__entrant")}
     new = {}
     for source in sources:
         tick()
-        video = _key(source)
-        for cut in study.protocol.cuts:
-            key = hashlib.sha256(f"{video} {cut}".encode()).hexdigest() if cut else video
-            if key not in known:
-                known[key], new[key] = tuple(source.players), _Cut(**vars(source), cut=cut, video=video)
+        for cut in cuts_of(study, source):
+            if (key := cut.key) not in known:
+                known[key], new[key] = tuple(source.players), cut
             elif known[key] != tuple(source.players):
                 raise InputError(
                     f"Row {source.row}: {quote(source.name)} is a video that is already listed with other players."
@@ -109,24 +115,48 @@ def _placed(new: Mapping[str, Source]) -> Placed:
     return [(f"Row {source.row}: ", source.players) for source in new.values()]
 
 
-def _clip(study: Study, source: _Cut, **fields: Any) -> Clip:
+def new_clip(study: Study, of: SourceVideo, cut: Cut, **fields: Any) -> Clip:
     return Clip(
         study=study,
-        kind=Clip.kind_of([kind for _, kind in source.players]),
-        pool=source.group if study.protocol.is_choice else "",
-        cut=source.cut,
-        players=len(source.players),
+        source_video=of,
+        cut=cut.cut,
         state=Job.State.DONE,
         lot=random.random(),
-        start=source.start,
-        source=source.name,
-        source_match=source.match or (source.video[:20] if len(study.protocol.cuts) > 1 else ""),
-        source_group=source.group,
+        start=of.start,
+        source=of.name,
+        source_key=cut.key,
+        **of.clip_labels(study, cut.video[:20]),
         **fields,
     )
 
 
-def _write(stage: Stage, clips: Sequence[Clip], new: Mapping[str, Source], tick: Callable[[], None]) -> None:
+def _new_video(study: Study, source: Source, **fields: Any) -> SourceVideo:
+    for number, (name, kind) in enumerate(source.players, 1):
+        fields |= {f"player{number}": name, f"player{number}_kind": kind}
+    listed = {"name": source.name, "start": source.start, "match": source.match, "group": source.group}
+    return SourceVideo(study=study, state=Job.State.DONE, prepared_at=timezone.now(), **listed, **fields)
+
+
+def _keep(source: Source) -> dict[str, str]:
+    checksum = _hash(source)
+    with source.path.open("rb") as file:
+        return {"checksum": checksum, "original": store("originals", "", File(file))}
+
+
+def _write(
+    stage: Stage,
+    videos: Sequence[SourceVideo],
+    clips: Sequence[Clip],
+    new: Mapping[str, Source],
+    tick: Callable[[], None],
+) -> None:
+    linked = {""}
+    for rows in in_turns(videos):
+        tick()
+        with stage.turn([]):
+            SourceVideo.objects.bulk_create(rows)
+            link(originals := {str(video.original) for video in rows} - linked)
+            linked |= originals
     for batch in in_turns(clips):
         tick()
         with stage.turn(_placed({clip.source_key: new[clip.source_key] for clip in batch})) as ids:
@@ -139,7 +169,7 @@ def _write(stage: Stage, clips: Sequence[Clip], new: Mapping[str, Source], tick:
             link([str(clip.video) for clip in batch])
 
 
-def differences(study: Study, coming: Sequence[tuple[_Cut, dict[str, Any]]] = ()) -> list[str]:
+def differences(study: Study, coming: Sequence[tuple[Cut, dict[str, Any]]] = ()) -> list[str]:
     """How people's and bots' sources differ to the eye, over every import so far."""
     clips = study.clips.filter(on_show=True).exclude(source_key="").prefetch_related("appearances__entrant")
     videos = [(clip.cut, _players(clip), clip.source_facts) for clip in clips]
@@ -178,18 +208,20 @@ def import_videos(
 
     `note` is given the result within the transaction that adds the clips.
     """
-    _must_take_videos(study)
+    must_take_videos(study)
     if len(sources) * (count := len(study.protocol.cuts)) > MAX_ROWS:
         raise InputError(
             f"The study's conditions make {count} clips of each video, and one import may make {MAX_ROWS:,}. "
             f"Split the list into parts of {MAX_ROWS // count:,} rows."
         )
     if study.protocol.is_choice:
-        _must_be_comparable(study, sources)
+        must_be_comparable(sources, study.videos.values_list("group", flat=True).distinct())
     new = _new_sources(study, sources, lambda: progress(0, len(sources)))
     not_yet_entered(study, _placed(new))  # so that a clash of names does not wait for the conversions
     cuts = _settings(study)
     converted: dict[str, dict[str, Any]] = {}
+    videos: dict[str, SourceVideo] = {}
+    kept: dict[Path, dict[str, str]] = {}
     stored: list[str] = []
     try:
         for key, source in new.items():
@@ -205,21 +237,27 @@ def import_videos(
                 "seconds": video.seconds,
                 "source_facts": video.facts,
             }
+            if not study.is_locked and source.path not in kept:
+                kept[source.path] = _keep(source)
+                stored.append(kept[source.path]["original"])
+            videos[source.video] = _new_video(
+                study, source, thumbnail=video.thumbnail, facts=video.facts, **kept.get(source.path, {})
+            )
         facts = [(new[key], each["source_facts"]) for key, each in converted.items()]
-        result = Imported(
-            len({each.video for each in new.values()}), [*_breaks(facts), *differences(study, facts)]
-        )
+        result = Imported(len(videos), [*_breaks(facts), *differences(study, facts)])
         with arriving(study, tick := lambda: progress(len(new), len(new))) as stage:
             if not new.keys().isdisjoint(study.clips.values_list("source_key", flat=True)):
                 raise InputError(_CHANGED)
             clips = [
-                _clip(study, each, token=stage.token, source_key=key, **converted[key])
+                new_clip(study, videos[each.video], each, token=stage.token, **converted[key])
                 for key, each in new.items()
             ]
-            _write(stage, clips, new, tick)
+            for row in videos.values():
+                row.token = stage.token
+            _write(stage, list(videos.values()), clips, new, tick)
             with without_collections(), finishing():
                 now = Study.hold(study.pk)
-                _must_take_videos(now)
+                must_take_videos(now)
                 if _settings(now) != cuts:
                     raise InputError(_CHANGED)
                 stage.show()
@@ -232,7 +270,7 @@ def import_videos(
     return result
 
 
-def _base_name(name: str) -> str:
+def base_name(name: str) -> str:
     return PureWindowsPath(name).name.casefold()
 
 
@@ -240,8 +278,8 @@ def queue_upload(
     study: Study, user: User, listing: UploadedFile, videos: Sequence[UploadedFile]
 ) -> VideoImport:
     """Browsers send no folders, so an uploaded list finds its videos by their names alone."""
-    _must_take_videos(study)
-    uploads = {_base_name(file.name or ""): file for file in (listing, *videos)}
+    must_take_videos(study)
+    uploads = {base_name(file.name or ""): file for file in (listing, *videos)}
     if len(uploads) <= len(videos):
         raise InputError("Two of the files have the same name. Rename one, here and in the list.")
     files: dict[str, str] = {}
@@ -255,7 +293,7 @@ def queue_upload(
         raise InputError("The site cannot store files just now. Try again in a few minutes.") from error
     with transaction.atomic():
         link(files.values())
-        enqueue(job := study.imports.create(user=user, listing=_base_name(listing.name or ""), files=files))
+        enqueue(job := study.imports.create(user=user, listing=base_name(listing.name or ""), files=files))
     return job
 
 
@@ -270,21 +308,24 @@ def _fetched(job: VideoImport, lease: Lease) -> Iterator[dict[str, Path]]:
         yield paths
 
 
+def read_uploaded_list(study: Study, listing: Path, paths: Mapping[str, Path]) -> list[Source]:
+    """`paths` has every file that the list may name, by its `base_name`."""
+    cells: dict[str, str] = {}
+
+    def locate(name: str) -> Path:
+        if cells.setdefault(base_name(name), name) != name:
+            raise InputError(f"{quote(name)} and {quote(cells[base_name(name)])} have the same file name.")
+        if base_name(name) not in paths:
+            raise InputError(f"{quote(name)} is not among the uploaded files.")
+        return paths[base_name(name)]
+
+    return read_video_list(listing, locate=locate, pairs=study.protocol.is_choice)
+
+
 def import_uploaded(job: VideoImport, lease: Lease) -> None:
-    with _fetched(job, lease) as paths:
-        cells: dict[str, str] = {}
-
-        def locate(name: str) -> Path:
-            if cells.setdefault(_base_name(name), name) != name:
-                raise InputError(
-                    f"{quote(name)} and {quote(cells[_base_name(name)])} have the same file name."
-                )
-            if _base_name(name) not in paths:
-                raise InputError(f"{quote(name)} is not among the uploaded files.")
-            return paths[_base_name(name)]
-
+    with _fetched(job, lease) as paths, lease.kept():
         try:
-            sources = read_video_list(paths[job.listing], locate=locate, pairs=job.study.protocol.is_choice)
+            sources = read_uploaded_list(job.study, paths[job.listing], paths)
         except InputError as error:
             raise InputError(str(error).replace(str(paths[job.listing]), job.listing)) from error
 
@@ -295,7 +336,7 @@ def import_uploaded(job: VideoImport, lease: Lease) -> None:
 
 
 def discard_uploads() -> None:
-    """The originals may show names and faces, so they go as soon as their import has ended."""
+    """An import keeps its own copy of each original that is still needed."""
     for job in VideoImport.objects.filter(state__in=(Job.State.DONE, Job.State.FAILED)).exclude(files={}):
         with transaction.atomic():
             VideoImport.objects.filter(pk=job.pk).update(files={})

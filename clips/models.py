@@ -1,4 +1,4 @@
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 from django.db import models
 from django.db.models.expressions import RawSQL
@@ -7,6 +7,7 @@ from django.urls import reverse
 from accounts.codes import new_code
 from accounts.models import User
 from clips.files import video_url
+from humanness.scoring.errors import InputError, quote
 from renderer.viewer.journal import Journal
 from studies.models import Entrant, Study
 
@@ -156,6 +157,79 @@ class Playstyle(models.Model):
     measures = models.JSONField()  # by the game's keys
 
 
+class SourceVideo(Job):
+    """An imported video from one start, with its labels. Its job is `clips.originals.prepare`."""
+
+    TASK = "clips.prepare_video"
+    LABELS = ("player1", "player1_kind", "player2", "player2_kind", "match", "group")
+
+    code = models.CharField(max_length=20, unique=True, default=new_code)
+    study = models.ForeignKey(Study, models.CASCADE, related_name="videos")
+    name = models.TextField()  # of its file
+    checksum = models.CharField(max_length=64, blank=True)  # of its file, if that was ever kept
+    original = models.FileField(blank=True)  # other videos may share it
+    frame = models.FileField(blank=True)  # one whole picture, to draw the crop and the masks on
+    thumbnail = models.BinaryField(default=b"")  # of its clip, once it has one
+    facts = models.JSONField(default=dict)  # as a clip's `source_facts`
+    prepared_at = models.DateTimeField(null=True)
+    start = models.FloatField(default=0)
+    player1 = models.TextField(blank=True)  # without one, it has no clips
+    player1_kind = models.CharField(max_length=8, blank=True)
+    player2 = models.TextField(blank=True)
+    player2_kind = models.CharField(max_length=8, blank=True)
+    match = models.TextField(blank=True)
+    group = models.TextField(blank=True)
+
+    objects = _Arrived["SourceVideo"]()
+
+    class Meta:
+        indexes = [models.Index(fields=["study"], condition=~models.Q(original=""), name="kept_originals")]
+
+    @property
+    def labels(self) -> dict[str, str]:
+        return {name: getattr(self, name) for name in self.LABELS}
+
+    @property
+    def players(self) -> tuple[tuple[str, str], ...]:
+        both = (self.player1, self.player1_kind), (self.player2, self.player2_kind)
+        return tuple(player for player in both if player[0])
+
+    def clip_labels(self, study: Study, own_match: str) -> dict[str, Any]:
+        """The fields of its clips that follow from its labels. The scores must take all its cuts for one match."""
+        return {
+            "kind": Clip.kind_of([kind for _, kind in self.players]),
+            "players": len(self.players),
+            "pool": self.group if study.protocol.is_choice else "",
+            "source_match": self.match or (own_match if len(study.protocol.cuts) > 1 else ""),
+            "source_group": self.group,
+        }
+
+    def error(self, cause: str) -> InputError:
+        return InputError(f"{quote(self.name, 200)}: {cause}")
+
+
+class Correction(models.Model):
+    """A change to one video's labels after its study had opened."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="corrections")
+    clips = models.JSONField()  # their codes
+    before = models.JSONField()  # by `SourceVideo.LABELS`
+    after = models.JSONField()
+    reason = models.CharField(max_length=500)
+    created_at = models.DateTimeField()  # the same for all that were saved together
+
+    @property
+    def changed(self) -> tuple[str, ...]:
+        return tuple(name for name in SourceVideo.LABELS if self.before[name] != self.after[name])
+
+    def forget(self, person: str) -> bool:
+        """Takes a name out. Gives whether it was there."""
+        places = [(each, name) for each in (self.before, self.after) for name in each if each[name] == person]
+        for labels, name in places:
+            labels[name] = ""
+        return bool(places)
+
+
 class Clip(Job):
     """One video."""
 
@@ -182,6 +256,7 @@ class Clip(Job):
     exclusion = models.CharField(max_length=500, blank=True)
     reports_seen = models.PositiveIntegerField(default=0)  # "something is wrong" verdicts, when last reviewed
     # For an imported clip: its file's name, hash and measures, and the match and group that its list named.
+    source_video = models.ForeignKey(SourceVideo, models.SET_NULL, null=True, related_name="clips")
     source = models.TextField(blank=True)
     source_key = models.CharField(max_length=64, blank=True)
     source_facts = models.JSONField(default=dict)

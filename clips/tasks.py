@@ -1,8 +1,8 @@
 from celery import shared_task
 
-from clips import admission, imports, measuring, recording
+from clips import admission, imports, measuring, originals, recording
 from clips.leases import run_job
-from clips.models import BuildCheck, Clip, Match, Measurement, VideoImport
+from clips.models import BuildCheck, Clip, Match, Measurement, SourceVideo, VideoImport
 
 
 @shared_task(name=Match.TASK)
@@ -28,3 +28,8 @@ def build_check(pk: int) -> None:
 @shared_task(name=VideoImport.TASK)
 def import_videos(pk: int) -> None:
     run_job(VideoImport, pk, imports.import_uploaded)
+
+
+@shared_task(name=SourceVideo.TASK)
+def prepare_video(pk: int) -> None:
+    run_job(SourceVideo, pk, originals.prepare)

@@ -44,7 +44,8 @@ def choice_rows(
 ) -> Iterator[Row]:
     """A report on a clip is no choice, and a player's withdrawal leaves none.
 
-    `extra` names more fields of a ballot. `everyone` takes in the play that the baseline leaves out.
+    `extra` names more fields of a ballot. `everyone` takes in the play that the baseline leaves out, and
+    choices between a bot and itself.
     """
     players = _players(study, everyone) if study.protocol.is_choice else {}
     fields = ("clip", "second", "verdict", "participant__code", "participant__condition", *extra)
@@ -52,8 +53,13 @@ def choice_rows(
         ballots.values_list(*fields).iterator() if players else ()
     ):
         first, second = players.get((clip, 1)), players.get((other, 1))
-        if first and second and verdict != "broken":
+        if not (first and second) or verdict == "broken":
+            continue
+        # A corrected label can put one bot on both sides.
+        is_alone = first.name == second.name and first.kind != Entrant.Kind.HUMAN
+        if everyone or not is_alone:
             yield {
+                "alone": "yes" * is_alone,
                 "judge": judge,
                 "first": first.name,
                 "second": second.name,

@@ -28,6 +28,7 @@ from humanness.scoring.votes.document import (
 from judging import results as computing
 from judging.boards.files import badge_text, figures_of
 from judging.boards.tables import PEOPLE
+from judging.corrections import corrections, in_a_sentence
 from judging.electorate import electorate, in_words
 from judging.formats import places
 from judging.groups.findings import find_groups
@@ -70,8 +71,11 @@ def publish(study: Study, note: str = "", only_as: int | None = None) -> Leaderb
         # The last search may be out of date, and a leaderboard keeps a mark, or the lack of one, for good.
         refresh(study)
         find_groups(study)
+    corrected = corrections(study)  # first, so that none is listed that the scores lack
     document = for_the_public(computing.compute(study, blind=not study.is_closed), study)
     document["electorate"] = electorate(study)
+    if corrected:
+        document["corrections"] = corrected
     with transaction.atomic():
         Study.hold(study.pk)
         number = study.leaderboards.count() + 1
@@ -193,6 +197,7 @@ def page(board: Leaderboard, *, standalone: bool = False) -> str:
         "study": board.study,
         "standalone": standalone,
         "electorate": in_words(results["electorate"]) if "electorate" in results else "",
+        "corrections": [(each, in_a_sentence(each)) for each in results.get("corrections", ())],
         "badges": badge_names(results),
         "boards": [] if standalone else board.study.leaderboards.defer("document"),
     }

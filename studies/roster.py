@@ -47,7 +47,7 @@ def playable(study: Study) -> QuerySet[Entrant]:
     return bots(study).filter(retired_at=None).exclude(builtin="", build=None)
 
 
-def _check_imported(name: str, kind: str, known_as: str) -> None:
+def check_imported(name: str, kind: str, known_as: str) -> None:
     if len(name) > MAX_NAME or "\x00" in name:
         raise InputError(f"the name {quote(name)} is not plain text of at most {MAX_NAME} characters.")
     if name == Entrant.PEOPLE and kind != Entrant.Kind.HUMAN:
@@ -58,9 +58,9 @@ def _check_imported(name: str, kind: str, known_as: str) -> None:
 
 def enter_imported(study: Study, name: str, kind: str) -> Entrant:
     """A player whom an imported file names. One that the study knows already must be of the same kind."""
-    _check_imported(name, kind, kind)
+    check_imported(name, kind, kind)
     entrant = study.entrants.get_or_create(name=name, defaults={"kind": kind, "catching_up": True})[0]
-    _check_imported(name, kind, entrant.kind)
+    check_imported(name, kind, entrant.kind)
     if not entrant.admitted:
         awaited(study).filter(pk=entrant.pk).update(admitted=True)
     return entrant
@@ -77,7 +77,7 @@ def _checked(placed: Placed, known: QuerySet[Entrant]) -> dict[str, str]:
     for place, players in placed:
         for name, kind in players:
             try:
-                _check_imported(name, kind, kinds.setdefault(name, kind))
+                check_imported(name, kind, kinds.setdefault(name, kind))
             except InputError as error:
                 raise InputError(f"{place}{error}") from error
             named[name] = kind

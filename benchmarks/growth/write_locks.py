@@ -90,9 +90,11 @@ def _import_videos(study: Any, folder: Path) -> None:
         (folder / f"{n}.mp4").write_text(str(n))
     rows = (f"{n}.mp4,bot{n % 5},bot,person{n},human" for n in range(VIDEOS))
     (folder / "list.csv").write_text("\n".join(["file,player1,player1_kind,player2,player2_kind", *rows]))
-    video = SimpleNamespace(mp4=b"made up", seconds=20, facts={"unfinished": False, "measures": "x" * 300})
-    names = [f"videos/{n}.mp4" for n in range(VIDEOS)]
-    for start in range(0, VIDEOS, 100):
+    video = SimpleNamespace(
+        mp4=b"made up", seconds=20, facts={"unfinished": False, "measures": "x" * 300}, thumbnail=bytes(5000)
+    )
+    names = [f"videos/{n}.mp4" for n in range(2 * VIDEOS)]  # of the clips and the originals
+    for start in range(0, len(names), 100):
         files.set_loose(names[start : start + 100], timezone.now() + files.GRACE / 2)
     files.prolong(names)
     with (

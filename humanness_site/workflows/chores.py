@@ -6,7 +6,8 @@ from clips.digests import fill_digests
 from clips.files import finish_deleting
 from clips.imports import discard_uploads
 from clips.leases import sweep
-from clips.models import BuildCheck, Clip, ConsoleJob, Match, Measurement, VideoImport
+from clips.models import BuildCheck, Clip, ConsoleJob, Match, Measurement, SourceVideo, VideoImport
+from clips.originals import discard_originals
 from clips.recording import store_held_replays
 from humanness_site.workflows.lifecycle import finish_closings
 from humanness_site.workflows.summaries import refresh_summaries
@@ -22,7 +23,7 @@ from studies.recruits import erase_expired_ids
 
 def sweep_jobs() -> None:
     sweep(Match.objects.filter(origin=Match.Origin.SCHEDULED))
-    for model in (Clip, Measurement, BuildCheck, VideoImport, ConsoleJob):
+    for model in (Clip, Measurement, BuildCheck, SourceVideo, VideoImport, ConsoleJob):
         sweep(model.objects.all())
 
 
@@ -39,6 +40,7 @@ ROUNDS = (
     (
         store_held_replays,
         discard_uploads,
+        discard_originals,
         erase_expired,
         clear_abandoned,
         finish_deleting,

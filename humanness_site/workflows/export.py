@@ -4,6 +4,7 @@ import csv
 import json
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import product
 from pathlib import Path
 from typing import IO, Any
 
@@ -33,6 +34,7 @@ from studies.rewriting import as_toml
 Row = Mapping[str, Any]
 _UNPROVEN = "Reported a clip without having fetched it"
 _OUTSIDE = "Shows a person's play that is kept out of the baseline"
+_ALONE = "Shows one bot on both sides, since a label was corrected"
 _CAUSES = ("participant__exclusion", "clip__exclusion", "second__exclusion")
 
 
@@ -64,7 +66,8 @@ def _excluded(study: Study, rows_of: Callable[..., Iterator[Row]]) -> Iterator[R
     """Of choices or of ratings."""
     cast = Ballot.objects.filter(participant__study=study, participant__preview=False).exclude(cast_at=None)
     for row in rows_of(study, cast.order_by("cast_at", "pk"), "pk", *DETAILS, *_CAUSES, everyone=True):
-        if reason := next(filter(None, map(row.get, _CAUSES)), _OUTSIDE if row["outside"] else ""):
+        unscored = _OUTSIDE if row["outside"] else _ALONE if row.get("alone") else ""
+        if reason := next(filter(None, map(row.get, _CAUSES)), unscored):
             yield {**row, "excluded": reason}
 
 
@@ -101,6 +104,13 @@ def _clips(study: Study) -> Iterator[Row]:
         named["map"] = clip.match.map if clip.match else clip.source_group
         named["condition"] = "+".join(name for name, cut in cuts.items() if cut == clip.cut)
         yield vars(clip) | named | {"source": source, "excluded": clip.exclusion}
+
+
+def _corrections(study: Study) -> Iterator[Row]:
+    for each in study.corrections.order_by("pk"):
+        own = {"corrected_at": each.created_at, "reason": each.reason}
+        for clip, label in product(each.clips, each.changed):
+            yield own | {"clip": clip, "label": label, "was": each.before[label], "now": each.after[label]}
 
 
 def _seats(study: Study) -> Iterator[Row]:
@@ -173,6 +183,7 @@ def export(
         "excluded_ratings.csv": _excluded(study, rating_rows),
         "excluded_votes.csv": _with_authors(_excluded_votes(study), builds),
         "clips.csv": _clips(study),
+        "corrections.csv": _corrections(study),
         "seats.csv": _seats(study),
         "playstyle.csv": _playstyles(study),
         "trials.csv": _trials(study),

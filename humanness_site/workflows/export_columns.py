@@ -114,6 +114,17 @@ _TABLES: Tables = {
             **_MAP,
         },
     ),
+    "corrections.csv": (
+        "One row a label of a clip that was corrected after the study opened. The other tables have the new label.",
+        {
+            "corrected_at": "In UTC.",
+            "clip": "The clip.",
+            "label": "player1, player1_kind, player2, player2_kind, match or group.",
+            "was": "Its value before. The name of someone who withdrew is left empty.",
+            "now": "Its value afterwards.",
+            "reason": "As the organiser gave it.",
+        },
+    ),
     "seats.csv": (
         "One row a seat of a finished match. Its replay, if exported, is replays/MATCH.replay. "
         "There is none where a player withdrew or kept their play private.",
@@ -224,11 +235,12 @@ def tables(study: Study) -> Tables:
     wanted = dict.fromkeys(_OF_SCORES, protocol.gives_humanness or protocol.live.gives_fpa)
     wanted |= dict.fromkeys(("choices.csv", "excluded_choices.csv"), protocol.is_choice)
     wanted |= dict.fromkeys(("ratings.csv", "excluded_ratings.csv"), protocol.judging.asks_ratings)
+    wanted["corrections.csv"] = study.corrections.exists()
     own = {"playstyle.csv": {measure.key: _meaning(measure) for measure in measures_of(study)}}
     own["participants.csv"] = intake_columns(study)
 
     def condition(name: str, columns: dict[str, str]) -> dict[str, str]:
-        if not protocol.conditions or name == "tries.csv":
+        if not protocol.conditions or name in ("tries.csv", "corrections.csv"):
             return {}
         if name == "clips.csv":
             return {"condition": "The conditions that show this clip, joined by +."}

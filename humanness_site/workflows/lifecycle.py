@@ -12,10 +12,12 @@ from accounts.models import User
 from bots.builtin import known_bots
 from clips.files import delete_on_commit
 from clips.models import Clip, Match
+from clips.originals import discard_originals
 from clips.scheduling import schedule
 from humanness.arena.games import get_game, require
 from humanness.scoring.errors import InputError
 from humanness.scoring.questionnaires.instruments import parse_instrument
+from humanness_site.workflows.videos import follow_settings, must_be_finished
 from judging import standings
 from judging.clip_load import lock
 from judging.exclusions import apply_rules_to_leavers, exclude_in_turns, exclude_judges
@@ -133,11 +135,7 @@ def _revise(study: Study, file: StudyFile) -> Study:
             "judging.question cannot change once people have judged in the pilot. Make the change in a new study."
         )
     if _look(old) != _look(new):
-        if Clip.objects.filter(study=study, match=None).exists():
-            raise InputError(
-                "The game and [clips] cannot change once videos have been converted to them, and neither can "
-                "the conditions' seconds, or whether judges choose between two clips."
-            )
+        follow_settings(study, new)
         if study.matches.imported().exists():
             raise InputError(
                 "The game, its maps, matches.seconds and [clips] cannot change once plays have been imported, "
@@ -184,14 +182,16 @@ def start_pilot(study: Study) -> Study:
 
 def open_study(study: Study) -> Study:
     _prepare(study, (DRAFT, PILOT), "opened")
+    must_be_finished(study)  # before the pilot is set aside
     exclude_in_turns(study, study.participants.filter(pilot=True, exclusion=""), PILOT_REASON)
     with transaction.atomic():
-        study = _in_state(study, (DRAFT, PILOT), "opened")
+        must_be_finished(study := _in_state(study, (DRAFT, PILOT), "opened"))
         _set_rehearsals_aside(study)
         study.settings = study.protocol.model_dump_json()  # with the keys that are newer than the draft
         study.state, study.opened_at, study.protocol_hash = OPEN, timezone.now(), study.hash_protocol()
         study.save()
     schedule(study, study.protocol.matches.per_pair)  # in case it was revised meanwhile
+    discard_originals()
     standings.refresh(study)
     return study
 

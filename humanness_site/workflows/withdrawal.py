@@ -16,6 +16,7 @@ from clips.console_jobs import erase_results
 from clips.files import delete_on_commit
 from clips.models import Appearance, Clip, Job, Match, Seat
 from humanness.scoring.errors import InputError
+from humanness_site.workflows.videos import forget_person
 from judging.clip_load import clips_of, lock
 from judging.exclusions import exclude_judges
 from judging.imports import erase_person, rows_about
@@ -49,7 +50,8 @@ def _erase(participant: Participant, imported: Q) -> None:
     seats = Seat.objects.filter(entrant__participant=participant)
     ids = lock(Match.objects.filter(pk__in=seats.values("match")))
     # An imported video has no match, and shows them if its list gave their name.
-    shown = list(Appearance.objects.filter(entrant__participant=participant).values_list("clip", flat=True))
+    named = Appearance.objects.filter(entrant__study=study, entrant__name=participant.name, clip__match=None)
+    shown = list(named.values_list("clip", flat=True))
     matches, clips = Match.objects.filter(pk__in=ids), Clip.objects.filter(Q(match__in=ids) | Q(pk__in=shown))
     # Those that they judged and those that show them at one go, to keep to the order of `judging.clip_load`.
     judged = list(clips_of(participant.ballots.all()).values_list("pk", flat=True))
@@ -69,6 +71,7 @@ def _erase(participant: Participant, imported: Q) -> None:
         withdrawn = Withdrawn(study.slug, row.code, row.created_at.isoformat())
         transaction.on_commit(lambda: _try_to_note(withdrawn), robust=True)
     discharge(participant)
+    forget_person(study, participant.name)
     erase_person(study, participant.code, imported)
     if not participant.preview:
         erase_results(study)

@@ -4,19 +4,21 @@ The decoder hands over nothing but pixels, and they are encoded here. So no byte
 a subverted decoder makes up, can reach a judge's browser except as a picture.
 """
 
-import stat
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
-from renderer.footage import limits
-from renderer.footage.decoder import Decoder
+import numpy as np
+from numpy.typing import NDArray
+
+from renderer.footage.decoder import Decoder, opened
 from renderer.footage.faults import Unusable
 from renderer.footage.listing import Source
 from renderer.footage.shape import Shape
+from renderer.footage.stills import MOMENT, thumbnail_of
 from renderer.video.encode import write_mp4
 from renderer.video.settings import Encoding, x264_options
 
@@ -28,6 +30,7 @@ class Converted:
     # Of the source: `width` and `height` as displayed, `rate` in the part used, `seconds` from the start
     # to its end, `codec`, `hdr`, and `unfinished` if it breaks off.
     facts: dict[str, Any]
+    thumbnail: bytes = field(repr=False)
 
 
 def convert(
@@ -35,31 +38,24 @@ def convert(
 ) -> Converted:
     """`progress` is called about twice a second, and may raise to abort."""
     x264 = x264_options(encoding)
+    still: list[NDArray[np.uint8]] = []
+
+    def frames(decoder: Decoder) -> Iterator[NDArray[np.uint8]]:
+        for number, frame in enumerate(decoder.frames()):
+            if number <= MOMENT * shape.rate:
+                still[:] = [frame]
+            yield frame
+
     try:
         with (
-            _open(source.path) as file,
+            opened(source.path) as file,
             tempfile.TemporaryDirectory(prefix="humanness-") as folder,
             closing(Decoder(file, source.start, shape, progress)) as decoder,
         ):
             clip = Path(folder, "clip.mp4")
-            write_mp4(clip, decoder.frames(), (shape.width, shape.height), shape.rate, x264)
-            return Converted(clip.read_bytes(), decoder.count / shape.rate, decoder.facts)
+            write_mp4(clip, frames(decoder), (shape.width, shape.height), shape.rate, x264)
+            return Converted(
+                clip.read_bytes(), decoder.count / shape.rate, decoder.facts, thumbnail_of(still[0])
+            )
     except Unusable as fault:
         raise source.error(str(fault)) from None
-
-
-def _open(path: Path) -> BinaryIO:
-    try:
-        status = path.stat()
-        if not stat.S_ISREG(status.st_mode):
-            raise Unusable("this is not a file.")
-        if not status.st_size:
-            raise Unusable("the file is empty.")
-        if status.st_size > limits.MAX_BYTES:
-            size = status.st_size / 1024**3
-            raise Unusable(f"the file holds {size:.1f} GB. The limit is {limits.MAX_BYTES >> 30} GB.")
-        return path.open("rb")
-    except FileNotFoundError:
-        raise Unusable("the file is missing.") from None
-    except OSError as error:
-        raise Unusable(f"the file cannot be read: {error.strerror}.") from None

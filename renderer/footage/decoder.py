@@ -2,10 +2,12 @@
 
 import logging
 import signal
+import stat
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from functools import cache
+from pathlib import Path
 from typing import Annotated, Any, BinaryIO, Literal
 
 import numpy as np
@@ -62,6 +64,23 @@ def _warn_once(lacking: tuple[str, ...]) -> None:
     logging.getLogger(__name__).warning(
         "Videos are decoded without %s, which this system lacks.", " and ".join(lacking)
     )
+
+
+def opened(path: Path) -> BinaryIO:
+    try:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise Unusable("this is not a file.")
+        if not status.st_size:
+            raise Unusable("the file is empty.")
+        if status.st_size > limits.MAX_BYTES:
+            size = status.st_size / 1024**3
+            raise Unusable(f"the file holds {size:.1f} GB. The limit is {limits.MAX_BYTES >> 30} GB.")
+        return path.open("rb")
+    except FileNotFoundError:
+        raise Unusable("the file is missing.") from None
+    except OSError as error:
+        raise Unusable(f"the file cannot be read: {error.strerror}.") from None
 
 
 class Decoder:

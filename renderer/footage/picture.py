@@ -101,7 +101,7 @@ class Painter:
         return np.asarray(rgb.to_ndarray(), np.uint8)
 
     def _letterboxed(self, scaled: av.VideoFrame) -> bytes:
-        left, top = (self._shape.width - scaled.width) // 4 * 2, (self._shape.height - scaled.height) // 4 * 2
+        left, top = self._shape.bars(scaled.width, scaled.height)
         planes = []
         for plane, black, step in zip(scaled.planes, _BLACK, (1, 2, 2), strict=True):
             canvas = np.full((self._shape.height // step, self._shape.width // step), black, np.uint8)

@@ -50,3 +50,7 @@ class Shape:
         half = self.enlargement(width, height) / 2
         across, down = round(width * (right - left) * half), round(height * (bottom - top) * half)
         return 2 * max(1, across), 2 * max(1, down)
+
+    def bars(self, width: int, height: int) -> tuple[int, int]:
+        """How thick the left and the top bar are, round a picture of this fitted size."""
+        return (self.width - width) // 4 * 2, (self.height - height) // 4 * 2

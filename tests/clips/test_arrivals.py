@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from clips import arrivals, imports, plays
 from clips.files import all_stored
-from clips.models import Appearance, Arrival, Clip, Match, Measurement, Seat
+from clips.models import Appearance, Arrival, Clip, Match, Measurement, Seat, SourceVideo
 from humanness.arena.plays import read_plays
 from humanness.scoring.errors import InputError
 from humanness_site.workflows import lifecycle
@@ -36,7 +36,7 @@ def case(request, tmp_path, settings, monkeypatch):
     )
     enter_person(person := making.participant(study))
     players, write = (("newcomer", "bot"), (person.name, "human")), module._write
-    converted = SimpleNamespace(mp4=b"made up", seconds=20, facts={"unfinished": False})
+    converted = SimpleNamespace(mp4=b"made up", seconds=20, facts={"unfinished": False}, thumbnail=b"")
     monkeypatch.setattr(imports, "convert", lambda *_: converted)
     monkeypatch.setattr(imports, "differences", lambda *_: [])
     replay = SimpleNamespace(to_bytes=lambda: b"made up", trace="", scores=(1, 0), ticks=40)
@@ -55,7 +55,7 @@ def case(request, tmp_path, settings, monkeypatch):
 
 
 def left():
-    models = (Clip, Match, Seat, Appearance, Measurement, Arrival)
+    models = (Clip, Match, Seat, Appearance, Measurement, Arrival, SourceVideo)
     return [model for model in models if model._base_manager.exists()], all_stored()
 
 

@@ -81,7 +81,8 @@ def test_an_open_study_of_the_first_release_keeps_its_encoding_its_size_and_its_
 def test_so_does_one_with_clips_that_is_revised_and_opened_later(prepare, tmp_path):
     study = as_first_released(prepare(making.draft(VIDEOS, game="external")))
     assert b"crf=28.0" in imported(study, tmp_path, "a")
-    with pytest.raises(InputError, match="cannot change once videos have been converted"):
+    study.videos.update(original="")  # which that release did not keep
+    with pytest.raises(InputError, match="needs every video to be converted again"):
         revised(study, VIDEOS.replace(" }", ', encoding = "small" }'))
     study = open_study(revised(study, f"{VIDEOS}\njudging.clips = 3"))
     assert b"crf=28.0" in imported(study, tmp_path, "b")

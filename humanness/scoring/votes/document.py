@@ -179,6 +179,17 @@ class Electorate(TypedDict):
     imported_votes: int
 
 
+class Corrected(TypedDict):
+    """Videos whose labels were changed together, and alike, after the study had opened."""
+
+    corrected_at: str
+    videos: int
+    changed: list[str]  # columns of the video list
+    was: str
+    now: str
+    reason: str
+
+
 class Results(TypedDict):
     format: int
     study: str | None
@@ -204,6 +215,7 @@ class Results(TypedDict):
     protocol: NotRequired[str]  # its hash
     study_closed: NotRequired[bool]
     electorate: NotRequired[Electorate]  # not in release 0.1.0's
+    corrections: NotRequired[list[Corrected]]
     note: NotRequired[str]
     checksum: NotRequired[str]
 

@@ -1,0 +1,266 @@
+"""Changes who is in a study's videos, and where their clips start. Once it has opened, that is a correction."""
+
+import tempfile
+import unicodedata
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from django.db import transaction
+from django.utils import timezone
+
+from clips.files import delete_on_commit
+from clips.imports import base_name, must_be_comparable, must_take_videos, read_uploaded_list
+from clips.models import Appearance, Clip, Correction, SourceVideo
+from clips.originals import must_have_room, prepare_again
+from humanness.scoring.errors import InputError, quote
+from humanness_site.workflows.videos import CUT_AGAIN, drop_unseen, judged, known_otherwise, take_down
+from judging.clip_load import lock
+from judging.models import Ballot
+from judging.standings import mark_stale
+from renderer.footage.limits import MAX_HOURS
+from renderer.footage.listing import Source
+from studies.models import Entrant, Study
+from studies.roster import MAX_NAME, check_imported, enter_imported
+
+Cells = dict[str, str]  # of one video, by the columns of a video list
+COLUMNS = (*SourceVideo.LABELS, "start")
+
+
+class Edit(NamedTuple):
+    seen: Cells  # as its sender last saw them
+    wanted: Cells  # only those that differ from these are changed
+
+
+class Refused(InputError):
+    def __init__(self, causes: Mapping[SourceVideo, str]) -> None:
+        video, cause = next(iter(causes.items()))
+        super().__init__(f"Nothing was saved. {quote(video.name)}: {cause}")
+        self.causes = {video.code: cause for video, cause in causes.items()}
+
+
+def _seconds(start: float) -> str:
+    return f"{start:.3f}".rstrip("0").rstrip(".")
+
+
+def cells_of(video: SourceVideo) -> Cells:
+    return video.labels | {"start": _seconds(video.start)}
+
+
+def _start(text: str) -> float:
+    with suppress(ValueError):
+        if 0 <= (seconds := float(text or 0)) <= MAX_HOURS * 3600:
+            return abs(round(seconds, 3))
+    raise InputError(
+        f"{quote(text)} is not a start. Give seconds from 0 to {MAX_HOURS * 3600}, such as 12.5."
+    )
+
+
+def _fill(video: SourceVideo, edit: Edit) -> None:
+    stored = cells_of(video)
+    for column, typed in edit.wanted.items():
+        if typed == edit.seen[column]:
+            continue
+        if stored[column] not in (edit.seen[column], typed):
+            raise InputError(
+                f"Since this page was loaded, its {column} was changed to {quote(stored[column])}. "
+                "Save again to replace that."
+            )
+        text = unicodedata.normalize("NFC", " ".join(typed.split()))
+        if len(text) > MAX_NAME or any(unicodedata.category(letter) == "Cc" for letter in text):
+            raise InputError(f"{quote(text)} is not plain text of at most {MAX_NAME} characters.")
+        setattr(video, column, _start(text) if column == "start" else text)
+
+
+def _check_players(video: SourceVideo, kinds: dict[str, tuple[str, str]]) -> None:
+    """`kinds` has each name's kind so far, and where that was given."""
+    for number, name, kind in (
+        (1, video.player1, video.player1_kind),
+        (2, video.player2, video.player2_kind),
+    ):
+        if not name and (kind or (number == 1 and video.player2)):
+            raise InputError(f"Player {number} has no name.")
+        if name and kind not in Entrant.Kind.values:
+            raise InputError(f"Say whether {quote(name)} is a person, a bot or a control.")
+    for name, kind in video.players:
+        check_imported(name, kind, kind)
+        if (known := kinds.setdefault(name, (kind, quote(video.name))))[0] != kind:
+            raise InputError(
+                f"{quote(name)} is a {kind} here, but a {known[0]} in {known[1]}. One name has one kind, so "
+                "change all its videos together, or give another name."
+            )
+
+
+def _needs_cutting(study: Study, video: SourceVideo, before: Cells) -> bool:
+    """Whether its clips must go, which is refused where they cannot be made again."""
+    clips, players = video.clips.all(), bool(before["player1"]) + bool(before["player2"])
+    if before["start"] != _seconds(video.start):
+        cause = "its start cannot change"
+    elif players and not video.players:
+        cause = "it cannot be left without a player"
+    elif players != len(video.players) and judged(clips).exists():
+        cause = "its number of players cannot change after judges were asked about them"
+    else:
+        return not players
+    if study.is_locked and clips.exists():
+        raise InputError(f"The study has opened, so {cause}. You can exclude its clip on the Review tab.")
+    if not video.original:
+        raise InputError(f"Its original was not kept, so {cause}. Remove it, and add the file again.")
+    return True
+
+
+def _relabel_clips(study: Study, video: SourceVideo, before: Cells) -> None:
+    if not (clips := list(video.clips.all())):
+        return
+    if bool(before["player2"]) != bool(video.player2):
+        Ballot.objects.showing(clips).delete()  # previews, whose verdicts no longer fit
+    fields = video.clip_labels(study, video.code)
+    if before["match"] == video.match:
+        del fields["source_match"]
+    video.clips.update(**fields)
+    Appearance.objects.filter(clip__in=clips).delete()
+    entrants = [enter_imported(study, name, kind) for name, kind in video.players]
+    Appearance.objects.bulk_create(
+        Appearance(clip=clip, position=n, entrant=entrant)
+        for clip in clips
+        for n, entrant in enumerate(entrants, 1)
+    )
+
+
+def _names(cells: Iterable[Cells]) -> set[str]:
+    return {each[column] for each in cells for column in ("player1", "player2")} - {""}
+
+
+def _checked(study: Study, edits: Mapping[str, Edit]) -> tuple[dict[SourceVideo, Cells], set[SourceVideo]]:
+    """The videos that change, each with its earlier cells, and those of them that must be cut. Nothing is saved."""
+    videos = {each.code: each for each in study.videos.defer("thumbnail", "facts").order_by("pk")}
+    changed, causes, to_cut = {}, {}, set()
+    for code, edit in edits.items():
+        if not (video := videos.get(code)):
+            raise InputError(
+                "Nothing was saved, since a video that you changed has been removed. Save again."
+            )
+        before = cells_of(video)
+        try:
+            _fill(video, edit)
+        except InputError as error:
+            causes[video] = str(error)
+        if video not in causes and cells_of(video) != before:
+            changed[video] = before
+    others = [each for each in videos.values() if each not in changed and each not in causes]
+    kinds = {name: (kind, quote(each.name)) for each in others for name, kind in each.players}
+    given = {name: kind for each in changed for name, kind in each.players}
+    for entrant in study.entrants.filter(name__in=given):
+        if entrant.kind != given[entrant.name] and known_otherwise(entrant):
+            kinds[entrant.name] = entrant.kind, "the study's imported tables"
+    starts = {(each.checksum, each.start) for each in others}
+    for video, before in changed.items():
+        try:
+            _check_players(video, kinds)
+            if video.checksum and (video.checksum, video.start) in starts:
+                raise InputError(f"Another clip of this file starts at {video.start:g} s.")
+            starts.add((video.checksum, video.start))
+            if _needs_cutting(study, video, before):
+                to_cut.add(video)
+        except InputError as error:
+            causes[video] = str(error)
+    if causes:
+        raise Refused(causes)
+    if study.protocol.is_choice:
+        must_be_comparable(changed, {each.group for each in others})
+    return changed, to_cut
+
+
+@transaction.atomic
+def edit_videos(study: Study, edits: Mapping[str, Edit], reason: str = "") -> int:
+    """All of them or none. `edits` are by the videos' codes. Gives how many videos have changed."""
+    study, now = Study.hold(study.pk), timezone.now()
+    changed, to_cut = _checked(study, edits)
+    lock(Clip.objects.filter(source_video__in=changed))
+    for name, kind in {player for video in changed for player in video.players}:
+        study.entrants.filter(name=name).exclude(kind=kind).update(kind=kind)
+    for video, before in changed.items():
+        if before["start"] != _seconds(video.start):
+            delete_on_commit([str(video.frame.name)])
+            study.videos.filter(pk=video.pk).update(frame="", thumbnail=b"", facts={})
+        video.save(update_fields=COLUMNS)
+        if video in to_cut:
+            continue
+        _relabel_clips(study, video, before)
+        if study.is_locked and (clips := sorted(video.clips.values_list("code", flat=True))):
+            if not reason:
+                raise InputError(
+                    "Nothing was saved. The study has opened, so a label is corrected in the table, with a reason."
+                )
+            was = {column: before[column] for column in SourceVideo.LABELS}
+            Correction.objects.create(
+                study=study, clips=clips, before=was, after=video.labels, reason=reason, created_at=now
+            )
+    if to_cut:
+        take_down(study, cut := study.videos.filter(pk__in=[video.pk for video in to_cut]), CUT_AGAIN)
+        prepare_again(cut)
+    drop_unseen(study, _names(changed.values()))
+    mark_stale(study)
+    return len(changed)
+
+
+def _twin(study: Study, video: SourceVideo, start: float) -> SourceVideo:
+    """Another video from the same file, as yet without labels."""
+    must_have_room(study, 1)
+    if not video.original:
+        raise InputError(
+            f"The original of {quote(video.name)} is not kept, so no other clip can be cut from it."
+        )
+    return study.videos.create(name=video.name, checksum=video.checksum, original=video.original, start=start)
+
+
+@transaction.atomic
+def cut_another(study: Study, codes: Collection[str]) -> int:
+    """From each video's file, after the last so far. Both are of one match, so they do not count as independent."""
+    study, edits, twins = Study.hold(study.pk), {}, []
+    seconds = max(each.clips.seconds for each in study.protocol.cuts.values())
+    for video in study.videos.filter(code__in=codes).order_by("pk"):
+        last = study.videos.filter(checksum=video.checksum).latest("start")
+        twins.append(twin := _twin(study, video, last.start + seconds))
+        match = {"match": video.match or video.name[:MAX_NAME]}
+        edits[video.code] = Edit(cells_of(video), match)
+        edits[twin.code] = Edit(cells_of(twin), video.labels | match)
+    edit_videos(study, edits)
+    prepare_again(study.videos.filter(pk__in=[twin.pk for twin in twins]))
+    return len(twins)
+
+
+def _listed(source: Source) -> Cells:
+    players = [cell for player in (*source.players, ("", ""))[:2] for cell in player]
+    return dict(zip(COLUMNS, (*players, source.match, source.group, _seconds(source.start)), strict=True))
+
+
+def apply_list(study: Study, listing: Path) -> int:
+    """A row labels the video of its file and start, or else one of that file that no row names, or else a new one."""
+    must_take_videos(study)
+    with (
+        tempfile.TemporaryDirectory() as folder
+    ):  # the list's reader wants files, and nothing is read from them
+        names = {base_name(name) for name in study.videos.values_list("name", flat=True)}
+        for path in (paths := {name: Path(folder, str(n)) for n, name in enumerate(names)}).values():
+            path.touch()
+        sources = read_uploaded_list(study, listing, paths)
+    starts = {(base_name(source.name), _seconds(source.start)) for source in sources}
+    with transaction.atomic():
+        study, edits, by_name = Study.hold(study.pk), {}, defaultdict(list)
+        for video in study.videos.defer("thumbnail", "facts").order_by("pk"):
+            by_name[base_name(video.name)].append(video)
+        for source in sources:
+            own = by_name[name := base_name(source.name)]
+            if len({each.checksum for each in own}) != 1:
+                raise source.error(
+                    "the study has several files of that name, or none. Label them in the table."
+                )
+            same = [each for each in own if _seconds(each.start) == _seconds(source.start)]
+            spare = [each for each in own if not each.players and (name, _seconds(each.start)) not in starts]
+            video = next((each for each in same + spare if each.code not in edits), None)
+            video = video or _twin(study, own[0], source.start)
+            edits[video.code] = Edit(cells_of(video), _listed(source))
+        return edit_videos(study, edits)

@@ -1,0 +1,135 @@
+"""What a study's videos still lack, and the changes that cost a video its clips."""
+
+from collections.abc import Collection
+
+from django.db import transaction
+from django.db.models import Count, Q, QuerySet
+
+from clips.files import delete_on_commit
+from clips.imports import must_be_comparable
+from clips.models import Clip, Job, SourceVideo
+from clips.originals import prepare_again
+from clips.source_files import give_up
+from humanness.scoring.errors import InputError, quote
+from humanness.scoring.report.result_tables import counted
+from judging.clip_load import lock
+from judging.models import Ballot
+from judging.standings import mark_stale
+from studies.models import Entrant, Study
+from studies.protocol import Protocol
+
+CUT_AGAIN, REMOVED = "Was cut again during the pilot", "Was removed during the pilot"
+_FAILED = Q(state=Job.State.FAILED)
+
+
+def unfinished(study: Study) -> list[str]:
+    """A sentence for each sort of video that has no clips."""
+    counts = study.videos.filter(clips=None).aggregate(
+        failed=Count("pk", filter=_FAILED),
+        unlabelled=Count("pk", filter=~_FAILED & Q(player1="")),
+        waiting=Count("pk", filter=~_FAILED & ~Q(player1="")),
+    )
+    words = {
+        "failed": ("video cannot be used", "videos cannot be used"),
+        "unlabelled": ("video has no label", "videos have no label"),
+        "waiting": ("video is being converted", "videos are being converted"),
+    }
+    return [f"{counted(count, *words[sort])}." for sort, count in counts.items() if count]
+
+
+def lacking(study: Study) -> list[str]:
+    """Empty if there are videos, and judges can be shown them all."""
+    return unfinished(study) if study.videos.exists() else ["There are no videos yet."]
+
+
+def must_be_finished(study: Study) -> None:
+    if causes := unfinished(study):
+        raise InputError(f"The study cannot open yet. {' '.join(causes)} See the console's Videos tab.")
+
+
+def judged(clips: QuerySet[Clip]) -> QuerySet[Ballot]:
+    """The ballots that show one of them to anyone but a member."""
+    return Ballot.objects.showing(clips).filter(participant__preview=False)
+
+
+def take_down(study: Study, videos: QuerySet[SourceVideo], reason: str) -> None:
+    """Erases their clips. A judged one stays as an excluded row, with its votes. The study must be held."""
+    lock(clips := Clip.objects.filter(source_video__in=videos))
+    delete_on_commit(clips.values_list("video", flat=True))
+    ballots = judged(clips)
+    clips.filter(Q(pk__in=ballots.values("clip")) | Q(pk__in=ballots.values("second"))).update(
+        source_video=None, source_key="", video="", on_show=False, exclusion=reason
+    )
+    clips.delete()
+    mark_stale(study)
+
+
+def known_otherwise(entrant: Entrant) -> bool:
+    """Whether more than the study's videos say who this is."""
+    cells = ("player1", "player2", "opponent")
+    naming = Q(*((f"cells__{cell}", entrant.name) for cell in cells), _connector=Q.OR)
+    return bool(entrant.participant_id) or entrant.study.imported_rows.filter(naming).exists()
+
+
+def drop_unseen(study: Study, names: Collection[str]) -> None:
+    """Those of these players whom no video shows any more leave the study."""
+    named = {name for pair in study.videos.values_list("player1", "player2") for name in pair}
+    for entrant in study.entrants.filter(name__in=set(names) - named, admitted=True):
+        if not known_otherwise(entrant) and not entrant.appearances.exclude(clip__video="").exists():
+            entrant.delete()
+
+
+@transaction.atomic
+def remove_videos(study: Study, codes: Collection[str]) -> int:
+    study = Study.hold(study.pk)
+    videos = study.videos.filter(code__in=codes)
+    if study.is_locked and (shown := videos.exclude(clips=None).first()):
+        raise InputError(
+            f"The study has opened, so {quote(shown.name)} cannot be removed. Exclude its clip on the Review tab."
+        )
+    players = list(videos.values_list("player1", "player2"))
+    take_down(study, videos, REMOVED)
+    give_up(videos)
+    videos.delete()
+    drop_unseen(study, {name for pair in players for name in pair})
+    return len(players)
+
+
+@transaction.atomic
+def retry_videos(study: Study) -> None:
+    prepare_again(Study.hold(study.pk).videos.filter(_FAILED))
+
+
+def _conversion(protocol: Protocol) -> object:
+    cuts = {name: (each.clips.shape, each.clips.encoding) for name, each in protocol.cuts.items()}
+    return protocol.game, protocol.is_choice, cuts
+
+
+def follow_settings(study: Study, new: Protocol) -> None:
+    """Call it in the transaction that gives a study these settings. It converts every video again if need be."""
+    if not study.videos.exists() or _conversion(study.protocol) == _conversion(new):
+        return
+    if not new.is_external:
+        raise InputError("The game cannot change while the study has videos. Remove them on the Videos tab.")
+    if bare := study.videos.filter(original="").first():
+        raise InputError(
+            f"That change needs every video to be converted again, and the original of {quote(bare.name)} was not "
+            "kept. Remove such videos on the Videos tab, and add their files again."
+        )
+    if new.is_choice:
+        must_be_comparable(study.videos.defer("thumbnail").order_by("pk"), ())
+    take_down(study, labelled := study.videos.exclude(player1=""), CUT_AGAIN)
+    prepare_again(labelled)
+
+
+def forget_person(study: Study, name: str) -> None:
+    """For a withdrawal, which erases the clips itself. An original goes even if other videos are cut from it."""
+    if study.protocol.is_external:
+        own = study.videos.filter(Q(player1=name) | Q(player2=name))
+        sharing = study.videos.filter(original__in=own.exclude(original="").values("original"))
+        give_up(study.videos.filter(pk__in=list(sharing.values_list("pk", flat=True))))
+        own.delete()
+        study.entrants.filter(name=name).delete()
+        for correction in study.corrections.all():
+            if correction.forget(name):
+                correction.save()
