@@ -1,5 +1,8 @@
 """The report: one HTML file that holds its figures, tables and downloads, and asks for nothing else."""
 
+import os
+import shutil
+import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
@@ -117,8 +120,19 @@ def check_report(path: Path, inputs: Iterable[Path | None]) -> None:
 
 
 def save_report(path: Path, html: str) -> None:
+    """An earlier report is replaced only by a whole one."""
     try:
-        path.write_text(html, encoding="utf-8")
+        if (
+            not path.is_file()
+            or not os.access(path, os.W_OK)
+            or not os.access(path.resolve().parent, os.W_OK)
+        ):
+            path.write_text(html, encoding="utf-8")
+            return
+        with tempfile.TemporaryDirectory(dir=path.resolve().parent, prefix=".humanness-") as folder:
+            (draft := Path(folder, "report")).write_text(html, encoding="utf-8")
+            shutil.copymode(path, draft)
+            draft.replace(path.resolve())
     except OSError as error:
         raise InputError(f"Cannot write the report to {path}: {error.strerror}.") from None
 

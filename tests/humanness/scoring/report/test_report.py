@@ -1,4 +1,5 @@
 import csv
+import errno
 import io
 from base64 import b64decode
 from html.parser import HTMLParser
@@ -6,9 +7,10 @@ from xml.etree import ElementTree
 
 import pytest
 
+from humanness.scoring.errors import InputError
 from humanness.scoring.questionnaires.analysis import analyse
 from humanness.scoring.questionnaires.answers import answers_from_rows
-from humanness.scoring.report.page import report_html
+from humanness.scoring.report.page import report_html, save_report
 from humanness.scoring.votes.method import Method
 from humanness.scoring.votes.results import score
 from humanness.scoring.votes.table import votes_from_rows
@@ -92,3 +94,16 @@ def test_many_who_share_a_reason_take_one_row():
     html = report_html(excluded=[("ann", "Slept"), *((f"j{n}", "A script") for n in range(30))])
     assert html.count(">A script<") == html.count(">Slept<") == 1
     assert "30 participants: j0, j1," in html and "We excluded 31 participants" in html
+
+
+def test_a_full_disk_leaves_an_earlier_report_whole(tmp_path, monkeypatch):
+    def half(path, text, **_):
+        path.write_bytes(text[:2].encode())
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    for text in ("first", "second"):
+        save_report(report := tmp_path / "report.html", text)
+    monkeypatch.setattr(type(report), "write_text", half)
+    with pytest.raises(InputError, match="No space left"):
+        save_report(report, "third")
+    assert (report.read_text(), list(tmp_path.iterdir())) == ("second", [report])
