@@ -35,7 +35,7 @@ def host(folder: Folder, facts: Facts) -> HostedGame:
     return game
 
 
-def probe(folder: Folder) -> Facts:
+def find_facts(folder: Folder) -> Facts:
     job = {
         "spec": folder.spec.model_dump(mode="json"),
         "python": folder.interpreter(),
@@ -45,7 +45,12 @@ def probe(folder: Folder) -> Facts:
         *_, (found, _) = child.messages()
     if found["type"] == "fault":
         raise MatchFailed(found["cause"])
-    facts = Facts(**found["facts"])
+    return Facts(**found["facts"])
+
+
+def probe(folder: Folder) -> Facts:
+    """Tries it afresh, and remembers what was found."""
+    facts = find_facts(folder)
     with suppress(OSError):
         (note := _note(folder)).parent.mkdir(parents=True, exist_ok=True)
         note.write_text(facts.model_dump_json(), "utf-8")
@@ -83,7 +88,7 @@ def pulse(link: "Link") -> Callable[[], None]:
 
 
 def run(link: "Link", job: wire.Header, body: bytes) -> None:
-    """The child's side of `probe`."""
+    """The child's side of `find_facts`."""
     from humanness.arena.hosted import probing
 
     try:

@@ -2,7 +2,7 @@
 
 import typer
 
-from humanness_site.cli import bot, site, study, upkeep, user
+from humanness_site.cli import bot, game, site, study, upkeep, user
 from humanness_site.cli.analyse import analyse
 from humanness_site.cli.full_disk import full_disk_reported
 from humanness_site.cli.match import games, match
@@ -37,6 +37,7 @@ app.command()(upkeep.backup)
 app.command()(upkeep.restore)
 app.add_typer(study.app, name="study")
 app.add_typer(user.app, name="user")
+app.add_typer(game.app, name="game")
 app.command()(games)
 app.command()(match)
 app.command()(replay)

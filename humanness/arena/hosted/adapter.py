@@ -22,6 +22,9 @@ from humanness.arena.phrases import gettext_noop as _
 from humanness.arena.replay import Replay
 from humanness.arena.spaces import Anything, Numbers, Picture, Record
 
+LEAD_IN = (
+    12  # ticks drawn before a clip's first, since some effects, such as exhaust, fade only as they are drawn
+)
 TURN_FRAMES = 10  # a second at least, so that a move shows promptly and a clock runs
 
 
@@ -183,13 +186,14 @@ class HostedGame(Game):
             yield from kept_pictures(replay.data["pictures"], ticks)
             return
         with closing(self.start(Setup(replay.seed, replay.map, replay.ticks, self.seats[0]))) as play:
-            for actions in replay.actions:
-                play.drawing = play.tick + 1 in ticks
+            first, last = min(ticks), max(ticks)
+            for actions in replay.actions[:last]:
+                play.drawing = play.tick + 1 in ticks or 0 < first - play.tick <= LEAD_IN
                 play.advance({seat: action for seat, action in enumerate(actions) if action})
                 if play.has_left(replay):
                     raise ReplayError(
                         f"the playback has left the recorded match by tick {play.tick}. The environment has "
                         "changed, or does not always repeat from a seed: then set repeats = false in game.toml"
                     )
-                if play.drawing and play.drawn is not None:
+                if play.tick in ticks and play.drawn is not None:
                     yield play.drawn

@@ -1,7 +1,9 @@
 """Finds the facts of an environment by playing it twice at random. Use it only in a supervised child."""
 
+import math
 import random
 import sys
+import time
 import zlib
 from collections.abc import Callable
 from contextlib import closing
@@ -14,7 +16,8 @@ from humanness.arena.hosted.facts import MAX_SEATS, ActionSpace, Facts
 from humanness.arena.hosted.link import GuestFault
 from humanness.arena.hosted.spec import Spec
 
-TICKS, DRAW_EVERY, SEED = 120, 15, 1
+TICKS, DRAW_EVERY, RESET_AT, SEED = 120, 15, 15, 1
+PATIENCE = 4  # seconds, after which the first run of a slow environment is cut short
 
 
 class _Run(NamedTuple):
@@ -26,10 +29,12 @@ class _Run(NamedTuple):
 
 def probe(spec: Spec, python: str | None, folder: Path, alive: Callable[[], None]) -> Facts:
     """A match is played undrawn and drawn later, so the second run stops drawing halfway, and must not differ."""
-    first, second = (_run(spec, python, folder, drawn, alive) for drawn in (TICKS, TICKS // 2))
+    first = _run(spec, python, folder, TICKS, TICKS, alive, PATIENCE)
+    ticks = len(first.digests) - 1
+    second = _run(spec, python, folder, ticks, ticks // 2, alive, math.inf)
     differs = [one != other for one, other in zip(first.digests, second.digests, strict=True)]
     why_not = ""
-    if any(differs[: TICKS // 2]):
+    if any(differs[: ticks // 2]):
         why_not = f"two runs with one seed and the same actions differed after {differs.index(True)} ticks"
     elif any(differs):
         why_not = (
@@ -42,7 +47,15 @@ def probe(spec: Spec, python: str | None, folder: Path, alive: Callable[[], None
     return Facts(python=python, picture=first.size, repeats=not why_not, why_not=why_not, **first.about)
 
 
-def _run(spec: Spec, python: str | None, folder: Path, drawn: int, alive: Callable[[], None]) -> _Run:
+def _run(
+    spec: Spec,
+    python: str | None,
+    folder: Path,
+    ticks: int,
+    drawn: int,
+    alive: Callable[[], None],
+    patience: float,
+) -> _Run:
     with closing(Episodes(spec, python or sys.executable, folder, SEED)) as episodes:
         spaces, dice = [ActionSpace(**each) for each in episodes.about["actions"]], random.Random(SEED)
         if len(spaces) > MAX_SEATS:
@@ -51,7 +64,10 @@ def _run(spec: Spec, python: str | None, folder: Path, drawn: int, alive: Callab
             raise GuestFault(f"an action must have from 1 to {MAX_NUMBERS:,} numbers.")
         height, width = (opening := episodes.render()).shape[:2]
         run = _Run(episodes.about, (width, height), [episodes.digest], [zlib.crc32(opening.data)])
-        for tick in range(1, TICKS + 1):
+        due = time.monotonic() + patience
+        for tick in range(1, ticks + 1):
+            if time.monotonic() > due and tick > RESET_AT + 1:
+                break
             alive()
             values = [space.sample(dice) for space in spaces]
             for seat, seen in episodes.seen.items():
@@ -59,7 +75,7 @@ def _run(spec: Spec, python: str | None, folder: Path, drawn: int, alive: Callab
             picture, _ = episodes.step(values, tick <= drawn and tick % DRAW_EVERY == 0)
             if picture is not None:
                 run.pictures.append(zlib.crc32(picture.data))
-            if tick == TICKS // 3:
+            if tick == RESET_AT:
                 episodes.begin()  # some environments heed only their first seed
             run.digests.append(episodes.digest)
         return run

@@ -16,6 +16,7 @@ from humanness.nesting import read_toml
 FORMAT = 1
 MAX_BYTES = 100_000
 MAX_TICK_RATE = 120
+MAX_NAME = 32
 Line = Annotated[str, Field(min_length=1, max_length=200, pattern=r"^[^\x00-\x1f]*$")]
 Paragraph = Annotated[str, Field(max_length=2000)]
 _EXAMPLES = {
@@ -44,7 +45,7 @@ class Binding(_Table):
 
 class Spec(_Table):
     format: Literal[1]
-    name: Annotated[str, Field(max_length=32, pattern=r"^[a-z0-9]+([-_][a-z0-9]+)*$"), Keyword]
+    name: Annotated[str, Field(max_length=MAX_NAME, pattern=r"^[a-z0-9]+([-_][a-z0-9]+)*$"), Keyword]
     version: int = Field(ge=1, le=9999)
     title: Line
     env: str = Field(max_length=200, pattern=r"^([\w.]+:)?[\w./-]+$")
@@ -109,6 +110,10 @@ def read_spec(content: bytes) -> Spec:
         hint = ' Keys that are held together need quotes, as in "ArrowUp+Space" = 3.'
         is_bare = re.search(rb"(?m)^\s*\w+\s*\+", content)
         raise SetupError(f"this is not valid TOML: {str(error)[:200]}.{hint if is_bare else ''}") from error
+    return checked_spec(fields)
+
+
+def checked_spec(fields: dict[str, Any]) -> Spec:
     if fields.get("format", FORMAT) != FORMAT:  # before the keys, since a later format may have others
         raise SetupError(f"it has format {brief(fields['format'])}, and this release reads format {FORMAT}.")
     try:

@@ -4,6 +4,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 
 from bots.builtin import get_bot
+from humanness.arena.checks import Trial
 from humanness.arena.games import get_game, set_up
 from humanness.arena.loop import run_match
 from humanness.arena.replay import Replay
@@ -40,6 +41,17 @@ def logged_match(game_id, bots, seed, seconds, map_name=None):
     for seat in seats:
         del seat._bot
     return Logged(replay, seats)
+
+
+@dataclass
+class Tried:
+    replay: Replay
+    outcomes: dict
+
+
+def tried(game_id, bots, seconds):
+    trial = Trial(get_game(game_id), [get_bot(game_id, name) for name in bots], seconds)
+    return Tried(trial.replay, {outcome.name: outcome for outcome in trial.outcomes()})
 
 
 def repeat_with_people(replay, people):

@@ -1,4 +1,4 @@
-"""What every game must do."""
+"""What every built-in game must do, in `humanness.arena.checks` and beyond."""
 
 import json
 import math
@@ -14,10 +14,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bots.builtin import BUILTIN, CONTROL
+from humanness.arena.checks import ADVISORY, CHECKS, REPEATING, name_of
 from humanness.arena.errors import ReplayError, SetupError
 from humanness.arena.games import GAMES, get_game, set_up
 from humanness.arena.replay import Replay
-from humanness.arena.spaces import objection
 from renderer.video.settings import VIEW_WIDTHS
 from tests.humanness.arena import scenes
 from tests.humanness.arena.apart import apart
@@ -37,51 +37,28 @@ def bots(game):
 
 @pytest.fixture(scope="module")
 def match(game, bots):
-    return apart(scenes.logged_match, game.id, bots, 1, SECONDS * game.clip_speed)
+    return apart(scenes.tried, game.id, bots, SECONDS * game.clip_speed)
 
 
-def test_a_game_has_a_version_a_control_and_sizes_that_video_allows(game):
+def test_a_game_has_a_version_a_control_and_maps_for_its_seats(game):
     assert game.id.rpartition("-v")[2].isdigit()
     assert CONTROL in BUILTIN[game.id]
-    assert all(side % 2 == 0 for side in (*game.clip_size, *game.screen_size))
-    assert game.frame_rate == pytest.approx(round(game.frame_rate / game.tick_rate) * game.tick_rate)
     assert game.maps_for(2) == game.maps and all(game.maps_for(seats) for seats in game.seats)
     assert max(game.seats) == 2 or len(set(game.seat_names)) == max(game.seats)
 
 
-def test_a_match_runs_for_its_time_and_scores_every_seat(game, bots, match):
-    replay = match.replay
-    assert replay.ticks == len(replay.contact) == round(SECONDS * game.clip_speed * game.tick_rate)
-    assert len(replay.scores) == len(bots)
-    assert all(any(tick[seat] for tick in replay.actions) for seat in range(len(bots)))
+@pytest.mark.parametrize("check", [*CHECKS, *REPEATING, *ADVISORY], ids=lambda check: check.__name__)
+def test_it_passes_the_checks_that_a_game_folder_gets(match, check):
+    assert match.outcomes[name_of(check)] == (name_of(check), True, "")
 
 
-def test_bots_are_told_plain_data_and_get_pixels_only_if_they_ask(match):
-    for index, seat in enumerate(match.seats):
-        assert seat.info.keys() == {"seat", "seed", "map", "rules"}
-        assert seat.info["seat"] == index
-        told = [seat.info, seat.observations]
-        assert json.loads(json.dumps(told, allow_nan=False)) == told
-        assert seat.pixels.dtype == np.uint8 and seat.pixels.shape[2] == 3
-    assert len({match.replay.seed, *(seat.info["seed"] for seat in match.seats)}) == len(match.seats) + 1
-
-
-def test_one_seed_gives_one_match_and_another_seed_another(game, bots, match):
-    again = apart(scenes.logged_match, game.id, bots, 1, SECONDS * game.clip_speed)
+def test_every_seat_acts_and_another_seed_gives_another_match(game, bots, match):
+    assert all(any(tick[seat] for tick in match.replay.actions) for seat in range(len(bots)))
     other = apart(scenes.logged_match, game.id, bots, 2, SECONDS * game.clip_speed, match.replay.map)
-    assert again.replay.trace == match.replay.trace != other.replay.trace
-    assert [seat.observations for seat in again.seats] == [seat.observations for seat in match.seats]
+    assert other.replay.trace != match.replay.trace
 
 
-def test_a_persons_seat_plays_the_same_match_as_a_bots(game, match):
-    replay, screens = apart(scenes.repeat_with_people, match.replay, frozenset({0}))
-    assert replay.trace == match.replay.trace
-    assert replay.contact == match.replay.contact
-    assert screens[0].shape == (*game.screen_size[::-1], 3)
-
-
-def test_a_replay_survives_storage_and_names_nobody(bots, match):
-    assert Replay.from_bytes(match.replay.to_bytes()) == match.replay
+def test_a_replay_names_nobody(bots, match):
     assert not any(name in repr(match.replay) for name in bots)
 
 
@@ -89,15 +66,6 @@ def test_a_replay_survives_storage_and_names_nobody(bots, match):
 def test_a_damaged_replay_is_refused(packed):
     with pytest.raises(ReplayError, match="damaged"):
         Replay.from_bytes(packed)
-
-
-def test_seeking_gives_the_same_picture_as_watching_from_the_start(game, match):
-    replay, view, last = match.replay, game.views[0], match.replay.ticks - 1
-    count, watched = apart(scenes.pictures, replay, 0, view, range(replay.ticks), (0, last))
-    _, [sought] = apart(scenes.pictures, replay, 0, view, range(last, last + 1), (last,))
-    assert count == replay.ticks
-    assert sought.shape == (*game.clip_size[::-1], 3)
-    assert np.array_equal(sought, watched[1]) and not np.array_equal(*watched)
 
 
 def test_a_larger_view_shows_the_same_scene_and_is_no_mere_enlargement(game, match):
@@ -149,21 +117,6 @@ def test_the_practice_teaches_every_lesson_with_keys_that_the_page_sends(game):
     sent = {code for lesson in game.lessons for code in lesson.inputs}
     assert {gesture[1] for gesture in gestures if gesture[0] == "key"} <= sent
     assert not sent & {"KeyE", "KeyQ", "Enter"}
-
-
-def test_observations_and_actions_fit_their_spaces(game, match):
-    unpictured = replace(game.observations, optional=(*game.observations.optional, "pixels"))
-    for seat in match.seats:
-        assert {objection(unpictured, seen, "it") for seen in seat.observations} == {""}
-    assert not any(objection(game.actions, action or {}) for tick in match.replay.actions for action in tick)
-
-
-def test_every_seat_is_measured_on_every_axis(game, match):
-    keys = [measure.key for measure in game.measures]
-    assert {measure.axis for measure in game.measures} >= {"aggressiveness", "management", "exploration"}
-    measured = apart(scenes.measured, match.replay)
-    assert [list(seat) for seat in measured] == [keys] * len(match.seats)
-    assert json.loads(json.dumps(measured, allow_nan=False)) == measured
 
 
 @pytest.mark.parametrize(
