@@ -2,20 +2,21 @@
 
 import logging
 import socket
-from datetime import timedelta
+from datetime import UTC, timedelta
 from itertools import count
 
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import Q, QuerySet
+from django.utils.formats import date_format
 
 from accounts.models import User
 from accounts.throttle import Limit
 from bots import builds
 from bots.builtin import BUILTIN
 from bots.sandbox import why_unavailable
-from clips.files import StorageError
+from clips.files import StorageError, loose
 from clips.leases import Lease, enqueue
 from clips.models import BuildCheck, Job, SandboxProof
 from clips.recording import storable
@@ -44,6 +45,12 @@ def prove_sandbox() -> str:
 def why_no_uploads(study: Study) -> str:
     if study.protocol.is_external:
         return "This study shows imported videos, and runs no bots."
+    if study.qualifier:
+        return f"This is the final round of {study.qualifier.slug}, and takes no uploads."
+    if (deadline := study.protocol.entries.deadline) and study.is_past_deadline:
+        return (
+            f"The deadline for entries passed on {date_format(deadline.astimezone(UTC), 'j F Y, H:i')} UTC."
+        )
     if study.is_closed:
         return "This study has closed."
     faults = list(SandboxProof.objects.values_list("fault", flat=True))
@@ -56,6 +63,12 @@ def counted_builds(study: Study, author: User) -> QuerySet[Entrant]:
     return study.entrants.filter(Q(admitted=True) | checking, author=author)
 
 
+def unchecked_builds(study: Study) -> QuerySet[Entrant]:
+    """Those whose check has yet to end, or has failed through no fault of theirs."""
+    builds = study.entrants.filter(retired_at=None, build_check__isnull=False)
+    return builds.exclude(build_check__state=Job.State.DONE)
+
+
 def _free_name(study: Study, name: str) -> str:
     taken = {each.casefold() for each in study.entrants.values_list("name", flat=True)}
     taken |= {Entrant.PEOPLE, "human baseline", *BUILTIN[study.protocol.game]}
@@ -65,13 +78,15 @@ def _free_name(study: Study, name: str) -> str:
 
 
 def _stored(build: builds.Build) -> Build:
-    if known := Build.objects.filter(hash=build.hash).first():
+    # Locked, since the only other study that has it may be being deleted.
+    if known := Build.objects.select_for_update(no_key=True).filter(hash=build.hash).first():
         return known
     try:
         name = default_storage.save(f"builds/{build.hash}.zip", ContentFile(build.archive))
     except StorageError as error:
         log.warning("Could not store a build: %s", error)
         raise UploadRefused("The site cannot store files just now. Try again in a few minutes.") from error
+    loose().filter(name=name).delete()  # a deleted study may have given this very name up
     return Build.objects.get_or_create(
         hash=build.hash, defaults={"name": build.name, "game": build.game, "file": name}
     )[0]
@@ -90,13 +105,14 @@ def enter_build(study: Study, author: User, upload: bytes) -> tuple[Entrant, boo
     if build.game != study.protocol.game:
         raise InputError(f"The build plays {build.game}, and this study is of {study.protocol.game}.")
     with transaction.atomic():
-        Study.hold(study.pk)
+        if Study.hold(study.pk).is_closed:
+            raise UploadRefused("This study has closed.")
         entrant = study.entrants.filter(build=build.hash).first()
         if entrant and entrant.author != author:
             raise UploadRefused(
                 "Someone else has entered this very build. Change its name in bot.toml, at least."
             )
-        if entrant and entrant.build_check.state != Job.State.FAILED:
+        if entrant and (entrant.retired_at or entrant.build_check.state != Job.State.FAILED):
             return entrant, False
         if counted_builds(study, author).count() >= (cap := study.protocol.entries.max_builds):
             raise UploadRefused(

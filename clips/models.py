@@ -319,6 +319,12 @@ class Appearance(models.Model):
         constraints = [models.UniqueConstraint(fields=["clip", "position"], name="appearance_position")]
 
 
+def put_on_show(clips: models.QuerySet[Clip]) -> None:
+    """But for those that are excluded, have no video, or show a retired build."""
+    retired = Appearance.objects.filter(clip=models.OuterRef("pk"), entrant__retired_at__isnull=False)
+    clips.filter(~models.Exists(retired), exclusion="").exclude(video="").update(on_show=True)
+
+
 class BuildCheck(Job):
     """The match that admits a build. It is the author's practice clip, and is never judged."""
 
@@ -353,7 +359,9 @@ class BuildCheck(Job):
     @property
     def reason(self) -> str:
         if self.state == self.State.FAILED:
-            return f"The check failed on our side, through no fault of the build ({self.error}). Upload it again."
+            is_late = self.entrant.study.is_past_deadline
+            mend = "Ask an organiser to try it again." if is_late else "Upload it again."
+            return f"The check failed on our side, through no fault of the build ({self.error}). {mend}"
         return self.cause
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from django.db import transaction
+from django.db.models import Q
 
 from accounts.codes import digest
 from clips.arrivals import CHANGED, Stage, arriving
@@ -141,11 +142,27 @@ def _warnings(study: Study, added: Sequence[_New], elsewhere: Sequence[RecordedP
         yield from lookalike_warnings(study.entrants.values_list("name", flat=True))
 
 
+def _first_rounds(study: Study, plays: Sequence[RecordedPlay]) -> list[RecordedPlay]:
+    """Those that a final round must not show.
+
+    Judges have seen them, or they are of people who agreed to the first round only, and can withdraw only from that.
+    """
+    if not (first := study.qualifier):
+        return []
+    shown = first.clips.filter(Q(load__gt=0) | Q(ballots__started_at__isnull=False))
+    seen = set(shown.values_list("match__source_key", flat=True))
+    codes = first.participants.values_list("code").union(first.withdrawals.values_list("code"))
+    names = {Entrant.PERSON_PREFIX + code for (code,) in codes}
+    return [play for play in plays if names & {each.name for each in play.players} or _key(play) in seen]
+
+
 def import_plays(
     study: Study, plays: Sequence[RecordedPlay], file: object, progress: Progress = quiet
 ) -> Imported:
     """`file` is what an error calls the place that they came from."""
     _must_fit(study, plays, file)
+    stale = {id(play) for play in _first_rounds(study, plays)}
+    plays = [play for play in plays if id(play) not in stale]
     known = set(study.matches.values_list("source_key", flat=True))
     gone = {Entrant.PERSON_PREFIX + code for code in study.withdrawals.values_list("code", flat=True)}
     elsewhere = [play for play in plays if play.map not in study.protocol.matches.maps]
@@ -176,4 +193,6 @@ def import_plays(
     for batch in in_turns(jobs, first=1):
         enqueue(*batch)
         order_missing_clips([job.match_id for job in batch])
-    return Imported(len(added), list(_warnings(study, added, elsewhere)))
+    matches = counted(len(stale), "match", "matches")
+    left_out = f"Left out, since they were shown or played in the first round: {matches}."
+    return Imported(len(added), [left_out] * bool(stale) + list(_warnings(study, added, elsewhere)))

@@ -8,7 +8,7 @@ from clips.digests import digest_of
 from clips.files import discard, link, store
 from clips.leases import Lease
 from clips.measuring import order_measurement
-from clips.models import Clip, Match
+from clips.models import Clip, Match, put_on_show
 from humanness.arena.replay import Replay
 from renderer import jobs
 
@@ -80,4 +80,4 @@ def draw(clip: Clip, lease: Lease) -> None:
     video = jobs.draw(replay, spec, lease.renew)
     name = lease.store("videos", ".mp4", video.mp4)
     with lease.finishing(video=name, digest=digest_of(video.mp4), start=video.start, seconds=video.seconds):
-        Clip.objects.filter(pk=clip.pk, exclusion="").update(on_show=True)
+        put_on_show(Clip.objects.filter(pk=clip.pk))

@@ -59,7 +59,7 @@ _UNSEEN = f"""
     AND COALESCE(c.match_id, 0) NOT IN ({_PLAYED}) AND {match_key("c")} NOT IN"""
 _LEAST_LOADED = f"""
     SELECT {Offer.columns("c")}, c.load FROM clips_clip c WHERE c.kind = %s AND c.pool = %s AND {_UNSEEN}"""
-_BOTS = "SELECT id, kind FROM studies_entrant WHERE study_id = %s AND kind <> 'human'"
+_BOTS = "SELECT id, kind FROM studies_entrant WHERE study_id = %s AND kind <> 'human' AND retired_at IS NULL"
 _POOLS_OF_PEOPLE = f"SELECT DISTINCT c.pool FROM clips_clip c WHERE c.kind = %s AND {_UNSEEN}"
 # CROSS JOIN makes SQLite start from the bot's own clips.
 _POOLS_OF_BOT = f"""

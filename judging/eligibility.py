@@ -56,8 +56,9 @@ def build_records(study: Study, ballots: QuerySet[Ballot]) -> dict[str, BuildRec
         rate = build.failures / build.played if build.played else None
         needed = shown if build.plays_live else shown - {"bot_person"}
         flags = {
+            "retired": build.retired_at is not None,
             "unreliable": (rate or 0) > MAX_FAILURE_RATE,
-            "incomplete_mix": not needed <= kinds.get(build.pk, set()),
+            "incomplete_mix": not (build.retired_at or needed <= kinds.get(build.pk, set())),
         }
         records[build.name] = BuildRecord(
             str(build.build_id),

@@ -5,7 +5,7 @@ from collections import defaultdict
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
-from clips.models import Clip, Match
+from clips.models import Clip, Match, put_on_show
 from judging.ballots import recount, set_counting
 from judging.clip_load import lock
 from judging.models import Ballot
@@ -40,7 +40,7 @@ def exclude_clip(clip: Clip, reason: str) -> None:
     reason = reason or (UNSHARED if match and match.no_clip == UNSHARED else "")
     this = Clip.objects.filter(pk=clip.pk)
     this.update(exclusion=reason, on_show=False)
-    this.filter(exclusion="").exclude(video="").update(on_show=True)
+    put_on_show(this)
     mark_stale(clip.study)
 
 

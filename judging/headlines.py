@@ -135,6 +135,9 @@ def _left_out(bots: list[EntrantRow], score: Score) -> list[str]:
     thin = [bot for bot, share in scored if share["provisional"]]
     held = [bot for bot, share in scored if not share["rank"] and not share["provisional"]]
     sentences = []
+    if retired := [bot for bot in held if "retired" in bot["flags"]]:
+        sentences.append(f"{with_verb(retired, 'has', 'have')} been retired.")
+        held = [bot for bot in held if bot not in retired]
     if len(thin) == len(scored):
         subject = "This score is" if len(thin) == 1 else "These scores are"
         sentences.append(f"{subject} provisional: from too few judges or matches to rely on.")

@@ -65,6 +65,7 @@ def publish(study: Study, note: str = "", only_as: int | None = None) -> Leaderb
     """`only_as` is the number that its sender expects, so that a form which is sent twice publishes once."""
     if not study.is_locked:
         raise InputError(f"The study {study.slug} has not opened, so it has no results to publish.")
+    study.require_unsealed()
     if len(note) > MAX_NOTE:
         raise InputError(f"The note has {len(note):,} characters, and the limit is {MAX_NOTE:,}.")
     if favoured(study) or study.decisions.filter(excludes=False, undone_at=None).exists():

@@ -39,8 +39,8 @@ def basis_of(study: Study) -> str:
 def _allocation(study: Study, latest: Results) -> dict[str, float]:
     if (strategy := study.protocol.judging.allocation) == "even":
         return {}
-    ids = dict(bots(study).values_list("name", "pk"))
-    return {str(ids[name]): share for name, share in ballot_shares(latest, strategy).items()}
+    ids = dict(bots(study).filter(retired_at=None).values_list("name", "pk"))
+    return {str(ids[name]): share for name, share in ballot_shares(latest, strategy).items() if name in ids}
 
 
 def mark_stale(study: Study) -> None:

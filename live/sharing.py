@@ -5,7 +5,7 @@ from django.db.models import QuerySet
 
 from clips.console_jobs import erase_results
 from clips.cutting import order_clips
-from clips.models import Clip, Match, Seat
+from clips.models import Clip, Match, Seat, put_on_show
 from live.outcomes import UNSHARED, why_no_clip
 from studies.models import Participant, Study
 
@@ -32,7 +32,7 @@ def answer(participant: Participant, *, shares: bool) -> None:
     else:
         back = _locked(clips.filter(exclusion=UNSHARED, match__no_clip=""))
         back.update(exclusion="")
-        back.exclude(video="").update(on_show=True)
+        put_on_show(back)
 
 
 def _locked(clips: QuerySet[Clip]) -> QuerySet[Clip]:

@@ -61,7 +61,7 @@ def _in_place(source: str, old: dict[str, Any], wanted: dict[str, Any]) -> str:
         _update(document := tomlkit.parse(source), old, wanted)
         text = tomlkit.dumps(document)
         return text if _without_empty(read_toml(text)) == _without_empty(wanted) else ""
-    except (TOMLKitError, ValueError, KeyError):
+    except (TOMLKitError, ValueError, LookupError):
         return ""
 
 

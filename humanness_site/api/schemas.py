@@ -6,6 +6,7 @@ from typing import Any, Literal
 from ninja import Field, Schema
 
 from accounts.addresses import site_address
+from humanness_site.workflows.builds import opened_final
 
 
 class Problem(Schema):
@@ -31,6 +32,12 @@ class Study(Linked):
     game: str = Field(alias="protocol.game")
     state: Literal["draft", "pilot", "open", "closed"]
     protocol_hash: str
+    deadline: datetime | None = Field(alias="protocol.entries.deadline")
+    final_round: str | None
+
+    @staticmethod
+    def resolve_final_round(study: Any) -> str | None:
+        return final.slug if (final := opened_final(study)) else None
 
 
 class Build(Linked):
@@ -40,6 +47,7 @@ class Build(Linked):
     hash: str = Field(alias="build_id")
     state: Literal["checking", "accepted", "rejected"] = Field(alias="build_check.verdict")
     cause: str = Field(alias="build_check.reason")
+    retired_at: datetime | None
 
 
 class Log(Schema):

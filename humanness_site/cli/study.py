@@ -1,5 +1,6 @@
 """`study`: the life of a study, and its data."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -43,6 +44,41 @@ def create(
         study = create_study(read_study_file(file), User.named(owner) if owner else None)
         warn(early_warnings(study))
         print(f"Created the draft study {study.slug}. Open it with: humanness study open {study.slug}")
+
+
+@app.command()
+def copy(
+    slug: Slug,
+    new: Annotated[str, typer.Argument(metavar="NEW", help="The slug of the new study.")],
+    title: Annotated[str, typer.Option(help="Its title, if that should differ.")] = "",
+) -> None:
+    """Start a draft with a study's settings, instruments and organisers, and none of its data."""
+    with site():
+        from humanness_site.workflows.design import early_warnings
+        from humanness_site.workflows.undo import copy_study
+        from studies.models import Study
+
+        study = copy_study(Study.named(slug), new, title)
+        warn(early_warnings(study))
+        print(f"Created the draft study {study.slug}. Open it with: humanness study open {study.slug}")
+
+
+@app.command()
+def delete(
+    slug: Slug,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first, even at a terminal.")] = False,
+) -> None:
+    """Delete a draft or a pilot for good, with its files."""
+    with site():
+        from humanness_site.workflows import undo
+        from studies.models import Study
+
+        undo.require_deletable(study := Study.named(slug))
+        question = f"Delete {slug}, with its data and files? This cannot be undone."
+        if not yes and sys.stdin.isatty() and not typer.confirm(question, err=True):
+            fail("nothing was deleted.")
+        undo.delete_study(study)
+        print(f"Deleted {slug}.")
 
 
 @app.command("open")
@@ -198,6 +234,7 @@ def export(
         study = Study.named(slug)
         if ids and ids.resolve().is_relative_to(folder.resolve()):
             refuse(f"keep {ids} outside {folder}, which is for sharing.")
+        study.require_unsealed()
         _must_be_empty(folder)
         if ids:
             ids.touch(mode=0o600)

@@ -17,6 +17,7 @@ from clips.scheduling import pairs_of, schedule
 from humanness.scoring.errors import InputError
 from humanness.scoring.report.result_tables import counted
 from humanness_site.console.access import Action, act, members, posted_number, posted_text
+from humanness_site.console.ending import ENDING_ACTIONS
 from humanness_site.console.jobs import ask
 from humanness_site.workflows import lifecycle
 from humanness_site.workflows.joining import preview_key
@@ -135,6 +136,7 @@ ACTIONS: dict[str, Action] = {
     "pair": _pair,
     "promote": _promote,
     "remove": _remove,
+    **ENDING_ACTIONS,
 }
 
 

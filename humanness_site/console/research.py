@@ -1,9 +1,11 @@
 """A researcher's pages: joining a study, uploading builds, and each bot's own page."""
 
 from datetime import timedelta
+from functools import partial
 
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_required
+from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -24,7 +26,9 @@ from humanness.scoring.report.result_tables import notable_adjustment, notable_u
 from humanness.scoring.votes.document import EntrantRow, Results
 from humanness_site.console.access import act, members
 from humanness_site.console.jobs import ask, following
+from humanness_site.workflows.builds import choose, final_of, finalists, retire, why_no_retiring
 from humanness_site.workflows.playstyle import why_no_playstyle
+from humanness_site.workflows.summaries import note_edit
 from judging.boards.marks import FLAGS, Bar
 from judging.boards.tables import own_boards
 from judging.groups.public import for_the_public
@@ -32,6 +36,7 @@ from judging.models import Standings
 from judging.presentation import HEADINGS
 from judging.tells import tells_of
 from studies.models import Entrant, Member, Study
+from studies.roster import playable
 
 SIGN_UPS = Limit("sign-ups", 100, timedelta(hours=1))
 
@@ -64,10 +69,16 @@ def _upload(request: HttpRequest, study: Study) -> HttpResponse:
     return redirect(enter_build(study, signed_in(request), upload.read(MAX_UPLOAD_BYTES + 1))[0])
 
 
+def _choose(request: HttpRequest, study: Study) -> str:
+    choose(study, user := signed_in(request), request.POST.get("build", ""))
+    build = finalists(study).get(user.pk)
+    return f"Your final build is {build.name}." if build else "You have no build for a final round."
+
+
 @members
 def builds(request: HttpRequest, study: Study) -> HttpResponse:
     if request.method == "POST":
-        return act(request, study, {"upload": _upload})
+        return act(request, study, {"upload": _upload, "choose": _choose})
     user = signed_in(request)
     context = {
         "study": study,
@@ -78,6 +89,9 @@ def builds(request: HttpRequest, study: Study) -> HttpResponse:
         "refusal": why_no_uploads(study),
         "address": site_address(request),
         "published": study.leaderboards.exists(),
+        "final": final_of(study),
+        "finalist": finalists(study).get(user.pk),
+        "candidates": playable(study).filter(author=user).order_by("-pk"),
     }
     return render(request, "console/builds.html", context)
 
@@ -117,6 +131,12 @@ def _own_scores(entrant: Entrant, results: Results | None, sees_others: bool) ->
     }
 
 
+def _retire(entrant: Entrant, request: HttpRequest, study: Study) -> str:
+    retire(entrant, signed_in(request))
+    note_edit(study)
+    return f"{entrant.name} has been retired."
+
+
 @login_required
 def bot(request: HttpRequest, code: str) -> HttpResponse:
     """An organiser sees how every bot fares. Only its author sees what it printed, and its practice clip."""
@@ -125,11 +145,15 @@ def bot(request: HttpRequest, code: str) -> HttpResponse:
     organises = study.role_of(request.user) == Member.Role.ORGANISER
     if not is_author and not organises:
         raise Http404
+    if request.method == "POST":
+        return act(request, study, {"retire": partial(_retire, entrant)})
+    rounds = Q(study__qualifier=study) | Q(study__final=study)
     siblings = study.entrants.filter(author=entrant.author_id, author__isnull=False).exclude(pk=entrant.pk)
-    results = Standings.objects.filter(study=study).values_list("results", flat=True).first()
+    stored = Standings.objects.filter(study=study).values_list("results", flat=True)
+    results = None if study.is_sealed else stored.first()
     if results and not organises:
         results = for_the_public(results, study)
-    sees_others = organises or (study.protocol.standings.public and study.is_locked)
+    sees_others = (organises and not study.is_sealed) or study.shows_standings
     context = {
         "study": study,
         "entrant": entrant,
@@ -138,6 +162,8 @@ def bot(request: HttpRequest, code: str) -> HttpResponse:
         "build_check": entrant.build_check if entrant.build_id else None,
         "faults": entrant.seats.exclude(fault="").order_by("-pk")[:5] if is_author else (),
         "earlier": siblings.select_related("build_check").order_by("-pk"),
+        "may_retire": not why_no_retiring(entrant, signed_in(request)),
+        "other_round": entrant.build and entrant.build.entrants.filter(rounds).first(),
         "tells": tells_of(entrant) if study.is_closed else None,
         **_own_scores(entrant, results, sees_others),
     }

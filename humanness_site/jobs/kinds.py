@@ -156,6 +156,8 @@ def basis_of(study: Study, kind: str) -> str:
 def perform(job: ConsoleJob, folder: Path, progress: Progress) -> str:
     """Gives the result's HTML, and leaves its file, if it has one, in `folder`."""
     kind = KINDS[job.kind]
+    if job.kind in ("report", "analysis", "plan"):  # an export and a leaderboard see to this themselves
+        job.study.require_unsealed()
     finish_closing(job.study)
     context = kind.work(job, folder, progress) | {"study": job.study}
     return render_to_string(f"console/jobs/{kind.template}", context) if kind.template else ""

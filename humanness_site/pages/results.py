@@ -10,6 +10,7 @@ from django.views.decorators.http import require_safe
 
 from accounts.models import User
 from humanness_site.pages.downloads import download
+from humanness_site.pages.entry import visible_study
 from judging import publishing
 from judging.groups.public import for_the_public
 from judging.models import Leaderboard, Standings
@@ -23,9 +24,10 @@ def visible_standings(slug: str, user: object) -> Standings:
     )
     stored = get_object_or_404(found.select_related("study").exclude(results=None), study__slug=slug)
     study = stored.study
-    is_public = study.protocol.standings.public and study.is_locked
+    if study.is_sealed:
+        raise Http404
     if study.role_of(user if isinstance(user, User) else None) != Member.Role.ORGANISER:
-        if not is_public:
+        if not study.shows_standings:
             raise Http404
         has_groups = any(getattr(stored, name) for name in ("favoured", "decided"))
         stored.results = for_the_public(stored.results, study, has_groups=has_groups)
@@ -42,7 +44,13 @@ def published(slug: str, number: int | None = None) -> Leaderboard:
 
 @require_safe
 def standings(request: HttpRequest, slug: str) -> HttpResponse:
-    stored = visible_standings(slug, request.user)
+    try:
+        stored = visible_standings(slug, request.user)
+    except Http404:
+        study = visible_study(request, slug)
+        if not study.is_sealed:
+            raise
+        return render(request, "journey/sealed.html", {"study": study}, status=404)
     assert stored.results
     context = {
         "study": stored.study,
@@ -60,7 +68,9 @@ def standings(request: HttpRequest, slug: str) -> HttpResponse:
 def leaderboard(request: HttpRequest, slug: str, number: int | None = None) -> HttpResponse:
     if number is None and not Leaderboard.objects.filter(study__slug=slug).exists():
         study = get_object_or_404(Study, slug=slug)
-        if study.protocol.standings.public and study.is_locked:
+        if Leaderboard.objects.filter(study__qualifier=study).exists():
+            return redirect("latest", study.final.slug)
+        if study.shows_standings:
             return redirect("standings", slug)
     return HttpResponse(publishing.page(published(slug, number)))
 

@@ -188,6 +188,8 @@ def warnings(study: Study) -> Iterator[str]:
 
 def early_warnings(study: Study) -> Iterator[str]:
     """Those that a new draft can have already, and that call for a change of settings before they lock."""
+    if study.is_past_deadline and not study.is_locked:
+        yield "The deadline for entries has passed already, so nobody can upload a bot. Change it in the settings."
     yield from _never_asked(study)
     yield from _telling_maps(study)
     yield from _running_out(study)

@@ -170,6 +170,7 @@ def _copy(stored: FieldFile, path: Path) -> None:
 def export(
     study: Study, folder: Path, *, videos: bool = False, replays: bool = False, progress: Progress = quiet
 ) -> None:
+    study.require_unsealed()
     finish_closing(study)
     settle_recruits(study)
     outside = sorted(records.outside_baseline(study))

@@ -10,12 +10,13 @@ from django.utils import timezone
 
 from accounts.models import User
 from bots.builtin import known_bots
+from clips.admission import unchecked_builds
 from clips.files import delete_on_commit
 from clips.models import Clip, Match
 from clips.originals import discard_originals
 from clips.scheduling import schedule
 from humanness.arena.games import get_game, require
-from humanness.scoring.errors import InputError
+from humanness.scoring.errors import InputError, listing
 from humanness.scoring.questionnaires.instruments import parse_instrument
 from humanness_site.workflows.videos import follow_settings, must_be_finished
 from judging import standings
@@ -109,12 +110,16 @@ def revise_study(study: Study, file: StudyFile) -> Study:
     return study
 
 
+def file_with(study: Study, changes: Mapping[str, Any]) -> StudyFile:
+    """The study's file with these keys changed, and its own copies of its instruments."""
+    source = with_values(study.source, changes).encode()
+    return parse_study(source, "The study", lambda reference: parse_instrument(study.instruments[reference]))
+
+
 def change_settings(study: Study, changes: Mapping[str, Any]) -> Study:
     """By dotted keys, of which None removes one. The rest of the file stays as it is now."""
     study = Study.objects.get(pk=study.pk)
-    source = with_values(study.source, changes).encode()
-    file = parse_study(source, "The study", lambda reference: parse_instrument(study.instruments[reference]))
-    return revise_study(study, replace(file, replaces=study.version))
+    return revise_study(study, replace(file_with(study, changes), replaces=study.version))
 
 
 @transaction.atomic
@@ -126,6 +131,8 @@ def _revise(study: Study, file: StudyFile) -> Study:
     old, new = study.protocol, file.protocol
     if old.game != new.game and study.entrants.exclude(build=None).exists():
         raise InputError("The game cannot change once builds have been uploaded for it.")
+    if study.qualifier_id and new.judging.reveal:
+        raise InputError("A final round cannot tell its judges who was who.")
     _set_rehearsals_aside(study)
     if (
         old.judging.question != new.judging.question
@@ -196,10 +203,21 @@ def open_study(study: Study) -> Study:
     return study
 
 
+def require_checked(study: Study) -> None:
+    """A build that arrived in time must not lose its place because its check is slow."""
+    if names := list(unchecked_builds(study).values_list("name", flat=True)):
+        raise InputError(
+            f"These builds arrived in time, and are not checked yet: {listing(names)}. "
+            "Wait for them, try their checks again, or retire them."
+        )
+
+
 @transaction.atomic
 def begin_closing(study: Study) -> Study:
     """From here on it takes no verdict. A worker does the rest, unless the caller does."""
     study = _in_state(study, (OPEN,), "closed")
+    if study.protocol.entries.deadline:
+        require_checked(study)
     study.state, study.closed_at = CLOSED, timezone.now()
     study.save()
     # A vote that is under way comes wholly before the close, and so into its standings, or is refused.

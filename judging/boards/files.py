@@ -61,5 +61,7 @@ def badge_text(results: Results, entrant: EntrantRow) -> str:
     question = one_line(scale["title"])
     question = question if len(question) <= _LONGEST_QUESTION else f"{question[: _LONGEST_QUESTION - 1]}…"
     interval = "" if mean["low"] is None else f" ({span(mean)})"
-    doubts = ", provisional" * is_provisional(mean) + ", unreliable" * ("unreliable" in entrant["flags"])
+    doubts = ", provisional" * is_provisional(mean) + "".join(
+        f", {flag}" for flag in ("retired", "unreliable") if flag in entrant["flags"]
+    )
     return f"{question} {decimal(mean['mean'])}{interval} on {scale_words({**scale, 'labels': []})}{doubts}"

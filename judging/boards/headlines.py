@@ -69,6 +69,7 @@ def _flagged(results: Results, bots: Bots, top: Bots) -> list[str]:
         sentence.format(named(found))
         for among, flag, sentence in (
             (top, "awaiting_review", "The result of {} is awaiting the organiser's review."),
+            (bots, "retired", "Retired from the study: {}."),
             (bots, "unreliable", "{} failed in too many matches to rely on."),
             (bots, "incomplete_mix", "{} must still be judged in more kinds of clip."),
         )

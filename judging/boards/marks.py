@@ -13,6 +13,10 @@ FLAGS = {
         "Awaiting review",
         "This result is awaiting the organiser's review. That says nothing against the bot or its author.",
     ),
+    "retired": (
+        "Retired",
+        "This build was taken out of the study. It has no rank, and still counts among its author's tries.",
+    ),
     "unreliable": ("Unreliable", "A build that fails in more than 5% of its matches has no rank."),
     "incomplete_mix": (
         "Awaiting clips",

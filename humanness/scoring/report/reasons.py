@@ -279,6 +279,9 @@ def _obstacles(results: Results, bot: EntrantRow) -> list[tuple[str, str, str]]:
 
 def _own_obstacle(results: Results, bot: EntrantRow) -> tuple[str, str, str] | None:
     weighted = [part for part in PARTS if results["method"]["weights"][part]]
+    if "retired" in bot["flags"]:
+        why = "It was retired, so it has no rank, and only a bot with a rank is tested."
+        return "Retired", why, "Enter another build."
     if "unreliable" in bot["flags"]:
         why = "It failed in too many of its matches to have a rank, and only a bot with a rank is tested."
         return "Failed in too many matches", why, "Enter a build that does not crash or run out of time."
