@@ -64,7 +64,7 @@ def must_take_videos(study: Study) -> None:
         raise InputError(f"The study {study.slug} has closed, so nobody would judge new videos.")
 
 
-def must_be_comparable(sources: Iterable[Source | SourceVideo], other_groups: Iterable[str]) -> None:
+def must_be_comparable(sources: Iterable[Source], other_groups: Iterable[str]) -> None:
     """For a forced choice. Groups that differ only in case would split a pool without anyone noticing."""
     groups = {name.casefold(): name for name in other_groups}
     for source in sources:
@@ -74,6 +74,11 @@ def must_be_comparable(sources: Iterable[Source | SourceVideo], other_groups: It
             raise source.error(f"its group is longer than the limit of {MAX_GROUP} characters.")
         if (known := groups.setdefault(source.group.casefold(), source.group)) != source.group:
             raise source.error(f"its group {quote(source.group)} is spelt {quote(known)} elsewhere.")
+
+
+def as_source(video: SourceVideo) -> Source:
+    """Of no list, and with no file on disk."""
+    return Source(0, video.name, Path(), video.players, video.match, video.start, video.group)
 
 
 def _hash(source: Source, start: str = "") -> str:

@@ -7,7 +7,6 @@ from django.urls import reverse
 from accounts.codes import new_code
 from accounts.models import User
 from clips.files import video_url
-from humanness.scoring.errors import InputError, quote
 from renderer.viewer.journal import Journal
 from studies.models import Entrant, Study
 
@@ -203,9 +202,6 @@ class SourceVideo(Job):
             "source_match": self.match or (own_match if len(study.protocol.cuts) > 1 else ""),
             "source_group": self.group,
         }
-
-    def error(self, cause: str) -> InputError:
-        return InputError(f"{quote(self.name, 200)}: {cause}")
 
 
 class Correction(models.Model):

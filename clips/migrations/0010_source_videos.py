@@ -76,6 +76,7 @@ class Migration(migrations.Migration):
                 ("attempts", models.PositiveSmallIntegerField(default=0)),
                 ("token", models.CharField(blank=True, max_length=20)),
                 ("due", models.DateTimeField(null=True)),
+                ("error", models.TextField(blank=True)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 ("code", models.CharField(default=accounts.codes.new_code, max_length=20, unique=True)),
                 ("name", models.TextField()),

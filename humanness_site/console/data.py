@@ -6,9 +6,6 @@ import io
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from accounts.views import signed_in
-from clips.imports import queue_upload
-from clips.models import Job
 from humanness.scoring.errors import InputError
 from humanness_site.console.access import Action, act, organisers, posted_file
 from humanness_site.console.jobs import ask
@@ -18,13 +15,6 @@ from humanness_site.workflows import export
 from humanness_site.workflows.joining import settle_recruits
 from studies.models import Study
 from studies.reconcile import mismatches
-
-
-def _import_videos(request: HttpRequest, study: Study) -> str:
-    if not (listing := request.FILES.get("list")):
-        raise InputError("Choose the list of videos too.")
-    queue_upload(study, signed_in(request), listing, request.FILES.getlist("videos"))
-    return "The videos have arrived. Their conversion is shown below."
 
 
 def _import_table(request: HttpRequest, study: Study) -> HttpResponse:
@@ -58,18 +48,13 @@ def _compare(request: HttpRequest, study: Study) -> HttpResponse:
 
 
 def _page(request: HttpRequest, study: Study, **more: object) -> HttpResponse:
-    jobs = list(study.imports.order_by("-pk")[:5])
-    context = {"study": study, "tab": "data", "imports": jobs, **more}
+    context = {"study": study, "tab": "data", **more}
     listed = study.console_jobs.filter(kind__in=("export", "report", "import_votes", "import_answers"))
     context["recent"] = [(KINDS[job.kind].title, job) for job in listed.defer("html").order_by("-pk")[:10]]
-    context["converting"] = any(job.state in (Job.State.QUEUED, Job.State.RUNNING) for job in jobs)
-    return render(
-        request, "console/imports.html" if "imports" in request.GET else "console/data.html", context
-    )
+    return render(request, "console/data.html", context)
 
 
 ACTIONS: dict[str, Action] = {
-    "import_videos": _import_videos,
     "import_votes": _import_table,
     "import_answers": _import_table,
     "export": _export,

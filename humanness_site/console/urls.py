@@ -1,6 +1,17 @@
 from django.urls import path
 
-from humanness_site.console import admitting, analysis, data, editing, jobs, overview, research, review
+from humanness_site.console import (
+    admitting,
+    analysis,
+    data,
+    editing,
+    framing,
+    jobs,
+    overview,
+    research,
+    review,
+    videos,
+)
 
 urlpatterns = [
     path("", editing.studies, name="console"),
@@ -11,6 +22,10 @@ urlpatterns = [
     path("jobs/<slug:code>/file", jobs.file, name="job_file"),
     path("s/<slug:slug>/", overview.overview, name="overview"),
     path("s/<slug:slug>/settings/", editing.settings, name="settings"),
+    path("s/<slug:slug>/videos/", videos.videos, name="videos"),
+    path("s/<slug:slug>/videos/framing/", framing.framing, name="framing"),
+    path("s/<slug:slug>/videos/<slug:code>/thumbnail", videos.thumbnail, name="thumbnail"),
+    path("s/<slug:slug>/videos/<slug:code>/frame", framing.frame, name="frame"),
     path("s/<slug:slug>/plan/", analysis.plan, name="plan"),
     path("s/<slug:slug>/access/", admitting.admitting, name="access"),
     path("s/<slug:slug>/review/", review.review, name="review"),

@@ -12,7 +12,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from clips.files import delete_on_commit
-from clips.imports import base_name, must_be_comparable, must_take_videos, read_uploaded_list
+from clips.imports import as_source, base_name, must_be_comparable, must_take_videos, read_uploaded_list
 from clips.models import Appearance, Clip, Correction, SourceVideo
 from clips.originals import must_have_room, prepare_again
 from humanness.scoring.errors import InputError, quote
@@ -169,7 +169,7 @@ def _checked(study: Study, edits: Mapping[str, Edit]) -> tuple[dict[SourceVideo,
     if causes:
         raise Refused(causes)
     if study.protocol.is_choice:
-        must_be_comparable(changed, {each.group for each in others})
+        must_be_comparable(map(as_source, changed), {each.group for each in others})
     return changed, to_cut
 
 

@@ -6,7 +6,7 @@ from django.db import transaction
 from django.db.models import Count, Q, QuerySet
 
 from clips.files import delete_on_commit
-from clips.imports import must_be_comparable
+from clips.imports import as_source, must_be_comparable
 from clips.models import Clip, Job, SourceVideo
 from clips.originals import prepare_again
 from clips.source_files import give_up
@@ -117,7 +117,7 @@ def follow_settings(study: Study, new: Protocol) -> None:
             "kept. Remove such videos on the Videos tab, and add their files again."
         )
     if new.is_choice:
-        must_be_comparable(study.videos.defer("thumbnail").order_by("pk"), ())
+        must_be_comparable(map(as_source, study.videos.defer("thumbnail").order_by("pk")), ())
     take_down(study, labelled := study.videos.exclude(player1=""), CUT_AGAIN)
     prepare_again(labelled)
 

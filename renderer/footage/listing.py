@@ -27,7 +27,7 @@ _THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 
 @dataclass(frozen=True)
 class Source:
-    row: int  # As a spreadsheet shows it.
+    row: int  # As a spreadsheet shows it, or 0 if it is in no list.
     name: str  # As the list spells it.
     path: Path
     players: tuple[tuple[str, str], ...]  # One or two, each a name and a kind.
@@ -36,7 +36,7 @@ class Source:
     group: str = ""  # A forced choice pairs videos of one group.
 
     def error(self, cause: str) -> InputError:
-        return InputError(f"Row {self.row}, {quote(self.name, 200)}: {cause}")
+        return InputError(f"Row {self.row}, " * bool(self.row) + f"{quote(self.name, 200)}: {cause}")
 
 
 def read_video_list(

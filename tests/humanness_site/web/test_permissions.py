@@ -43,6 +43,14 @@ ROUTES = {
     "GET /console/s/test/settings/": OWNER,
     "POST /console/s/test/settings/": (400, *OWNER[1:]),
     "GET /console/s/test/plan/": OWNER,
+    "GET /console/s/test/videos/": (404, *OWNER[1:]),
+    "GET /console/s/films/videos/": OWNER,
+    "POST /console/s/films/videos/": (400, *OWNER[1:]),
+    "GET /console/s/films/videos/framing/": OWNER,
+    "POST /console/s/films/videos/framing/": (AWAY, *OWNER[1:]),
+    "GET /console/s/films/videos/{video}/thumbnail": OWNER,
+    "GET /console/s/test/videos/{video}/thumbnail": (404, *OWNER[1:]),
+    "GET /console/s/films/videos/{video}/frame": OWNER,
     "GET /console/s/test/review/": OWNER,
     "POST /console/s/test/review/": (400, *OWNER[1:]),
     "GET /console/s/test/analysis/": OWNER,
@@ -104,7 +112,12 @@ def world():
     study = making.study("standings.public = false")
     owner, member = making.user("owner", study, "organiser"), making.user("member", study)
     making.draft(slug="draft").members.create(user=owner, role="organiser")
+    films = making.draft(slug="films", game="external")
+    for who, role in ((owner, "organiser"), (member, "researcher")):
+        films.members.create(user=who, role=role)
+    frame = SimpleUploadedFile("frame", b"made up")
     names = {
+        "video": films.videos.create(thumbnail=b"made up", frame=frame).code,
         "build": making.build(study, member).code,
         "builtin": study.entrants.get(name="casual").code,
         "pair": invite_pair(study)[0].code,
