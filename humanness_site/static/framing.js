@@ -98,7 +98,7 @@ function pointOf({ clientX, clientY }) {
   return [within((100 * (clientX - left)) / width, 0, 100), within((100 * (clientY - top)) / height, 0, 100)];
 }
 
-stage?.addEventListener("pointerdown", (down) => {
+stage?.parentElement.addEventListener("pointerdown", (down) => {
   if (!down.isPrimary || down.button) return;
   down.preventDefault();
   const [box, from, drag] = [down.target.closest(".box"), pointOf(down), new AbortController()];

@@ -27,6 +27,7 @@ from studies.roster import MAX_NAME, check_imported, enter_imported
 
 Cells = dict[str, str]  # of one video, by the columns of a video list
 COLUMNS = (*SourceVideo.LABELS, "start")
+MAX_LISTED = 1000  # rows, since they are saved in one transaction
 
 
 class Edit(NamedTuple):
@@ -192,7 +193,7 @@ def edit_videos(study: Study, edits: Mapping[str, Edit], reason: str = "") -> in
         if study.is_locked and (clips := sorted(video.clips.values_list("code", flat=True))):
             if not reason:
                 raise InputError(
-                    "Nothing was saved. The study has opened, so a label is corrected in the table, with a reason."
+                    "Nothing was saved. The study has opened, so correct a label in the table, with a reason."
                 )
             was = {column: before[column] for column in SourceVideo.LABELS}
             Correction.objects.create(
@@ -247,6 +248,10 @@ def apply_list(study: Study, listing: Path) -> int:
         for path in (paths := {name: Path(folder, str(n)) for n, name in enumerate(names)}).values():
             path.touch()
         sources = read_uploaded_list(study, listing, paths)
+    if len(sources) > MAX_LISTED:
+        raise InputError(
+            f"The list has {len(sources):,} rows, and the limit here is {MAX_LISTED:,}. Split it."
+        )
     starts = {(base_name(source.name), _seconds(source.start)) for source in sources}
     with transaction.atomic():
         study, edits, by_name = Study.hold(study.pk), {}, defaultdict(list)
