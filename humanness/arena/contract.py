@@ -2,13 +2,14 @@
 
 import hashlib
 from abc import ABC, abstractmethod
-from collections.abc import Generator, Mapping, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
+from humanness.arena.measuring import deeds_in
 from humanness.arena.replay import Replay
 from humanness.arena.spaces import Record
 
@@ -139,6 +140,19 @@ class Measure:
     inverse: bool = False  # whether less of it means more of its axis
 
 
+# What a seat was seen to do in one tick, in words that follow "it", such as "bumps into the partner". Each has its
+# amount, which is 1 unless it comes in sizes. No word names a place or a compass direction.
+Deeds = dict[str, float]
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """What a judge could see of one seat, over some ticks."""
+
+    deeds: Sequence[Deeds | None]  # by tick. None where the seat could not act
+    measures: Mapping[str, float | None]  # over these ticks alone
+
+
 class Game(ABC):
     id: str
     title: str
@@ -216,3 +230,12 @@ class Game(ABC):
     @abstractmethod
     def measure(self, replay: Replay) -> list[dict[str, float | None]]:
         """By seat, each of `measures` by its key. None where the match gave no occasion for it."""
+
+    def watch(self, replay: Replay, ticks: int) -> Iterator[list[Stretch]]:
+        """For each whole stretch of so many ticks, by seat. The machine judge learns from this.
+
+        Unless a game knows better, each part of an action is a deed, and there are no measures.
+        """
+        for start in range(0, replay.ticks - ticks + 1, ticks):
+            by_seat = zip(*replay.actions[start : start + ticks], strict=True)
+            yield [Stretch([None if a is None else deeds_in(a) for a in own], {}) for own in by_seat]

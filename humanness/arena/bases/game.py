@@ -4,7 +4,8 @@ from humanness.arena.bases import measures, rules, spaces
 from humanness.arena.bases.controls import LESSONS
 from humanness.arena.bases.maps import MAPS
 from humanness.arena.bases.play import BasesPlay
-from humanness.arena.contract import Action, Play, Setup
+from collections.abc import Iterator
+from humanness.arena.contract import Stretch, Action, Play, Setup
 from humanness.arena.phrases import gettext_noop
 from humanness.arena.replay import Replay
 from humanness.arena.simulation import SimulatedGame, replayed
@@ -54,6 +55,9 @@ class Bases(SimulatedGame):
 
     def measure(self, replay: Replay) -> list[dict[str, float | None]]:
         return measures.measure(replayed(self, replay))
+
+    def watch(self, replay: Replay, ticks: int) -> Iterator[list[Stretch]]:
+        return measures.watch(replayed(self, replay), ticks)
 
 
 GAME = Bases()

@@ -1,7 +1,7 @@
 """How a seat was played."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from statistics import fmean
 
@@ -9,7 +9,7 @@ from humanness.arena.bases import rules
 from humanness.arena.bases.battle import Battle
 from humanness.arena.bases.grid import place
 from humanness.arena.bases.play import BasesPlay
-from humanness.arena.contract import Measure
+from humanness.arena.contract import Deeds, Measure, Stretch
 from humanness.arena.measuring import ratio
 
 MINUTE = 60 * rules.TICK_RATE
@@ -62,22 +62,65 @@ def measure(states: Iterable[BasesPlay]) -> list[dict[str, float | None]]:
     for play in states:
         for watch in watches if play.tick else ():
             watch.add(play.battle)
-    return [_summary(play, watch) for watch in watches]
+    return [_summary(_totals(play, watch)) for watch in watches]
 
 
-def _summary(play: BasesPlay, watch: _Watch) -> dict[str, float | None]:
-    units, orders = play.battle.enlisted[watch.seat], play.orders[watch.seat]
-    lived, moves = sum(unit.ticks for unit in units), sum(unit.moves for unit in units)
+def watch(states: Iterator[BasesPlay], size: int) -> Iterator[list[Stretch]]:
+    play, watches = next(states), [_Watch(0), _Watch(1)]
+    earlier = [_totals(play, each) for each in watches]
+    deeds: list[list[Deeds]] = [[], []]
+    before = [_orders(play, seat) for seat in (0, 1)]
+    for play in states:
+        for seat, each in enumerate(watches):
+            each.add(play.battle)
+            now = _orders(play, seat)
+            deeds[seat].append({words: 1 for words in now if now[words] != before[seat][words]})
+            before[seat] = now
+        if play.tick % size == 0:
+            totals = [_totals(play, each) for each in watches]
+            yield [
+                Stretch(own, _summary({key: new[key] - old[key] for key in new}))
+                for own, new, old in zip(deeds, totals, earlier, strict=True)
+            ]
+            earlier, deeds = totals, [[], []]
+
+
+def _orders(play: BasesPlay, seat: int) -> dict[str, object]:
+    """Each changes in a tick in which the seat does that. An order that was refused is not seen."""
+    return {
+        "orders an assault": play.assaults[seat],
+        "orders a move": play.orders[seat] - play.assaults[seat],
+        "changes what it spawns": play.battle.spawn[seat],
+    }
+
+
+def _totals(play: BasesPlay, watch: _Watch) -> dict[str, float]:
+    """Sums since the start of the match."""
+    units = play.battle.enlisted[watch.seat]
     spawned = [unit.kind for unit in units if unit.born]
     return {
-        "damage": ratio(MINUTE * sum(unit.dealt for unit in units), lived),
-        "assaults": ratio(play.assaults[watch.seat], orders),
-        "attackers": ratio(spawned.count(rules.ATTACKER), len(spawned)),
-        "bases": ratio(watch.bases, play.tick * len(play.battle.bases)),
-        "activity": ratio(moves + watch.blows, lived),
-        "healing": ratio(sum(unit.healed for unit in units), sum(unit.taken for unit in units)),
-        "fresh_ground": ratio(watch.fresh, moves),
-        "spread": ratio(watch.spread, watch.sightings),
-        "reach": ratio(watch.reach, watch.sightings),
-        "orders": ratio(MINUTE * orders, play.tick),
+        **{key: sum(getattr(unit, key) for unit in units) for key in ("dealt", "taken", "healed", "moves")},
+        **{key: getattr(watch, key) for key in ("bases", "blows", "fresh", "sightings", "spread", "reach")},
+        "lived": sum(unit.ticks for unit in units),
+        "attackers": spawned.count(rules.ATTACKER),
+        "spawned": len(spawned),
+        "orders": play.orders[watch.seat],
+        "assaults": play.assaults[watch.seat],
+        "ticks": play.tick,
+        "all_bases": play.tick * len(play.battle.bases),
+    }
+
+
+def _summary(sums: dict[str, float]) -> dict[str, float | None]:
+    return {
+        "damage": ratio(MINUTE * sums["dealt"], sums["lived"]),
+        "assaults": ratio(sums["assaults"], sums["orders"]),
+        "attackers": ratio(sums["attackers"], sums["spawned"]),
+        "bases": ratio(sums["bases"], sums["all_bases"]),
+        "activity": ratio(sums["moves"] + sums["blows"], sums["lived"]),
+        "healing": ratio(sums["healed"], sums["taken"]),
+        "fresh_ground": ratio(sums["fresh"], sums["moves"]),
+        "spread": ratio(sums["spread"], sums["sightings"]),
+        "reach": ratio(sums["reach"], sums["sightings"]),
+        "orders": ratio(MINUTE * sums["orders"], sums["ticks"]),
     }

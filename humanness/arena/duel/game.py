@@ -7,11 +7,12 @@ facts below, never loads the engine.
 from collections.abc import Generator, Sequence
 from importlib.util import find_spec
 
-from humanness.arena.contract import Action, Frame, Game, Play, Setup, Size
+from collections.abc import Iterator
+from humanness.arena.contract import Stretch, Action, Frame, Game, Play, Setup, Size
 from humanness.arena.duel import rules, spaces
 from humanness.arena.duel.controls import LESSONS
 from humanness.arena.duel.maps import ARENAS
-from humanness.arena.duel.measures import MEASURES, measure
+from humanness.arena.duel.measures import MEASURES, measure, watch
 from humanness.arena.errors import SetupError
 from humanness.arena.phrases import gettext_noop
 from humanness.arena.replay import Replay
@@ -65,6 +66,9 @@ class Duel(Game):
 
     def measure(self, replay: Replay) -> list[dict[str, float | None]]:
         return measure(replay)
+
+    def watch(self, replay: Replay, ticks: int) -> Iterator[list[Stretch]]:
+        return watch(replay, ticks)
 
 
 GAME = Duel()

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from statistics import fmean, median
 from typing import NamedTuple
 
-from humanness.arena.contract import Action, Measure
+from humanness.arena.contract import Action, Deeds, Measure, Stretch
 from humanness.arena.duel import rules
 from humanness.arena.duel.track import Step, tracks
 from humanness.arena.measuring import ratio
@@ -44,6 +44,30 @@ class _Tick(NamedTuple):
 def measure(replay: Replay) -> list[dict[str, float | None]]:
     both = tracks(replay)
     return [_measures(list(_lived(replay, seat, both[seat], both[1 - seat]))) for seat in (0, 1)]
+
+
+def watch(replay: Replay, size: int) -> Iterator[list[Stretch]]:
+    both = tracks(replay)
+    lived = [{t.number: t for t in _lived(replay, seat, both[seat], both[1 - seat])} for seat in (0, 1)]
+    for start in range(0, replay.ticks - size + 1, size):
+        by_seat = [[own.get(number) for number in range(start, start + size)] for own in lived]
+        yield [
+            Stretch([tick and _in_words(tick) for tick in ticks], _measures(list(filter(None, ticks))))
+            for ticks in by_seat
+        ]
+
+
+def _in_words(tick: _Tick) -> Deeds:
+    """Asking for a weapon is left out, since nobody sees a bot ask for the one that it holds."""
+    action = tick.action
+    deeds = {
+        "runs forward": action.get("forward", 0) > 0,
+        "runs backward": action.get("forward", 0) < 0,
+        "sidesteps": action.get("strafe", 0),
+        "turns": action.get("turn", 0),
+        "pulls the trigger": action.get("fire", 0),
+    }
+    return {words: float(amount) for words, amount in deeds.items() if amount}
 
 
 def _lived(replay: Replay, seat: int, own: list[Step], other: list[Step]) -> Iterator[_Tick]:

@@ -1,9 +1,10 @@
 """`kitchen-v1` behind the game contract."""
 
-from humanness.arena.contract import Action, Play, Setup
+from collections.abc import Iterator
+from humanness.arena.contract import Stretch, Action, Play, Setup
 from humanness.arena.kitchen import rules, spaces
 from humanness.arena.kitchen.controls import LESSONS
-from humanness.arena.kitchen.measures import MEASURES, measure
+from humanness.arena.kitchen.measures import MEASURES, measure, watch
 from humanness.arena.kitchen.play import KitchenPlay
 from humanness.arena.phrases import gettext_noop as _
 from humanness.arena.replay import Replay
@@ -56,6 +57,9 @@ class KitchenGame(SimulatedGame):
 
     def measure(self, replay: Replay) -> list[dict[str, float | None]]:
         return measure([play.recent[-1] for play in replayed(self, replay) if play.tick])
+
+    def watch(self, replay: Replay, ticks: int) -> Iterator[list[Stretch]]:
+        return watch(replay, ticks)
 
 
 GAME = KitchenGame()

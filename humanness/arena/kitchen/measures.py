@@ -1,15 +1,17 @@
 """How a cook played. Each measure is a share, a rate or a mean, so that none grows with a match's length."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby, pairwise
 
-from humanness.arena.contract import Measure
+from humanness.arena.contract import Deeds, Measure, Stretch
 from humanness.arena.kitchen import rules
-from humanness.arena.kitchen.deeds import Deed, Outcome
+from humanness.arena.kitchen.deeds import Deed, Outcome, play_tick
+from humanness.arena.kitchen.kitchen import Kitchen
 from humanness.arena.kitchen.rules import Cell
 from humanness.arena.measuring import ratio
 from humanness.arena.phrases import gettext_noop as _
+from humanness.arena.replay import Replay
 
 MEASURES = (
     Measure("idle_share", _("Time spent still"), "share", "aggressiveness", inverse=True),
@@ -30,6 +32,18 @@ _WORK = (Outcome.FETCHED, Outcome.PUT_DOWN, Outcome.PICKED_UP, Outcome.FILLED, O
 _USES = (*_WORK, Outcome.WASTED)
 _MOVES = (Outcome.STEPPED, Outcome.TURNED, Outcome.PUSHED, Outcome.BUMPED)
 _STRETCH = round(5 / rules.TICK_SECONDS)
+_WORDS = {
+    Outcome.TURNED: "turns to a counter",
+    Outcome.PUSHED: "pushes against a counter",
+    Outcome.BUMPED: "bumps into the partner",
+    Outcome.WASTED: "tries a use in vain",
+    Outcome.FETCHED: "fetches an onion or a dish",
+    Outcome.PUT_DOWN: "puts something down",
+    Outcome.PICKED_UP: "picks something up",
+    Outcome.FILLED: "puts an onion in a pot",
+    Outcome.LADLED: "fills a dish",
+    Outcome.SERVED: "serves a soup",
+}
 
 
 def measure(ticks: Sequence[Sequence[Deed]]) -> list[dict[str, float | None]]:
@@ -77,7 +91,7 @@ def _hand_overs(ticks: Sequence[Sequence[Deed]]) -> Counter[int]:
         for seat, deed in enumerate(deeds):
             if deed.outcome is Outcome.PUT_DOWN:
                 left_by[deed.after.ahead] = seat
-            elif deed.outcome is Outcome.PICKED_UP and left_by.pop(deed.after.ahead) != seat:
+            elif deed.outcome is Outcome.PICKED_UP and left_by.pop(deed.after.ahead, seat) != seat:
                 passed[1 - seat] += 1
     return passed
 
@@ -88,3 +102,23 @@ def _empty_returns(deeds: Sequence[Deed]) -> int:
         first.outcome is second.outcome is Outcome.STEPPED and second.after.cell == first.before.cell
         for first, second in pairwise(telling)
     )
+
+
+def watch(replay: Replay, size: int) -> Iterator[list[Stretch]]:
+    kitchen = Kitchen(replay.map)
+    orders = [[action.get("do") if action else None for action in both] for both in replay.actions]
+    for start in range(0, replay.ticks - size + 1, size):
+        ticks = [play_tick(kitchen, both) for both in orders[start : start + size]]
+        yield [
+            Stretch([_in_words(deeds[seat]) for deeds in ticks], measures)
+            for seat, measures in enumerate(measure(ticks))
+        ]
+
+
+def _in_words(deed: Deed) -> Deeds:
+    if deed.outcome is Outcome.WAITED:
+        return {}
+    if deed.outcome is not Outcome.STEPPED:
+        return {_WORDS[deed.outcome]: 1}
+    (x, y), (new_x, new_y) = rules.STEPS[deed.before.facing], rules.STEPS[deed.after.facing]
+    return {("steps back", "steps to one side", "steps straight on")[1 + x * new_x + y * new_y]: 1}

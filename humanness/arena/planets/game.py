@@ -1,10 +1,11 @@
 """`planets-v1` behind the game contract."""
 
-from humanness.arena.contract import Action, Play, Setup
+from collections.abc import Iterator
+from humanness.arena.contract import Stretch, Action, Play, Setup
 from humanness.arena.phrases import gettext_noop
 from humanness.arena.planets import rules, spaces, tutorial
 from humanness.arena.planets.maps import DESIGNS
-from humanness.arena.planets.measures import MEASURES, measure
+from humanness.arena.planets.measures import MEASURES, measure, watch
 from humanness.arena.planets.play import PlanetsPlay
 from humanness.arena.replay import Replay
 from humanness.arena.simulation import SimulatedGame, replayed
@@ -48,6 +49,9 @@ class Planets(SimulatedGame):
 
     def measure(self, replay: Replay) -> list[dict[str, float | None]]:
         return measure(replayed(self, replay))
+
+    def watch(self, replay: Replay, ticks: int) -> Iterator[list[Stretch]]:
+        return watch(replayed(self, replay), ticks)
 
 
 GAME = Planets()

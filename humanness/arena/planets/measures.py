@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
-from humanness.arena.contract import Measure
+from humanness.arena.contract import Deeds, Measure, Stretch
 from humanness.arena.measuring import ratio
 from humanness.arena.planets.galaxy import Galaxy
 from humanness.arena.planets.play import PlanetsPlay
@@ -26,18 +26,31 @@ MEASURES = (
     Measure("irregularity", "Spread of the pauses between orders, over their mean"),
 )
 _MINUTE = 60 * TICK_RATE
+_WORDS = {
+    "send": "sends ships",
+    "route": "sets a route",
+    "upgrade": "buys an upgrade",
+    "research": "picks a topic of research",
+    "rival": "names a rival",
+    "ally": "seeks an alliance",
+    "refuse": "refuses an alliance",
+}
 
 
 class _Tally:
     def __init__(self, galaxy: Galaxy, seat: int) -> None:
         self._galaxy, self._seat = galaxy, seat
-        self._counts: Counter[str] = Counter()
-        self._reach = 0.0
-        self._order_ticks: list[int] = []
+        self.restart()
         self._lane_ticks: dict[tuple[int, int], int] = {}
         home = galaxy.chart.places[galaxy.homes[seat]]
         distances = [math.dist(home, place) for place in galaxy.chart.places]
         self._remoteness = [distance / max(distances) for distance in distances]
+
+    def restart(self) -> None:
+        """Count from nothing, but remember which lanes were used."""
+        self._counts: Counter[str] = Counter()
+        self._reach = 0.0
+        self._order_ticks: list[int] = []
 
     def count_tick(self, play: PlanetsPlay, owners: list[int]) -> None:
         """After the tick. `owners` held the planets before it."""
@@ -98,3 +111,23 @@ def measure(states: Iterator[PlanetsPlay]) -> list[dict[str, float | None]]:
             tallies[seat].count_tick(play, owners)
         owners = [planet.owner for planet in galaxy.planets]
     return [tally.measures() for tally in tallies]
+
+
+def watch(states: Iterator[PlanetsPlay], size: int) -> Iterator[list[Stretch]]:
+    galaxy = next(states).galaxy
+    tallies = [_Tally(galaxy, seat) for seat in range(len(galaxy.factions))]
+    owners = [planet.owner for planet in galaxy.planets]
+    deeds: list[list[Deeds | None]] = [[] for _ in tallies]
+    for play in states:
+        for seat, tally in enumerate(tallies):
+            if seat in owners:
+                tally.count_tick(play, owners)
+            order = play.obeyed.get(seat)
+            seen = {_WORDS[order["order"]]: order.get("percent", 1)} if order else {}
+            deeds[seat].append(seen if seat in owners else None)
+        owners = [planet.owner for planet in galaxy.planets]
+        if play.tick % size == 0:
+            yield [Stretch(own, tally.measures()) for own, tally in zip(deeds, tallies, strict=True)]
+            deeds = [[] for _ in tallies]
+            for tally in tallies:
+                tally.restart()

@@ -1,12 +1,13 @@
 """`towers-v1` behind the game contract."""
 
-from humanness.arena.contract import Action, Play, Setup
+from collections.abc import Iterator
+from humanness.arena.contract import Stretch, Action, Play, Setup
 from humanness.arena.phrases import gettext_noop as _
 from humanness.arena.replay import Replay
 from humanness.arena.simulation import SimulatedGame, replayed
 from humanness.arena.towers import board, rules, spaces
 from humanness.arena.towers.controls import LESSONS
-from humanness.arena.towers.measures import MEASURES, measure
+from humanness.arena.towers.measures import MEASURES, measure, watch
 from humanness.arena.towers.play import TowersPlay
 
 
@@ -58,6 +59,9 @@ class Towers(SimulatedGame):
 
     def measure(self, replay: Replay) -> list[dict[str, float | None]]:
         return measure(play.battle for play in replayed(self, replay))
+
+    def watch(self, replay: Replay, ticks: int) -> Iterator[list[Stretch]]:
+        return watch((play.battle for play in replayed(self, replay)), ticks)
 
 
 GAME = Towers()

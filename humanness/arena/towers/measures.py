@@ -2,15 +2,15 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from statistics import fmean
 
-from humanness.arena.contract import Measure
+from humanness.arena.contract import Deeds, Measure, Stretch
 from humanness.arena.measuring import ratio
 from humanness.arena.phrases import gettext_noop as _
 from humanness.arena.towers import board
-from humanness.arena.towers.battle import Battle
+from humanness.arena.towers.battle import Battle, Move
 from humanness.arena.towers.board import Tile
 
 MEASURES = (
@@ -77,32 +77,81 @@ class _Log:
         }
 
 
-def measure(states: Iterator[Battle]) -> list[dict[str, float | None]]:
-    """`states` gives the battle at the start and after each move."""
-    logs, ended = (_Log(), _Log()), 0
+class _Match:
+    """Both seats' logs."""
 
-    def close_turn(seat: int) -> None:
-        log = logs[seat]
-        log.turns.append(Counter(log.strategies[unit.id] for unit in battle.sides[seat].units))
+    def __init__(self) -> None:
+        self.logs, self._ended = (_Log(), _Log()), 0
+        self._chances: set[tuple[int, int]] = set()
 
-    chances: set[tuple[int, int]] = set()
-    for battle in states:
-        logs[ended % 2].chances |= chances  # they count once the seat has made a move in their sight
+    def add(self, battle: Battle) -> None:
+        """At the start, and after each move."""
+        ended = self._ended
+        self.logs[ended % 2].chances |= self._chances  # they count once the seat has made a move in their sight
         if move := battle.last:
-            log = logs[move.seat]
+            log = self.logs[move.seat]
             log.stand(move.unit.id, move.unit.tile)
             log.strikes += move.victim is not None
             if len(move.path) > 1:
                 log.directions[direction(move.path[0], move.path[-1])] += 1
                 log.moving.add(ended)
         for turn in range(ended, battle.ended):
-            close_turn(turn % 2)
-        ended = battle.ended
-        chances = {
-            (ended, unit.id)
+            self._close_turn(battle, turn % 2)
+        self._ended = battle.ended
+        self._chances = {
+            (battle.ended, unit.id)
             for unit in battle.sides[battle.seat].units
             if battle.options(unit)[1].keys() - {board.ENEMY_TOWER}
         }
-    if battle.moves:
-        close_turn(battle.seat)
-    return [log.figures(battle.power(seat)) for seat, log in enumerate(logs)]
+
+    def _close_turn(self, battle: Battle, seat: int) -> None:
+        log = self.logs[seat]
+        log.turns.append(Counter(log.strategies[unit.id] for unit in battle.sides[seat].units))
+
+    def figures(self, battle: Battle, powers: Sequence[float] = (0, 0)) -> list[dict[str, float | None]]:
+        """Since the last call, when the seats had `powers`."""
+        if battle.moves:
+            self._close_turn(battle, battle.seat)
+        logs, self.logs = self.logs, (_Log(), _Log())
+        for new, old in zip(self.logs, logs, strict=True):
+            new.strategies = old.strategies
+        return [log.figures(battle.power(seat) - powers[seat]) for seat, log in enumerate(logs)]
+
+
+def measure(states: Iterator[Battle]) -> list[dict[str, float | None]]:
+    """`states` gives the battle at the start and after each move."""
+    match = _Match()
+    for battle in states:
+        match.add(battle)
+    return match.figures(battle)
+
+
+def watch(states: Iterator[Battle], size: int) -> Iterator[list[Stretch]]:
+    match, battle = _Match(), next(states)
+    match.add(battle)
+    mover, powers = battle.seat, [battle.power(seat) for seat in (0, 1)]
+    moves: list[tuple[int, Deeds]] = []
+    for battle in states:
+        match.add(battle)
+        moves.append((mover, _in_words(battle.last)))
+        mover = battle.seat
+        if len(moves) == size:
+            yield [
+                Stretch([deeds if who == seat else None for who, deeds in moves], measures)
+                for seat, measures in enumerate(match.figures(battle, powers))
+            ]
+            moves, powers = [], [battle.power(seat) for seat in (0, 1)]
+
+
+def _in_words(move: Move | None) -> Deeds:
+    if not move:
+        return {"passes": 1}
+    if not move.path:
+        return {f"recruits a unit of the kind {move.unit.kind}": 1}
+    deeds: Deeds = {}
+    if len(move.path) > 1:
+        way = {"front": "forward", "back": "back", "side": "sideways"}[direction(move.path[0], move.path[-1])]
+        deeds[f"moves a unit {way}"] = len(move.path) - 1
+    if move.target:
+        deeds["strikes a unit" if move.victim else "strikes the tower"] = 1
+    return deeds
