@@ -9,7 +9,6 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from humanness.arena.measuring import deeds_in
 from humanness.arena.replay import Replay
 from humanness.arena.spaces import Record
 
@@ -231,11 +230,6 @@ class Game(ABC):
     def measure(self, replay: Replay) -> list[dict[str, float | None]]:
         """By seat, each of `measures` by its key. None where the match gave no occasion for it."""
 
+    @abstractmethod
     def watch(self, replay: Replay, ticks: int) -> Iterator[list[Stretch]]:
-        """For each whole stretch of so many ticks, by seat. The machine judge learns from this.
-
-        Unless a game knows better, each part of an action is a deed, and there are no measures.
-        """
-        for start in range(0, replay.ticks - ticks + 1, ticks):
-            by_seat = zip(*replay.actions[start : start + ticks], strict=True)
-            yield [Stretch([None if a is None else deeds_in(a) for a in own], {}) for own in by_seat]
+        """For each whole stretch of so many ticks, by seat. The machine judge learns from this."""

@@ -4,6 +4,7 @@ import typer
 
 from humanness_site.cli import bot, game, site, study, upkeep, user
 from humanness_site.cli.analyse import analyse
+from humanness_site.cli.detect import detect
 from humanness_site.cli.full_disk import full_disk_reported
 from humanness_site.cli.match import games, match
 from humanness_site.cli.plan import plan
@@ -50,6 +51,7 @@ app.add_typer(verbs.app, name="train")
 app.command()(score)
 app.command()(rank)
 app.command()(analyse)
+app.command()(detect)
 app.command()(plan)
 
 

@@ -1,11 +1,12 @@
 """`bases-v1` behind the game contract."""
 
+from collections.abc import Iterator
+
 from humanness.arena.bases import measures, rules, spaces
 from humanness.arena.bases.controls import LESSONS
 from humanness.arena.bases.maps import MAPS
 from humanness.arena.bases.play import BasesPlay
-from collections.abc import Iterator
-from humanness.arena.contract import Stretch, Action, Play, Setup
+from humanness.arena.contract import Action, Play, Setup, Stretch
 from humanness.arena.phrases import gettext_noop
 from humanness.arena.replay import Replay
 from humanness.arena.simulation import SimulatedGame, replayed

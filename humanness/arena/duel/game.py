@@ -4,11 +4,10 @@ The engine's modules are imported where they are used, so that a web or Celery p
 facts below, never loads the engine.
 """
 
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from importlib.util import find_spec
 
-from collections.abc import Iterator
-from humanness.arena.contract import Stretch, Action, Frame, Game, Play, Setup, Size
+from humanness.arena.contract import Action, Frame, Game, Play, Setup, Size, Stretch
 from humanness.arena.duel import rules, spaces
 from humanness.arena.duel.controls import LESSONS
 from humanness.arena.duel.maps import ARENAS

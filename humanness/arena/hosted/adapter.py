@@ -10,7 +10,7 @@ from reprlib import repr as brief
 from typing import Any
 
 from humanness.arena.cleaning import flat
-from humanness.arena.contract import Action, Frame, Game, Lesson, Setup, Size
+from humanness.arena.contract import Action, Deeds, Frame, Game, Lesson, Setup, Size, Stretch
 from humanness.arena.errors import ReplayError, SetupError
 from humanness.arena.hosted import keys
 from humanness.arena.hosted.facts import Facts
@@ -134,6 +134,23 @@ class HostedGame(Game):
             )
             for seat in range(self.seats[0])
         ]
+
+    def watch(self, replay: Replay, ticks: int) -> Iterator[list[Stretch]]:
+        for start in range(0, replay.ticks - ticks + 1, ticks):
+            stretches = []
+            for seat, actions in enumerate(zip(*replay.actions[start : start + ticks], strict=True)):
+                values = [self.value(each, seat) for each in actions if each is not None]
+                deeds = [None if each is None else self._in_words(each, seat) for each in actions]
+                stretches.append(Stretch(deeds, measure(values, self.idle[seat], self.tick_rate)))
+            yield stretches
+
+    def _in_words(self, action: Action, seat: int) -> Deeds:
+        value, idle = self.value(action, seat), self.idle[seat]
+        if isinstance(idle, int):  # one of a few actions
+            is_idle = value == idle and not self.turn_seconds
+            return {} if is_idle else {f"chooses “{self._does(value)}”": 1}
+        parts = enumerate(zip(flat(value) or [], flat(idle) or [], strict=True))
+        return {f"moves control {index}": part - rest for index, (part, rest) in parts if part != rest}
 
     def view(self, picture: Frame, seat: int, word: str, size: Size, aside: str = "") -> Frame:
         """Every seat has the same picture, so a caption says which player is meant."""

@@ -1,7 +1,8 @@
 """`kitchen-v1` behind the game contract."""
 
 from collections.abc import Iterator
-from humanness.arena.contract import Stretch, Action, Play, Setup
+
+from humanness.arena.contract import Action, Play, Setup, Stretch
 from humanness.arena.kitchen import rules, spaces
 from humanness.arena.kitchen.controls import LESSONS
 from humanness.arena.kitchen.measures import MEASURES, measure, watch

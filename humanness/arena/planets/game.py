@@ -1,7 +1,8 @@
 """`planets-v1` behind the game contract."""
 
 from collections.abc import Iterator
-from humanness.arena.contract import Stretch, Action, Play, Setup
+
+from humanness.arena.contract import Action, Play, Setup, Stretch
 from humanness.arena.phrases import gettext_noop
 from humanness.arena.planets import rules, spaces, tutorial
 from humanness.arena.planets.maps import DESIGNS

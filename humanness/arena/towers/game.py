@@ -1,7 +1,8 @@
 """`towers-v1` behind the game contract."""
 
 from collections.abc import Iterator
-from humanness.arena.contract import Stretch, Action, Play, Setup
+
+from humanness.arena.contract import Action, Play, Setup, Stretch
 from humanness.arena.phrases import gettext_noop as _
 from humanness.arena.replay import Replay
 from humanness.arena.simulation import SimulatedGame, replayed

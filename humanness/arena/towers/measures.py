@@ -87,7 +87,9 @@ class _Match:
     def add(self, battle: Battle) -> None:
         """At the start, and after each move."""
         ended = self._ended
-        self.logs[ended % 2].chances |= self._chances  # they count once the seat has made a move in their sight
+        self.logs[
+            ended % 2
+        ].chances |= self._chances  # they count once the seat has made a move in their sight
         if move := battle.last:
             log = self.logs[move.seat]
             log.stand(move.unit.id, move.unit.tile)

@@ -2,24 +2,18 @@
 
 import math
 from itertools import combinations
-from typing import TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import ndtri, stdtrit
-from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_limits
 
-from humanness.scoring.detection.windows import Floats, Pairs, Sample
+from humanness.scoring.detection.document import Estimate
+from humanness.scoring.detection.sample import Floats, Pairs, Sample
 
-FOLDS, TREES = 6, 40
-
-
-class Estimate(TypedDict):
-    value: float
-    low: float
-    high: float
+FOLDS = 8
+_FREEDOM = 0.02  # the inverse of the penalty on large coefficients
 
 
 def mid_ranks(values: Floats) -> Floats:
@@ -40,7 +34,7 @@ def _inputs(sample: Sample) -> Floats:
 
 
 def _suspicion(sample: Sample, inputs: Floats, learning: NDArray[np.bool_]) -> Floats:
-    """The log odds that each window is the bot's, by models that learn from some."""
+    """The log odds that each window is the bot's, by a model that learns from some."""
     weights = sample.weights(learning)
     if not (used := weights > 0).any():
         return np.zeros(len(inputs))
@@ -48,18 +42,17 @@ def _suspicion(sample: Sample, inputs: Floats, learning: NDArray[np.bool_]) -> F
     at = (sample.place == np.arange(sample.place.max() + 1)[:, None]) * (weights + 1e-6)
     centred = inputs - (at @ inputs / at.sum(1, keepdims=True))[sample.place]
     labels, weights = sample.is_bot[used], weights[used] / weights[used].mean()
-    curved = np.hstack([centred, centred**2 / 2])
-    line = LogisticRegression(C=C, max_iter=200, tol=1e-3).fit(curved[used], labels, weights)
-    both = np.hstack([centred, inputs])
-    trees = ExtraTreesClassifier(TREES, min_samples_leaf=3, random_state=0).fit(both[used], labels, weights)
-    shares = trees.predict_proba(both).clip(0.01)
-    return np.asarray(MIX[0]*line.decision_function(curved) + MIX[1]*np.log(shares[:, 1] / shares[:, 0]))
-C=0.02
-MIX=[1,1]
+    # The squares catch play that is more even than people's, or more erratic.
+    curved = np.hstack([centred, centred**2 / 2]).astype(np.float32)
+    model = LogisticRegression(C=_FREEDOM, max_iter=200, tol=1e-3).fit(curved[used], labels, weights)
+    return np.asarray(model.decision_function(curved))
+
 
 def held_out_wins(sample: Sample, pairs: Pairs) -> Floats:
-    """For each pair, 1 if the bot's window was the more suspect, by models that learnt from neither's group."""
-    kinds = [np.unique(sample.is_bot[sample.group == each]).tolist() for each in range(sample.group.max() + 1)]
+    """For each pair, 1 if the bot's window was the more suspect, by a model that learnt from neither's group."""
+    kinds = [
+        np.unique(sample.is_bot[sample.group == each]).tolist() for each in range(sample.group.max() + 1)
+    ]
     turns = np.argsort(sorted(range(len(kinds)), key=kinds.__getitem__))
     fold = (turns % FOLDS)[sample.group]
     first, second = fold[pairs.bot], fold[pairs.person]

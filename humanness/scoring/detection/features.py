@@ -8,6 +8,7 @@ from operator import mul
 from typing import NamedTuple
 
 Deeds = Mapping[str, float]  # words that follow "it", with the amount. Empty for a tick of doing nothing
+HOW_OFTEN = "How often it "
 _MOST_PAIRED = 3  # deeds of one tick that are paired with those of the next
 
 
@@ -16,6 +17,10 @@ class Feature(NamedTuple):
     unit: str = ""  # as it follows a number; "share" for one from 0 to 1
     is_habit: bool = False  # `words` follow "it", and the value is how often. A stretch without it has 0
     obscurity: int = 0  # of two tells that are about as strong, the one with less is given
+
+    @property
+    def title(self) -> str:
+        return HOW_OFTEN + self.words if self.is_habit else self.words
 
 
 Values = Iterator[tuple[Feature, float | None]]
@@ -59,7 +64,7 @@ def _habits(deeds: Sequence[Deeds], tick_rate: float | None) -> Values:
     for words, count in Counter(words for each in begun for words in each).items():
         yield Feature(words, unit, True), scale * count / len(deeds)
     for (first, then), count in Counter(pair for two in pairwise(acts) for pair in product(*two)).items():
-        words = f"{first} twice running" if first == then else f"{first} and next {then}"
+        words = f"{first} twice running" if first == then else f"{first} and then {then}"
         yield Feature(words, unit, True, 2), scale * count / len(deeds)
     kinds = Counter(tuple(each) for each in deeds if each)
     if total := kinds.total():
@@ -115,13 +120,19 @@ def _waits(deeds: Sequence[Deeds], tick_rate: float) -> Values:
         for words, gaps in waits.items():
             typical = math.exp(sum(map(math.log, gaps)) / len(gaps)) - 1
             yield Feature(f"Typical pause {side} it {words}", "s", obscurity=1), typical / tick_rate
-            yield Feature(f"Times with no pause {side} it {words}", "share", obscurity=1), gaps.count(1) / len(gaps)
+            yield (
+                Feature(f"Chance of a pause {side} it {words}", "share", obscurity=1),
+                1 - gaps.count(1) / len(gaps),
+            )
     for tick, each in acts:
         for words in each:
             ticks[words].append(tick)
     for words, own in ticks.items():
         gaps = [later - earlier for earlier, later in pairwise(own) if later - earlier > 1]
-        yield Feature(f"Time for which it {words} at a go", "s", obscurity=1), len(own) / (len(gaps) + 1) / tick_rate
+        yield (
+            Feature(f"How long it keeps on when it {words}", "s", obscurity=1),
+            len(own) / (len(gaps) + 1) / tick_rate,
+        )
         yield Feature(f"Unevenness of the gaps until it {words} again", obscurity=2), _unevenness(gaps)
 
 
@@ -139,5 +150,11 @@ def _amounts(deeds: Sequence[Deeds]) -> Values:
         yield Feature(f"Largest amount when it {words}", obscurity=1), max(sizes)
         yield Feature(f"Unevenness of the amount when it {words}", obscurity=1), _unevenness(sizes)
         yield Feature(f"Steadiness when it {words}", obscurity=1), _likeness(own, 1)
-        yield Feature(f"Reversals when it {words}", "share", obscurity=1), _mean([a * b < 0 for a, b in pairs])
-        yield Feature(f"Amounts repeated when it {words}", "share", obscurity=1), _mean([a == b for a, b in pairs])
+        yield (
+            Feature(f"Reversals when it {words}", "share", obscurity=1),
+            _mean([a * b < 0 for a, b in pairs]),
+        )
+        yield (
+            Feature(f"Amounts repeated when it {words}", "share", obscurity=1),
+            _mean([a == b for a, b in pairs]),
+        )

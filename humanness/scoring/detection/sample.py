@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import compress, product
 from typing import NamedTuple
 
 import numpy as np
@@ -11,35 +11,13 @@ from numpy.typing import NDArray
 from scipy.cluster.hierarchy import DisjointSet
 
 from humanness.scoring.detection.features import Feature
+from humanness.scoring.detection.play import Watched, Window
 
 Floats = NDArray[np.float64]
 Indexes = NDArray[np.intp]
 MOST_ALIKE = 100  # windows of each side, from one map, seat and time
 MOST_FEATURES = 400
 _RARE = 0.03  # of the windows. A feature that fewer have is left out
-
-
-class Window(NamedTuple):
-    seat: int
-    first_tick: int
-    last_tick: int
-    values: dict[Feature, float]
-
-
-class Player(NamedTuple):
-    name: str
-    kind: str
-
-
-@dataclass(frozen=True)
-class Watched:
-    """One match."""
-
-    name: str  # what a moment calls it
-    digest: str  # of its play. It orders the matches, so that neither names nor their order change a result
-    map: str
-    players: Sequence[Player]  # by seat
-    windows: Sequence[Window]  # only of the seats that count
 
 
 Row = tuple[Watched, Window]
@@ -77,12 +55,14 @@ class Sample:
     def groups(self, of_bot: bool) -> int:
         return len(set(self.group[self.is_bot == of_bot]))
 
-    def people(self) -> set[str]:
-        return {match.players[w.seat].name for match, w in self.rows if match.players[w.seat].kind == "human"}
+    def people(self, among: NDArray[np.bool_] | bool = True) -> set[str]:
+        return {
+            match.players[window.seat].name for match, window in compress(self.rows, ~self.is_bot & among)
+        }
 
     def matches(self) -> int:
         """The bot's."""
-        return len({id(match) for (match, _), own in zip(self.rows, self.is_bot, strict=True) if own})
+        return len({id(match) for match, _ in compress(self.rows, self.is_bot)})
 
 
 class Pairs(NamedTuple):
@@ -107,7 +87,11 @@ def sample_of(matches: Sequence[Watched], bot: str) -> Sample:
                 key = match.map, len(match.players), window.seat, window.first_tick
                 strata[key][kind != "human"].append((match, window))
     keyed = [
-        (key, row) for key in sorted(strata) if all(strata[key]) for side in strata[key] for row in side[:MOST_ALIKE]
+        (key, row)
+        for key in sorted(strata)
+        if all(strata[key])
+        for side in strata[key]
+        for row in side[:MOST_ALIKE]
     ]
     rows = [row for _, row in keyed]
     counts = Counter(feature for _, window in rows for feature in window.values)
