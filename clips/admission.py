@@ -14,7 +14,7 @@ from django.utils.formats import date_format
 from accounts.models import User
 from accounts.throttle import Limit
 from bots import builds
-from bots.builtin import BUILTIN
+from bots.builtin import builtin_bots
 from bots.sandbox import why_unavailable
 from clips.files import StorageError, loose
 from clips.leases import Lease, enqueue
@@ -71,7 +71,7 @@ def unchecked_builds(study: Study) -> QuerySet[Entrant]:
 
 def _free_name(study: Study, name: str) -> str:
     taken = {each.casefold() for each in study.entrants.values_list("name", flat=True)}
-    taken |= {Entrant.PEOPLE, "human baseline", *BUILTIN[study.protocol.game]}
+    taken |= {Entrant.PEOPLE, "human baseline", *builtin_bots(study.protocol.game)}
     name = f"bot {name}" if name.startswith(Entrant.PERSON_PREFIX) else name
     candidates = (name if n == 1 else f"{name} v{n}" for n in count(1))
     return next(each for each in candidates if each.casefold() not in taken)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
 from typing import TypeVar
 
-from clips.cutting import order_missing_clips
+from clips.cutting import followed, order_missing_clips
 from clips.leases import Lease, enqueue
 from clips.models import Job, Match, Measurement, Playstyle
 from humanness.arena.games import get_game
@@ -39,7 +39,7 @@ def measure(job: Measurement, lease: Lease) -> None:
         if measured and all(seat.entrant_id for seat in seats):
             Playstyle.objects.bulk_create(
                 Playstyle(seat=seat, entrant_id=seat.entrant_id, measures=measured[seat.index])
-                for seat in seats
+                for seat in followed(seats)
             )
 
 

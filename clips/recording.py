@@ -11,9 +11,11 @@ from clips.measuring import order_measurement
 from clips.models import Clip, Match, put_on_show
 from humanness.arena.replay import Replay
 from renderer import jobs
+from studies import games
 
 
 def play(match: Match, lease: Lease) -> None:
+    games.refresh(match.game)
     bots = tuple(seat.entrant.bot() for seat in match.seats.select_related("entrant") if seat.entrant)
     try:
         replay = jobs.play(
@@ -63,6 +65,7 @@ def store_held_replays() -> None:
 
 def draw(clip: Clip, lease: Lease) -> None:
     assert clip.match
+    games.refresh(clip.match.game)
     settings = clip.study.protocol.cuts[clip.cut].clips
     seats = tuple(clip.appearances.values_list("seat__index", flat=True))
     replay = clip.match.read_replay()

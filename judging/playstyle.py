@@ -52,7 +52,7 @@ def measured_seats(study: Study) -> Iterator[Measured]:
     previews = Seat.objects.filter(match__study=study, entrant__participant__preview=True).values("match")
     rows = Playstyle.objects.filter(entrant__study=study).exclude(seat__match__in=previews).order_by("pk")
     fields = ("seat__match__code", "seat__index", "entrant__name", "entrant__kind", "measures")
-    twins = _twins(study)
+    twins = _twins(study) if study.protocol.seats == 2 else set()
     for match, index, name, kind, measures in rows.values_list(*fields).iterator():
         cause = spoilt.get(match, "outside the baseline" if (match, name) in outside else "")
         if match in twins and index != int(match, 36) % 2:  # a random code picks the seat

@@ -18,6 +18,7 @@ from live.messages import Wish
 from live.models import Trial
 from live.plans import current_trial, live_bots
 from renderer.live.think_time import Pause
+from studies import games
 from studies.models import Entrant, Participant, Study
 from studies.roster import enter_person
 from studies.visitors import may_go_on
@@ -213,6 +214,7 @@ def _start_alike(study: Study, trial: Trial, twin: Trial) -> None:
 
 def _start(study: Study, trial: Trial, partner: Trial | None, host: str) -> Start | None:
     """None in a study without bots, where the wait goes on until a person comes."""
+    games.refresh(study.protocol.game)
     if trial.is_practice:
         start = Start(study, trial.map, {0: trial})
     else:

@@ -14,7 +14,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from humanness.arena.games import get_game
-from live import debrief, plans, sharing
+from live import buttons, debrief, plans, sharing
 from live.models import Guess, Pick, Trial
 from studies.models import Participant
 from studies.visitors import taking_part
@@ -88,7 +88,12 @@ def _match(request: HttpRequest, participant: Participant, trial: Trial) -> Http
         "lessons": [asdict(lesson) for lesson in game.lessons],
     }
     has_clips = not plans.play_comes_first(study) or study.clips.exists()
-    context = {"setup": setup, "has_clips": has_clips, "was_cut_off": trial.cutoffs.exists()}
+    context = {
+        "setup": setup,
+        "pads": buttons.pads(game),
+        "has_clips": has_clips,
+        "was_cut_off": trial.cutoffs.exists(),
+    }
     return render(request, "live/play.html", _context(participant, trial) | context)
 
 

@@ -11,6 +11,7 @@ from django.utils import timezone
 from accounts.codes import digest, new_code
 from accounts.models import User
 from bots import builds
+from bots.hosted.agent import Agent, is_agent_name
 from humanness.scoring.errors import InputError, quote
 from humanness.scoring.questionnaires.instruments import Instrument, parse_instrument
 from studies.protocol import Protocol
@@ -327,8 +328,10 @@ class Entrant(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("bot", args=[self.code])
 
-    def bot(self) -> str | builds.Build:
+    def bot(self) -> str | builds.Build | Agent:
         """What the renderer seats."""
+        if is_agent_name(self.builtin):
+            return Agent(self.builtin)
         return self.build.load() if self.build else self.builtin
 
     @property

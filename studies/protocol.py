@@ -4,11 +4,12 @@ import json
 from functools import cached_property
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, StringConstraints, model_validator
+from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
-from bots.builtin import BUILTIN, known_bots
+from bots.builtin import builtin_bots, known_bots
+from bots.hosted.agent import is_agent_name
 from humanness.arena.errors import SetupError
-from humanness.arena.games import GAMES, get_game
+from humanness.arena.games import GAMES, find_game, get_game, known_ids
 from renderer.video.settings import MAX_WIDTH, VIEW_WIDTHS
 from studies.keys import PLAYED, Line, Name, Section, key
 from studies.participation import Ethics, Quality, Recruitment, Texts
@@ -16,6 +17,10 @@ from studies.questions import Judging
 from studies.sections import Clips, Condition, Entries, Live, Matches, Scoring, Standings
 
 EXTERNAL = "external"
+# Capitals mean nothing in a built-in bot's name, but they do in a function's.
+BotName = Annotated[
+    str, Field(max_length=200), AfterValidator(lambda name: name if is_agent_name(name) else name.lower())
+]
 
 
 class Protocol(Section):
@@ -34,7 +39,7 @@ class Protocol(Section):
     language: Annotated[str, StringConstraints(pattern=r"^([a-zA-Z]{2,3}(-[a-zA-Z0-9]{2,8})*)?$")] = key(
         "", "Language", "What participants read our own texts in.", rare=True, blank="Their browser's"
     )
-    bots: list[Name] | None = key(
+    bots: list[BotName] | None = key(
         None,
         "Built-in bots",
         "The control is plainly robotic, and shows whether the judges can judge.",
@@ -199,6 +204,16 @@ class Protocol(Section):
         return self.game == EXTERNAL
 
     @property
+    def is_hosted(self) -> bool:
+        """Whether its game is a folder that the operator added."""
+        return not self.is_external and self.game not in GAMES
+
+    @property
+    def agents(self) -> list[str]:
+        """The bots that are functions, which run with the site's own rights."""
+        return [name for name in self.bots or () if self.is_hosted and is_agent_name(name)]
+
+    @property
     def is_cooperative(self) -> bool:
         return not self.is_external and get_game(self.game).cooperative
 
@@ -244,7 +259,6 @@ class Protocol(Section):
     def _fit_one_player(self) -> None:
         """In a game of one seat, or of more than two, a match is about one player, who has no hidden opponent."""
         has = f"{self.game} has {'one seat' if self.seats == 1 else f'{self.seats} seats'}"
-        self.clips.fill(players=2 if self.clips.paired else 1)
         self.clips.fill(paired=self.clips.players == 2)
         if self.clips.players == 2 and not self.clips.paired:
             raise ValueError(f"{has}, so a clip follows one player. Set clips.players = 1, or paired = true")
@@ -269,23 +283,28 @@ class Protocol(Section):
             )
 
     def _fit_game(self) -> None:
-        if self.game not in GAMES:
-            raise SetupError.unknown("game", self.game, [*GAMES, EXTERNAL])
-        game = get_game(self.game)
+        if not (game := find_game(self.game)):
+            unknown = SetupError.unknown("game", self.game, [*known_ids(), EXTERNAL])
+            raise SetupError(f"{unknown} A game folder must first be added, with `humanness game add`.")
         if self.clips.crop or self.clips.masks:
             raise ValueError("clips.crop and clips.masks are for imported videos only")
-        self.fill(bots=list(BUILTIN[game.id]))
+        self.fill(bots=list(builtin_bots(game.id)))
         self.matches.fill(maps=list(game.maps), seconds=game.seconds)
         self.clips.fill(view=game.views[0], speed=game.clip_speed, view_width=game.clip_size[0])
         self.bots = list(dict.fromkeys(self.bots or ()))
         self.matches.maps = maps = list(dict.fromkeys(self.matches.maps))
+        if self.is_hosted:  # whose seats all have the same picture
+            self.clips.fill(players=2 if self.clips.paired else 1)
+            self.live.fill(enabled=bool(game.lessons))
+            if self.live.enabled and not game.lessons:
+                raise ValueError(f"{game.id} has no [keys], so it cannot be played live")
         if self.seats != 2:
             self._fit_one_player()
         elif game.cooperative:
             self.clips.fill(paired=self.clips.players == 2)
             self.matches.fill(per_pair=max(self.matches.per_pair // len(maps), 2) * len(maps))
         for noun, names, known in (
-            ("bot", self.bots, known_bots(game.id)),
+            ("bot", [name for name in self.bots if name not in self.agents], known_bots(game.id)),
             ("map", self.matches.maps, game.maps),
             ("view", [self.clips.view], game.views),
         ):

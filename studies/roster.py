@@ -21,7 +21,9 @@ def roster_is_fixed(study: Study) -> bool:
 
 @transaction.atomic
 def enter_builtin(study: Study, name: str) -> Entrant:
-    get_bot(study.protocol.game, name)
+    """Or an agent, but only one that the study's settings have been allowed to name."""
+    if name not in study.protocol.agents:
+        get_bot(study.protocol.game, name)
     if credit := credit_for(study.protocol.game, name):
         (held := Study.hold(study.pk)).credit([credit])
         study.credits = held.credits

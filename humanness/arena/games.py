@@ -1,7 +1,7 @@
 """The games, by id. A built-in one is the `GAME` in the `game.py` of a folder here, and the others are `hosted`."""
 
 import random
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -16,7 +16,7 @@ GAMES: dict[str, Game] = {
 MAX_SECONDS = 3600
 MAX_SEED = 2**31 - 1
 _registered: dict[str, Game] = {}
-_resolvers: list[Callable[[str], Game | None]] = []
+_resolvers: list[tuple[Callable[[str], Game | None], Callable[[], Iterable[str]]]] = []
 
 
 def register(game: Game) -> None:
@@ -24,21 +24,27 @@ def register(game: Game) -> None:
     _registered[game.id] = game
 
 
-def set_resolver(resolver: Callable[[str], Game | None]) -> None:
-    """It is asked for any other id. A site finds there the games that were added to it."""
-    _resolvers[:] = [resolver]
+def set_resolver(resolver: Callable[[str], Game | None], ids: Callable[[], Iterable[str]] = tuple) -> None:
+    """It is asked for any other id. A site finds there the games that were added to it, and `ids` lists them."""
+    _resolvers[:] = [(resolver, ids)]
+
+
+def known_ids() -> list[str]:
+    return list(dict.fromkeys([*GAMES, *_registered, *(each for _, ids in _resolvers for each in ids())]))
 
 
 def find_game(game_id: str) -> Game | None:
     return (
-        GAMES.get(game_id) or _registered.get(game_id) or next((each(game_id) for each in _resolvers), None)
+        GAMES.get(game_id)
+        or _registered.get(game_id)
+        or next((each(game_id) for each, _ in _resolvers), None)
     )
 
 
 def get_game(game_id: str) -> Game:
     if game := find_game(game_id):
         return game
-    raise SetupError.unknown("game", game_id, [*GAMES, *_registered])
+    raise SetupError.unknown("game", game_id, known_ids())
 
 
 def carried(*game_ids: str) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""`humanness game`: write a game folder, and try it."""
+"""`humanness game`: write a game folder, try it, and add it to a site."""
 
 import shlex
 from pathlib import Path
@@ -8,6 +8,7 @@ import typer
 
 from humanness_site.cli.files import save
 from humanness_site.cli.output import JsonFlag, err, fail, out, print_json, refuse, warn
+from humanness_site.cli.startup import site
 
 if TYPE_CHECKING:
     from humanness.arena.hosted.facts import Facts
@@ -82,6 +83,21 @@ def new(
 def check(path: GameFolder, as_json: JsonFlag = False) -> None:
     """Run the checks that every game must pass, and say what the environment is like."""
     checked(path, as_json)
+
+
+@app.command()
+def add(path: GameFolder) -> None:
+    """Check a game folder, and make it available to this site's studies."""
+    with site():
+        from humanness.arena.hosted.folder import read_folder
+        from studies import games
+
+        games.refuse_changed(read_folder(path))
+        folder, facts = checked(path)
+        done = "Added" if games.add(folder, facts) else "This site already has"
+        print(
+            f'{done} {folder.id}, with the hash {folder.hash}. A study file names it as game = "{folder.id}".'
+        )
 
 
 def checked(path: Path, as_json: bool = False) -> "tuple[Folder, Facts]":

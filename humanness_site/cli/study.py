@@ -40,8 +40,11 @@ def create(
         from humanness_site.workflows.design import early_warnings
         from humanness_site.workflows.lifecycle import create_study
         from studies.files import read_study_file
+        from studies.games import try_agents
 
-        study = create_study(read_study_file(file), User.named(owner) if owner else None)
+        read = read_study_file(file)
+        try_agents(read.protocol)
+        study = create_study(read, User.named(owner) if owner else None, operator=True)
         warn(early_warnings(study))
         print(f"Created the draft study {study.slug}. Open it with: humanness study open {study.slug}")
 
@@ -58,7 +61,7 @@ def copy(
         from humanness_site.workflows.undo import copy_study
         from studies.models import Study
 
-        study = copy_study(Study.named(slug), new, title)
+        study = copy_study(Study.named(slug), new, title, operator=True)
         warn(early_warnings(study))
         print(f"Created the draft study {study.slug}. Open it with: humanness study open {study.slug}")
 

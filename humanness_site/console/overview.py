@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from accounts.addresses import site_address
 from accounts.codes import new_code
-from bots.builtin import BUILTIN
+from bots.builtin import builtin_bots
 from clips.leases import enqueue
 from clips.models import Job
 from clips.scheduling import pairs_of, schedule
@@ -167,7 +167,10 @@ def overview(request: HttpRequest, study: Study) -> HttpResponse:
     context = {
         "tab": "overview",
         "entrants": [(each, matches.get(each.pk)) for each in sorted(entrants, key=lambda each: each.pk)],
-        "spare_bots": sorted(set(BUILTIN.get(study.protocol.game, ())) - {each.name for each in entrants}),
+        "spare_bots": sorted(
+            set(() if study.protocol.is_external else builtin_bots(study.protocol.game))
+            - {each.name for each in entrants}
+        ),
         "next_per_pair": max(activity["fewest_per_pair"] + 1, study.protocol.matches.per_pair),
         "address": address,
         "join_url": f"{address}{reverse('join', args=[study.slug])}?code={study.invitation}",

@@ -25,12 +25,16 @@ from accounts.models import Attempt
 from bots.builtin import CONTROL
 from bots.sandbox import why_unavailable
 from clips.models import Job
+from humanness.arena.errors import SetupError
 from humanness.arena.games import get_game, missing
+from humanness.process.supervisor import MatchFailed
 from humanness_site.backends import services
 from humanness_site.backends.mail import Backend
 from humanness_site.environment import variable
 from humanness_site.upkeep import schema, work
 from renderer import jobs as rendering
+from studies.games import fetch, try_out
+from studies.models import AddedGame, Study
 
 Status = Literal["ok", "warning", "failure", "skipped"]
 FULL_BYTES, LOW_BYTES = 200 * 10**6, 2 * 10**9
@@ -212,6 +216,28 @@ def engine() -> Finding:
         return Finding("warning", lack, "Only the duel needs it. See docs/operators/requirements.md.")
     replay = rendering.play(rendering.MatchSpec("duel-v1", (CONTROL, CONTROL), seed=1, seconds=1))
     return Finding("ok", f"{replay.engine} played a match.")
+
+
+def games() -> Finding:
+    if schema.known() != schema.applied():
+        return Finding("skipped", "The database's migrations are not this release's.")
+    faults = {}
+    for row in (rows := list(AddedGame.objects.order_by("id"))):
+        try:
+            with tempfile.TemporaryDirectory(prefix="humanness-") as folder:
+                fetch(row, Path(folder))
+            try_out(row.id)
+        except (MatchFailed, SetupError) as error:
+            faults[row.id] = " ".join(str(error).split())
+    if faults:
+        is_needed = any(study.protocol.game in faults for study in Study.objects.filter(closed_at=None))
+        return Finding(
+            "failure" if is_needed else "warning",
+            " ".join(f"{game} cannot be played here: {cause}" for game, cause in faults.items()),
+            "Every worker and web machine needs a game's interpreter and packages. See docs/researchers/own-game.md.",
+        )
+    played = ", ".join(row.id for row in rows)
+    return Finding("ok", f"Each added game played a match: {played}." if rows else "No game has been added.")
 
 
 def udp() -> Finding:

@@ -47,6 +47,7 @@ CHECKS = (
     Check(checks.jobs, "Check that the database takes writes, and is not locked.", 2, True),
     Check(checks.sandbox, "See docs/bot-authors/sandbox.md.", 6),
     Check(checks.engine, f"Check that /dev/shm and TMPDIR can be written to. {_REINSTALL}", 9),
+    Check(checks.games, "See docs/researchers/own-game.md.", 15, True),
     Check(checks.udp, "See docs/bot-authors/recording.md.", 6),
     Check(checks.encoder, _REINSTALL, 6),
 )

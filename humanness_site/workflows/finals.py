@@ -54,7 +54,9 @@ def draw_up(study: Study) -> Study:
         lifecycle.begin_closing(study)
     changes = {"slug": _free_slug(study), "title": f"{study.title[:187]}: final round"}
     unset = dict.fromkeys(("entries.deadline", "entries.open", "judging.reveal"))
-    final = lifecycle.create_study(lifecycle.file_with(study, changes | unset))
+    final = lifecycle.create_study(
+        lifecycle.file_with(study, changes | unset), operator=True
+    )  # its own agents
     final.qualifier = study
     final.save(update_fields=["qualifier"])
     Member.objects.bulk_create(

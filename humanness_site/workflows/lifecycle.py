@@ -16,7 +16,7 @@ from clips.models import Clip, Match
 from clips.originals import discard_originals
 from clips.scheduling import schedule
 from humanness.arena.games import get_game, require
-from humanness.scoring.errors import InputError, listing
+from humanness.scoring.errors import InputError, listing, quote
 from humanness.scoring.questionnaires.instruments import parse_instrument
 from humanness_site.workflows.videos import follow_settings, must_be_finished
 from judging import standings
@@ -48,8 +48,20 @@ def _take_on(study: Study, file: StudyFile) -> Study:
     return study
 
 
+def _refuse_new_agents(new: Protocol, old: Protocol | None = None) -> None:
+    kept = old.agents if old and old.game == new.game else []
+    if named := [name for name in new.agents if name not in kept]:
+        raise InputError(
+            f"The bot {quote(named[0])} is a function that would run on this site's machines, so only its operator "
+            "can name it, with `humanness study create` or `humanness study copy`. Upload a build instead."
+        )
+
+
 @transaction.atomic
-def create_study(file: StudyFile, owner: User | None = None) -> Study:
+def create_study(file: StudyFile, owner: User | None = None, *, operator: bool = False) -> Study:
+    """Only a file that the `operator` has chosen may name agents."""
+    if not operator:
+        _refuse_new_agents(file.protocol)
     study = _take_on(Study(), file)
     if owner:
         study.members.create(user=owner, role=Member.Role.ORGANISER)
@@ -129,6 +141,7 @@ def _revise(study: Study, file: StudyFile) -> Study:
         raise InputError("Someone else saved the settings at the same moment. Please save again.")
     file = _keeping_encoding(study, file)
     old, new = study.protocol, file.protocol
+    _refuse_new_agents(new, old)
     if old.game != new.game and study.entrants.exclude(build=None).exists():
         raise InputError("The game cannot change once builds have been uploaded for it.")
     if study.qualifier_id and new.judging.reveal:
@@ -152,7 +165,7 @@ def _revise(study: Study, file: StudyFile) -> Study:
         _discard(study.matches.all())
     unlisted = Q(builtin__in=set(old.bots or ()) - set(new.bots or ()))
     dropped = study.entrants.exclude(builtin="").filter(
-        unlisted | ~Q(builtin__in=() if new.is_external else known_bots(new.game))
+        unlisted | ~Q(builtin__in=() if new.is_external else [*known_bots(new.game), *new.agents])
     )
     imported = study.matches.imported()
     _discard(study.matches.filter(pk__in=dropped.values("seats__match")).exclude(pk__in=imported))

@@ -18,7 +18,7 @@ from judging.imports import Progress, quiet
 from judging.playstyle import comparison_of
 from live.models import Trial
 from live.plans import matches_each, study_trials
-from studies.models import Study
+from studies.models import AddedGame, Study
 from surveys.models import Response
 
 _ORDERS = {
@@ -142,8 +142,9 @@ def protocol_sentences(study: Study) -> Iterator[str]:
             where = (
                 "at fixed moments, the same for people and for bots, which played with copies of themselves"
             )
-        if protocol.seats > 2 and game.cooperative:
-            where = "at fixed moments, the same for people and for bots"
+        if protocol.is_hosted:
+            where = "from the end of each match"
+            yield f"The game was the folder {game.id}, with the SHA-256 hash {AddedGame.objects.get(id=game.id).hash}."
         shown = "both players, on random sides" if clips.per_match == 1 else "one player"
         yield (
             f"Matches of {protocol.game} lasted up to {length}, on {listing(protocol.matches.maps)}. "

@@ -18,9 +18,11 @@ _WAYS_TO_STUDY = {"study": "study", "entrant": "entrant__study"}  # by the field
 
 
 @transaction.atomic
-def copy_study(study: Study, slug: str, title: str = "") -> Study:
+def copy_study(study: Study, slug: str, title: str = "", *, operator: bool = False) -> Study:
     """A draft with the same settings, instruments and organisers, and none of the data."""
-    copy = create_study(file_with(study, {"slug": slug} | ({"title": title} if title else {})))
+    copy = create_study(
+        file_with(study, {"slug": slug} | ({"title": title} if title else {})), operator=operator
+    )
     for member in study.members.filter(role=Member.Role.ORGANISER):
         copy.members.create(user_id=member.user_id, role=member.role)
     return copy

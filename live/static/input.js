@@ -20,10 +20,12 @@ export class Input {
     this.#locks = Boolean(setup.fieldOfView);
     const used = new Set(setup.lessons.flatMap((lesson) => lesson.inputs));
     const tags = setup.tags ? { [`Key${setup.tags.human}`]: "human", [`Key${setup.tags.bot}`]: "bot" } : {};
+    const isFree = (key) => !used.has(`${key}Left`) && !used.has(`${key}Right`);
+    const shortcuts = ["metaKey", isFree("Control") && "ctrlKey", isFree("Alt") && "altKey"].filter(Boolean); // the browser's
     const press = (event, code, down) => {
       if (!this.#active || !(used.has(code) || code in tags)) return;
       if (down && event.target.closest?.("#stopping")) return; // its buttons need Space
-      if (down && (event.ctrlKey || event.metaKey || event.altKey)) return;
+      if (down && shortcuts.some((flag) => event[flag])) return;
       event.preventDefault();
       if (event.repeat && this.#held.has(code)) return;
       this.#held[down ? "add" : "delete"](code);

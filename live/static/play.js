@@ -35,7 +35,7 @@ const input = new Input($("screen"), $("view"), $("sensitivity"), setup, {
   turned: (degrees) => picture.turn(degrees),
   tagged,
 });
-const thumbs = setup.touch && new Thumbs($("arrows"), $("use"), {
+const thumbs = setup.touch && new Thumbs({
   key: (code, down) => phase === "playing" && send({ type: "key", code, down }),
   tagged: (verdict) => phase === "playing" && tagged(verdict),
 });
@@ -105,7 +105,7 @@ const handlers = {
     for (const lesson of lessons) $("lessons").children[lesson].classList.add("done");
   },
   result({ you, opponent }) {
-    for (const [id, score] of Object.entries({ you, opponent })) if ($(id)) $(id).textContent = score;
+    for (const [id, score] of Object.entries({ you, opponent })) if ($(id)) $(id).textContent = Math.round(100 * score) / 100;
     finish("result");
   },
   void: () => finish("void"),

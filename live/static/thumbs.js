@@ -13,16 +13,22 @@ function arrowAt(pad, event, held) {
   return pull(across, x) > pull(along, y) ? across : along;
 }
 
+function buttonAt(pad, event) {
+  return document.elementFromPoint(event.clientX, event.clientY)?.closest("[data-key]")?.dataset.key ?? null;
+}
+
+const KEY_AT = { arrows: arrowAt, use: () => "Space" }; // by the pad's id. A game's own buttons are just as they look
+
 export class Thumbs {
   #thumbs = new Map(); // by pointer: the pad that it came down on, and the key that it holds
   #on;
 
-  constructor(arrows, use, handlers) {
+  constructor(handlers) {
     this.#on = handlers;
-    for (const pad of [arrows, use]) {
+    for (const pad of document.querySelectorAll(".pad:not(.tags)")) {
       const follow = (event) => {
         const thumb = this.#thumbs.get(event.pointerId);
-        if (thumb) this.#hold(thumb, pad === use ? "Space" : arrowAt(pad, event, thumb.code));
+        if (thumb) this.#hold(thumb, (KEY_AT[pad.id] ?? buttonAt)(pad, event, thumb.code));
       };
       pad.addEventListener("pointerdown", (event) => {
         pad.setPointerCapture(event.pointerId);

@@ -29,7 +29,19 @@ def test_a_running_site_is_well(site):
     found = examined(site)
     del found["udp"], found["sandbox"], found["disk"]  # these depend on the machine
     assert {name: each["status"] for name, each in found.items()} == dict.fromkeys(
-        ("database", "migrations", "broker", "storage", "secret", "url", "mail", "jobs", "engine", "encoder"),
+        (
+            "database",
+            "migrations",
+            "broker",
+            "storage",
+            "secret",
+            "url",
+            "mail",
+            "jobs",
+            "engine",
+            "games",
+            "encoder",
+        ),
         "ok",
     )
     assert not list(site.data.glob("files/doctor/*"))
