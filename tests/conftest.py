@@ -13,16 +13,17 @@ ON_POSTGRESQL = os.environ.get("TEST_DATABASE") == "postgresql"
 ON_REQUEST = ("recordings", "torch", "unpinned")
 
 
+def uses_database(item):
+    return item.get_closest_marker("django_db") or {"db", "transactional_db"} & set(item.fixturenames)
+
+
 def pytest_collection_modifyitems(config, items):
     """Leaves out the tests that run on request and, with TEST_DATABASE=postgresql, those that use no database."""
 
     def is_wanted(item):
         if any(item.get_closest_marker(name) for name in ON_REQUEST if name not in config.option.markexpr):
             return False
-        uses_database = item.get_closest_marker("django_db") or {"db", "transactional_db"} & set(
-            item.fixturenames
-        )
-        return not ON_POSTGRESQL or (uses_database and not item.get_closest_marker("sqlite_only"))
+        return not ON_POSTGRESQL or (uses_database(item) and not item.get_closest_marker("sqlite_only"))
 
     config.hook.pytest_deselected(items=[item for item in items if not is_wanted(item)])
     items[:] = filter(is_wanted, items)
@@ -41,6 +42,14 @@ def django_db_modify_db_settings(tmp_path_factory):
             USER=url.username, PASSWORD=url.password, PORT=url.port, NAME=url.path[1:]
         )
         yield
+
+
+@pytest.fixture(autouse=True)
+def added_games(request, monkeypatch):
+    """They are in the database, so a test without one knows none, and no test knows those of another."""
+    monkeypatch.setattr("studies.games._known", {})
+    if not uses_database(request.node):
+        monkeypatch.setattr("humanness.arena.games._resolvers", [])
 
 
 def need(found, how_to_get):
