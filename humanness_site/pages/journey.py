@@ -1,5 +1,6 @@
 """A participant's pages around the task itself: instructions, the debrief, and withdrawal."""
 
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
@@ -90,8 +91,9 @@ def withdraw(request: HttpRequest, slug: str) -> HttpResponse:
     study = visible_study(request, slug)
     here = find_participant(slug, request.COOKIES)
     typed = request.POST.get("code", in_groups(here.withdrawal_code) if here else "")[:100]
+    rounds = Q(study=study) | Q(study__final=study) | Q(study__qualifier=study)  # a visitor may mix them up
     leaving = (
-        study.participants.filter(withdrawal_code=as_typed(typed)).first()
+        Participant.objects.filter(rounds, withdrawal_code=as_typed(typed)).first()
         if request.method == "POST"
         else None
     )

@@ -163,6 +163,11 @@ def protocol_sentences(study: Study) -> Iterator[str]:
             yield f"The study imported {counted(recorded, 'match', 'matches')} played and recorded elsewhere."
         yield from study.credits
     yield from _design_sentences(study)
+    if study.qualifier_id:
+        yield (
+            "This was a competition's final round, with one build of each author, new matches and new votes. "
+            "The site showed its scores to nobody until it had closed."
+        )
     if protocol.judging.reveal:
         yield "This was a practice study, which told judges who was who after each verdict."
     source = {"prolific": " recruited on Prolific", "other": " recruited from a panel", "none": ""}

@@ -34,10 +34,12 @@ def require_deletable(study: Study) -> None:
 
 
 def _own_files(study: Study) -> Iterator[str]:
+    """Their rows are locked, so that a job which is ending has named its files by now, or can no longer finish."""
     for model in apps.get_models():
         ways = [_WAYS_TO_STUDY[field.name] for field in model._meta.fields if field.name in _WAYS_TO_STUDY]
         for field in file_fields(model) if ways else ():
-            yield from model._base_manager.filter(**{ways[0]: study}).values_list(field.name, flat=True)
+            rows = model._base_manager.filter(**{ways[0]: study}).select_for_update().order_by("pk")
+            yield from rows.values_list(field.name, flat=True)
     for files in study.imports.values_list("files", flat=True):
         yield from files.values()
 
@@ -48,9 +50,6 @@ def delete_study(study: Study) -> None:
     require_deletable(study := Study.objects.select_for_update().get(pk=study.pk))
     if Arrival.objects.filter(study=study, due__gt=timezone.now()).exists():
         raise InputError(f"An import into {study.slug} is under way. Delete the study when that has ended.")
-    # Locked, so that a job which is ending has either named its files by now, or can no longer finish.
-    for jobs in (study.matches, study.clips):
-        list(jobs.select_for_update().order_by("pk").values_list("pk"))
     builds = Build.objects.filter(pk__in=study.entrants.values("build")).select_for_update().order_by("pk")
     hashes, files = list(builds.values_list("pk", flat=True)), list(_own_files(study))
     study.delete()

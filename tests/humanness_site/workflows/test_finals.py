@@ -207,3 +207,13 @@ def test_a_final_round_takes_only_recordings_that_are_new_to_judges_and_not_of_e
     imported = load(final, shown, unshown, visitors)
     assert imported.warnings[0] == "Left out, since they were shown or played in the first round: 2 matches."
     assert {each.name for each in final.entrants.filter(kind="human")} == {"cat", "dan"}
+
+
+def test_a_withdrawal_code_works_on_the_page_of_either_round(study, final):
+    for own, other in ((study, final), (final, study)):
+        leaving = own.participants.first()
+        page = f"/s/{other.slug}/withdraw/"
+        assert "a code of its own" in Client().get(page).text
+        Client().post(page, {"code": leaving.withdrawal_code})
+        assert own.withdrawals.get().code == leaving.code
+        assert not own.participants.filter(pk=leaving.pk).exists()

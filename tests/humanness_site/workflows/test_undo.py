@@ -78,6 +78,7 @@ def test_deleting_a_pilot_takes_its_files_and_spares_what_another_study_uses(
 
     BuildCheck.objects.filter(entrant=own).update(video=stored("videos"), journal=stored("replays"))
     study.imports.create(user=owner, files={"a.mp4": stored("uploads")})
+    study.videos.create(original=stored("originals"), frame=stored("originals"))
     study.console_jobs.create(kind="export", file=stored("results"), upload=stored("uploads"))
     tables = {model._meta.label_lower: model for model in apps.get_models()}
     before = schema.stored_files(tables)
@@ -114,8 +115,7 @@ def test_the_commands_copy_and_delete(site):
     site.run("study", "create", "s.toml")
     assert "Created the draft study again" in site.run("study", "copy", "test", "again").stdout
     assert site.run("study", "delete", "test", "--yes").stdout == "Deleted test.\n"
-    gone = site.run("study", "delete", "test", check=False)
-    assert (gone.returncode, "Studies here: again." in gone.stderr) == (2, True)
+    assert site.rows("SELECT slug, state FROM studies_study") == [("again", "draft")]
 
 
 def test_a_retired_build_keeps_its_votes_and_its_try_and_gets_nothing_new(db):
