@@ -5,6 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.urls import get_resolver, resolve
 
+from clips.models import BuildCheck
 from humanness_site.workflows.lifecycle import close_study
 from judging import standings
 from judging.publishing import publish
@@ -32,6 +33,8 @@ ROUTES = {
     "GET /console/": SIGNED_IN,
     "GET /console/new/": (200, 403, 200, SIGN_IN),
     "GET /console/bots/{build}/": (200, 200, 404, SIGN_IN),
+    "GET /console/bots/{build}/replay/": (404, AWAY, 404, SIGN_IN),
+    "GET /console/jobs/{viewer}/file?open": (404, 200, 404, SIGN_IN),
     "GET /console/bots/{builtin}/": (200, 404, 404, SIGN_IN),
     "GET /console/jobs/{export}/": (200, 404, 404, SIGN_IN),
     "POST /console/jobs/{export}/": (AWAY, 404, 404, SIGN_IN),
@@ -125,7 +128,9 @@ def world():
         "upload": study.imports.create(user=owner, files={}).code,
         "export": study.console_jobs.create(kind="export", basis="old", state="done", file="results/x").code,
         "playstyle": study.console_jobs.create(kind="playstyle", reader=member).code,
+        "viewer": study.console_jobs.create(kind="viewer", reader=member, file="results/x").code,
     }
+    BuildCheck.objects.update(journal="replays/x.journal")
     publish(study)
     return study, (owner, member, making.user("outsider", role="organiser"), None), names
 
