@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations
 
 
-def list_earlier_videos(apps, schema_editor):
+def list_earlier_videos(apps: Any, schema_editor: Any) -> None:
     """So that their labels can be corrected. The clips of one file and start differ only in their cut."""
     Arrival, Clip, SourceVideo = (
         apps.get_model("clips", name) for name in ("Arrival", "Clip", "SourceVideo")
@@ -9,9 +11,9 @@ def list_earlier_videos(apps, schema_editor):
     clips = (
         Clip.objects.filter(match=None).exclude(video="").exclude(token__in=Arrival.objects.values("token"))
     )
-    latest = {}  # by what is known of a video: its row, and the cuts that it has
+    latest: dict[Any, Any] = {}  # by what is known of a video: its row, and the cuts that it has
     for pk in list(clips.order_by("pk").values_list("pk", flat=True)):
-        clip, fields = Clip.objects.get(pk=pk), {}
+        clip, fields = Clip.objects.get(pk=pk), dict[str, Any]()
         for each in clip.appearances.exclude(entrant=None).select_related("entrant"):
             column = f"player{each.position}"
             fields |= {column: each.entrant.name, f"{column}_kind": each.entrant.kind}

@@ -26,7 +26,7 @@ from humanness_site.upkeep.work import is_served
 from humanness_site.web.middleware import ORGANISER_BYTES
 from humanness_site.workflows import labels
 from humanness_site.workflows.labels import COLUMNS, Cells, Edit, Refused, cells_of
-from humanness_site.workflows.videos import judged, remove_videos, retry_videos, unfinished
+from humanness_site.workflows.videos import judged, names_in, remove_videos, retry_videos, unfinished
 from judging.corrections import corrections, in_a_sentence
 from studies.models import Study
 
@@ -147,7 +147,7 @@ def _page(
     )
     rows = [_row(study, each, edits.get(each.code), causes.get(each.code, "")) for each in page]
     busy = study.videos.filter(state__in=_BUSY)
-    names = sorted({name for pair in study.videos.values_list("player1", "player2") for name in pair} - {""})
+    names = sorted(names_in(study.videos.all()))
     context = {
         "study": study,
         "tab": "videos",

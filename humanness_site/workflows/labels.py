@@ -23,7 +23,7 @@ from judging.standings import mark_stale
 from renderer.footage.limits import MAX_HOURS
 from renderer.footage.listing import Source
 from studies.models import Entrant, Study
-from studies.roster import MAX_NAME, check_imported, enter_imported
+from studies.roster import MAX_NAME, awaited, check_imported, enter_awaited
 
 Cells = dict[str, str]  # of one video, by the columns of a video list
 COLUMNS = (*SourceVideo.LABELS, "start")
@@ -112,21 +112,36 @@ def _needs_cutting(study: Study, video: SourceVideo, before: Cells) -> bool:
     return True
 
 
-def _relabel_clips(study: Study, video: SourceVideo, before: Cells) -> None:
-    if not (clips := list(video.clips.all())):
-        return
-    if bool(before["player2"]) != bool(video.player2):
-        Ballot.objects.showing(clips).delete()  # previews, whose verdicts no longer fit
-    fields = video.clip_labels(study, video.code)
-    if before["match"] == video.match:
-        del fields["source_match"]
-    video.clips.update(**fields)
+def _relabel_clips(study: Study, changed: Mapping[SourceVideo, Cells]) -> dict[SourceVideo, list[Clip]]:
+    """Gives the clips of each video that has any."""
+    videos, shown = {video.pk: video for video in changed}, defaultdict(list)
+    lock(clips := Clip.objects.filter(source_video__in=changed))
+    for clip in clips.only("code", "source_video", "source_match").order_by("code"):
+        shown[videos[clip.source_video_id or 0]].append(clip)
+    for video, own in shown.items():
+        if bool(changed[video]["player2"]) != bool(video.player2):
+            Ballot.objects.showing(own).delete()  # previews, whose verdicts no longer fit
+        same_match = changed[video]["match"] == video.match
+        video.clips.update(**video.clip_labels(study, own[0].source_match if same_match else video.code))
+    kinds = {name: kind for video in shown for name, kind in video.players}
+    ids = enter_awaited(study, [("", list(kinds.items()))])
+    awaited(study).filter(name__in=kinds).update(admitted=True)
     Appearance.objects.filter(clip__in=clips).delete()
-    entrants = [enter_imported(study, name, kind) for name, kind in video.players]
     Appearance.objects.bulk_create(
-        Appearance(clip=clip, position=n, entrant=entrant)
-        for clip in clips
-        for n, entrant in enumerate(entrants, 1)
+        Appearance(clip=clip, position=n, entrant_id=ids[name])
+        for video, own in shown.items()
+        for clip in own
+        for n, (name, _) in enumerate(video.players, 1)
+    )
+    return shown
+
+
+def _record(
+    study: Study, video: SourceVideo, before: Cells, clips: list[Clip], **fields: object
+) -> Correction:
+    was = {column: before[column] for column in SourceVideo.LABELS}
+    return Correction(
+        study=study, clips=[clip.code for clip in clips], before=was, after=video.labels, **fields
     )
 
 
@@ -136,7 +151,7 @@ def _names(cells: Iterable[Cells]) -> set[str]:
 
 def _checked(study: Study, edits: Mapping[str, Edit]) -> tuple[dict[SourceVideo, Cells], set[SourceVideo]]:
     """The videos that change, each with its earlier cells, and those of them that must be cut. Nothing is saved."""
-    videos = {each.code: each for each in study.videos.defer("thumbnail", "facts").order_by("pk")}
+    videos = {each.code: each for each in study.videos.filter(code__in=edits).defer("thumbnail", "facts")}
     changed, causes, to_cut = {}, {}, set()
     for code, edit in edits.items():
         if not (video := videos.get(code)):
@@ -150,12 +165,14 @@ def _checked(study: Study, edits: Mapping[str, Edit]) -> tuple[dict[SourceVideo,
             causes[video] = str(error)
         if video not in causes and cells_of(video) != before:
             changed[video] = before
-    others = [each for each in videos.values() if each not in changed and each not in causes]
-    kinds = {name: (kind, quote(each.name)) for each in others for name, kind in each.players}
+    rest = study.videos.exclude(pk__in=[video.pk for video in (*changed, *causes)])
+    others = list(rest.values_list("name", "checksum", *COLUMNS, named=True))
+    kinds = {each.player1: (each.player1_kind, quote(each.name)) for each in others}
+    kinds |= {each.player2: (each.player2_kind, quote(each.name)) for each in others}
     given = {name: kind for each in changed for name, kind in each.players}
-    for entrant in study.entrants.filter(name__in=given):
-        if entrant.kind != given[entrant.name] and known_otherwise(entrant):
-            kinds[entrant.name] = entrant.kind, "the study's imported tables"
+    entered = dict(study.entrants.filter(name__in=given).values_list("name", "kind"))
+    for name in known_otherwise(study, [name for name, kind in entered.items() if kind != given[name]]):
+        kinds[name] = entered[name], "the study's imported tables"
     starts = {(each.checksum, each.start) for each in others}
     for video, before in changed.items():
         try:
@@ -177,31 +194,27 @@ def _checked(study: Study, edits: Mapping[str, Edit]) -> tuple[dict[SourceVideo,
 @transaction.atomic
 def edit_videos(study: Study, edits: Mapping[str, Edit], reason: str = "") -> int:
     """All of them or none. `edits` are by the videos' codes. Gives how many videos have changed."""
-    study, now = Study.hold(study.pk), timezone.now()
-    changed, to_cut = _checked(study, edits)
-    lock(Clip.objects.filter(source_video__in=changed))
-    for name, kind in {player for video in changed for player in video.players}:
-        study.entrants.filter(name=name).exclude(kind=kind).update(kind=kind)
-    for video, before in changed.items():
-        if before["start"] != _seconds(video.start):
-            delete_on_commit([str(video.frame.name)])
-            study.videos.filter(pk=video.pk).update(frame="", thumbnail=b"", facts={})
+    changed, to_cut = _checked(study := Study.hold(study.pk), edits)
+    for kind in Entrant.Kind.values:
+        names = {name for video in changed for name, own in video.players if own == kind}
+        study.entrants.filter(name__in=names).exclude(kind=kind).update(kind=kind)
+    moved = [video.pk for video, before in changed.items() if before["start"] != _seconds(video.start)]
+    delete_on_commit(study.videos.filter(pk__in=moved).values_list("frame", flat=True))
+    study.videos.filter(pk__in=moved).update(frame="", thumbnail=b"", facts={})
+    for video in changed:
         video.save(update_fields=COLUMNS)
-        if video in to_cut:
-            continue
-        _relabel_clips(study, video, before)
-        if study.is_locked and (clips := sorted(video.clips.values_list("code", flat=True))):
-            if not reason:
-                raise InputError(
-                    "Nothing was saved. The study has opened, so correct a label in the table, with a reason."
-                )
-            was = {column: before[column] for column in SourceVideo.LABELS}
-            Correction.objects.create(
-                study=study, clips=clips, before=was, after=video.labels, reason=reason, created_at=now
-            )
     if to_cut:
         take_down(study, cut := study.videos.filter(pk__in=[video.pk for video in to_cut]), CUT_AGAIN)
         prepare_again(cut)
+    if (shown := _relabel_clips(study, changed)) and study.is_locked:
+        if not reason:
+            raise InputError(
+                "Nothing was saved. The study has opened, so correct a label in the table, with a reason."
+            )
+        alike = {"reason": reason, "created_at": timezone.now()}
+        Correction.objects.bulk_create(
+            _record(study, video, changed[video], clips, **alike) for video, clips in shown.items()
+        )
     drop_unseen(study, _names(changed.values()))
     mark_stale(study)
     return len(changed)
@@ -265,7 +278,7 @@ def apply_list(study: Study, listing: Path) -> int:
                 )
             same = [each for each in own if _seconds(each.start) == _seconds(source.start)]
             spare = [each for each in own if not each.players and (name, _seconds(each.start)) not in starts]
-            video = next((each for each in same + spare if each.code not in edits), None)
-            video = video or _twin(study, own[0], source.start)
+            free = [each for each in same + spare if each.code not in edits]
+            video = free[0] if free else _twin(study, own[0], source.start)
             edits[video.code] = Edit(cells_of(video), _listed(source))
         return edit_videos(study, edits)

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from django.db import transaction
 from django.db.models import Count, Q, QuerySet
+from django.db.models.fields.json import KT
 
 from clips.files import delete_on_commit
 from clips.imports import as_source, must_be_comparable
@@ -15,7 +16,7 @@ from humanness.scoring.report.result_tables import counted
 from judging.clip_load import lock
 from judging.models import Ballot
 from judging.standings import mark_stale
-from studies.models import Entrant, Study
+from studies.models import Study
 from studies.protocol import Protocol
 
 CUT_AGAIN, REMOVED = "Was cut again during the pilot", "Was removed during the pilot"
@@ -64,19 +65,23 @@ def take_down(study: Study, videos: QuerySet[SourceVideo], reason: str) -> None:
     mark_stale(study)
 
 
-def known_otherwise(entrant: Entrant) -> bool:
-    """Whether more than the study's videos say who this is."""
-    cells = ("player1", "player2", "opponent")
-    naming = Q(*((f"cells__{cell}", entrant.name) for cell in cells), _connector=Q.OR)
-    return bool(entrant.participant_id) or entrant.study.imported_rows.filter(naming).exists()
+def known_otherwise(study: Study, names: Collection[str]) -> set[str]:
+    """Those of these players whom an imported table names too."""
+    found: set[str] = set()
+    for cell in ("cells__player1", "cells__player2", "cells__opponent") if names else ():
+        found.update(study.imported_rows.values_list(KT(cell), flat=True).distinct())
+    return found.intersection(names)
+
+
+def names_in(videos: QuerySet[SourceVideo]) -> set[str]:
+    return {name for pair in videos.values_list("player1", "player2") for name in pair} - {""}
 
 
 def drop_unseen(study: Study, names: Collection[str]) -> None:
     """Those of these players whom no video shows any more leave the study."""
-    named = {name for pair in study.videos.values_list("player1", "player2") for name in pair}
-    for entrant in study.entrants.filter(name__in=set(names) - named, admitted=True):
-        if not known_otherwise(entrant) and not entrant.appearances.exclude(clip__video="").exists():
-            entrant.delete()
+    unseen = set(names) - names_in(study.videos.all())
+    leaving = study.entrants.filter(name__in=unseen - known_otherwise(study, unseen), admitted=True)
+    leaving.exclude(appearances__clip__video__gt="").delete()  # which an import under way may be writing
 
 
 @transaction.atomic
@@ -87,12 +92,12 @@ def remove_videos(study: Study, codes: Collection[str]) -> int:
         raise InputError(
             f"The study has opened, so {quote(shown.name)} cannot be removed. Exclude its clip on the Review tab."
         )
-    players = list(videos.values_list("player1", "player2"))
+    count, names = videos.count(), names_in(videos)
     take_down(study, videos, REMOVED)
     give_up(videos)
     videos.delete()
-    drop_unseen(study, {name for pair in players for name in pair})
-    return len(players)
+    drop_unseen(study, names)
+    return count
 
 
 @transaction.atomic

@@ -22,6 +22,7 @@ from humanness_site.workflows.export import export
 from humanness_site.workflows.videos import CUT_AGAIN, REMOVED, lacking
 from humanness_site.workflows.withdrawal import withdraw
 from judging import publishing, standings
+from judging.imports import import_votes
 from judging.models import Ballot
 from renderer.footage.listing import Source
 from studies.models import Study
@@ -350,3 +351,12 @@ def test_clips_of_an_earlier_release_get_rows_whose_labels_can_change(undecoded)
     assert tab.shown()[4:] == [("c", "rails", "control")] * 2
     assert "original was not kept" in tab.save(c={"start": "1"})
     assert "was not kept" in tab.frame((0, 0, 5, 5)) and Clip.objects.count() == 6
+
+
+def test_a_player_whom_imported_votes_name_keeps_their_kind_and_their_place(undecoded, tmp_path):
+    tab = labelled()
+    (tmp_path / "votes.csv").write_text("judge,clip,player1,player1_kind,verdict\nj,c,rusher,bot,human")
+    import_votes(tab.study, tmp_path / "votes.csv")
+    assert "a bot in the study's imported tables" in tab.save(b="rusher control", c="rusher control")
+    tab.post("remove", selected=tab.codes("a", "b", "c"))
+    assert tab.entrants() == {"rusher": "bot"} and not all_stored()
