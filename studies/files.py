@@ -117,6 +117,10 @@ def _keys(section: type[BaseModel], prefix: str = "") -> list[str]:
     return keys
 
 
+def wanted_pattern(problem: ErrorDetails) -> str:
+    return _PATTERNS.get(str(problem["loc"][0]), "no control characters")
+
+
 def _explain(problem: ErrorDetails) -> str:
     key = ".".join(part for part in problem["loc"] if isinstance(part, str))
     if problem["type"] == "extra_forbidden":
@@ -130,8 +134,7 @@ def _explain(problem: ErrorDetails) -> str:
         cause = str(problem["ctx"]["error"]).rstrip(".")
         return f"{key}: {cause}." if key else f"{cause}."
     if problem["type"] == "string_pattern_mismatch":
-        wanted = _PATTERNS.get(str(problem["loc"][0]), "no control characters")
-        return f"{key} is {quote(str(problem['input']))}, but must hold {wanted}."
+        return f"{key} is {quote(str(problem['input']))}, but must hold {wanted_pattern(problem)}."
     if key == "format" and problem["input"] == "1":
         return "format is a number: write format = 1, without quotation marks."
     if key == "conditions" and problem["type"] in ("list_type", "model_type"):

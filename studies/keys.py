@@ -23,10 +23,11 @@ class About:
     label: str
     help: str
     rare: bool = False  # folded away, unless it is set
-    when: str = ""  # "KEY=VALUE" or "KEY!=VALUE". Otherwise the field is hidden, unless it is set
+    when: str = ""  # "KEY=A|B" or "KEY!=A|B". Otherwise the field is hidden, unless it is set
     blank: str = ""  # what leaving it out means, where that is not simply its default
     choices: Mapping[str, str] = field(default_factory=dict)  # the words for each value
     parts: tuple[str, ...] = ()  # the names of a tuple's members
+    each: str = ""  # what one row of a list is called
 
 
 def key(default: Any, label: str, help: str, **more: Any) -> Any:

@@ -66,6 +66,7 @@ class Protocol(Section):
         "Conditions",
         "Split participants into 2 to 12 groups that are told or shown different things.",
         max_length=12,
+        each="condition",
     )
 
     @classmethod

@@ -100,6 +100,7 @@ class Judging(Section):
         [],
         "Also ask",
         "Each makes a verdict take a little longer.",
+        when="judging.question!=rating",
         choices={
             "confidence": "How sure they are",
             "reason": "What gave a bot away",

@@ -124,6 +124,7 @@ class Clips(Section):
         "Masks",
         "Parts of the picture to black out, such as a name tag. Each edge is a share, from 0 to 1.",
         max_length=50,
+        each="mask",
         rare=True,
         when=VIDEOS,
         parts=EDGES,

@@ -16,8 +16,10 @@ from clips.models import Job
 from clips.scheduling import pairs_of, schedule
 from humanness.scoring.errors import InputError
 from humanness.scoring.report.result_tables import counted
+from humanness_site.console import checklist
 from humanness_site.console.access import Action, act, members, posted_number, posted_text
 from humanness_site.console.ending import ENDING_ACTIONS
+from humanness_site.console.forms.questionnaires import MOMENTS, preview
 from humanness_site.console.jobs import ask
 from humanness_site.workflows import lifecycle
 from humanness_site.workflows.joining import preview_key
@@ -152,6 +154,18 @@ def _activity(study: Study) -> dict[str, Any]:
     }
 
 
+def _seen(study: Study) -> dict[str, Any]:
+    """What a participant reads."""
+    protocol, on_clips = study.protocol, study.clip_instrument
+    asked = on_clips.items_at("match") if on_clips else []
+    moments = MOMENTS if protocol.live.enabled else ("intake", "end")
+    previews = [(each.title, preview(each, f"q{n}", moments)) for n, each in enumerate(study.questionnaires)]
+    if on_clips:
+        previews.insert(0, ("After each clip", preview(on_clips, "clip", ("match",))))
+    versions = [(each.name, protocol.under(each.name)) for each in protocol.conditions] or [("", protocol)]
+    return {"asked": asked, "versions": versions, "previews": [each for each in previews if each[1]]}
+
+
 @members
 def overview(request: HttpRequest, study: Study) -> HttpResponse:
     if study.role_of(request.user) != Member.Role.ORGANISER:
@@ -179,4 +193,13 @@ def overview(request: HttpRequest, study: Study) -> HttpResponse:
         "members": study.members.select_related("user").order_by("role", "user__username"),
         "boards": study.leaderboards.defer("document"),
     }
-    return render(request, "console/overview.html", activity | context)
+    steps = checklist.steps(study, activity)
+    context |= {
+        "steps": steps,
+        "is_publishing": any(step.is_next and step.name == "publish" for step in steps),
+        "is_preparing": not study.is_closed
+        and (activity["recording"]["pending"] or study.protocol.is_external),
+    }
+    if "checklist" in request.GET:
+        return render(request, "console/checklist.html", activity | context)
+    return render(request, "console/overview.html", activity | context | _seen(study))

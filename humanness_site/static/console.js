@@ -31,7 +31,7 @@ async function refresh(part) {
   if (!(response.ok || (response.status === 404 && part.dataset.job)) || response.redirected) return;
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
   if (part.dataset.part) part.replaceWith(page.querySelector(part.dataset.part));
-  else if (!part.contains(document.activeElement)) part.replaceChildren(...page.body.childNodes);
+  else if (!part.contains(document.activeElement) && part.innerHTML !== page.body.innerHTML) part.replaceChildren(...page.body.childNodes);
 }
 
 for (;;) {

@@ -8,7 +8,7 @@ from django.db.models import Count, F, Q, QuerySet
 from django.utils import timezone
 
 from clips.models import Job, Match, Measurement, Seat
-from clips.scheduling import matches_by_pair, recording
+from clips.scheduling import matches_by_pair, pairs_of, recording
 from humanness_site.workflows import design
 from humanness_site.workflows.reporting import votes_by_kind
 from judging import records
@@ -18,7 +18,7 @@ from live.models import Trial
 from live.plans import study_trials
 from studies.models import Entrant, Study
 
-FORMAT = 1  # of the figures. Those that an earlier release stored in another are counted again
+FORMAT = 2  # of the figures. Those that an earlier release stored in another are counted again
 COUNTED_AT_ONCE = 10_000  # votes and clips. A larger study waits for a worker, so that no page grows with it
 REST_FACTOR = 20  # counting takes at most a twentieth of a worker's time
 SHORTEST_REST, REST_WHEN_OVER = timedelta(seconds=2), timedelta(minutes=10)
@@ -48,6 +48,8 @@ def _figures(study: Study) -> dict[str, Any]:
         "picks": counted_picks(study).count(),
         "failures": sorted({error for (error,) in failures}),
         "matches": list(seats.values_list("entrant").annotate(Count("match", distinct=True))),
+        "has_pairs": not study.protocol.is_external and bool(pairs_of(study)),
+        "is_previewed": study.participants.filter(preview=True).exists(),
         "fewest_per_pair": min(matches_by_pair(study).values(), default=0),
     }
 

@@ -29,7 +29,7 @@ def test_sign_in_upload_judge_publish(site, browser):
     site.start()
     organiser, researcher, judge = pages = [new_page(browser) for _ in range(3)]
     organiser.goto(site.url + link)
-    for name in ("Sign in", "Not now", "New study"):
+    for name in ("Sign in", "Not now", "New study", "paste or upload it"):
         press(organiser, name)
     organiser.get_by_label("The study file").fill(STUDY)
     press(organiser, "Create the draft")

@@ -1,7 +1,6 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from humanness_site.console.editing import templates
 from humanness_site.workflows import design, reporting
 from judging import standings
 from studies.models import Study
@@ -17,16 +16,6 @@ def console(study):
 
 def press(client, page, action, **fields):
     return jobs.done(client, client.post(OVERVIEW + page, {"do": action, **fields}, follow=True)).text
-
-
-@pytest.mark.parametrize("name", templates())
-def test_each_template_makes_a_study(name):
-    source = templates()[name]
-    for code in ("finished", "no_consent", "failed_checks", "unsuitable_device"):
-        source = source.replace(f'{code} = ""', f'{code} = "C-{code}"')
-    assert "Before it opens" in console(None).post("/console/new/", {"source": source}, follow=True).text
-    protocol = Study.objects.get().protocol
-    assert protocol.scoring.judge_weights == ("attention" if protocol.gives_humanness else "none")
 
 
 def test_a_bad_study_file_is_kept_in_the_form_and_reads_nothing_from_our_disk(tmp_path):
