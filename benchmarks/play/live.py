@@ -1,5 +1,6 @@
 """Live play on loopback: the time from a key press to its frame in Chromium, and four matches at once.
 
+With the argument `folder`, it times the key presses in a game folder instead of the duel.
 The players are scripts, in a study that is thrown away.
 """
 
@@ -25,6 +26,38 @@ bots = ["casual"]
 matches = {{ seconds = {SECONDS}, per_pair = 0 }}
 live = {{ human_share = 0, min_wait = 0, max_wait = 0, matches = 1 }}
 """
+
+FOLDER_TICK_RATE = 30
+# Gymnasium's mountain car, stepped and drawn as it is. The car answers a key too gradually to be timed, so a band
+# across the picture shows which way the latest step pushed.
+FOLDER = {
+    "game.toml": f"""format = 1
+name = "car"
+version = 1
+title = "Mountain car"
+env = "car:make"
+tick_rate = {FOLDER_TICK_RATE}
+idle = 1
+keys = {{ ArrowLeft = 0, ArrowRight = 2 }}
+""",
+    "car.py": """import gymnasium
+
+class Banded(gymnasium.Wrapper):
+    shade = 0
+
+    def step(self, action):
+        self.shade = {0: 0, 2: 255}.get(int(action), self.shade)
+        return super().step(action)
+
+    def render(self):
+        picture = super().render().copy()
+        picture[160:200] = self.shade
+        return picture
+
+def make(render_mode):
+    return Banded(gymnasium.make("MountainCar-v0", render_mode=render_mode))
+""",
+}
 
 # Stands still, taps a key that turns, and watches the canvas for the first frame in which the view has moved.
 PROBE = """async (presses) => {
@@ -112,7 +145,29 @@ async def _four_at_once(site: Site) -> dict[str, float]:
     }
 
 
-def run() -> dict[str, Any]:
+def _in_a_folder() -> dict[str, Any]:
+    with tempfile.TemporaryDirectory() as folder:
+        site = Site(Path(folder))
+        (game := site.folder / "car").mkdir()
+        for name, text in FOLDER.items():
+            (game / name).write_text(text)
+        site.run("game", "add", game)
+        site.open_study("live", 'game = "car-v1"\nmatches.per_pair = 0')
+        site.start()
+        try:
+            print(f"Timing {PRESSES} key presses", file=sys.stderr)
+            median, high = np.percentile(_key_to_frame(site), [50, 95])
+        finally:
+            site.stop()
+    ratio = round(high * FOLDER_TICK_RATE / 1000, 2)
+    return {"median_ms": round(median, 1), "p95_ms": round(high, 1), "ratio": ratio}
+
+
+def run(game: str = "duel") -> dict[str, Any]:
+    if game not in ("duel", "folder"):
+        sys.exit("usage: python -m benchmarks live [folder]")
+    if game == "folder":
+        return _in_a_folder()
     with tempfile.TemporaryDirectory() as folder:
         site = Site(Path(folder))
         site.open_study("live", STUDY)
