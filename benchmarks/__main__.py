@@ -15,6 +15,7 @@ FOLDERS = {
         "by_group",
         "choices",
         "coverage",
+        "detect",
         "distance",
         "passing",
         "rank",

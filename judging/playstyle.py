@@ -15,6 +15,8 @@ from judging.records import outside_baseline
 from live.outcomes import flaws
 from studies.models import Entrant, Study
 
+TWIN = "its copy in the other seat stands for this match"
+
 
 class Measured(NamedTuple):
     match: str
@@ -56,11 +58,11 @@ def measured_seats(study: Study) -> Iterator[Measured]:
     for match, index, name, kind, measures in rows.values_list(*fields).iterator():
         cause = spoilt.get(match, "outside the baseline" if (match, name) in outside else "")
         if match in twins and index != int(match, 36) % 2:  # a random code picks the seat
-            cause = cause or "its copy in the other seat stands for this match"
+            cause = cause or TWIN
         yield Measured(match, index, Played(name, kind, measures), cause)
 
 
-def _in_whole_batches(seats: list[Measured]) -> Iterator[Measured]:
+def in_whole_batches(seats: list[Measured]) -> Iterator[Measured]:
     """Matches with people are let through once they are of enough of them.
 
     Otherwise the change in a mean between two looks would give away one person's play.
@@ -82,7 +84,7 @@ def _in_whole_batches(seats: list[Measured]) -> Iterator[Measured]:
 def comparison_of(study: Study, *, blind: bool = False) -> Comparison:
     """`blind` is for a bot's author, who sees people pooled, and added in batches."""
     seats = list(measured_seats(study))
-    shown = _in_whole_batches(seats) if blind else seats
+    shown = in_whole_batches(seats) if blind else seats
     played = (seat.played for seat in shown if not seat.left_out)
     comparison = compare(measures_of(study), played, study.protocol.scoring.method)
     return comparison.pooled() if blind else comparison

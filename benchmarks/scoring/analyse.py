@@ -32,7 +32,7 @@ def run(rounds: str = "5", votes: str = str(_VOTES)) -> dict[str, Any]:
             "wide": ["analyse", wide],
             "long_method_1": ["analyse", long, "--method", "1"],
         }
-        times = [{name: _cpu(words) for name, words in commands.items()} for _ in range(int(rounds))]
+        times = [{name: command_cpu(words) for name, words in commands.items()} for _ in range(int(rounds))]
     seconds = {name: median(each[name] for each in times) for name in commands}
     ratios = {name: round(each / seconds["score"], 1) for name, each in seconds.items() if name != "score"}
     return {
@@ -59,7 +59,7 @@ def write_answers(folder: Path) -> tuple[str, str]:
     return str(folder / "long.csv"), str(folder / "wide.csv")
 
 
-def _cpu(words: list[str]) -> float:
+def command_cpu(words: list[str]) -> float:
     def used() -> float:
         usage = resource.getrusage(resource.RUSAGE_CHILDREN)
         return usage.ru_utime + usage.ru_stime

@@ -1,18 +1,18 @@
 """`humanness.detect`."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from humanness.arena.contract import Game
 from humanness.arena.errors import SetupError
 from humanness.facade.outcome import FilePath, Outcome, path_of, report_path
-from humanness.facade.watching import watch_plays, window_ticks
+from humanness.facade.watching import distinct, watch_plays, window_ticks
 from humanness.process.supervisor import MatchFailed
 from humanness.scoring.detection.document import NOTICE, Detection
-from humanness.scoring.detection.play import Watched
+from humanness.scoring.detection.play import Player, Watched
 from humanness.scoring.detection.verdicts import verdict_on
-from humanness.scoring.errors import InputError, listing, quote
+from humanness.scoring.errors import InputError, quote
 from humanness.scoring.report.detection import detection_html, detection_text
 from humanness.scoring.report.result_tables import counted
 from humanness.scoring.tables.dataframes import frame_of
@@ -63,9 +63,9 @@ class Verdicts(Outcome[Detection]):
         return detection_text(self._document)
 
 
-def detection_of(game: Game, matches: Sequence[Watched], names: Collection[str] | None = None) -> Detection:
-    """Of the bots with these `names`, or of all."""
-    bots = sorted({each for match in matches for each in match.players if each.kind != "human"})
+def detection_of(game: Game, matches: Sequence[Watched], bots: Sequence[Player] = ()) -> Detection:
+    """Of these `bots`, or of all."""
+    bots = bots or sorted({each for match in matches for each in match.players if each.kind != "human"})
     notes = (
         [] if bots else ["These plays hold no bot. Add its matches with `humanness match … --plays FILE`."]
     )
@@ -74,7 +74,7 @@ def detection_of(game: Game, matches: Sequence[Watched], names: Collection[str] 
         notes.append(
             f"Left out for being shorter than a clip, which has {ticks:,} ticks: {counted(short, 'match', 'matches')}."
         )
-    verdicts = [verdict_on(matches, bot) for bot in bots if names is None or bot.name in names]
+    verdicts = [verdict_on(matches, bot) for bot in bots]
     return {
         "format": 1,
         "game": game.id,
@@ -83,17 +83,6 @@ def detection_of(game: Game, matches: Sequence[Watched], names: Collection[str] 
         "bots": verdicts,
         "notes": notes,
     }
-
-
-def distinct(matches: Iterable[Watched]) -> tuple[list[Watched], list[str]]:
-    """A match that is given twice could be learnt from and then tested on. Also gives the warning of that."""
-    kept: dict[object, Watched] = {}
-    again = [
-        f"line {match.source['line']} of {match.source['file']}"
-        for match in matches
-        if kept.setdefault((match.digest, *match.players), match) is not match and match.source
-    ]
-    return list(kept.values()), [f"Left out for repeating an earlier match: {listing(again)}."] * bool(again)
 
 
 def detect(

@@ -3,10 +3,10 @@
 import gc
 import os
 import pickle
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import chdir, closing
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from humanness.arena.contract import Game
 from humanness.arena.errors import PlaysError, SetupError
@@ -15,10 +15,10 @@ from humanness.arena.plays import RecordedPlay, play_again, read_plays
 from humanness.arena.replay import Replay
 from humanness.process import wire
 from humanness.process.supervisor import Child
-from humanness.scoring.detection.document import Source, Tell
+from humanness.scoring.detection.document import Mark, Source, Tell
 from humanness.scoring.detection.features import HOW_OFTEN, Feature, features_of
 from humanness.scoring.detection.play import Player, Watched, Window
-from humanness.scoring.errors import InputError
+from humanness.scoring.errors import InputError, listing
 
 if TYPE_CHECKING:
     from humanness.process.child import Link
@@ -52,15 +52,6 @@ def watched(replay: Replay, players: Sequence[Player], ticks: int, source: Sourc
     return Watched(digest, replay.map, players, windows_of(replay, ticks), source)
 
 
-class Mark(NamedTuple):
-    """A moment in one match, for the replay viewer's timeline."""
-
-    seat: int
-    first: int  # tick
-    last: int
-    words: str
-
-
 def moments_in(replay: Replay, seat: int, tells: Sequence[Tell]) -> list[Mark]:
     """Where a seat shows each tell best, to a quarter of a clip. The match need not be one that gave the tells."""
     ticks = max(window_ticks(get_game(replay.game)) // 4, _FEWEST_TICKS)
@@ -77,6 +68,17 @@ def moments_in(replay: Replay, seat: int, tells: Sequence[Tell]) -> list[Mark]:
             if first is not None and leads[first] > 0:
                 marks.append(Mark(seat, first, first + ticks - 1, tell["text"]))
     return sorted(marks)
+
+
+def distinct(matches: Iterable[Watched]) -> tuple[list[Watched], list[str]]:
+    """A match that is given twice could be learnt from and then tested on. Also gives the warning of that."""
+    kept: dict[object, Watched] = {}
+    again = [
+        f"line {match.source['line']} of {match.source['file']}"
+        for match in matches
+        if kept.setdefault((match.digest, *match.players), match) is not match and match.source
+    ]
+    return list(kept.values()), [f"Left out for repeating an earlier match: {listing(again)}."] * bool(again)
 
 
 def watch_plays(

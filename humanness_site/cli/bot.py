@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from humanness_site.cli.detect import NoDetectFlag, PeopleOption, judge_build, watch_people
 from humanness_site.cli.game_option import GameOption, game_named, use_game
 from humanness_site.cli.match import NoSandboxFlag, load_build, require_sandbox, retried, show_log
 from humanness_site.cli.output import JsonFlag, err, fail, out, print_json, refuse
@@ -60,9 +61,17 @@ def new(
 
 @app.command()
 def check(
-    path: BuildPath, game: GameOption = None, no_sandbox: NoSandboxFlag = False, as_json: JsonFlag = False
+    path: BuildPath,
+    game: GameOption = None,
+    people: PeopleOption = None,
+    no_detect: NoDetectFlag = False,
+    no_sandbox: NoSandboxFlag = False,
+    as_json: JsonFlag = False,
 ) -> None:
-    """Run a site's build check here. It plays a match against `control`, in the sandbox."""
+    """Run a site's build check here. It plays a match against `control`, in the sandbox.
+
+    Where people's plays are at hand, it then plays a few more, and shows what the machine judge makes of them.
+    """
     from humanness.arena.games import get_game, missing
     from renderer.build_check import check_build
 
@@ -71,9 +80,11 @@ def check(
     if lack := missing(get_game(build.game)):
         refuse(lack)
     require_sandbox(no_sandbox)
+    others = [] if no_detect else watch_people(build.game, people)
     checked = retried(lambda report: check_build(build, progress=report, unconfined=no_sandbox))
     if as_json:
-        about = {"name": build.name, "game": build.game, "hash": build.hash}
+        detection = judge_build(build, others, unconfined=no_sandbox) if checked.ok else None
+        about = {"name": build.name, "game": build.game, "hash": build.hash, "detection": detection}
         print_json(
             {"ok": checked.ok, **about, "cause": checked.cause, "log": checked.log, "scores": checked.scores}
         )
@@ -82,11 +93,15 @@ def check(
     if not checked.scores:
         fail(checked.cause)
     if not as_json:
-        own, *others = checked.scores
+        own, *rest = checked.scores
         where = "outside the sandbox" if no_sandbox else "in the sandbox"
-        control = f", and control {max(others)}" if others else ""
+        control = f", and control {max(rest)}" if rest else ""
         out.print(f"{build.name} passed {where}. It scored {own}{control}.", soft_wrap=True)
         out.print(f"Build {build.hash}", soft_wrap=True)
+        if detection := judge_build(build, others, unconfined=no_sandbox):
+            from humanness.scoring.report.detection import detection_text
+
+            out.print(f"\nThe machine judge\n{detection_text(detection)}", soft_wrap=True)
 
 
 @app.command()

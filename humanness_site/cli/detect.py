@@ -1,7 +1,8 @@
-"""`humanness detect`: the machine judge."""
+"""`humanness detect`, and the machine judge's part in `bot check` and `replay`."""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -10,6 +11,22 @@ from humanness_site.cli.game_option import GameOption, with_hint
 from humanness_site.cli.match import retried
 from humanness_site.cli.output import JsonFlag, err, out, print_json, refuse, warn
 from humanness_site.cli.score import ReportOption
+
+if TYPE_CHECKING:
+    from bots.builds import Build
+    from humanness.arena.plays import RecordedPlay
+    from humanness.arena.replay import Replay
+    from humanness.scoring.detection.document import Detection
+    from humanness.scoring.detection.play import Watched
+
+PeopleOption = Annotated[
+    list[Path] | None,
+    typer.Option(
+        metavar="PLAYS",
+        help="People's plays, for the machine judge. May be repeated. Default: the recordings, once fetched.",
+    ),
+]
+NoDetectFlag = Annotated[bool, typer.Option("--no-detect", help="Leave out the machine judge.")]
 
 
 def detect(
@@ -38,3 +55,78 @@ def detect(
         print_json(detection)
     else:
         out.print(detection_text(detection), soft_wrap=True)
+
+
+def watch_people(game_id: str, named: Sequence[Path] | None, *more: Path) -> "list[Watched]":
+    """The matches of the files that are `named`, or else of the recordings, and of `more`."""
+    from humanness_site.recordings.archives import fetched_recordings
+
+    paths = [str(each) for each in (*(fetched_recordings(game_id) if named is None else named), *more)]
+    if not paths:
+        return []
+    from humanness.facade.watching import distinct, watch_plays
+
+    err.print(f"The machine judge reads {' and '.join(paths)}. --no-detect leaves it out.", soft_wrap=True)
+    try:
+        game, matches = retried(lambda told: watch_plays(paths, game_id, told))
+    except InputError as error:
+        refuse(error)
+    if game.id != game_id:
+        refuse(f"{paths[0]} holds plays of {game.id}, and not of {game_id}.")
+    return distinct(matches)[0]
+
+
+def judge_build(build: "Build", others: "Sequence[Watched]", *, unconfined: bool) -> "Detection | None":
+    """None without `others`, or if the build fails. That is no verdict, since a site's check would not see it."""
+    if not others:
+        return None
+    from humanness.arena.games import get_game
+    from humanness.facade.detection import detection_of
+    from humanness.scoring.detection.play import Player
+    from renderer.jobs import BotFailed
+    from renderer.sparring import matches_like, people_only
+
+    people = people_only(others)
+    try:
+        own = retried(lambda told: matches_like(people, build, told, unconfined=unconfined))
+    except BotFailed as failure:
+        warn(
+            [f"The machine judge has no figure, since the bot failed in a match with itself: {failure.cause}"]
+        )
+        return None
+    return detection_of(get_game(build.game), [*people, *own], [Player(build.name, "bot")])
+
+
+def marks_for(
+    path: Path,
+    every: "Sequence[RecordedPlay]",
+    play: "RecordedPlay",
+    replay: "Replay",
+    people: list[Path] | None,
+) -> dict[str, Any]:
+    """The viewer's `moments` and `notice`, for one `play` of the file that holds `every`."""
+    from humanness.facade.watching import moments_in
+    from humanness.scoring.detection.play import Player
+    from humanness_site.recordings.archives import fetched_recordings
+
+    seats = [Player(each.name, each.kind) for each in play.players]
+    if not (bots := [each for each in dict.fromkeys(seats) if each.kind != "human"]):
+        return {}
+    if len({each.game for each in every}) > 1:
+        return {"notice": f"The machine judge takes plays of one game, and {path.name} holds several."}
+    if any(who.kind == "human" for each in every for who in each.players):
+        people = people or []
+    elif not people and not fetched_recordings(play.game):
+        return {"notice": "For the machine judge's moments, name people's plays with --people."}
+    from humanness.scoring.detection.verdicts import verdict_on
+    from humanness.scoring.report.detection import viewer_notice
+
+    matches = watch_people(play.game, people, path)
+    verdicts = {bot: verdict_on(matches, bot) for bot in bots}
+    moments = [
+        mark
+        for seat, who in enumerate(seats)
+        if who in bots
+        for mark in moments_in(replay, seat, verdicts[who]["tells"])
+    ]
+    return {"moments": moments, "notice": viewer_notice(list(verdicts.values()))}

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from humanness_site.cli.detect import NoDetectFlag, PeopleOption, marks_for
 from humanness_site.cli.files import check_writable, save
 from humanness_site.cli.game_option import GameOption, use_game, with_hint
 from humanness_site.cli.match import retried
@@ -57,6 +58,8 @@ def replay(
         ),
     ] = None,
     game: GameOption = None,
+    people: PeopleOption = None,
+    no_detect: NoDetectFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Play each match of a plays file again, and give its scores."""
@@ -85,7 +88,8 @@ def replay(
         journal, players = retried(lambda report: journal_of(plays[0], path, report)), plays[0].players
         bots = [*plays[0].journal, *(seat for seat, each in enumerate(players) if each.kind == "bot"), 0]
         seat = next(seat for seat in bots if 0 <= seat < len(players))
-        save_viewer(clip_path, journal, [each.name for each in players], seat=seat)
+        marked = {} if no_detect else marks_for(path, every, plays[0], replays[0], people)
+        save_viewer(clip_path, journal, [each.name for each in players], seat=seat, **marked)
     elif clip_path:
         whole = ClipSpec(first_seats(len(plays[0].players)), MAX_SECONDS, speed=1)
         save(clip_path, retried(lambda report: draw(replays[0].to_bytes(), whole, report)).mp4)

@@ -172,4 +172,6 @@ def bot(request: HttpRequest, code: str) -> HttpResponse:
     elif entrant.admitted:
         options, reader = {"bot": code, "sees_others": sees_others}, None if organises else request.user
         context |= following(ask(study, "playstyle", options, reader=reader))
+        options = {"bot": code, "is_author": is_author}
+        context["detection"] = following(ask(study, "detection", options, reader=reader))
     return render(request, "console/bot.html", context)

@@ -27,10 +27,14 @@ def _any_result(study: Study) -> Iterable[object]:
     yield _tally(Response.objects.filter(participant__study=study))
 
 
-def play(study: Study) -> Iterable[object]:
-    """A bot's playstyle is shown beside the standings."""
+def matches(study: Study) -> Iterable[object]:
     yield from _any_result(study)
     yield _tally(Playstyle.objects.filter(entrant__study=study))
+
+
+def play(study: Study) -> Iterable[object]:
+    """A bot's playstyle is shown beside the standings."""
+    yield from matches(study)
     yield Standings.objects.filter(study=study).values_list("computed_at", flat=True).first()
 
 

@@ -16,7 +16,7 @@ from clips.models import ConsoleJob
 from humanness.scoring.errors import InputError
 from humanness.scoring.report.analysis_tables import analysis_tables, design_sentence
 from humanness_site.jobs import basis
-from humanness_site.workflows import export, planning, playstyle, reporting
+from humanness_site.workflows import detection, export, planning, playstyle, reporting
 from humanness_site.workflows.lifecycle import finish_closing
 from humanness_site.workflows.practice import practice_viewer
 from humanness_site.workflows.summaries import note_edit
@@ -50,6 +50,14 @@ def _playstyle(job: ConsoleJob, folder: Path, progress: Progress) -> Context:
         raise InputError("The bot has left the study.")
     shown = playstyle.playstyle_of(entrant, sees_others=job.options["sees_others"], blind=bool(job.reader_id))
     return {"playstyle": shown}
+
+
+def _detection(job: ConsoleJob, folder: Path, progress: Progress) -> Context:
+    if not (entrant := job.study.entrants.filter(code=job.options["bot"]).first()):
+        raise InputError("The bot has left the study.")
+    return detection.detection_of(
+        entrant, progress, blind=bool(job.reader_id), is_author=job.options["is_author"]
+    )
 
 
 def _viewer(job: ConsoleJob, folder: Path, progress: Progress) -> Context:
@@ -123,11 +131,12 @@ KINDS = {
     "report": Kind("The report", "analysis", _report, basis.everything, download="-report.html"),
     "analysis": Kind("The analysis", "analysis", _analysis, basis.answers, "analysis.html"),
     "playstyle": Kind("Playstyle", "builds", _playstyle, basis.play, "playstyle.html"),
+    "detection": Kind("The machine judge", "builds", _detection, basis.matches, "detection.html"),
     "viewer": Kind(
         "The replay viewer",
         "builds",
         _viewer,
-        basis.play,
+        basis.matches,
         download="-replay.html",
         policy=f"{viewer_policy()}; sandbox allow-scripts; frame-ancestors 'none'",
         private=True,

@@ -9,13 +9,13 @@ from contextlib import closing
 from html import escape
 from pathlib import Path
 from string import Template
-from typing import NamedTuple
 
 from bots.sandbox.limits import Limits
 from humanness.arena.errors import SetupError
 from humanness.arena.games import carried, get_game
 from humanness.arena.replay import Replay
 from humanness.process.supervisor import Child
+from humanness.scoring.detection.document import Mark
 from renderer.jobs import Progress, quiet
 from renderer.viewer.journal import Journal
 
@@ -40,15 +40,6 @@ def policy() -> str:
     return f"default-src 'none'; {own}; img-src data:; media-src blob:"
 
 
-class Moment(NamedTuple):
-    """Of the machine judge."""
-
-    seat: int
-    first: int  # tick
-    last: int
-    words: str
-
-
 def check_length(ticks: int) -> None:
     if ticks > MAX_TICKS:
         raise SetupError(f"the viewer shows at most {MAX_TICKS:,} ticks, and this match has {ticks:,}.")
@@ -69,7 +60,7 @@ def viewer_html(
     names: Sequence[str],
     *,
     seat: int = 0,
-    moments: Sequence[Moment] = (),
+    moments: Sequence[Mark] = (),
     notice: str = "",
     progress: Progress = quiet,
 ) -> str:

@@ -1,7 +1,6 @@
 """Playstyle on a site: the job, who counts, who sees what, and the export."""
 
 import csv
-import re
 import time
 from datetime import timedelta
 
@@ -48,7 +47,8 @@ def with_people(study, count, bot="casual", first=0):
 def page(who, entrant):
     answer = jobs.page(making.signed_in(who), entrant.get_absolute_url())
     assert answer.status_code == 200
-    return re.split("<form|</section>", answer.text.partition('id="playstyle"')[2].split("data-job=")[-1])[0]
+    section = answer.text.partition('id="playstyle"')[2].partition("</section>")[0]
+    return section.split("data-job=")[-1].partition("<form")[0]
 
 
 def test_a_match_is_measured_once_and_by_the_job_alone(study, monkeypatch):

@@ -1,6 +1,6 @@
 """The shape of what `humanness detect --json` prints."""
 
-from typing import Literal, TypedDict
+from typing import Literal, NamedTuple, TypedDict
 
 NOTICE = "This is a machine's view. It has not been checked against real judges, and it enters no score."
 
@@ -63,3 +63,12 @@ class Detection(TypedDict):
     window_ticks: int
     bots: list[Verdict]
     notes: list[str]
+
+
+class Mark(NamedTuple):
+    """A moment in one match, for the replay viewer's timeline."""
+
+    seat: int
+    first: int  # tick
+    last: int
+    words: str

@@ -1,5 +1,6 @@
 """The machine judge's verdicts, for the terminal, the report and a bot's page."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 from textwrap import fill
 
@@ -14,6 +15,7 @@ AUC = (
     "The AUC is how often the machine finds a clip of the bot more suspect than a clip of a person. "
     "At 0.5 it cannot tell them apart, and at 1 it always can."
 )
+BARS = "Each bar is a share of the clips. The bars at the ends also hold what lies beyond them."
 METHODS = (
     "Matches were cut into windows of a clip's length, and each was described by the player's actions, their timing "
     "and the game's measures. A penalised logistic regression on those features and their squares learnt to tell each "
@@ -30,6 +32,11 @@ def auc_sentence(bot: Verdict) -> str:
         return bot["summary"]
     basis = f"{counted(bot['matches'], 'match', 'matches')} and {bot['people']} people"
     return f"AUC {decimal(bot['auc']['value'])} (95% interval {span(bot['auc'])}), from {basis}. {bot['summary']}"
+
+
+def viewer_notice(bots: Sequence[Verdict]) -> str:
+    """What the replay viewer says of its moments."""
+    return " ".join([*(f"{bot['name']}: {auc_sentence(bot)}" for bot in bots), NOTICE])
 
 
 def moment_text(moment: Moment) -> str:
@@ -103,9 +110,7 @@ def detection_html(detection: Detection, title: str, warnings: list[str]) -> str
         page.add("h2", bot["name"])
         page.add("p", auc_sentence(bot))
         if bot["tells"]:
-            page.add(
-                "p", "Each bar is a share of the clips. The bars at the ends also hold what lies beyond them."
-            )
+            page.add("p", BARS)
             page.figures(tell_picture(tell, bot["name"]) for tell in bot["tells"])
             moments = [
                 [tell["feature"], moment_text(each)] for tell in bot["tells"] for each in tell["moments"]

@@ -58,6 +58,7 @@ def archive(tmp_path, monkeypatch):
     monkeypatch.setenv("PIP_CONFIG_FILE", os.devnull)
     monkeypatch.setenv("PIP_NO_INDEX", "1")
     monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+    monkeypatch.setenv("HUMANNESS_DATA", str(tmp_path / "data"))  # where a copy of what is fetched is kept
     monkeypatch.chdir(tmp_path)
 
     def write(table=None):
@@ -148,7 +149,8 @@ def test_other_games_have_none(archive):
 
 
 @pytest.mark.recordings
-def test_every_recorded_game_replays_to_its_soups(tmp_path):
+def test_every_recorded_game_replays_to_its_soups(tmp_path, monkeypatch):
+    monkeypatch.setenv("HUMANNESS_DATA", str(tmp_path))
     result = invoke("recordings", "kitchen-v1", "--out", path := tmp_path / "people.jsonl")
     assert result.exit_code == 0, result.stderr
     replayed = json.loads(invoke("replay", path, "--json").stdout)
