@@ -69,7 +69,7 @@ def held_out_wins(sample: Sample, pairs: Pairs) -> Floats:
 def auc_of(sample: Sample, pairs: Pairs, wins: Floats, doubt: float = 1) -> Estimate:
     """With a 95% interval from leaving out each group in turn. `doubt` multiplies the variance."""
     total, size = pairs.weight.sum(), sample.group.max() + 1
-    value = float(wins @ pairs.weight / total)
+    value = round(float(wins @ pairs.weight / total), 9)
     bots, people = sample.group[pairs.bot], sample.group[pairs.person]
 
     def by_group(amounts: Floats) -> Floats:

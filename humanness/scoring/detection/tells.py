@@ -87,7 +87,7 @@ def _tell(sample: Sample, found: _Candidate, overall: Floats) -> Tell:
         "way": found.way,
         "bot": means[0],
         "people": means[1],
-        "auc": found.auc,
+        "auc": round(found.auc, 9),
         "histogram": _histogram(values, sides, means, spreads, feature.unit),
         "moments": _moments(sample, found.oddness, overall),
     }

@@ -76,7 +76,8 @@ def test_a_heavy_page_starts_one_job_and_reads_no_vote_answer_or_measure(study, 
         pages = [ASKING[kind](owner, study).text for _ in range(2)]
     read = " ".join(query["sql"] for query in queries)
     assert not any(f'."{column}"' in read for column in ("verdict", "cells", "measures", "value"))
-    assert list(ConsoleJob.objects.values_list("kind", "state", "queue")) == [(kind, "queued", "console")]
+    asked = ConsoleJob.objects.exclude(kind="detection")  # a bot's page has that one too
+    assert list(asked.values_list("kind", "state", "queue")) == [(kind, "queued", "console")]
     assert all("Waiting for a worker" in page for page in pages)
 
 
