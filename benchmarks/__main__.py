@@ -9,7 +9,7 @@ FOLDERS = {
     "bots": ("bases_pool", "kitchen_bots", "round_robin", "towers_balance", "win_rates"),
     "growth": ("busy_site", "file_queue", "overview", "schedule", "small_files"),
     "play": ("games", "live", "sandbox"),
-    "recording": ("clip_bytes", "kitchen_view", "memory", "quality", "render", "soak", "workers"),
+    "recording": ("clip_bytes", "hosted", "kitchen_view", "memory", "quality", "render", "soak", "workers"),
     "scoring": (
         "analyse",
         "by_group",

@@ -4,12 +4,13 @@ import mmap
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
+from functools import partial
 from pathlib import Path
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from bots.sandbox import BotFault
 from bots.sandbox.player import BuildPlayer
-from humanness.arena.contract import Frame, Play
+from humanness.arena.contract import Frame, Play, Setup
 from humanness.arena.games import get_game, receive, set_up
 from humanness.arena.loop import Player, run_match
 from humanness.arena.replay import Replay
@@ -20,6 +21,10 @@ from renderer.video.settings import x264_options
 from renderer.viewer.journal import Journal, SeatJournal
 from renderer.viewer.keeping import Keeper
 
+if TYPE_CHECKING:
+    from renderer.video.film import Film
+
+CLIP = Path("clip.mp4")  # in the child's scratch folder
 REPORT_EVERY = 1.0  # seconds, at the longest: slow bots must not look like a game that hangs
 
 
@@ -62,15 +67,23 @@ class Seat:
 
 def run(link: Link, job: wire.Header, body: bytes) -> None:
     receive(job)
+    if job.get("hosted") and "match" in job and "clip" in job:
+        _play_and_film(link, job["match"], body, job["clip"])
+        return
     replay = _play(link, job["match"], body) if "match" in job else Replay.from_bytes(body)
     if replay and "clip" in job:
         _draw(link, replay, job["clip"])
 
 
-def _play(link: Link, match: wire.Header, body: bytes) -> Replay | None:
+def _set_up(match: wire.Header) -> Setup:
+    return set_up(get_game(match["game"]), len(match["bots"]), match["seed"], match["seconds"], match["map"])
+
+
+def _play(
+    link: Link, match: wire.Header, body: bytes, look: Callable[[Play], None] = lambda play: None
+) -> Replay | None:
     """None if a build failed."""
-    game = get_game(match["game"])
-    setup = set_up(game, len(match["bots"]), match["seed"], match["seconds"], match["map"])
+    game, setup = get_game(match["game"]), _set_up(match)
     seats: list[Seat] = []
     reported = time.monotonic()
     journal = Journal(game.id, setup.map, setup.seed, [SeatJournal() for _ in match["bots"]])
@@ -78,6 +91,7 @@ def _play(link: Link, match: wire.Header, body: bytes) -> Replay | None:
 
     def between(play: Play) -> None:
         nonlocal reported
+        look(play)
         if keeper:
             keeper.look()
         for seat in play.acting():
@@ -108,12 +122,21 @@ def _play(link: Link, match: wire.Header, body: bytes) -> Replay | None:
     return replay
 
 
-def _draw(link: Link, replay: Replay, clip: wire.Header) -> None:
-    # Imported here because a job that only plays has no use for them, and they take a third of a second.
+def _filmed(clip: wire.Header) -> wire.Header:
+    return {key: value for key, value in clip.items() if key != "encoding"}
+
+
+def _encode(clip: wire.Header, film: "Film", frames: Iterator[Frame]) -> None:
     from renderer.video.encode import write_mp4
+
+    write_mp4(CLIP, frames, film.size, film.rate, x264_options(clip["encoding"], film.scale))
+
+
+def _draw(link: Link, replay: Replay, clip: wire.Header) -> None:
+    # Imported here because a job that only plays has no use for video, which takes a third of a second to load.
     from renderer.video.film import Film
 
-    film = Film(replay, **{key: value for key, value in clip.items() if key != "encoding"})
+    film = Film(replay, **_filmed(clip))
 
     def reported(frames: Iterator[Frame]) -> Iterator[Frame]:
         for index, frame in enumerate(frames):
@@ -121,9 +144,21 @@ def _draw(link: Link, replay: Replay, clip: wire.Header) -> None:
                 link.send({"type": "progress", "stage": "Drawing", "share": index / film.count})
             yield frame
 
-    path = Path("clip.mp4")
     with closing(film.frames()) as frames:
-        write_mp4(path, reported(frames), film.size, film.rate, x264_options(clip["encoding"], film.scale))
+        _encode(clip, film, reported(frames))
+    _send_video(link, film)
+
+
+def _play_and_film(link: Link, match: wire.Header, body: bytes, clip: wire.Header) -> None:
+    from renderer.video.alongside import Alongside
+
+    filming = Alongside(get_game(match["game"]), _set_up(match), _filmed(clip), partial(_encode, clip))
+    if _play(link, match, body, filming.look):
+        filming.finish()
+        _send_video(link, filming.film)
+
+
+def _send_video(link: Link, film: "Film") -> None:
     # Mapped, because the message is one copy of the video already.
-    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as mp4:
+    with CLIP.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as mp4:
         link.send({"type": "video", "start": film.start, "seconds": film.count / film.rate}, cast(bytes, mp4))

@@ -33,19 +33,21 @@ class Film:
             ticks = cut(replay.contact, length, round(game.tick_rate))
         else:
             ticks = range(replay.ticks)[round(start * game.tick_rate) :][:length]
-        self._replay, self._seats, self._labelled = replay, seats, labelled
-        self._view, self._moments = view or game.views[0], moments(ticks, pace / game.frame_rate)
-        self._view_size = game.view_size(view_width)
-        self.scale = self._view_size[0] / game.clip_size[0]
-        self.size = clip_size(self._view_size, len(seats), labelled)
-        self.rate, self.count, self.start = game.frame_rate, len(self._moments), ticks.start / game.tick_rate
+        self._replay, self.seats, self._labelled = replay, seats, labelled
+        self._view, self.moments = view or game.views[0], moments(ticks, pace / game.frame_rate)
+        self.view_size = game.view_size(view_width)
+        self.scale = self.view_size[0] / game.clip_size[0]
+        self.size = clip_size(self.view_size, len(seats), labelled)
+        self.rate, self.count, self.start = game.frame_rate, len(self.moments), ticks.start / game.tick_rate
 
     def frames(self) -> Generator[Frame]:
+        return self.composed(
+            self._game.frames_of(self._replay, self.seats, self._view, self.moments, self.view_size)
+        )
+
+    def composed(self, views: Sequence[Generator[Frame]]) -> Generator[Frame]:
         cv2.setNumThreads(1)
         with ExitStack() as stack:
-            views = self._game.frames_of(
-                self._replay, self._seats, self._view, self._moments, self._view_size
-            )
             for view in views:
                 stack.enter_context(closing(view))
-            yield from side_by_side(views, self._view_size, self._labelled)
+            yield from side_by_side(views, self.view_size, self._labelled)

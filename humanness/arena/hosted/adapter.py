@@ -1,4 +1,4 @@
-"""A game folder behind the game contract. Only `start`, `frames` and `pictures` run the environment."""
+"""A game folder behind the game contract. Only `start` and `frames` run the environment."""
 
 import math
 import sys
@@ -26,6 +26,12 @@ LEAD_IN = (
     12  # ticks drawn before a clip's first, since some effects, such as exhaust, fade only as they are drawn
 )
 TURN_FRAMES = 10  # a second at least, so that a move shows promptly and a clock runs
+
+
+def is_drawn(wanted: set[int]) -> Callable[[int], bool]:
+    """Which ticks to draw, for a clip that shows these."""
+    first = min(wanted)
+    return lambda tick: tick in wanted or first - LEAD_IN <= tick < first
 
 
 class HostedGame(Game):
@@ -203,9 +209,9 @@ class HostedGame(Game):
             yield from kept_pictures(replay.data["pictures"], ticks)
             return
         with closing(self.start(Setup(replay.seed, replay.map, replay.ticks, self.seats[0]))) as play:
-            first, last = min(ticks), max(ticks)
-            for actions in replay.actions[:last]:
-                play.drawing = play.tick + 1 in ticks or 0 < first - play.tick <= LEAD_IN
+            drawn = is_drawn(ticks)
+            for actions in replay.actions[: max(ticks)]:
+                play.drawing = drawn(play.tick + 1)
                 play.advance({seat: action for seat, action in enumerate(actions) if action})
                 if play.has_left(replay):
                     raise ReplayError(

@@ -16,9 +16,16 @@ class Seen(NamedTuple):
     legal: list[int] | None  # where the environment has an action mask
 
 
-class Episodes:
-    """The first episode has the match's seed, and each later one a seed that follows from that."""
+def episode_seed(seed: int, earlier: int) -> int:
+    """The first episode has the match's own. A later one has a hash, so that it is no other match's first."""
+    return (
+        int.from_bytes(hashlib.sha256(f"{seed} episode {earlier}".encode()).digest()[:4]) >> 1
+        if earlier
+        else seed
+    )
 
+
+class Episodes:
     def __init__(self, spec: Spec, python: str, folder: Path, seed: int) -> None:
         self._link, self._seed = Link(python, folder, spec.memory_gb), seed
         self.count = 0  # begun
@@ -34,10 +41,7 @@ class Episodes:
             raise
 
     def begin(self) -> None:
-        later = (
-            int.from_bytes(hashlib.sha256(f"{self._seed} episode {self.count}".encode()).digest()[:4]) >> 1
-        )
-        self._take(*self._link.call("reset", seed=later if self.count else self._seed))
+        self._take(*self._link.call("reset", seed=episode_seed(self._seed, self.count)))
         self.count += 1
         if not self.seen:
             raise GuestFault("the environment has no agent that can act after reset.")

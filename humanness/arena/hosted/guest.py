@@ -144,6 +144,10 @@ def make(name: str, options: dict[str, Any]) -> Any:
         return find(name)(render_mode="rgb_array", **options)
     if colon:
         importlib.import_module(module)  # which registers the id
+    zoo: Any = sys.modules.get("pettingzoo")
+    for form in ("parallel", "aec"):
+        if rest in getattr(zoo, f"{form}_registry", ()):
+            return zoo.make(form, rest, render_mode="rgb_array", **options)
     gymnasium = importlib.import_module("gymnasium")
     return gymnasium.make(rest, render_mode="rgb_array", **{"disable_env_checker": True, **options})
 
@@ -273,7 +277,7 @@ def explain(error: BaseException, folder: str) -> str:
         )
     text = f"{type(error).__name__}: {error}"[:500]
     if type(error).__name__ in ("NameNotFound", "NamespaceNotFound"):
-        return f'{text} If a package registers it, name that first, as in "ale_py:ALE/Pong-v5".'
+        return f'{text} Name its package first, as in "ale_py:ALE/Pong-v5" or "pettingzoo:classic/go-v6".'
     frames = [each for each in traceback.extract_tb(error.__traceback__) if each.filename != __file__]
     frames = [each for each in frames if each.filename.startswith(folder)] or frames
     return f"{text} ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else text
