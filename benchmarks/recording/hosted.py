@@ -17,11 +17,12 @@ from humanness.arena.hosted.adapter import HostedGame
 from humanness.arena.hosted.episodes import episode_seed
 from humanness.facade.games import open_game
 from renderer import jobs
+from renderer.video.compose import label_height
 from renderer.video.settings import Encoding, x264_options
 
 ENVIRONMENTS = {"MountainCar-v0": 30, "CartPole-v1": 50, "Pendulum-v1": 30}  # at their own rates
 ENCODINGS: tuple[Encoding, ...] = ("quick", "small")
-ROUNDS = 1
+ROUNDS = 5
 
 
 def run(*folders: str) -> dict[str, Any]:
@@ -55,6 +56,7 @@ def _against_floor(game: HostedGame, encoding: Encoding) -> dict[str, float]:
             "actions": [game.value(action, 0) for [action] in replay.actions],
             "score": replay.scores[0],
             "size": game.picture_size,
+            "top": label_height(game.picture_size[0]),
             "rate": game.frame_rate,
             "x264": x264_options(encoding),
         }

@@ -13,7 +13,7 @@ from humanness.arena.hosted.play import HostedPlay
 from humanness.arena.replay import Replay
 from renderer.video.film import Film
 
-WAITING = 8  # pictures
+WAITING = 2  # pictures
 
 
 class Alongside:

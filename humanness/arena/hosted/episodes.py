@@ -4,8 +4,6 @@ import hashlib
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from humanness.arena.contract import Frame
 from humanness.arena.hosted.link import GuestFault, Link
 from humanness.arena.hosted.spec import Spec
@@ -48,8 +46,9 @@ class Episodes:
 
     def step(self, values: list[Any], draw: bool = False) -> tuple[Frame | None, bool]:
         """`values` has an action for every seat. Gives the picture, if asked, and whether an episode ended in it."""
-        self._take(*self._link.call("step", values=values))
-        picture = self.render() if draw else None
+        report, body = self._link.call("step", values=values, draw=draw)
+        self._take(report, body)
+        picture = self._link.picture(report["drawn"]) if draw else None
         if ended := not self.seen:
             self.begin()
         return picture, ended
@@ -60,8 +59,7 @@ class Episodes:
         self.returns = [sum(pair) for pair in zip(self.returns, report["rewards"], strict=True)]
 
     def render(self) -> Frame:
-        shape, body = self._link.call("render")
-        return np.frombuffer(body, np.uint8).reshape(shape)
+        return self._link.picture(self._link.call("render")[0])
 
     def close(self) -> None:
         self._link.close()

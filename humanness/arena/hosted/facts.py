@@ -2,6 +2,7 @@
 
 import math
 import random
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -33,7 +34,7 @@ class ActionSpace(BaseModel, frozen=True):
             :-2
         ]
 
-    @property
+    @cached_property
     def bounds(self) -> list[tuple[float, float]]:
         return [
             (-math.inf if low is None else low, math.inf if high is None else high)
@@ -42,7 +43,9 @@ class ActionSpace(BaseModel, frozen=True):
 
     def shaped(self, numbers: list[Any]) -> Any:
         numbers = [round(each) if self.whole else float(each) for each in numbers]
-        return numbers if len(self.shape) == 1 else np.reshape(numbers, self.shape).tolist()
+        if len(self.shape) > 1:
+            return np.reshape(numbers, self.shape).tolist()
+        return numbers if self.shape else numbers[0]
 
     def fit(self, value: object) -> Any:
         """The nearest action in a box. In the other kinds no action is near another, so a wrong one is None."""
@@ -62,8 +65,8 @@ class ActionSpace(BaseModel, frozen=True):
             low = low if math.isfinite(low) else min(-1, high - 2)
             high = high if math.isfinite(high) else max(1, low + 2)
             drawn = low + dice.random() * (high - low + self.whole)
-            numbers.append(math.floor(drawn) if self.whole else round(drawn, 4))
-        return self.fit(numbers)
+            numbers.append(max(low, min(high, math.floor(drawn) if self.whole else round(drawn, 4))))
+        return self.shaped(numbers)
 
 
 class Facts(BaseModel, frozen=True):

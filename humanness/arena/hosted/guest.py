@@ -1,7 +1,8 @@
-"""Runs one environment, or one agent, under a game folder's interpreter: `python guest.py FOLDER IN OUT GB`.
+"""Runs one environment, or one agent, under a game folder's interpreter: `python guest.py FOLDER GB IN OUT CANVAS`.
 
 That interpreter may be as old as Python 3.8, and has the environment's packages but none of ours. Each message is a
 JSON header and some bytes, each behind its length. They have pipes of their own, so nothing that is printed matters.
+A picture is left in the shared file CANVAS, which costs a fraction of a trip through a pipe.
 """
 
 from __future__ import annotations
@@ -13,6 +14,7 @@ del sys.path[0]  # this file's folder, whose modules would hide the user's
 import importlib
 import inspect
 import json
+import mmap
 import os
 import random
 import resource
@@ -298,6 +300,10 @@ def watch_memory(gigabytes: float) -> None:
 class Guest:
     """A method for each request. Each gives the header and the bytes of its reply."""
 
+    def __init__(self, canvas: int) -> None:
+        self._file = canvas
+        self._canvas: Any = b""
+
     def make(self, _: bytes, env: str, options: dict[str, Any]) -> tuple[Any, Any]:
         self.game = Environment(env, options)
         return self.game.about(), b""
@@ -306,13 +312,18 @@ class Guest:
         body = bytearray()
         return self.game.reset(seed, body), body
 
-    def step(self, _: bytes, values: list[Any]) -> tuple[Any, Any]:
+    def step(self, _: bytes, values: list[Any], draw: bool) -> tuple[Any, Any]:
         body = bytearray()
-        return self.game.step(values, body), body
+        report = self.game.step(values, body)
+        return {**report, "drawn": self.render(b"")[0] if draw else None}, body
 
     def render(self, _: bytes) -> tuple[Any, Any]:
         picture = as_picture(self.game.env.render())
-        return picture.shape, picture.data.cast("B")
+        if picture.size > len(self._canvas):
+            os.ftruncate(self._file, picture.size)
+            self._canvas = mmap.mmap(self._file, picture.size)
+        self._canvas[: picture.size] = picture.data.cast("B")
+        return picture.shape, b""
 
     def load(self, _: bytes, name: str, seed: int, places: list[str]) -> tuple[Any, Any]:
         sys.path[1:1] = places
@@ -334,7 +345,7 @@ def plain(value: Any) -> Any:
 
 def main() -> None:
     global np
-    folder, incoming, outgoing, gigabytes = sys.argv[1:]
+    folder, gigabytes, incoming, outgoing, canvas = sys.argv[1:]
     del sys.argv[1:]
     requests, replies = os.fdopen(int(incoming), "rb"), os.fdopen(int(outgoing), "wb")
     for pipe in (requests, replies):
@@ -342,7 +353,7 @@ def main() -> None:
     with suppress(OSError):  # if the machine runs out of memory, this is the process to end
         Path("/proc/self/oom_score_adj").write_text("1000")
     threading.Thread(target=watch_memory, args=(float(gigabytes),), daemon=True).start()
-    guest = Guest()
+    guest = Guest(int(canvas))
     while lengths := requests.read(LENGTHS.size):
         text, body = (requests.read(size) for size in LENGTHS.unpack(lengths))
         method, arguments = json.loads(text)
@@ -354,8 +365,7 @@ def main() -> None:
             text = json.dumps(["ok", value]).encode()
         except BaseException as error:
             text, body = json.dumps(["error", explain(error, folder)]).encode(), b""
-        replies.write(LENGTHS.pack(len(text), len(body)) + text)
-        replies.write(body)
+        replies.write(LENGTHS.pack(len(text), len(body)) + text + body)
         replies.flush()
     with suppress(BaseException):
         guest.game.env.close()

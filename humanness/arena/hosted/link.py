@@ -4,8 +4,9 @@ Use it only in a supervised child. The guest stays in that child's process group
 hangs, and ends it along with whatever it started.
 """
 
-import fcntl
 import json
+import math
+import mmap
 import os
 import signal
 import struct
@@ -16,6 +17,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+
+from humanness.arena.contract import Frame
 
 LENGTHS = struct.Struct("<II")
 ARRAY, TUPLE = "\0array", "\0tuple"  # as in the guest, which cannot share a module with us
@@ -35,6 +38,13 @@ class GuestFault(RuntimeError):
     """A game folder's code raised, crashed, or gave something that we cannot use."""
 
 
+def _shared_file() -> int:
+    if hasattr(os, "memfd_create"):
+        return os.memfd_create("canvas")
+    with tempfile.TemporaryFile() as file:
+        return os.dup(file.fileno())
+
+
 class Link:
     def __init__(self, python: str, folder: Path, memory_gb: float, who: str = "the environment") -> None:
         self._who = who
@@ -44,19 +54,18 @@ class Link:
             Path(self._scratch.name, entry.name).symlink_to(entry)
         self._log = tempfile.TemporaryFile()  # noqa: SIM115
         (incoming, requests), (replies, outgoing) = os.pipe(), os.pipe()
-        with suppress(OSError, AttributeError):  # a whole picture at a time
-            fcntl.fcntl(replies, fcntl.F_SETPIPE_SZ, 1 << 20)
+        self._file, self._canvas = _shared_file(), np.empty(0, np.uint8)
         self._requests, self._replies = os.fdopen(requests, "wb"), os.fdopen(replies, "rb")
         script = Path(__file__).with_name("guest.py")
         try:
             self._process = subprocess.Popen(
-                [python, *map(str, (script, folder, incoming, outgoing, memory_gb))],
+                [python, *map(str, (script, folder, memory_gb, incoming, outgoing, self._file))],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 stderr=self._log,
                 cwd=self._scratch.name,
                 env=os.environ | _ENVIRONMENT,
-                pass_fds=(incoming, outgoing),
+                pass_fds=(incoming, outgoing, self._file),
             )
         except OSError as error:
             raise GuestFault(f"cannot run {python}: {error.strerror}. Set python in game.toml.") from error
@@ -78,6 +87,12 @@ class Link:
         if outcome == "error":
             raise GuestFault(f"{self._who} failed {doing}: {value}")
         return value, body
+
+    def picture(self, shape: list[int]) -> Frame:
+        """The one that the guest drew last."""
+        if (size := math.prod(shape)) > len(self._canvas):
+            self._canvas = np.frombuffer(mmap.mmap(self._file, size, access=mmap.ACCESS_READ), np.uint8)
+        return self._canvas[:size].reshape(shape).copy()
 
     def _read(self, size: int) -> bytes:
         if len(data := self._replies.read(size)) < size:
@@ -101,6 +116,7 @@ class Link:
         self._process.kill()
         self._process.wait()
         self._log.close()
+        os.close(self._file)
         self._scratch.cleanup()
 
 
