@@ -15,6 +15,7 @@ LABELS = {
 }
 # A code in any capitals, or what is printed on the key.
 _NAMES = {label.lower(): code for code, label in LABELS.items()} | {code.lower(): code for code in LABELS}
+_NAMES |= {way.lower(): f"Arrow{way}" for way in ("Left", "Right", "Up", "Down")}
 _PAGES_OWN = ("enter", "escape", "tab")
 
 

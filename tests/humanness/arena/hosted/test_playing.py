@@ -1,0 +1,217 @@
+"""Untidy environments behind the game contract."""
+
+from contextlib import closing
+
+import numpy as np
+import pytest
+
+from bots.hosted.roster import Control
+from bots.protocol import BotPlayer
+from humanness.arena.contract import Setup
+from humanness.arena.errors import ReplayError, SetupError
+from humanness.arena.hosted.adapter import HostedGame
+from humanness.arena.hosted.link import GuestFault
+from humanness.arena.hosted.pictures import fit, fitted_size
+from humanness.arena.hosted.spec import Spec
+from humanness.arena.hosted.template import guess_keys
+from humanness.arena.loop import run_match
+from humanness.arena.replay import Replay
+from tests.humanness.arena.hosted.folders import WALK, game_of
+
+
+def started(game, ticks=20, people=()):
+    return closing(game.start(Setup(1, "default", ticks, game.seats[0], frozenset(people))))
+
+
+def at_random(game, ticks=20):
+    return run_match(game, Setup(1, "default", ticks, 1), [BotPlayer(Control)])
+
+
+def changed(game, **fields):
+    return HostedGame(Spec(**game.spec.model_dump() | fields), game.facts, game.hash, game.locate)
+
+
+def column(picture):
+    """Of the white bar."""
+    return int(np.argmax(picture[len(picture) // 2, :, 1] > 128))
+
+
+@pytest.fixture(scope="module")
+def walk(tmp_path_factory):
+    return game_of(tmp_path_factory.mktemp("walk"), **WALK, options={"dice": "global"})
+
+
+def test_episodes_follow_one_another_and_the_score_is_all_their_rewards(walk):
+    with started(walk) as play:
+        seen = []
+        while not play.over:
+            seen.append(play.observe(0)["observation"])
+            play.advance({0: walk.clean({"action": np.int64(1)})})
+        replay = play.finish()
+    assert (replay.scores, replay.final["episodes"]) == ([20], 3)
+    assert [each["pair"] for each in seen[6:9]] == [[6, True], [0, True], [1, True]]
+    assert len({seen[tick]["at"][0] for tick in (0, 7, 14)}) == 3
+    assert type(seen[0]["at"]) is list and seen[3]["view"].shape == (20, 20, 3)
+    assert walk.repeats and not (walk.locate() / "progress.csv").exists()
+
+
+def test_an_action_outside_the_space_is_idle_and_is_logged(walk):
+    with started(walk) as play:
+        for action in ({"action": 2}, {"action": 0.5}, {"action": [1, 1]}, {"action": "left"}, None):
+            play.advance({0: walk.clean(action)})
+        assert (play.scores(), play.finish().actions) == ([0], [[{}]] * 5)
+        assert play.ignored(0)[0] == (
+            "Ignored at tick 0: 2 is not among the actions (discrete: whole numbers from -1 to 1)."
+        )
+
+
+def test_a_key_acts_while_held_a_tap_counts_once_and_a_chord_wins(walk):
+    game = changed(walk, keys=WALK["keys"] | {"ArrowRight+Space": 0})
+    with started(game, people=[0]) as play:
+        controls = play.controls(0)
+
+        def after(*events):
+            for event in events:
+                controls.key(event[1:], event[0] == "+")
+            return controls.action().get("action")
+
+        assert [after("+ArrowLeft", "-ArrowLeft"), after(), after("+KeyZ", "+Space")] == [-1, None, None]
+        assert [after("+ArrowRight"), after("-Space"), after("+ArrowLeft"), after()] == [0, 1, -1, -1]
+        controls.release()
+        assert after() is None and controls.learnt == {0, 1, 2}
+        assert [lesson.keys for lesson in game.lessons] == ["←", "→", "→ + Space"]
+
+
+def test_a_clip_shows_what_the_player_saw(walk):
+    with started(walk, people=[0]) as play:
+        controls, screens = play.controls(0), []
+        while not play.over:
+            play.advance({0: {"action": 1}})
+            screens.append(controls.screen())
+        replay = play.finish()
+    frames = list(walk.frames(replay, 0, "render", range(1, 21)))
+    assert np.array_equal(frames, screens) and frames[0].shape == (410, 630, 3)
+    assert np.diff([column(each) for each in frames[:7]]).tolist() == [10] * 6
+
+
+def test_measures_come_from_the_actions(walk):
+    actions = [[{"action": each} if each else {}] for each in (0, 0, 1, -1, -1, -1, 0, 0)]
+    [found] = walk.measure(Replay(walk.id, "", 0, "default", actions, [], [0], None, {}))
+    expected = {"idle_share": 0.5, "changes": 3.75, "variety": 1.4056, "hold_spread": 0.5, "brief_holds": 0.5}
+    assert found == pytest.approx(expected, abs=1e-4)
+
+
+@pytest.mark.parametrize("fields", [{"idle": 2}, {"keys": {"Space": [1, 0]}}, {"seat_names": ["a", "b"]}])
+def test_a_file_that_does_not_fit_its_environment_is_refused(walk, fields):
+    with pytest.raises(SetupError, match=next(iter(fields))):
+        changed(walk, **fields)
+
+
+@pytest.mark.parametrize(
+    ("actions", "picture", "held", "together"),
+    [
+        ("multi-discrete", "grey shares", ("ArrowRight", "ArrowUp"), [2, 1]),
+        ("multi-binary", "rgba", ("ArrowUp", "Space"), [1, 0, 1]),
+        ("box", "planes", ("ArrowLeft", "ArrowUp"), [-0.4, 1]),
+        ("grid", "growing", ("ArrowRight", "KeyA"), [[1, 0], [-1, 0]]),
+    ],
+)
+def test_every_space_and_picture_works_and_guessed_keys_combine(tmp_path, actions, picture, held, together):
+    game = game_of(tmp_path, options={"actions": actions, "picture": picture})
+    idle, keys = guess_keys(game.facts)
+    with started(game := changed(game, idle=idle, keys=keys), people=[0]) as play:
+        controls = play.controls(0)
+        for code in held:
+            controls.key(code, True)
+        action = controls.action()
+        assert action == {"action": together}
+        for _ in range(3):
+            play.advance({0: game.clean(action)})
+            assert controls.screen().shape == (*game.screen_size[::-1], 3) and controls.screen().max() == 255
+        assert play.scores() == pytest.approx([3 * np.sum(together)])
+
+
+@pytest.mark.parametrize(
+    ("picture", "size"), [((601, 401), (602, 402)), ((1287, 1118), (554, 480)), ((3, 999), (240, 480))]
+)
+def test_any_picture_gets_a_size_that_video_allows(picture, size):
+    assert fitted_size(picture) == size
+    assert fit(np.ones((*picture[::-1], 3), np.uint8), size).shape == (*size[::-1], 3)
+
+
+@pytest.mark.parametrize(
+    ("dice", "why"), [("system", "differed after 0 ticks"), ("shared", "only one was drawn")]
+)
+def test_a_game_that_does_not_repeat_keeps_its_pictures(tmp_path, dice, why):
+    game = game_of(tmp_path, options={"dice": dice})
+    assert not game.repeats and why in game.facts.why_not
+    with started(game, people=[0]) as play:
+        controls, seen = play.controls(0), []
+        while not play.over:
+            play.advance({0: {"action": 1}})
+            seen.append(column(controls.screen()))
+        stored = play.finish().to_bytes()
+    (tmp_path / "bots.py").unlink()
+    frames = game.frames(Replay.from_bytes(stored), 0, "render", range(5, 21))
+    assert [column(each) for each in frames] == seen[4:]
+
+
+def test_a_playback_that_leaves_its_match_is_refused(walk):
+    game = changed(walk, options={"fault": "drift"})
+    with pytest.raises(ReplayError, match=r"by tick 210.*repeats = false"):
+        list(game.frames(at_random(game, 250), 0, "render", [240]))
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        ({"options": {"fault": "crash"}}, "crashed: its process was ended by signal 6"),
+        ({"options": {"fault": "err"}}, r"failed in step: KeyError: 'wheel' \(bots.py, line \d+\)"),
+        ({"options": {"fault": "leak"}, "memory_gb": 0.25}, "more than 0.25 GB of memory"),
+        ({"options": {"actions": "dict"}}, "its actions are a Dict. Wrap it"),
+        ({"options": {"actions": "box"}}, "have changed since it was tried"),
+        ({"options": {"picture": "none"}, "repeats": False}, 'gave None. With render_mode="rgb_array"'),
+        ({"env": "bots:needy", "options": {}}, "the module no_such_physics is neither"),
+    ],
+)
+def test_a_fault_names_its_cause(walk, fields, cause):
+    with pytest.raises(GuestFault, match=cause), started(changed(walk, **fields), 250) as play:
+        play.picture()
+        while not play.over:
+            play.advance({0: {}})
+
+
+def test_an_agent_that_drops_out_is_back_for_the_next_episode(tmp_path):
+    game = game_of(tmp_path, env="teams:Race")
+    with started(game, 7) as play:
+        acting = []
+        while not play.over:
+            acting.append(play.acting())
+            play.advance({seat: {"action": 2} for seat in play.acting()})
+        replay = play.finish()
+    assert acting == [(0, 1, 2)] * 2 + [(1, 2)] * 3 + [(0, 1, 2)] * 2
+    assert replay.scores == [8, 14, 0]  # the snail has no action 2
+    hare, snail = (next(each) for each in game.frames_of(replay, (0, 2), "render", [7]))
+    assert np.array_equal(hare[:410], snail[:410]) and not np.array_equal(hare[410:], snail[410:])
+
+
+def test_a_game_of_turns_takes_one_legal_move_a_tick(tmp_path):
+    game = game_of(tmp_path, env="teams:Claim", keys={"Digit1": 0, "Digit2": 1, "Digit3": 2})
+    with started(game, people=[1]) as play:
+        controls = play.controls(1)
+
+        def press(code):
+            controls.key(code, True)
+            controls.key(code, False)
+
+        press("Digit2")  # out of turn
+        play.advance({0: {"action": 0}})
+        assert (play.acting(), play.observe(1)["legal"], controls.action()) == ((1,), [1, 2], {})
+        press("Digit1")  # taken
+        assert controls.action() == {}
+        press("Digit3")
+        assert [controls.action(), controls.action()] == [{"action": 2}, {}]
+        play.advance({1: {"action": 2}})
+        play.advance({0: {}})  # idle is taken too, so this is the first legal move
+        assert (play.scores(), play.acting(), play.turn) == ([1, 12], (0,), 3)
+        assert [column(controls.screen(phase, 5)) for phase in (0.5, 1)] == [0, 300]
