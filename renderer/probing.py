@@ -4,6 +4,7 @@ import statistics
 import time
 from contextlib import closing
 from dataclasses import dataclass, field
+from typing import cast
 
 from bots.builtin import CONTROL, get_bot
 from humanness.arena.checks import ADVISORY, Outcome, Trial, name_of
@@ -14,7 +15,7 @@ from humanness.arena.hosted.adapter import HostedGame
 from humanness.arena.hosted.facts import Facts
 from humanness.arena.hosted.folder import Folder
 from humanness.arena.hosted.link import GuestFault
-from humanness.facade.games import host, probe, pulse
+from humanness.facade.games import host, probe
 from humanness.process import wire
 from humanness.process.child import Link
 from humanness.process.supervisor import Child, MatchFailed
@@ -95,7 +96,7 @@ def _speed(game: Game, link: Link) -> float:
     with closing(game.start(set_up(game, game.seats[0], 0, TIMED_TICKS, people=frozenset({0})))) as play:
         bots, controls = [control(play.info(seat)) for seat in range(game.seats[0])], play.controls(0)
         while len(times) < 3 or (len(times) < TIMED_TICKS and sum(times) < PATIENCE):
-            link.send({"type": "progress"})
+            link.pulse()
             began = time.perf_counter()
             play.advance({seat: bots[seat].act(play.observe(seat)) for seat in play.acting()})
             controls.screen()
@@ -106,10 +107,11 @@ def _speed(game: Game, link: Link) -> float:
 def run(link: Link, job: wire.Header, body: bytes) -> None:
     receive(job)
     game = get_game(job["game"])
+    cast(HostedGame, game).alive = link.pulse
     try:
         speed = _speed(game, link)
         seconds = max(1, min(TICKS, speed * PATIENCE) / game.tick_rate)
-        trial = Trial(game, [get_bot(game.id, CONTROL)] * game.seats[0], seconds, pulse(link))
+        trial = Trial(game, [get_bot(game.id, CONTROL)] * game.seats[0], seconds, link.pulse)
         link.send({"type": "checked", "speed": speed, "outcomes": trial.outcomes()})
     except GuestFault as fault:
         link.send({"type": "fault", "cause": str(fault)})

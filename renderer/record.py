@@ -137,6 +137,10 @@ def _draw(link: Link, replay: Replay, clip: wire.Header) -> None:
     from renderer.video.film import Film
 
     film = Film(replay, **_filmed(clip))
+    if hasattr(
+        game := get_game(replay.game), "alive"
+    ):  # an environment may take minutes to reach the clip's start
+        game.alive = partial(link.pulse, stage="Drawing", share=0)
 
     def reported(frames: Iterator[Frame]) -> Iterator[Frame]:
         for index, frame in enumerate(frames):

@@ -22,7 +22,7 @@ from renderer.video.settings import Encoding, x264_options
 
 ENVIRONMENTS = {"MountainCar-v0": 30, "CartPole-v1": 50, "Pendulum-v1": 30}  # at their own rates
 ENCODINGS: tuple[Encoding, ...] = ("quick", "small")
-ROUNDS = 5
+ROUNDS = 3
 
 
 def run(*folders: str) -> dict[str, Any]:
@@ -36,7 +36,7 @@ def _classics(root: Path) -> list[Path]:
     for env, rate in ENVIRONMENTS.items():
         (root / env).mkdir()
         (root / env / "game.toml").write_text(
-            f'format = 1\nname = "{env}"\nversion = 1\ntitle = "{env}"\nenv = "{env}"\ntick_rate = {rate}\n'
+            f'format = 1\nname = "{env[:-3]}"\nversion = 1\ntitle = "{env}"\nenv = "{env}"\ntick_rate = {rate}\n'
         )
     return [root / env for env in ENVIRONMENTS]
 

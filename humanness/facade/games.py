@@ -3,8 +3,6 @@
 import hashlib
 import os
 import sys
-import time
-from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -74,25 +72,12 @@ def _remembered(folder: Folder) -> Facts | None:
     return None
 
 
-def pulse(link: "Link") -> Callable[[], None]:
-    """To be called often. It tells the supervisor, once a second, that its child is at work."""
-    told = time.monotonic()
-
-    def alive() -> None:
-        nonlocal told
-        if time.monotonic() > told + 1:
-            link.send({"type": "progress"})
-            told = time.monotonic()
-
-    return alive
-
-
 def run(link: "Link", job: wire.Header, body: bytes) -> None:
     """The child's side of `find_facts`."""
     from humanness.arena.hosted import probing
 
     try:
-        facts = probing.probe(Spec(**job["spec"]), job["python"], Path(job["path"]), pulse(link))
+        facts = probing.probe(Spec(**job["spec"]), job["python"], Path(job["path"]), link.pulse)
         link.send({"type": "facts", "facts": facts.model_dump(mode="json")})
     except GuestFault as fault:
         link.send({"type": "fault", "cause": str(fault)})

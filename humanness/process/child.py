@@ -7,6 +7,7 @@ import importlib
 import os
 import sys
 import threading
+import time
 import traceback
 from pathlib import Path
 
@@ -24,6 +25,7 @@ class Link:
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
         self._lock = threading.Lock()
+        self._sent = time.monotonic()
 
     def read(self) -> tuple[wire.Header, bytes] | None:
         return wire.read(self._input.read)
@@ -32,6 +34,12 @@ class Link:
         with self._lock:
             self._output.write(wire.pack(header, body))
             self._output.flush()
+            self._sent = time.monotonic()
+
+    def pulse(self, **news: object) -> None:
+        """Call it often. After a second of silence, it tells the supervisor that the child is still at work."""
+        if time.monotonic() > self._sent + 1:
+            self.send({"type": "progress", **news})
 
 
 def _start_watchdog(lifeline: int) -> None:

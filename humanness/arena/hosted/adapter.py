@@ -45,6 +45,7 @@ class HostedGame(Game):
     def __init__(self, spec: Spec, facts: Facts, hash: str, locate: Callable[[], Path]) -> None:
         """`locate` gives the folder, and is called only once a child is about to need it."""
         self.spec, self.facts, self.hash, self.locate = spec, facts, hash, locate
+        self.alive: Callable[[], None] = lambda: None  # called at every tick of a playback, drawn or not
         self.id, self.title, self.seconds, self.repeats = spec.id, spec.title, spec.seconds, facts.repeats
         self.briefing = tuple(each.strip() for each in spec.briefing.split("\n\n") if each.strip())
         self.legend, self.warning = spec.legend, spec.warning
@@ -206,11 +207,12 @@ class HostedGame(Game):
         if "pictures" in replay.data:
             from humanness.arena.hosted.kept import kept_pictures
 
-            yield from kept_pictures(replay.data["pictures"], ticks)
+            yield from kept_pictures(replay.data["pictures"], ticks, self.alive)
             return
         with closing(self.start(Setup(replay.seed, replay.map, replay.ticks, self.seats[0]))) as play:
             drawn = is_drawn(ticks)
             for actions in replay.actions[: max(ticks)]:
+                self.alive()
                 play.drawing = drawn(play.tick + 1)
                 play.advance({seat: action for seat, action in enumerate(actions) if action})
                 if play.has_left(replay):

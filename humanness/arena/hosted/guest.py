@@ -22,6 +22,7 @@ import struct
 import threading
 import time
 import traceback
+import types
 import zlib
 from contextlib import suppress
 from pathlib import Path
@@ -29,6 +30,7 @@ from typing import Any
 
 LENGTHS = struct.Struct("<II")
 ARRAY, TUPLE = "\0array", "\0tuple"  # keys that mark what JSON has no type for
+OUR_PACKAGES = ("accounts", "bots", "clips", "judging", "live", "renderer", "studies", "surveys")
 np: Any = None  # imported once a failure to do so can be reported
 
 
@@ -279,10 +281,19 @@ def explain(error: BaseException, folder: str) -> str:
         )
     text = f"{type(error).__name__}: {error}"[:500]
     if type(error).__name__ in ("NameNotFound", "NamespaceNotFound"):
-        return f'{text} Name its package first, as in "ale_py:ALE/Pong-v5" or "pettingzoo:classic/go-v6".'
+        return f'{text} If a package registers the id, name that first, as in "ale_py:ALE/Pong-v5".'
     frames = [each for each in traceback.extract_tb(error.__traceback__) if each.filename != __file__]
     frames = [each for each in frames if each.filename.startswith(folder)] or frames
     return f"{text} ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else text
+
+
+def enter(folder: str) -> None:
+    """Puts the folder's modules first. A package without `__init__.py` would still lose to one of ours."""
+    sys.path.insert(0, folder)
+    for path in (Path(folder, name) for name in OUR_PACKAGES):
+        if any(path.glob("*.py")) and not (path / "__init__.py").exists():
+            sys.modules[path.name] = types.ModuleType(path.name)
+            sys.modules[path.name].__path__ = [str(path)]
 
 
 def watch_memory(gigabytes: float) -> None:
@@ -360,7 +371,7 @@ def main() -> None:
         try:
             if np is None:
                 np = importlib.import_module("numpy")
-                sys.path.insert(0, folder)
+                enter(folder)
             value, body = getattr(guest, method)(body, **arguments)
             text = json.dumps(["ok", value]).encode()
         except BaseException as error:

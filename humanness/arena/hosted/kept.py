@@ -1,7 +1,7 @@
 """The pictures of a match that cannot be played again, as H.264 inside its replay."""
 
 import base64
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from typing import Any
 
@@ -46,7 +46,7 @@ class Keeper:
         return base64.b64encode(b"".join(self._packets)).decode()
 
 
-def kept_pictures(text: str, wanted: set[int]) -> Iterator[Frame]:
+def kept_pictures(text: str, wanted: set[int], alive: Callable[[], None]) -> Iterator[Frame]:
     """Those after the `wanted` numbers of ticks, in order."""
     import cv2
 
@@ -54,6 +54,7 @@ def kept_pictures(text: str, wanted: set[int]) -> Iterator[Frame]:
     codec.thread_count, count = 1, 0
     try:
         for packet in [*codec.parse(base64.b64decode(text)), *codec.parse(), None]:
+            alive()
             for frame in codec.decode(packet):
                 if (count := count + 1) in wanted:
                     yield np.asarray(cv2.cvtColor(frame.to_ndarray(), cv2.COLOR_YUV2RGB_I420), np.uint8)

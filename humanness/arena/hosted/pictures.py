@@ -11,7 +11,7 @@ CAPTION = 28  # pixels below the picture, in a game of several seats
 def fitted_size(picture: Size) -> Size:
     """A small picture is enlarged a whole number of times, which keeps its pixels square and sharp."""
     scale = min(most / side for most, side in zip(LARGEST, picture, strict=True))
-    scale = int(scale) or scale
+    scale = int(scale) or (1 if max(picture) <= max(LARGEST) else scale)
     width, height = (
         max(least, -2 * (-round(side * scale) // 2)) for least, side in zip(SMALLEST, picture, strict=True)
     )

@@ -114,8 +114,9 @@ def read_spec(content: bytes) -> Spec:
 
 
 def checked_spec(fields: dict[str, Any]) -> Spec:
-    if fields.get("format", FORMAT) != FORMAT:  # before the keys, since a later format may have others
-        raise SetupError(f"it has format {brief(fields['format'])}, and this release reads format {FORMAT}.")
+    # Before the keys, since a later format may have others.
+    if isinstance(version := fields.get("format"), int) and version != FORMAT:
+        raise SetupError(f"it has format {version}, and this release reads format {FORMAT}.")
     try:
         return Spec.model_validate(fields)
     except ValidationError as error:

@@ -16,7 +16,7 @@ from humanness.arena.hosted.spec import Spec
 from humanness.arena.hosted.template import guess_keys
 from humanness.arena.loop import run_match
 from humanness.arena.replay import Replay
-from tests.humanness.arena.hosted.folders import WALK, game_of
+from tests.humanness.arena.hosted.folders import WALK, game_of, write_folder
 
 
 def started(game, ticks=20, people=()):
@@ -215,3 +215,19 @@ def test_a_game_of_turns_takes_one_legal_move_a_tick(tmp_path):
         play.advance({0: {}})  # idle is taken too, so this is the first legal move
         assert (play.scores(), play.acting(), play.turn) == ([1, 12], (0,), 3)
         assert [column(controls.screen(phase, 5)) for phase in (0.5, 1)] == [0, 300]
+
+
+def test_a_folders_package_wins_over_ours_even_without_an_init(walk, tmp_path):
+    write_folder(tmp_path)
+    (tmp_path / "bots").mkdir()
+    (tmp_path / "bots.py").rename(tmp_path / "bots/walking.py")
+    game = changed(walk, env="bots.walking:Walk")
+    game.locate = lambda: tmp_path
+    assert at_random(game).ticks == 20
+
+
+def test_a_playback_gives_signs_of_life_on_the_way_to_a_late_clip(walk):
+    game, signs = changed(walk), []
+    game.alive = lambda: signs.append(1)
+    next(game.frames(at_random(walk, 50), 0, "render", [50]))
+    assert len(signs) == 50
