@@ -92,7 +92,7 @@ def _advice(game: HostedGame, speed: float) -> list[str]:
 
 def _speed(game: Game, link: Link) -> float:
     """From the median tick of a person's match, which a busy moment does not sway."""
-    control, times = get_bot(game.id, CONTROL), []
+    control, times = get_bot(game.id, CONTROL), list[float]()
     with closing(game.start(set_up(game, game.seats[0], 0, TIMED_TICKS, people=frozenset({0})))) as play:
         bots, controls = [control(play.info(seat)) for seat in range(game.seats[0])], play.controls(0)
         while len(times) < 3 or (len(times) < TIMED_TICKS and sum(times) < PATIENCE):

@@ -27,7 +27,7 @@ PLAYERS: dict[str, BotFactory] = {
 }
 
 
-def _lead(pair: tuple[str, str], seed: int) -> int:
+def _lead(pair: tuple[str, str], seed: int) -> float:
     seat, setup = seed % 2, set_up(GAME, 2, seed, GAME.seconds, GAME.maps[seed // 2 % len(GAME.maps)])
     scores = run_match(
         GAME, setup, [BotPlayer(PLAYERS[name]) for name in (pair[seat], pair[1 - seat])]

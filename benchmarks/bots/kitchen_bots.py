@@ -41,7 +41,7 @@ def _match(names: list[str], map_name: str, seed: int) -> tuple[int, float, floa
 
     replay = run_match(GAME, set_up(GAME, 2, seed, 180, map_name), [BotPlayer(make), BotPlayer(make)])
     pauses = fmean(not action for both in replay.actions for action in both)
-    return replay.scores[0], pauses, fmean(getattr(bot, "rescued", 0) for bot in made) / replay.ticks
+    return int(replay.scores[0]), pauses, fmean(getattr(bot, "rescued", 0) for bot in made) / replay.ticks
 
 
 def run(seeds: str = "20", *teams: str) -> dict[str, Any]:

@@ -30,10 +30,10 @@ def _interval(values: Sequence[float]) -> list[float]:
     return [round(float(fmean(values) + side * half), 2) for side in (0, -1, 1)]
 
 
-def _played(spec: MatchSpec) -> tuple[list[int], list[Conduct]]:
+def _played(spec: MatchSpec) -> tuple[list[float], list[Conduct]]:
     match = observe_match(spec)
     print(*spec.bots, spec.map, match.replay.scores, file=sys.stderr)
-    return match.replay.scores, [conduct(match, seat) for seat in (0, 1)]
+    return list(match.replay.scores), [conduct(match, seat) for seat in (0, 1)]
 
 
 def _behaviour(seats: list[Conduct]) -> dict[str, float]:

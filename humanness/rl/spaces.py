@@ -79,3 +79,4 @@ def make_space(shape: shapes.Space) -> spaces.Space[Any]:
             record = Record({key: make_space(part) for key, part in fields.items()})
             record.optional = optional
             return record
+    raise ValueError("a game folder's environment has spaces of its own")

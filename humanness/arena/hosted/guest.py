@@ -177,7 +177,7 @@ class Environment:
     def about(self) -> dict[str, Any]:
         env, one = self.env, self.form == "gymnasium"
         seen = [env.observation_space if one else env.observation_space(agent) for agent in self.agents]
-        about = {
+        about: dict[str, Any] = {
             "form": self.form,
             "agents": [str(agent) for agent in self.agents],
             "actions": [describe(space) for space in self.spaces],
