@@ -22,8 +22,8 @@ def pads(game: Game) -> list[list[Button]]:
     codes = list(dict.fromkeys(code for lesson in game.lessons for code in lesson.inputs))
     does = {lesson.inputs: lesson.does for lesson in game.lessons}
     left = next((pair for pair in _STEERING if set(pair) <= set(codes)), [])
-    if not left or not 2 < len(codes) <= 6:
-        codes = [*left, *(code for code in codes if code not in left)]
-        left = codes[: (len(codes) + 1) // 2]
+    if not left or not 2 < len(codes) <= 6:  # then the rows read across both pads
+        columns = 1 if len(codes) <= 2 else 2 if len(codes) <= 8 else 3
+        left = [code for n, code in enumerate(codes) if n // columns % 2 == 0]
     sides = left, [code for code in codes if code not in left]
     return [[Button(code, LABELS[code], does.get((code,), "")) for code in side] for side in sides]

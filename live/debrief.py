@@ -129,7 +129,7 @@ def _why_unrecorded(trial: Trial, seat: Seat) -> str:
     if seat.score is None:
         return _("This match did not count, because you stopped before its end.")
     return {
-        outcomes.LAGGING: _("The match made no clip, because your connection was slow."),
+        outcomes.LAGGING: _("The match made no clip, because it did not run smoothly."),
         outcomes.IDLE: _("The match made no clip, because you were idle for most of it."),
         outcomes.BOT_FAILED: _("The match made no clip, because a bot broke down."),
     }.get(seat.match.no_clip, "")

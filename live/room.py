@@ -8,6 +8,7 @@ import logging
 import random
 import threading
 import time
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
@@ -178,7 +179,7 @@ class Room:
             except Exception as error:
                 log.warning("Could not renew the lease of a live match: %r", error)
 
-    def _store(self, ending: tuple[wire.Header, bytes] | None) -> list[int]:
+    def _store(self, ending: tuple[wire.Header, bytes] | None) -> Sequence[float]:
         if ending is None:
             outcomes.played(self.start)
             return [0, 0]
@@ -188,7 +189,7 @@ class Room:
         outcomes.played(self.start, replay, dict(enumerate(ending[0]["seats"])))
         return replay.scores
 
-    async def _store_patiently(self, ending: tuple[wire.Header, bytes] | None) -> list[int]:
+    async def _store_patiently(self, ending: tuple[wire.Header, bytes] | None) -> Sequence[float]:
         """People cannot play a match again, so it waits for the database as a job does."""
         patience = Patience("The end of a live match", OUTAGE_PATIENCE, (STORE_AGAIN, STORE_AGAIN))
         while True:

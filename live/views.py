@@ -67,7 +67,7 @@ def _ask_to_share(request: HttpRequest, participant: Participant) -> HttpRespons
 def _tag_keys(taken: set[str]) -> dict[str, str] | None:
     """By verdict, the first pair of letters that the game leaves free."""
     free = (pair for pair in TAG_KEYS if taken.isdisjoint(f"Key{letter}" for letter in pair))
-    return next(({"human": human, "bot": bot} for human, bot in free), None)
+    return next(({"human": pair[0], "bot": pair[1]} for pair in free), None)
 
 
 def _match(request: HttpRequest, participant: Participant, trial: Trial) -> HttpResponse:

@@ -23,6 +23,12 @@ class FrameClock:
         self._turn: int | None = None
         self._turn_ends = 0
         self._out: set[int] = set()
+        self._written_off = 0.0  # seconds
+
+    @property
+    def slowed(self) -> float:
+        """The share of the time so far in which the game stood still, because the machine could not keep up."""
+        return self._written_off / (self._written_off + max(1, self._frames) / self._game.frame_rate)
 
     def wait(self, play: Play, is_thinking: Callable[[], bool] = lambda: False) -> None:
         """`is_thinking` says whether a bot that is to move has yet to choose how."""
@@ -65,4 +71,5 @@ class FrameClock:
             self._link.send({"type": "progress"})
         self._frames += 1
         self._due = max(due + 1 / self._game.frame_rate, time.monotonic() - MAX_CATCH_UP)
+        self._written_off += self._due - due - 1 / self._game.frame_rate
         time.sleep(max(0, self._due - time.monotonic()))

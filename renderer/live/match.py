@@ -157,4 +157,8 @@ def _play(stack: ExitStack, link: Link, job: wire.Header, body: bytes) -> None:
 
     replay = run_match(game, setup, players, between)
     seats, pauses = [player.report() for player in players], [[n, each.pauses] for n, each in people.items()]
+    if job.get("hosted") and not game.turn_seconds:
+        # A heavy environment runs in slow motion, which makes people's play look better than it is.
+        for seat in people:
+            seats[seat]["dropped"] = max(seats[seat]["dropped"], round(clock.slowed, 4))
     link.send({"type": "replay", "seats": seats, "pauses": pauses}, replay.to_bytes())

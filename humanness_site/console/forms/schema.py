@@ -26,10 +26,11 @@ def games() -> dict[str, str]:
     return {game.id: game.title for game in available().values()}
 
 
-def _of_the_game(game_id: str) -> Lists:
-    game = None if game_id == EXTERNAL else get_game(game_id)
+def _of_the_game(protocol: Protocol) -> Lists:
+    game = None if protocol.is_external else get_game(protocol.game)
     bots, maps, views = (known_bots(game.id), game.maps, game.views) if game else ((), (), ())
-    names = {"bots": bots, "matches.maps": maps, "clips.view": views, "conditions.view": views}
+    names = {"bots": [*bots, *protocol.agents], "matches.maps": maps}
+    names |= {"clips.view": views, "conditions.view": views}
     return {key: {name: name for name in each} for key, each in names.items()}
 
 
@@ -95,7 +96,7 @@ def all_fields(protocol: Protocol, instruments: Mapping[str, Instrument]) -> Gro
     """For a study with these settings, which may use these instruments."""
     titles = {name: each.title for name, each in instruments.items()}
     at_intake = [item for each in instruments.values() for item in each.items_at("intake")]
-    of_the_game = _of_the_game(protocol.game)
+    of_the_game = _of_the_game(protocol)
     lists = {
         **of_the_game,
         "game": {EXTERNAL: "My own videos"} | {name: f"{name}: {title}" for name, title in games().items()},

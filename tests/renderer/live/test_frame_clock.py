@@ -44,6 +44,15 @@ def test_a_slow_tick_is_shown_in_steps():
     assert person.shown == [(0.25, None), (0.5, None), (0.75, None), (1, None)]
 
 
+def test_slow_motion_is_measured():
+    game = SimpleNamespace(frame_rate=RATE, tick_rate=RATE, turn_seconds=0)
+    clock = frame_clock.FrameClock(SimpleNamespace(send=id), game, {}, {})
+    for frame in range(1000):  # each takes twice its time
+        frame_clock.time.monotonic = lambda frame=frame: 1 + 2 * frame / RATE
+        clock.wait(SimpleNamespace(acting=tuple))
+    assert clock.slowed == pytest.approx(0.5, abs=0.01)
+
+
 def test_a_turn_has_one_clock_for_all_its_moves():
     wait = staged(person := Watcher(moves_after=2 * RATE))
     wait(0, 1)
