@@ -290,12 +290,13 @@ class Protocol(Section):
         if self.clips.crop or self.clips.masks:
             raise ValueError("clips.crop and clips.masks are for imported videos only")
         self.fill(bots=list(builtin_bots(game.id)))
-        self.matches.fill(maps=list(game.maps), seconds=game.seconds)
+        self.matches.fill(maps=list(game.maps), seconds=max(2, game.seconds))
         self.clips.fill(view=game.views[0], speed=game.clip_speed, view_width=game.clip_size[0])
         self.bots = list(dict.fromkeys(self.bots or ()))
         self.matches.maps = maps = list(dict.fromkeys(self.matches.maps))
         if self.is_hosted:  # whose seats all have the same picture
             self.clips.fill(players=2 if self.clips.paired else 1)
+            self.clips.fill(seconds=min(self.clips.seconds, self.matches.seconds - 1))
             self.live.fill(enabled=bool(game.lessons))
             if self.live.enabled and not game.lessons:
                 raise ValueError(f"{game.id} has no [keys], so it cannot be played live")

@@ -108,8 +108,10 @@ def new(request: HttpRequest) -> HttpResponse:
     name, game = request.GET.get("template", ""), request.GET.get("game", "")
     if not (aim := AIMS.get(AIMS_OF_OLD_LINKS.get(name, name))):
         return render(request, "console/new.html", {"aims": AIMS})
-    if aim.needs_game and game not in games():
-        return render(request, "console/new.html", {"aim": aim, "name": name, "games": games()})
+    if aim.needs_game and game not in (
+        fitting := {id: title for id, title in games().items() if aim.suits(id)}
+    ):
+        return render(request, "console/new.html", {"aim": aim, "name": name, "games": fitting})
     form = aim.form(game)
     if request.method == "POST":
         form.fill(request.POST)

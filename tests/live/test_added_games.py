@@ -22,6 +22,7 @@ from live.models import Trial
 from studies.files import parse_study
 from studies.models import Study
 from tests import making
+from tests.humanness_site.console.test_forms import SETTINGS, Page
 from tests.studies.folders import made_up
 
 pytestmark = pytest.mark.django_db
@@ -132,6 +133,17 @@ def test_a_folders_keys_and_words_reach_the_page_as_they_are():
 def test_one_thumb_steers():
     game = get_game(made_up(keys={"ArrowUp": 0, "ArrowLeft": 1, "Space": 0, "ArrowRight": 2}))
     assert [[button.key for button in pad] for pad in pads(game)] == [["←", "→"], ["↑", "Space"]]
+
+
+def test_the_forms_offer_an_added_game_and_keep_its_agents():
+    study = operators("", game := made_up(seconds=1))
+    client = making.signed_in(making.user("olga", study, "organiser"))
+    for aim, is_offered in {"bots": True, "competition": True, "lab": False}.items():
+        assert (game in client.get(f"/console/new/?template={aim}").text) == is_offered
+        assert client.get(f"/console/new/?template={aim}&game={game}").status_code == 200
+    assert Page(client, SETTINGS).send({"bots": ["control", "os:abort"]}).errors
+    Page(client, SETTINGS).send({"title": "Another"})
+    assert (Study.objects.get().title, Study.objects.get().protocol.agents) == ("Another", ["lab.policy:Act"])
 
 
 def test_only_the_operator_names_an_agent():

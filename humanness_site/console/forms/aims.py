@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from humanness.arena.games import get_game
 from humanness_site.console.forms.form import SettingsForm
 from studies.files import StudyFile
 from studies.protocol import EXTERNAL, Protocol
@@ -23,6 +24,11 @@ class Aim:
     @property
     def needs_game(self) -> bool:
         return "game" not in self.settings
+
+    def suits(self, game_id: str) -> bool:
+        """An order of opponents needs a game for two that people can play."""
+        game = get_game(game_id)
+        return "live.order" not in self.settings or (min(game.seats) == 2 and bool(game.lessons))
 
     def form(self, game: str) -> SettingsForm:
         settings = {"format": 1, "slug": "", "title": "", "game": game, **self.settings}
