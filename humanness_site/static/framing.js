@@ -127,10 +127,15 @@ stage?.parentElement.addEventListener("pointerdown", (down) => {
 adder.addEventListener("click", () => {
   const region = newMask();
   setEdges(region, [40, 40, 60, 60]);
+  if (stage) form.elements.tool.value = "mask";
+  showTool();
   (stage ? boxes.get(region) : region.querySelector("input")).focus();
   changed();
 });
 regions.addEventListener("input", changed);
+const showTool = () => stage?.classList.toggle("cropping", form.elements.tool.value === "crop");
+form.addEventListener("change", showTool);
+addEventListener("pageshow", showTool);
 document.querySelector("#show")?.addEventListener("click", () => location.replace(`?${query()}`));
 for (const part of document.querySelectorAll("#add, #show, #tools, #how")) part.hidden = false;
 [...regions.children].forEach(adopt);

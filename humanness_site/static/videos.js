@@ -142,7 +142,7 @@ if (adding) {
     waiting.setAttribute("role", "status");
     event.submitter?.parentElement.after(waiting);
     while (unsent) await queue;
-    event.target.requestSubmit(event.submitter);
+    event.submitter?.click();
   });
 }
 
