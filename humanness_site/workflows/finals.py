@@ -54,9 +54,8 @@ def draw_up(study: Study) -> Study:
         lifecycle.begin_closing(study)
     changes = {"slug": _free_slug(study), "title": f"{study.title[:187]}: final round"}
     unset = dict.fromkeys(("entries.deadline", "entries.open", "judging.reveal"))
-    final = lifecycle.create_study(
-        lifecycle.file_with(study, changes | unset), operator=True
-    )  # its own agents
+    file = lifecycle.file_with(study, changes | unset)
+    final = lifecycle.create_study(file, operator=True)  # it names only the first round's agents
     final.qualifier = study
     final.save(update_fields=["qualifier"])
     Member.objects.bulk_create(
@@ -89,9 +88,10 @@ def next_step(study: Study) -> Step | None:
         )
     if not (study.protocol.entries.deadline and study.is_locked):
         return None
-    here = reverse("overview", args=[study.slug]) + "#contest"
     if not (study.is_past_deadline or study.is_closed):
-        return Step("Wait for the deadline", "Authors can upload builds until then.", here)
+        return Step("Wait for the deadline", "Authors can upload builds until then.", "")
     if why_no_final(study):
         return None
-    return Step("Draw up the final round", "Entries have closed, and each author has one final build.", here)
+    return Step(
+        "Draw up the final round", "Entries have closed, and each author has one final build.", "#contest"
+    )
