@@ -32,6 +32,7 @@ COUNTDOWN = 5.0  # hides the start-up of the game and of the opponent
 UNANNOUNCED = 1.0
 REJOIN = 8.0  # seconds without a word from a player, after which the match is cut off
 PATIENCE = 20.0  # the same for the child process
+STALLED = 4.0  # of the child's silence, after which a player's is taken as its fault
 MAX_TAGS = 200
 STORE_AGAIN = 1.0  # seconds between tries, while the database is away
 
@@ -46,10 +47,10 @@ class Room:
         self.start = start
         self._seconds = start.match.seconds if start.match else outcomes.PRACTICE_SECONDS
         self._seats = {trial.pk: seat for seat, trial in start.trials.items()}
-        self._places = range(max(next(iter(start.trials.values())).opponents + 1, start.study.protocol.seats))
         self._connections: dict[int, Connection] = {}
         self._go_at = time.monotonic() + COUNTDOWN
         self._heard = dict.fromkeys(start.trials, self._go_at)
+        self._child_heard = self._go_at
         self._out: list[int] = []  # seats that only watch, so that nobody else's match hangs on them
         self._learnt: wire.Header | None = None  # the practice's latest word of its lessons
         self._announced = self._ready = self._going = self._enough = False
@@ -60,8 +61,9 @@ class Room:
 
     def _start_child(self) -> Child:
         start = self.start
+        seats = max(next(iter(start.trials.values())).opponents + 1, start.study.protocol.seats)
         bots, builds = seat_bots(
-            [start.bots[seat].bot() if seat in start.bots else None for seat in self._places]
+            [start.bots[seat].bot() if seat in start.bots else None for seat in range(seats)]
         )
         job = {
             "game": start.study.protocol.game,
@@ -131,6 +133,7 @@ class Room:
     def _read_child(self, loop: asyncio.AbstractEventLoop) -> None:
         try:
             for header, body in self._child.result().messages(PATIENCE):
+                self._child_heard = time.monotonic()
                 if header["type"] == "frame":
                     loop.call_soon_threadsafe(self._show, header["seat"], body)
                 elif header["type"] == "learnt" and not self.start.match:
@@ -158,10 +161,14 @@ class Room:
                 break
             if self._ready and not self._going and now >= self._go_at:
                 self._going, self._go_at = True, now
-                self._heard = dict.fromkeys(self._heard, now)
+                self._heard, self._child_heard = dict.fromkeys(self._heard, now), now
                 self._tell_child({"type": "go"})
             silent = {seat for seat, heard in self._heard.items() if now - heard > REJOIN}
             if self._going and (lost := silent.difference(self._out)):
+                if now - self._child_heard > STALLED:  # a page that gets no frames has nothing to say
+                    raise MatchFailed(
+                        f"the game hung: no sign of life for {now - self._child_heard:.0f} seconds"
+                    )
                 raise _Lost(lost)
             await asyncio.sleep(0.05)
         if isinstance(self._ending, Exception):

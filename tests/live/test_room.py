@@ -41,6 +41,7 @@ def ending(monkeypatch):
     monkeypatch.setattr(room, "query", query)
     monkeypatch.setattr(room, "COUNTDOWN", 0)
     monkeypatch.setattr(room, "REJOIN", 0)
+    monkeypatch.setattr(room, "STALLED", 60)
     monkeypatch.setattr(room.Room, "_start_child", lambda self: child)
     monkeypatch.setattr(room.Room, "_store", lambda self, ending: stored.append("played"))
     monkeypatch.setattr(outcomes, "void", lambda start, cause: stored.append("void"))
@@ -66,6 +67,11 @@ def ending(monkeypatch):
 def test_only_a_player_who_is_out_may_leave(ending, out, stored):
     said = [{"type": "out", "seats": out}, {"type": "ready"}]
     assert ending(said, lambda child: child.said.put({"type": "replay"})) == [stored]
+
+
+def test_a_game_that_hangs_is_not_blamed_on_its_player(ending, monkeypatch):
+    monkeypatch.setattr(room, "STALLED", 0)
+    assert ending([{"type": "ready"}], lambda child: None) == ["void"]
 
 
 @pytest.mark.parametrize(("patience", "stored"), [(60, []), (0, ["void"])])
