@@ -20,7 +20,6 @@ from humanness.scoring.questionnaires.instruments import Instrument, parse_instr
 from humanness_site.console.access import organisers
 from humanness_site.console.forms.aims import AIMS, AIMS_OF_OLD_LINKS
 from humanness_site.console.forms.form import SettingsForm
-from humanness_site.console.forms.schema import games
 from humanness_site.workflows.lifecycle import create_study, revise_study
 from studies.files import MAX_BYTES, Instruments, StudyFile, parse_study, parse_toml
 from studies.models import Study
@@ -108,16 +107,17 @@ def new(request: HttpRequest) -> HttpResponse:
     name, game = request.GET.get("template", ""), request.GET.get("game", "")
     if not (aim := AIMS.get(AIMS_OF_OLD_LINKS.get(name, name))):
         return render(request, "console/new.html", {"aims": AIMS})
-    if aim.needs_game and game not in (
-        fitting := {id: title for id, title in games().items() if aim.suits(id)}
-    ):
-        return render(request, "console/new.html", {"aim": aim, "name": name, "games": fitting})
+    if aim.needs_game and game not in (games := aim.games()):
+        return render(request, "console/new.html", {"aim": aim, "name": name, "games": games})
     form = aim.form(game)
     if request.method == "POST":
         form.fill(request.POST)
-        form.typed["slug"] = form.typed["slug"] or slugify(form.typed["title"])[:50].strip("-_")
+        form.typed["slug"] = (given := form.typed["slug"]) or slugify(form.typed["title"])[:50].strip("-_")
         if study := form.save(lambda file: create_study(file, user)):
             return _done(request, study, "The draft is made. Only its members can see it so far.")
+        if not given and ("slug" not in form.errors or "title" in form.errors):  # it still follows the title
+            form.typed["slug"] = ""
+            form.errors.pop("slug", None)
     context = {"aim": aim, "name": name, "game": game if aim.needs_game else "", "form": form}
     return render(request, "console/new.html", context, status=_status(form))
 

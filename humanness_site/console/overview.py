@@ -19,7 +19,9 @@ from humanness.scoring.report.result_tables import counted
 from humanness_site.console import checklist
 from humanness_site.console.access import Action, act, members, posted_number, posted_text
 from humanness_site.console.ending import ENDING_ACTIONS
+from humanness_site.console.forms.problems import reworded
 from humanness_site.console.forms.questionnaires import MOMENTS, preview
+from humanness_site.console.forms.schema import described
 from humanness_site.console.jobs import ask
 from humanness_site.workflows import lifecycle
 from humanness_site.workflows.joining import preview_key
@@ -154,6 +156,17 @@ def _activity(study: Study) -> dict[str, Any]:
     }
 
 
+def _checklist(request: HttpRequest, study: Study, activity: dict[str, Any]) -> dict[str, Any]:
+    address, steps = site_address(request), checklist.steps(study, activity)
+    return {
+        "steps": steps,
+        "is_publishing": any(step.is_next and step.name == "publish" for step in steps),
+        "address": address,
+        "join_url": f"{address}{reverse('join', args=[study.slug])}?code={study.invitation}",
+        "boards": study.leaderboards.defer("document"),
+    }
+
+
 def _seen(study: Study) -> dict[str, Any]:
     """What a participant reads."""
     protocol, on_clips = study.protocol, study.clip_instrument
@@ -175,9 +188,12 @@ def overview(request: HttpRequest, study: Study) -> HttpResponse:
     activity = _activity(study)
     if "activity" in request.GET:
         return render(request, "console/activity.html", activity)
+    checked = _checklist(request, study, activity)
+    if "checklist" in request.GET:
+        return render(request, "console/checklist.html", activity | checked)
     entrants = study.entrants.exclude(kind=Entrant.Kind.HUMAN).select_related("author", "build_check")
     entrants = entrants.exclude(admitted=False, build=None)  # of an import that is under way
-    address, matches = site_address(request), dict(activity["matches"])
+    matches = dict(activity["matches"])
     context = {
         "tab": "overview",
         "entrants": [(each, matches.get(each.pk)) for each in sorted(entrants, key=lambda each: each.pk)],
@@ -186,20 +202,9 @@ def overview(request: HttpRequest, study: Study) -> HttpResponse:
             - {each.name for each in entrants}
         ),
         "next_per_pair": max(activity["fewest_per_pair"] + 1, study.protocol.matches.per_pair),
-        "address": address,
-        "join_url": f"{address}{reverse('join', args=[study.slug])}?code={study.invitation}",
+        "warnings": [reworded(each, "", described())[0] for each in activity["warnings"]],
         "invitations": study.invitations.order_by("-pk")[:40],
         "held_back": activity["vote_count"] % study.protocol.standings.batch,
         "members": study.members.select_related("user").order_by("role", "user__username"),
-        "boards": study.leaderboards.defer("document"),
     }
-    steps = checklist.steps(study, activity)
-    context |= {
-        "steps": steps,
-        "is_publishing": any(step.is_next and step.name == "publish" for step in steps),
-        "is_preparing": not study.is_closed
-        and (activity["recording"]["pending"] or study.protocol.is_external),
-    }
-    if "checklist" in request.GET:
-        return render(request, "console/checklist.html", activity | context)
-    return render(request, "console/overview.html", activity | context | _seen(study))
+    return render(request, "console/overview.html", activity | checked | context | _seen(study))

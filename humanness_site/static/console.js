@@ -25,13 +25,16 @@ addEventListener("click", (event) => {
   }
 });
 
+// Without its forms' tokens, which differ in every answer.
+const markupOf = (part) => part.innerHTML.replace(/"csrfmiddlewaretoken" value="\w*"/g, "").trim();
+
 async function refresh(part) {
   const response = await fetch(part.dataset.refresh);
   // A job that has been erased says so with a 404.
   if (!(response.ok || (response.status === 404 && part.dataset.job)) || response.redirected) return;
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
   if (part.dataset.part) part.replaceWith(page.querySelector(part.dataset.part));
-  else if (!part.contains(document.activeElement) && part.innerHTML !== page.body.innerHTML) part.replaceChildren(...page.body.childNodes);
+  else if (!part.contains(document.activeElement) && !part.contains(asked()) && markupOf(part) !== markupOf(page.body)) part.replaceChildren(...page.body.childNodes);
 }
 
 for (;;) {

@@ -15,7 +15,7 @@ function holds(form, condition) {
 
 function showWhatApplies(form) {
   for (const field of all(form, "[data-when]")) field.hidden = !field.dataset.when.split(" ").every((each) => holds(form, each));
-  for (const part of all(form, ".setting.group, .rare").reverse()) {
+  for (const part of all(form, ".setting.as-group, .rare").reverse()) {
     part.hidden = all(part.querySelector(":scope > fieldset") ?? part, ":scope > .members > *, :scope > .rare").every((each) => each.hidden);
   }
   for (const link of all(document, ".settings > nav a")) link.hidden = document.getElementById(link.hash.slice(1)).hidden;
@@ -29,7 +29,7 @@ function addRow(rows, name) {
 const localTime = (time) => new Date(time - time.getTimezoneOffset() * 60000).toISOString().slice(0, 16);
 
 function showTimes(form) {
-  for (const field of all(form, ".moment")) {
+  for (const field of all(form, ".as-moment")) {
     const [shown, sent] = all(field, "input");
     shown.value = Date.parse(sent.value) ? localTime(new Date(sent.value)) : "";
     field.querySelector("[data-zone]").textContent = `In your time zone, ${Intl.DateTimeFormat().resolvedOptions().timeZone}.`;

@@ -2,8 +2,10 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
+from benchmarks.harness.site import Site
 from tests.browser.organiser import (
     change_settings,
     close_and_publish,
@@ -15,8 +17,21 @@ from tests.browser.organiser import (
 from tests.browser.pages import PHONE, agree, confirm, fits_its_width, new_page, start_judging
 
 
-def test_a_study_of_a_built_in_game_from_an_empty_console_to_a_leaderboard(site, browser):
-    page, judge = empty_console(site, browser, **PHONE), new_page(browser)
+@pytest.fixture(scope="module")
+def page(browser, tmp_path_factory):
+    """An organiser's phone, in a zone that is half an hour off the hour. Both tests share its site."""
+    site = Site(tmp_path_factory.mktemp("site"))
+    try:
+        page = empty_console(site, browser, timezone_id="Asia/Kolkata", **PHONE)
+        page.site = site.url
+        yield page
+    finally:
+        site.stop()
+
+
+def test_a_study_of_a_built_in_game_from_an_empty_console_to_a_leaderboard(page, browser):
+    page.goto(f"{page.site}/console/")
+    judge = new_page(browser)
     asked = {
         "title": "Two towers",
         "bots": ["control", "baseline"],
@@ -47,7 +62,7 @@ def test_a_study_of_a_built_in_game_from_an_empty_console_to_a_leaderboard(site,
     close_and_publish(page)
     expect(page.locator("#humanness tr.bot", has_text="baseline")).to_contain_text("100.0%")
 
-    page.goto(f"{site.url}/console/s/two-towers/")
+    page.goto(f"{page.site}/console/s/two-towers/")
     expect(page.locator(".checklist > li:not(.done)")).to_have_count(0)
     page.get_by_role("link", name="See them").click()
     expect(page.get_by_text("frozen when the study opened")).to_be_visible()
@@ -56,12 +71,12 @@ def test_a_study_of_a_built_in_game_from_an_empty_console_to_a_leaderboard(site,
     assert not page.faults + judge.faults
 
 
-def test_what_was_typed_survives_an_error_a_reload_and_a_second_organiser(site, browser):
-    page = empty_console(site, browser, timezone_id="Asia/Kolkata", **PHONE)
+def test_what_was_typed_survives_an_error_a_reload_and_a_second_organiser(page):
+    page.goto(f"{page.site}/console/")
     new_study(
         page, "Run a competition", {"title": "Cup", "entries.deadline": "2099-03-01T18:30"}, "towers-v1"
     )
-    page.goto(address := f"{site.url}/console/s/cup/settings/")
+    page.goto(address := f"{page.site}/console/s/cup/settings/")
     (other := page.context.new_page()).goto(address)
     expect(page.get_by_label("Deadline for entries")).to_have_value("2099-03-01T18:30")
     expect(page.get_by_label("Allow a tie")).to_be_hidden()

@@ -1,14 +1,19 @@
 """What an organiser may want a study for. Each aim starts from settings that suit it, and asks only for the rest."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
+
+from pydantic import ValidationError
 
 from humanness.arena.games import get_game
 from humanness_site.console.forms.form import SettingsForm
 from studies.files import StudyFile
+from studies.games import available
 from studies.protocol import EXTERNAL, Protocol
 from studies.rewriting import changed, with_values
+from studies.sections import Clips
 
 _QUESTION = ("judging.question", "judging.tie", "judging.rating if judging.question=rating")
 _CROWD = {"judging.clips": 20, "scoring.judge_weights": "attention"}
@@ -25,16 +30,26 @@ class Aim:
     def needs_game(self) -> bool:
         return "game" not in self.settings
 
-    def suits(self, game_id: str) -> bool:
-        """An order of opponents needs a game for two that people can play."""
-        game = get_game(game_id)
-        return "live.order" not in self.settings or (min(game.seats) == 2 and bool(game.lessons))
+    def _start(self, game: str) -> StudyFile:
+        settings = {"format": 1, "slug": "", "title": "", "game": game, **self.settings}
+        if self.needs_game and (seconds := get_game(game).seconds) <= Clips().seconds:
+            settings["clips.seconds"] = max(1, seconds - 1)  # a clip must be shorter than its match
+        protocol = Protocol.model_validate(changed({}, settings | {"slug": "new", "title": "New"}))
+        return StudyFile(with_values("", settings), protocol)
+
+    def games(self) -> dict[str, str]:
+        """The titles of those that suit it, by id. A lab needs a game for two that people can play."""
+        found = {}
+        for game in available().values() if self.needs_game else ():
+            with suppress(ValidationError):
+                if self._start(game.id).protocol.live.enabled or "live.order" not in self.settings:
+                    found[game.id] = game.title
+        return found
 
     def form(self, game: str) -> SettingsForm:
-        settings = {"format": 1, "slug": "", "title": "", "game": game, **self.settings}
-        protocol = Protocol.model_validate(changed({}, settings | {"slug": "new", "title": "New"}))
-        file = StudyFile(with_values("", settings), protocol)
-        return SettingsForm(file, ("title", "slug", *self.asks, "ethics.contact"))
+        form = SettingsForm(self._start(game), ("title", "slug", *self.asks, "ethics.contact"))
+        form.suggest("slug", "Made from the title")
+        return form
 
 
 AIMS = {

@@ -4,7 +4,7 @@ What is *typed* is plain JSON: a text, or a list or a table of such. A value of 
 """
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, ClassVar
@@ -52,7 +52,7 @@ class Bound:
     name: str
     typed: Any
     error: str
-    parts: list["Bound"] = field(default_factory=list)
+    parts: Sequence["Bound"] = ()
     when: str = ""  # for the page's script
     hidden: bool = False
 
@@ -74,6 +74,10 @@ class Bound:
     @property
     def unfolds(self) -> bool:
         return any(part.stands_out and not part.hidden for part in self.rare)
+
+    @property
+    def has_level(self) -> bool:
+        return any("@" in each for each in self.typed)
 
     @property
     def spare(self) -> "Bound":
@@ -156,6 +160,9 @@ class Lines(Field):
 class Number(Field):
     kind = "number"
 
+    def show(self, value: Any) -> str:
+        return super().show(value).removesuffix(".0")
+
     def value(self, typed: str, name: str) -> float | None:
         if re.fullmatch(r"[-+]?\d{1,18}", typed := typed.replace("−", "-")):
             return int(typed)
@@ -224,6 +231,15 @@ class Tick(YesOrNo):
 
 class Several(Choice):
     kind = "several"
+
+    @property
+    def levels(self) -> dict[str, str]:
+        """Bots at a set level of skill, which are many, and so are folded away."""
+        return {value: words for value, words in self.choices.items() if "@" in value}
+
+    @property
+    def usual(self) -> dict[str, str]:
+        return {value: words for value, words in self.choices.items() if "@" not in value}
 
     def show(self, value: Any) -> list[str]:
         return sorted(set(value or ()))

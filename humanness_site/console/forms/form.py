@@ -22,6 +22,7 @@ from humanness_site.console.forms.fields import (
     Group,
     Instruments,
     Invalid,
+    Number,
     Rows,
     Several,
     dig,
@@ -41,16 +42,18 @@ class SettingsForm:
 
     def __init__(self, file: StudyFile, asked: Sequence[str] = (), in_force: bool = False) -> None:
         self._file, self._instruments = file, questionnaires.on_offer(file.instruments)
-        effective = file.protocol.model_dump()
-        self._values = (effective if in_force else read_toml(file.source)) | {
-            "own": file.instruments.get(OWN, {})
-        }
+        own = {"own": file.instruments.get(OWN, {})}
+        effective = file.protocol.model_dump() | own  # as it was understood, such as "Chase" as "chase"
+        self._values = effective if in_force else read_toml(file.source) | own
         self._root = all_fields(file.protocol, self._instruments)
         self._known = {each.key: each for each in self._root.walk()}
-        self._saved = {
-            leaf.key: leaf.show(dig(effective if leaf.shows_effect else self._values, leaf.key))
-            for leaf in self._root.leaves
-        }
+        self._saved = {}
+        for leaf in self._root.leaves:
+            value, is_set = dig(effective, leaf.key), dig(self._values, leaf.key) not in (None, "")
+            is_given = is_set or value == "" or leaf.shows_effect
+            self._saved[leaf.key] = leaf.show(value if is_given else None)
+            if isinstance(leaf, Number) and not is_set and value is not None:
+                leaf.about = replace(leaf.about, blank=leaf.show(value))
         for leaf in [] if in_force else self._root.leaves:
             if not holds(leaf.when, self._saved) and dig(self._values, leaf.key) is not None:
                 leaf.when = ()  # nothing that the file sets is out of sight
@@ -60,6 +63,9 @@ class SettingsForm:
         self.clashes = False  # whether someone else has changed a field that was changed here too
         self.theirs: list[str] = []  # the labels of the other fields that they have changed
         self.cleared: list[str] = []  # and of those that no longer apply
+
+    def suggest(self, key: str, placeholder: str) -> None:
+        self._known[key].about = replace(self._known[key].about, blank=placeholder)
 
     def _asking(self, line: str) -> Field:
         key, _, condition = line.partition(" if ")
@@ -80,12 +86,15 @@ class SettingsForm:
         return self._shown.bind("", self.typed, self.errors)
 
     def sections(self) -> list[Bound]:
-        """The keys at the top of the file make the first. One's own questions follow the list of questionnaires."""
+        """The keys at the top of the file make the first. Questionnaires and one's own questions follow Judging."""
         parts = {part.name: part for part in self.bound().parts}
         large = [name for name, part in parts.items() if isinstance(part.field, Group | Rows | Instruments)]
-        large.insert(large.index("instruments") + 1, large.pop(large.index("own")))
+        for name in ("own", "instruments"):
+            large.remove(name)
+            large.insert(large.index("judging") + 1, name)
         basics = Group(key="study", about=About("The study", ""), members=[])
         top = [part for name, part in parts.items() if name not in large]
+        top.sort(key=lambda part: part.name != "title")
         return [Bound(basics, basics.key, {}, "", top), *(parts[name] for name in large)]
 
     def faults(self) -> list[Bound]:

@@ -39,12 +39,15 @@ def nearest(place: str, names: Iterable[str]) -> str:
 def reworded(cause: str, section: str, known: Mapping[str, Field]) -> tuple[str, list[str]]:
     """With labels in place of keys, and the keys that it named. It may name those of `section` without that."""
     named = []
+    bracketed = "".join(re.findall(r"\[(\w+\.\w+)\]", cause))  # whose keys it may list too
 
     def label(found: re.Match[str]) -> str:
         key, value = found[1] or found[2], found[3]
         is_plain_word = not (found[1] or value) and key.isalpha() and key != "slug"
-        field = known.get(f"{section}.{key}") or known.get(key)
-        if is_plain_word or not field:
+        field = known.get(f"{bracketed}.{key}")
+        if not (field or is_plain_word):
+            field = known.get(f"{section}.{key}") or known.get(key)
+        if not field:
             return found[0]
         named.append(field.key)
         return f"“{field.about.label}”" + (
@@ -52,4 +55,4 @@ def reworded(cause: str, section: str, known: Mapping[str, Field]) -> tuple[str,
         )
 
     text = _KEY.sub(label, cause).rstrip(".")
-    return f"{text[:1].upper()}{text[1:]}.", named
+    return re.sub(r"^[a-z](?=[a-z]* )", lambda first: first[0].upper(), f"{text}."), named

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from datetime import datetime
+from functools import cache
 from types import NoneType, UnionType
 from typing import Annotated, Any, Union, get_args, get_origin
 
@@ -20,10 +21,6 @@ from studies.keys import About, Section, Text, about
 from studies.protocol import EXTERNAL, Protocol
 
 Lists = Mapping[str, Mapping[str, str]]  # by key: the words for each value that it may have
-
-
-def games() -> dict[str, str]:
-    return {game.id: game.title for game in available().values()}
 
 
 def _of_the_game(protocol: Protocol) -> Lists:
@@ -66,13 +63,13 @@ def _members(section: type[Section], lists: Lists, key: str, path: str, when: tu
 def _field(info: FieldInfo, lists: Lists, key: str, path: str, when: tuple[str, ...]) -> Field:
     said, kind = about(info), _bare(info.annotation)
     when = (*when, *filter(None, [said.when]))
-    common = {
+    common: dict[str, Any] = {
         "key": key,
         "about": said,
         "when": when,
         "default": None if info.is_required() else info.default,
     }
-    member = _bare(get_args(kind)[0]) if get_origin(kind) is list else None
+    member: Any = _bare(get_args(kind)[0]) if get_origin(kind) is list else None
     if _is_section(kind):
         return Group(members=_members(kind, lists, f"{key}.", f"{path}.", when), **common)
     if _is_section(member):
@@ -92,6 +89,13 @@ def _field(info: FieldInfo, lists: Lists, key: str, path: str, when: tuple[str, 
     return (fields.Lines if member is str else others[kind])(**common)
 
 
+@cache
+def described() -> dict[str, Field]:
+    """By key, for their labels."""
+    root = Group(key="", about=About("", ""), members=_members(Protocol, {}, "", "", ()))
+    return {each.key: each for each in root.walk()}
+
+
 def all_fields(protocol: Protocol, instruments: Mapping[str, Instrument]) -> Group:
     """For a study with these settings, which may use these instruments."""
     titles = {name: each.title for name, each in instruments.items()}
@@ -99,7 +103,8 @@ def all_fields(protocol: Protocol, instruments: Mapping[str, Instrument]) -> Gro
     of_the_game = _of_the_game(protocol)
     lists = {
         **of_the_game,
-        "game": {EXTERNAL: "My own videos"} | {name: f"{name}: {title}" for name, title in games().items()},
+        "game": {EXTERNAL: "My own videos"}
+        | {name: f"{name}: {game.title}" for name, game in available().items()},
         "language": dict(settings.LANGUAGES),
         "instruments": titles,
         "judging.instrument": titles | {questionnaires.OWN: questionnaires.OWN_TITLE},

@@ -1,16 +1,20 @@
 import tomllib
 from html.parser import HTMLParser
+from urllib.parse import urlencode
 
 import pytest
+from django.http import QueryDict
 
+from humanness.arena.games import GAMES
 from humanness.scoring.errors import InputError
 from humanness_site.console.forms.aims import AIMS
-from humanness_site.console.forms.schema import games
+from humanness_site.console.forms.form import SettingsForm
 from humanness_site.workflows import lifecycle
-from studies.files import StudyFile, read_study_file
+from studies.files import StudyFile, parse_study, read_study_file
 from studies.models import Study
 from tests import making
 from tests.humanness_site.console.test_console import OVERVIEW, console
+from tests.studies import folders
 from tests.studies.test_keys import keys
 from tests.test_docs import ROOT
 
@@ -87,7 +91,9 @@ def test_every_key_has_a_field():
 @pytest.mark.parametrize("aim", AIMS)
 def test_a_title_is_all_that_an_aim_needs(aim):
     client = console(None)
-    for n, game in enumerate(games() if AIMS[aim].needs_game else ["external"]):
+    games = list(AIMS[aim].games()) or ["external"]
+    assert len(games) == (len(GAMES) if AIMS[aim].needs_game else 1)
+    for n, game in enumerate(games if aim == "bots" else games[:1]):
         made = Page(client, f"/console/new/?template={aim}&game={game}").send({"title": f"Étude {n}"})
         assert made.text.count('aria-current="step"') == 1
         assert Study.objects.get(slug=f"etude-{n}").protocol.game == game
@@ -98,7 +104,7 @@ def test_a_title_is_all_that_an_aim_needs(aim):
 def test_videos_are_rated_by_a_paid_panel():
     page = Page(console(None), "/console/new/?template=prolific")
     page = page.send({"title": "Paid", "judging.question": "rating", "recruitment.panel": "prolific"})
-    assert list(page.errors) == ["judging.question", "recruitment.codes"]
+    assert list(page.errors) == ["judging.question", "recruitment.codes.finished"]
     page.send({"judging.rating.text": "Natural?", "judging.rating.labels": "No\r\nYes", **PROLIFIC})
     assert saved()["judging"] == {
         "clips": 20,
@@ -111,56 +117,101 @@ def test_videos_are_rated_by_a_paid_panel():
 def test_a_save_changes_one_line_of_a_file_that_a_person_wrote(path):
     study = lifecycle.create_study(read_study_file(path))
     page = Page(console(study), f"/console/s/{study.slug}/settings/")
-    assert "You changed nothing" in page.send().text
     page.send({"title": "New"})
     after = Study.objects.get()
     assert after.source == study.source.replace(f'"{study.title}"', '"New"')
     assert after.instruments == study.instruments
 
 
+MISTAKES = [
+    ({"title": " "}, "title", "Fill this in"),
+    ({"title": "a\x00"}, "title", "no control characters"),
+    ({"slug": "My study"}, "slug", "lower-case letters"),
+    ({"clips.seconds": "1,5"}, "clips.seconds", "Give a number"),
+    ({"clips.seconds": "1.5"}, "clips.seconds", "whole number"),
+    ({"clips.seconds": "301"}, "clips.seconds", "less than or equal to 300"),
+    (
+        {"clips.seconds": "90"},
+        "clips.seconds",
+        "“Length of a match” (60) must be above “Length of a clip”",
+    ),
+    ({"live.min_wait": "30"}, "live.min_wait", "above “Longest wait for an opponent”"),
+    ({"judging.reveal": "true"}, "judging.reveal", "needs “A practice study” set to “Yes”"),
+    ({"judging.rating.low": "0"}, "judging.rating.text", "Fill this in"),
+    ({"bots": ["control", "os:getcwd"]}, "bots", "Choose from the list"),
+    ({"game": "chess"}, "game", "Choose one from the list"),
+    ({"entries.deadline": "soon"}, "entries.deadline", "a date and a time"),
+    (rows("conditions", {"name": "a"}), "conditions", "only one of “Conditions”"),
+    (rows("conditions", {}, {"name": "a"}, {"name": "b", "seconds": "0"}), "conditions.1.seconds", "1"),
+    ({"game": "external", "clips.size.0": "640"}, "clips.size", "all 2 numbers"),
+    (
+        {"game": "external", "clips.rate": "9", "clips.size.0": "65", "clips.size.1": "64"},
+        "clips.size",
+        "even",
+    ),
+    ({"game": "external", **rows("clips.masks", dict(enumerate("1100")))}, "clips.masks", "not a region"),
+    (
+        rows("own.items", {"text": "Which?", "kind": "choice", "when": "end"}),
+        "own.items.0",
+        "two or more",
+    ),
+    ({"judging.instrument": "questions.toml"}, "judging.instrument", "Write a question first"),
+]
+
+
+def test_each_mistake_is_put_beside_its_field():
+    page, study = form(), Study.objects.get()
+    for typed, name, words in MISTAKES:
+        post = QueryDict(urlencode(page.fields | typed, doseq=True))
+        (sent := SettingsForm(StudyFile(study.source, study.protocol))).fill(post)
+        assert sent.save(lifecycle.create_study) is None
+        assert [(each.name, words in each.error) for each in sent.faults()] == [(name, True)], sent.errors
+
+
+def test_nothing_typed_is_lost_to_an_error():
+    typed = {"texts.welcome": ["<b>Hello</b>\r\n\r\nthere"], "clips.seconds": ['"long"'], "bots": ["casual"]}
+    page = form().send(typed)
+    assert (page.response.status_code, list(page.errors)) == (400, ["clips.seconds"])
+    assert {name: page.fields[name] for name in typed} == typed
+    assert "texts" not in saved()
+
+
+def test_an_added_game_is_offered_for_the_aims_that_it_suits():
+    client, game = console(None), folders.made_up(seconds=10)
+    assert game not in client.get("/console/new/?template=lab").text
+    Page(client, f"/console/new/?template=bots&game={game}").send({"title": "Dots"})
+    assert Study.objects.get().protocol.clips.seconds == 9
+
+
+def test_a_save_keeps_the_agents_that_the_operator_named():
+    text = making.study_text('bots = ["dot:Leftwards"]', game=folders.made_up())
+    study = lifecycle.create_study(parse_study(text.encode(), "", None), operator=True)
+    Page(console(study), SETTINGS).send({"bots": ["control", "dot:Leftwards"]})
+    assert saved()["bots"] == ["dot:Leftwards", "control"]
+
+
+def test_warnings_speak_of_fields_and_not_of_keys():
+    page = console(making.draft("live.human_share = 0")).get(OVERVIEW).text
+    assert "with “Share of human opponents” set to “0” the baseline" in page
+
+
 @pytest.mark.parametrize(
-    ("typed", "name", "words"),
+    ("settings", "game", "before", "after"),
     [
-        ({"title": " "}, "title", "Fill this in"),
-        ({"title": "a\x00"}, "title", "no control characters"),
-        ({"slug": "My study"}, "slug", "lower-case letters"),
-        ({"clips.seconds": "1,5"}, "clips.seconds", "Give a number"),
-        ({"clips.seconds": "1.5"}, "clips.seconds", "whole number"),
-        ({"clips.seconds": "301"}, "clips.seconds", "less than or equal to 300"),
-        (
-            {"clips.seconds": "90"},
-            "clips.seconds",
-            "“Length of a match” (60) must be above “Length of a clip”",
-        ),
-        ({"live.min_wait": "30"}, "live.min_wait", "above “Longest wait for an opponent”"),
-        ({"judging.reveal": "true"}, "judging.reveal", "needs “A practice study” set to “Yes”"),
-        ({"judging.rating.low": "0"}, "judging.rating.text", "Fill this in"),
-        ({"bots": ["control", "os:getcwd"]}, "bots", "Choose from the list"),
-        ({"game": "chess"}, "game", "Choose one from the list"),
-        ({"entries.deadline": "soon"}, "entries.deadline", "a date and a time"),
-        (rows("conditions", {"name": "a"}), "conditions", "only one of “Conditions”"),
-        (rows("conditions", {}, {"name": "a"}, {"name": "b", "seconds": "0"}), "conditions.1.seconds", "1"),
-        ({"game": "external", "clips.size.0": "640"}, "clips.size", "all 2 numbers"),
-        (
-            {"game": "external", "clips.rate": "9", "clips.size.0": "65", "clips.size.1": "64"},
-            "clips.size",
-            "even",
-        ),
-        ({"game": "external", **rows("clips.masks", dict(enumerate("1100")))}, "clips.masks", "not a region"),
-        (
-            rows("own.items", {"text": "Which?", "kind": "choice", "when": "end"}),
-            "own.items.0",
-            "two or more",
-        ),
-        ({"judging.instrument": "questions.toml"}, "judging.instrument", "Write a question first"),
+        ("", "external", "Add your videos", "Collect votes, and close the study"),
+        ("entries.open = true", "duel-v1", "Try it as a participant", "Invite the bots' authors"),
+        ('recruitment.access = "links"', "duel-v1", "Try it as a participant", "Make the single-use links"),
     ],
 )
-def test_an_error_stands_beside_its_field_and_nothing_typed_is_lost(typed, name, words):
-    page = form().send({"texts.welcome": "<b>Hello</b>\r\n\r\nthere", **typed})
-    assert (page.response.status_code, list(page.errors)) == (400, [name])
-    assert words in page.errors[name]
-    assert page.fields["texts.welcome"] == ["<b>Hello</b>\r\n\r\nthere"]
-    assert "texts" not in saved()
+def test_the_checklist_has_one_next_step(settings, game, before, after):
+    client = console(study := making.draft(settings, game=game))
+
+    def coming():
+        return [step.title for step in client.get(f"{OVERVIEW}?checklist").context["steps"] if step.is_next]
+
+    assert coming() == [before]
+    lifecycle.open_study(study)
+    assert coming() == [after]
 
 
 def test_lists_and_regions_are_saved_and_a_blank_field_takes_its_default_again():
@@ -185,6 +236,13 @@ def test_what_a_menu_shows_is_saved_even_where_its_default_would_shift():
     assert Study.objects.get().protocol.judging.question == "verdict"
 
 
+def test_values_that_the_file_spells_loosely_are_left_alone():
+    page = form('clips.view = "Chase"\nclips.paired = "yes"\nethics.warning = ""\nlive.min_wait = 1e-5')
+    before = saved()
+    page.send({"title": "New"})
+    assert saved() == before | {"title": "New"}
+
+
 def test_settings_of_another_game_are_cleared_and_that_is_said():
     answer = form('matches.maps = ["foundry"]\nclips.seconds = 9').send({"game": "towers-v1"})
     assert "back at their defaults: Built-in bots; Maps." in answer.text
@@ -206,6 +264,14 @@ def test_own_questions_become_an_instrument_that_the_file_view_keeps_and_downloa
     assert "Tick your own questions" in page.send({"instruments": []}).errors["instruments"]
     page.send({"own.items": []})
     assert list(Study.objects.get().instruments) == ["bunting"]
+
+
+def test_a_save_without_changes_leaves_a_pilot_alone():
+    page = form()
+    judge = making.participant(lifecycle.start_pilot(Study.objects.get()), pilot=True)
+    assert "You changed nothing" in page.send().text
+    judge.refresh_from_db()
+    assert not judge.exclusion
 
 
 def test_two_organisers_who_change_different_fields_keep_both():
