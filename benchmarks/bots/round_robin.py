@@ -58,7 +58,7 @@ def round_robin() -> dict[str, Any]:
     for spec, (scores, conducts) in zip(specs, on_all_cores(_played, specs), strict=True):
         for seat in (0, 1):
             name, other = str(spec.bots[seat]), str(spec.bots[1 - seat])
-            frags[name][other] += scores[seat]
+            frags[name][other] += int(scores[seat])
             margins[name].append(scores[seat] - scores[1 - seat])
             seats[name].append(conducts[seat])
     return {

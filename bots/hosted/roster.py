@@ -4,12 +4,11 @@ import random
 from typing import Any
 
 from bots.protocol import BotFactory
+from humanness.arena.hosted.actions import ActionSpace
 
 
 class Control:
     def __init__(self, info: dict[str, Any]) -> None:
-        from humanness.arena.hosted.facts import ActionSpace
-
         self._dice, self._space = random.Random(info["seed"]), ActionSpace(**info["rules"]["actions"])
 
     def act(self, observation: dict[str, Any]) -> dict[str, Any]:

@@ -2,7 +2,8 @@
 
 import json
 
-from humanness.arena.hosted.facts import ActionSpace, Facts
+from humanness.arena.hosted.actions import ActionSpace
+from humanness.arena.hosted.facts import Facts
 from humanness.arena.hosted.spec import checked_spec
 from studies.models import AddedGame
 
@@ -56,7 +57,7 @@ def made_up(seats=1, **changes):
         python=None,
         form="gymnasium" if seats == 1 else "parallel",
         agents=[f"player_{n}" for n in range(seats)],
-        actions=[ActionSpace(kind="discrete", shape=(), low=[0], high=[2], whole=True)] * seats,
+        actions=[ActionSpace(kind="discrete", shape=[], low=[0], high=[2], whole=True)] * seats,
         observations=["Discrete(60)"] * seats,
         picture=(64, 64),
         repeats=True,

@@ -7,20 +7,24 @@ from contextlib import closing
 from itertools import tee
 from pathlib import Path
 from reprlib import repr as brief
-from typing import Any
+from types import SimpleNamespace
+from typing import TYPE_CHECKING, Any
 
 from humanness.arena.cleaning import flat
 from humanness.arena.contract import Action, Deeds, Frame, Game, Lesson, Setup, Size, Stretch
 from humanness.arena.errors import ReplayError, SetupError
 from humanness.arena.hosted import keys
-from humanness.arena.hosted.facts import Facts
+from humanness.arena.hosted.actions import ActionSpace
 from humanness.arena.hosted.measures import MEASURES, measure
 from humanness.arena.hosted.pictures import CAPTION, captioned, fit, fitted_size
 from humanness.arena.hosted.play import ENGINE, HostedPlay
-from humanness.arena.hosted.spec import Spec
 from humanness.arena.phrases import gettext_noop as _
 from humanness.arena.replay import Replay
 from humanness.arena.spaces import Anything, Numbers, Picture, Record
+
+if TYPE_CHECKING:
+    from humanness.arena.hosted.facts import Facts
+    from humanness.arena.hosted.spec import Spec
 
 LEAD_IN = (
     12  # ticks drawn before a clip's first, since some effects, such as exhaust, fade only as they are drawn
@@ -42,7 +46,7 @@ class HostedGame(Game):
     views = ("render",)
     measures = MEASURES
 
-    def __init__(self, spec: Spec, facts: Facts, hash: str, locate: Callable[[], Path]) -> None:
+    def __init__(self, spec: "Spec", facts: "Facts", hash: str, locate: Callable[[], Path]) -> None:
         """`locate` gives the folder, and is called only once a child is about to need it."""
         self.spec, self.facts, self.hash, self.locate = spec, facts, hash, locate
         self.alive: Callable[[], None] = lambda: None  # called at every tick of a playback, drawn or not
@@ -110,13 +114,16 @@ class HostedGame(Game):
 
     def ticket(self) -> dict[str, Any]:
         spec, facts = self.spec.model_dump(mode="json"), self.facts.model_dump(mode="json")
-        return {"spec": spec, "facts": facts, "hash": self.hash, "path": str(self.locate())}
+        return {"spec": spec | {"id": self.id}, "facts": facts, "hash": self.hash, "path": str(self.locate())}
 
     @classmethod
     def from_ticket(cls, ticket: dict[str, Any]) -> "HostedGame":
-        return cls(
-            Spec(**ticket["spec"]), Facts(**ticket["facts"]), ticket["hash"], lambda: Path(ticket["path"])
-        )
+        """Its values have been checked already, and loading pydantic would add a twentieth to a recording."""
+        spec: Any = SimpleNamespace(**ticket["spec"])
+        facts: Any = SimpleNamespace(**ticket["facts"])
+        spec.keys = {text: SimpleNamespace(**binding) for text, binding in spec.keys.items()}
+        facts.actions = [ActionSpace(**each) for each in facts.actions]
+        return cls(spec, facts, ticket["hash"], lambda: Path(ticket["path"]))
 
     def start(self, setup: Setup) -> HostedPlay:
         return HostedPlay(self, setup)

@@ -2,11 +2,13 @@
 
 import hashlib
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from humanness.arena.contract import Frame
 from humanness.arena.hosted.link import GuestFault, Link
-from humanness.arena.hosted.spec import Spec
+
+if TYPE_CHECKING:
+    from humanness.arena.hosted.spec import Spec
 
 
 class Seen(NamedTuple):
@@ -24,7 +26,7 @@ def episode_seed(seed: int, earlier: int) -> int:
 
 
 class Episodes:
-    def __init__(self, spec: Spec, python: str, folder: Path, seed: int) -> None:
+    def __init__(self, spec: "Spec", python: str, folder: Path, seed: int) -> None:
         self._link, self._seed = Link(python, folder, spec.memory_gb), seed
         self.count = 0  # begun
         self.digest = 0  # of every observation and reward so far

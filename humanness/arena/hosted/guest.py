@@ -11,6 +11,7 @@ import sys
 
 del sys.path[0]  # this file's folder, whose modules would hide the user's
 
+import gc
 import importlib
 import inspect
 import json
@@ -317,6 +318,8 @@ class Guest:
 
     def make(self, _: bytes, env: str, options: dict[str, Any]) -> tuple[Any, Any]:
         self.game = Environment(env, options)
+        gc.freeze()
+        gc.enable()
         return self.game.about(), b""
 
     def reset(self, _: bytes, seed: int) -> tuple[Any, Any]:
@@ -341,6 +344,8 @@ class Guest:
         random.seed(seed)
         np.random.seed(seed)
         self.agent = find(name)
+        gc.freeze()
+        gc.enable()
         return None, b""
 
     def act(self, body: bytes, seen: Any) -> tuple[Any, Any]:
@@ -364,6 +369,7 @@ def main() -> None:
     with suppress(OSError):  # if the machine runs out of memory, this is the process to end
         Path("/proc/self/oom_score_adj").write_text("1000")
     threading.Thread(target=watch_memory, args=(float(gigabytes),), daemon=True).start()
+    gc.disable()  # until the packages are loaded, which leave little garbage and much to search for it
     guest = Guest(int(canvas))
     while lengths := requests.read(LENGTHS.size):
         text, body = (requests.read(size) for size in LENGTHS.unpack(lengths))

@@ -1,13 +1,13 @@
 """A match of a game folder's environment behind the game contract."""
 
 from collections.abc import Mapping
+from dataclasses import asdict
 from reprlib import repr as brief
 from typing import TYPE_CHECKING, Any
 
 from humanness.arena.contract import Action, Controls, Frame, Observation, Setup
 from humanness.arena.hosted.controls import HostedControls
 from humanness.arena.hosted.episodes import Episodes
-from humanness.arena.hosted.facts import ActionSpace
 from humanness.arena.hosted.link import GuestFault, unpacked
 from humanness.arena.hosted.pictures import fit
 from humanness.arena.replay import Replay
@@ -25,9 +25,9 @@ class HostedPlay(Logged):
         self.game, facts = game, game.facts
         self.episodes = Episodes(game.spec, game.python, game.locate(), setup.seed)
         about = self.episodes.about
-        if (tuple(about["agents"]), tuple(ActionSpace(**each) for each in about["actions"])) != (
-            facts.agents,
-            facts.actions,
+        if (about["agents"], about["actions"]) != (
+            list(facts.agents),
+            [asdict(each) for each in facts.actions],
         ):
             self.close()
             raise GuestFault(
@@ -66,7 +66,7 @@ class HostedPlay(Logged):
                 "ticks": self.setup.ticks,
                 "tick_rate": game.tick_rate,
                 "agent": game.facts.agents[seat],
-                "actions": game.facts.actions[seat].model_dump(mode="json"),
+                "actions": asdict(game.facts.actions[seat]),
                 "idle": game.idle[seat],
             },
         }

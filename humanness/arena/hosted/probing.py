@@ -11,8 +11,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from humanness.arena.cleaning import MAX_NUMBERS
+from humanness.arena.hosted.actions import ActionSpace
 from humanness.arena.hosted.episodes import Episodes
-from humanness.arena.hosted.facts import MAX_SEATS, ActionSpace, Facts
+from humanness.arena.hosted.facts import MAX_SEATS, Facts
 from humanness.arena.hosted.link import GuestFault
 from humanness.arena.hosted.spec import Spec
 

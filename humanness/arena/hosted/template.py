@@ -7,7 +7,8 @@ from typing import Any
 
 from humanness.arena.cleaning import flat
 from humanness.arena.games import GAMES
-from humanness.arena.hosted.facts import ActionSpace, Facts
+from humanness.arena.hosted.actions import ActionSpace
+from humanness.arena.hosted.facts import Facts
 from humanness.arena.hosted.spec import MAX_NAME
 
 Keys = dict[str, Any]
