@@ -63,7 +63,7 @@ class Organiser:
         began, page = time.monotonic(), self.ask(*asked).decode()
         found = re.search(r'id="job-(\w+)"', page)
         assert found, page
-        while 'data-job="done"' not in page:
+        while f'{found[0]} data-job="done"' not in page:
             if 'data-job="failed"' in page:
                 raise RuntimeError(page)
             time.sleep(1)

@@ -75,12 +75,12 @@ def sample_of(matches: Sequence[Watched], bot: str) -> Sample:
     """A window is left out unless the other side has one from the same map, seat and time."""
     matches = sorted(matches, key=lambda match: match.digest)
     strata: dict[tuple[str, int, int, int], tuple[list[Row], list[Row]]] = defaultdict(lambda: ([], []))
-    together = DisjointSet(map(id, matches))
+    together = DisjointSet(each.digest for each in matches)  # so a copy is held out with its original
     for match in matches:
         for name, kind in match.players:
             if kind == "human":
-                together.add(name)
-                together.merge(id(match), name)
+                together.add((name,))
+                together.merge(match.digest, (name,))
         for window in match.windows:
             name, kind = match.players[window.seat]
             if kind == "human" or name == bot:
@@ -103,7 +103,7 @@ def sample_of(matches: Sequence[Watched], bot: str) -> Sample:
         features,
         np.array([list(map(window.values.get, features, blanks)) for _, window in rows], float),
         np.array([match.players[window.seat].kind != "human" for match, window in rows], bool),
-        _numbered([together[id(match)] for match, _ in rows]),
+        _numbered([together[match.digest] for match, _ in rows]),
         _numbered([key[:3] for key, _ in keyed]),
         _numbered([key for key, _ in keyed]),
     )

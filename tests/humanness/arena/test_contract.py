@@ -146,3 +146,17 @@ def test_an_unknown_game_gets_a_hint():
 def test_the_supervising_side_loads_no_engine():
     code = "import sys, renderer.jobs; print(sorted({'vizdoom', 'av', 'cv2'} & set(sys.modules)))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"
+
+
+def test_the_machine_judge_sees_deeds_and_the_games_measures(game, match):
+    replay = match.replay
+    (whole,) = game.watch(replay, replay.ticks)
+    for stretch, measured in zip(whole, game.measure(replay), strict=True):
+        assert len(stretch.deeds) == replay.ticks and stretch.measures.keys() == measured.keys()
+        # A stretch of towers counts the power that was gained in it, and a match all that is held.
+        assert all(stretch.measures[key] == measured[key] for key in measured.keys() - {"challenge"})
+    assert any(any(stretch.deeds) for stretch in whole)
+    thirds = list(game.watch(replay, replay.ticks // 3))
+    assert [deeds for third in thirds for deeds in third[0].deeds] == whole[0].deeds[
+        : replay.ticks // 3 * len(thirds)
+    ]

@@ -157,3 +157,10 @@ def test_a_bot_that_only_ever_met_people_is_judged():
     for n, match in enumerate(matches):
         match.windows.extend(numbers(50 + n, [], seats=[1 - match.players.index(BOT)]).windows)
     assert verdict_on(matches, BOT)["auc"]["value"] > 0.95
+
+
+def test_a_copy_of_peoples_play_is_held_out_with_its_original():
+    people = [numbers(n, pair(n)) for n in range(8)]
+    assert (
+        verdict_on(people + [replace(each, players=[BOT] * 2) for each in people], BOT)["auc"]["value"] == 0.5
+    )
