@@ -105,6 +105,7 @@ def detect(
 
     Raises:
         InputError: A file cannot be read, or holds a match that cannot have been played.
+        RuntimeError: The game crashed while a match was replayed.
     """
     return Verdicts(*judged(plays, *more, game=game, report=report))
 

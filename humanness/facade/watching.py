@@ -85,6 +85,8 @@ def watch_plays(
     paths: Sequence[str], folder_game: str = "", progress: Callable[[str, float], None] = lambda *_: None
 ) -> tuple[Game, list[Watched]]:
     """`folder_game` is the id of a game that is not built in. Raises InputError, or MatchFailed if a game crashes."""
+    if pipes := [each for each in paths if each.startswith(("/dev/stdin", "/dev/fd/", "/proc/self/"))]:
+        raise InputError(f"{pipes[0]} is a stream, and the machine judge needs a file. Save the plays first.")
     job = {"paths": list(paths), "folder": os.fspath(Path.cwd())} | carried(folder_game)
     matches = []
     with closing(Child(__name__, job)) as child:

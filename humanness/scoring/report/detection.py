@@ -1,5 +1,6 @@
 """The machine judge's verdicts, for the terminal, the report and a bot's page."""
 
+import math
 from collections.abc import Sequence
 from itertools import pairwise
 from textwrap import fill
@@ -64,6 +65,12 @@ def detection_text(detection: Detection) -> str:
     return "\n\n".join([*blocks, *map(_wrapped, [*detection["notes"], *[AUC] * has_figure]), NOTICE])
 
 
+def _round_numbers(low: float, high: float) -> list[float]:
+    power = 10 ** math.floor(math.log10((high - low) / 5))
+    step = next(power * each for each in (1, 2, 5, 10) if (high - low) / (power * each) < 5.5)
+    return [step * count for count in range(math.ceil(low / step), math.floor(high / step + 1e-6) + 1)]
+
+
 def tell_picture(tell: Tell, name: str) -> Picture:
     """Two histograms on one axis: the bot's rises from it, and people's hangs below."""
     sketch, left, right, middle, height = Sketch(178), 16, WIDTH - 16, 72, 52
@@ -84,8 +91,8 @@ def tell_picture(tell: Tell, name: str) -> Picture:
     sketch.line("frame", [(left, middle), (right, middle)])
     sketch.text("ink", (left, 8), shortened(name))
     sketch.text("ink", (left, middle + height + 11), "People")
-    for edge in edges[:: max(len(edges) // 4, 1)]:
-        sketch.text("soft", (across(edge), middle + height + 28), figure(edge, unit), "middle")
+    for tick in _round_numbers(edges[0], edges[-1]):
+        sketch.text("soft", (across(tick), middle + height + 28), figure(tick, unit), "middle")
     if unit not in ("", "share"):
         sketch.text("soft", (WIDTH / 2, 170), "seconds" if unit == "s" else unit, "middle")
     return Picture(tell["text"], f"Alone, it has an AUC of {decimal(tell['auc'])}.", sketch.svg())
@@ -115,7 +122,7 @@ def detection_html(detection: Detection, title: str, warnings: list[str]) -> str
             moments = [
                 [tell["feature"], moment_text(each)] for tell in bot["tells"] for each in tell["moments"]
             ]
-            caption = "To watch one, run: humanness replay PLAYS --line N --out viewer.html"
+            caption = "To watch one, run: humanness replay PLAYS --line N --people PEOPLE --out viewer.html"
             page.table(
                 TextTable("The moments that show each tell best", ["Tell", "Moment"], moments, 2, caption)
             )
