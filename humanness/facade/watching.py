@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import chdir, closing
 from pathlib import Path
 from typing import TYPE_CHECKING
+from unicodedata import normalize
 
 from humanness.arena.contract import Game
 from humanness.arena.errors import PlaysError, SetupError
@@ -45,6 +46,11 @@ def windows_of(replay: Replay, ticks: int) -> list[Window]:
                 }
                 windows.append(Window(seat, number * ticks, (number + 1) * ticks - 1, values))
     return windows
+
+
+def players_of(play: RecordedPlay) -> list[Player]:
+    """One name is one player, however two files encode its accents."""
+    return [Player(normalize("NFC", each.name), each.kind) for each in play.players]
 
 
 def watched(replay: Replay, players: Sequence[Player], ticks: int, source: Source | None = None) -> Watched:
@@ -111,7 +117,7 @@ def _read(paths: Sequence[str]) -> Iterator[tuple[str, RecordedPlay]]:
                 raise PlaysError(
                     f"{here}: this match is of {play.game}, but {there} is of {other}. Give one game."
                 )
-            for player in play.players:
+            for player in players_of(play):
                 kind, there = kinds.setdefault(player.name, (player.kind, here))
                 if kind != player.kind:
                     raise PlaysError(
@@ -133,7 +139,7 @@ def run(link: "Link", job: wire.Header, body: bytes) -> None:
                 replay = play_again(play)
             except PlaysError as error:
                 raise PlaysError(f"{path}, line {play.line}: {error}") from error
-            players = [Player(each.name, each.kind) for each in play.players]
+            players = players_of(play)
             source: Source = {"file": path, "line": play.line, "map": play.map, "seed": play.seed}
             match = watched(replay, players, window_ticks(get_game(play.game)), source)
             link.send({"type": "match", "game": play.game, "share": number / len(plays)}, pickle.dumps(match))

@@ -105,11 +105,10 @@ def marks_for(
     people: list[Path] | None,
 ) -> dict[str, Any]:
     """The viewer's `moments` and `notice`, for one `play` of the file that holds `every`."""
-    from humanness.facade.watching import moments_in
-    from humanness.scoring.detection.play import Player
+    from humanness.facade.watching import moments_in, players_of
     from humanness_site.recordings.archives import fetched_recordings
 
-    seats = [Player(each.name, each.kind) for each in play.players]
+    seats = players_of(play)
     if not (bots := [each for each in dict.fromkeys(seats) if each.kind != "human"]):
         return {}
     if len({each.game for each in every}) > 1:
