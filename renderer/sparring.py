@@ -40,9 +40,8 @@ def matches_like(
     for seed, (map_name, seats) in enumerate(islice(cycle(commonest), ENOUGH)):
         seconds = median_high(lengths[map_name, seats]) / game.tick_rate
         spec = MatchSpec(game.id, (build,) * seats, seed, seconds, map_name, unconfined=unconfined)
-        replay = play(
-            spec, lambda _, share, seed=seed: progress("Playing with itself", (seed + share) / ENOUGH)
-        )  # type: ignore[misc]
+        progress("Playing with itself", seed / ENOUGH)
+        replay = play(spec)
         source: Source = {"file": None, "line": None, "map": map_name, "seed": seed}
         matches.append(watched(replay, [Player(build.name, "bot")] * seats, window_ticks(game), source))
     return matches

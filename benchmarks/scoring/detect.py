@@ -74,7 +74,7 @@ def _summary(found: Sequence[Estimate | None]) -> dict[str, float]:
     }
 
 
-def run(runs: str = "20", recorded: str = "") -> dict[str, Any]:
+def run(runs: str = "10", recorded: str = "") -> dict[str, Any]:
     if not (runs.isdecimal() and int(runs)):
         sys.exit("usage: python -m benchmarks detect [RUNS] [PLAYS]")
     people = plays.read_plays(Path(recorded)) if recorded else get_recordings(GAME.id)

@@ -162,7 +162,8 @@ class HostedGame(Game):
         value, idle = self.value(action, seat), self.idle[seat]
         if isinstance(idle, int):  # one of a few actions
             is_idle = value == idle and not self.turn_seconds
-            return {} if is_idle else {f"chooses “{self._does(value)}”": 1}
+            named = (each.does for each in self.spec.keys.values() if each.action == value and each.does)
+            return {} if is_idle else {f"chooses “{next(named, self._does(value))}”": 1}
         parts = enumerate(zip(flat(value) or [], flat(idle) or [], strict=True))
         return {f"moves control {index}": part - rest for index, (part, rest) in parts if part != rest}
 

@@ -73,7 +73,9 @@ def auc_of(sample: Sample, pairs: Pairs, wins: Floats, doubt: float = 1) -> Esti
     bots, people = sample.group[pairs.bot], sample.group[pairs.person]
 
     def by_group(amounts: Floats) -> Floats:
-        return np.bincount(bots, amounts, size) + np.bincount(people, amounts * (bots != people), size)
+        return np.bincount(np.r_[bots, people], np.r_[amounts, amounts * (bots != people)], size).astype(
+            float
+        )
 
     shares = by_group(pairs.weight) / total
     shifts = by_group(pairs.weight * (wins - value)) / total

@@ -3,6 +3,7 @@
 import base64
 import gzip
 import json
+import random
 import re
 import subprocess
 import sys
@@ -13,6 +14,7 @@ from typer.testing import CliRunner
 import humanness
 from humanness.scoring.detection.document import NOTICE
 from humanness_site.cli.main import app
+from tests.humanness.arena.hosted.folders import write_folder
 from tests.humanness.scoring.detection.made_up import CLIP, bots, pairs, write
 
 NAME = "<b>$x$ & co"
@@ -108,3 +110,26 @@ def test_the_viewer_marks_a_bots_moments(files, tmp_path):
     match = json.loads(gzip.decompress(base64.b64decode(re.search(r"H4sI[\w+/=]+", page)[0])))
     assert {moment["seat"] for moment in match["moments"]} == {0, 1}
     assert "checked against real judges" in page
+
+
+def test_a_game_folders_plays_are_judged_by_their_actions(tmp_path):
+    keys = {"ArrowLeft": {"action": -1, "does": "Walk left"}, "ArrowRight": 1}
+    folder, dice = write_folder(tmp_path / "walk", keys=keys, idle=0), random.Random(0)
+    plays = [
+        {
+            "format": 1,
+            "game": "walk-v1",
+            "map": "default",
+            "seed": n,
+            "players": [{"name": name, "kind": kind}],
+        }
+        | {"actions": [[{"action": dice.choice(moves)}] for _ in range(400)]}
+        for n in range(5)
+        for name, kind, moves in (
+            (f"stand-in-{n}", "human", (-1, 0, 1)),
+            ("lefty", "bot", (-1, -1, -1, 0, 0, 1)),
+        )
+    ]
+    path = write(tmp_path / "plays.jsonl", plays)
+    (verdict,) = json.loads(invoke("detect", path, "--game", folder, "--json").stdout)["bots"]
+    assert verdict["auc"]["value"] > 0.9 and any("“Walk left”" in tell["text"] for tell in verdict["tells"])
