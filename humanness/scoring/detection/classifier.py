@@ -87,4 +87,4 @@ def auc_of(sample: Sample, pairs: Pairs, wins: Floats, doubt: float = 1) -> Esti
     reach = float(stdtrit(max(4 / np.sum(shares**2) - 2, 1) / 2, 0.975)) ** 2 / count
     half = math.sqrt(reach * value * (1 - value) + reach**2 / 4)
     low, high = ((value + reach / 2 + side * half) / (1 + reach) for side in (-1, 1))
-    return {"value": value, "low": max(min(low, value), 0), "high": min(max(high, value), 1)}
+    return {"value": value, "low": max(min(low, value), 0.0), "high": min(max(high, value), 1.0)}
