@@ -116,7 +116,7 @@ class Match(Job):
             return bytes(file.read())
 
 
-class ScoreField(models.FloatField):  # type: ignore[type-arg]
+class ScoreField(models.FloatField):
     """Most games count in whole numbers, which are read back as such."""
 
     def from_db_value(self, value: float | None, *_: object) -> float | None:

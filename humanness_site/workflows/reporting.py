@@ -142,14 +142,15 @@ def protocol_sentences(study: Study) -> Iterator[str]:
             where = (
                 "at fixed moments, the same for people and for bots, which played with copies of themselves"
             )
+        maps, camera = f", on {listing(protocol.matches.maps)}", f" in the {views} view"
         if protocol.is_hosted:
-            where = "from the end of each match"
+            where, maps, camera = "from the end of each match", "", ""
             yield f"The game was the folder {game.id}, with the SHA-256 hash {AddedGame.objects.get(id=game.id).hash}."
         shown = "both players, on random sides" if clips.per_match == 1 else "one player"
         yield (
-            f"Matches of {protocol.game} lasted up to {length}, on {listing(protocol.matches.maps)}. "
+            f"Matches of {protocol.game} lasted up to {length}{maps}. "
             f"{count} clips of up to {seconds} s were cut {where}, by a rule blind to who they were, and "
-            f"showed {shown} in the {views} view"
+            f"showed {shown}{camera}"
             f"{f', at {speed}' if game.turn_seconds or clips.speed != 1 else ''}."
         )
         if protocol.seats > 2:

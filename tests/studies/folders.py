@@ -50,10 +50,8 @@ def written(path, more=""):
     return path
 
 
-def made_up(seats=1, **changes):
-    """Gives the id."""
-    spec = checked_spec(SPEC | {"keys": {"ArrowLeft": 1, "ArrowRight": 2}} | changes)
-    facts = Facts(
+def facts(seats):
+    return Facts(
         python=None,
         form="gymnasium" if seats == 1 else "parallel",
         agents=[f"player_{n}" for n in range(seats)],
@@ -62,7 +60,16 @@ def made_up(seats=1, **changes):
         picture=(64, 64),
         repeats=True,
     )
+
+
+def made_up(seats=1, **changes):
+    """Gives the id."""
+    spec = checked_spec(SPEC | {"keys": {"ArrowLeft": 1, "ArrowRight": 2}} | changes)
     row = AddedGame.objects.create(
-        id=spec.id, hash="0" * 64, spec=spec.model_dump_json(), facts=facts.model_dump_json(), file="none.zip"
+        id=spec.id,
+        hash="0" * 64,
+        spec=spec.model_dump_json(),
+        facts=facts(seats).model_dump_json(),
+        file="none.zip",
     )
     return row.id

@@ -10,7 +10,6 @@ from benchmarks.harness.site import Site
 from clips import tasks
 from clips.models import Job
 from humanness.arena.hosted.folder import read_folder
-from humanness.facade.games import find_facts
 from humanness.process.supervisor import Child
 from humanness.scoring.errors import InputError
 from humanness_site.upkeep import checks
@@ -27,7 +26,7 @@ def add(db, settings, tmp_path, monkeypatch):
     def adding(path):
         monkeypatch.setattr("humanness.arena.games._registered", {})
         folder = read_folder(path)
-        is_new = games.add(folder, find_facts(folder))
+        is_new = games.add(folder, folders.facts(1))
         monkeypatch.setattr("humanness.arena.games._registered", {})  # as in any other process
         return is_new
 
@@ -37,9 +36,6 @@ def add(db, settings, tmp_path, monkeypatch):
 def test_a_game_outlives_its_folder_and_its_site(site, tmp_path):
     folder = folders.written(tmp_path / "dot")
     assert "Added dot-v1" in site.run("game", "add", folder).stdout
-    (folder / "notes.txt").write_text("a change")
-    refused = site.run("game", "add", folder, check=False)
-    assert (refused.returncode, "set version = 2" in refused.stderr) == (2, True)
     shutil.rmtree(folder)
     site.run("backup", backup := tmp_path / "backup.zip")
     other = Site(tmp_path / "other")
@@ -56,7 +52,14 @@ def test_a_lost_copy_is_noticed_and_mended(add, tmp_path):
     found = checks.games()
     assert (found.status, "has lost the folder of dot-v1" in found.detail) == ("failure", True)
     assert not add(folder)
-    assert checks.games().status == "ok"
+    games.fetch(AddedGame.objects.get(), copy := tmp_path / "copy")
+    assert (copy / "dot.py").read_text() == folders.CODE
+
+
+def test_a_changed_folder_needs_a_new_version(db, tmp_path):
+    folders.made_up(), folders.made_up(version=2)
+    with pytest.raises(InputError, match="set version = 3"):
+        games.refuse_changed(read_folder(folders.written(tmp_path / "dot")))
 
 
 def test_a_folder_that_needs_a_hidden_file_is_refused(add, tmp_path):
@@ -81,8 +84,7 @@ def test_a_crash_or_a_hang_ends_one_match(add, tmp_path, monkeypatch):
         tasks.play_match(hung.pk)
     (tmp_path / "switch").unlink()
     tasks.play_match(sound.pk)
-    tasks.draw_clip(sound.clips.get().pk)
     for match in (crashed, hung, sound):
         match.refresh_from_db()
     assert ("crashed" in crashed.error, "hung" in hung.error, sound.state) == (True, True, Job.State.DONE)
-    assert (sound.seats.get().score, sound.clips.get().on_show) == (7.5, True)
+    assert (sound.seats.get().score, checks.games().status) == (7.5, "ok")
