@@ -10,6 +10,7 @@ from benchmarks.harness.site import Site
 from clips import tasks
 from clips.models import Job
 from humanness.arena.hosted.folder import read_folder
+from humanness.facade.games import find_facts
 from humanness.process.supervisor import Child
 from humanness.scoring.errors import InputError
 from humanness_site.upkeep import checks
@@ -26,7 +27,7 @@ def add(db, settings, tmp_path, monkeypatch):
     def adding(path):
         monkeypatch.setattr("humanness.arena.games._registered", {})
         folder = read_folder(path)
-        is_new = games.add(folder, folders.facts(1))
+        is_new = games.add(folder, find_facts(folder))
         monkeypatch.setattr("humanness.arena.games._registered", {})  # as in any other process
         return is_new
 
