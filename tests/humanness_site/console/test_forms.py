@@ -266,9 +266,11 @@ def test_own_questions_become_an_instrument_that_the_file_view_keeps_and_downloa
     assert list(Study.objects.get().instruments) == ["bunting"]
 
 
-def test_a_save_without_changes_leaves_a_pilot_alone():
+def test_a_pilot_asks_before_a_save_and_is_left_alone_by_one_without_changes():
     page = form()
     judge = making.participant(lifecycle.start_pilot(Study.objects.get()), pilot=True)
+    for view in (SETTINGS, f"{SETTINGS}?as=file"):
+        assert "so far stop counting. <b>This cannot be undone" in page.client.get(view).text
     assert "You changed nothing" in page.send().text
     judge.refresh_from_db()
     assert not judge.exclusion
