@@ -1,8 +1,8 @@
 """What came of each cook's action in a tick. Pictures, lessons and measures read it; the rules do not."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from enum import Enum, auto
+from typing import NamedTuple
 
 from humanness.arena.kitchen import rules
 from humanness.arena.kitchen.kitchen import Cook, Kitchen
@@ -34,8 +34,7 @@ _USES = {
 }
 
 
-@dataclass(frozen=True)
-class Deed:
+class Deed(NamedTuple):
     outcome: Outcome
     before: Cook
     after: Cook
@@ -46,7 +45,9 @@ def play_tick(kitchen: Kitchen, orders: Sequence[str | None]) -> list[Deed]:
     cooks = [_copy(cook) for cook in kitchen.cooks]
     kitchen.step(orders)
     return [
-        Deed(_outcome(order, before, after, kitchen.cells[after.ahead]), before, _copy(after))
+        Deed(Outcome.WAITED, before, before)
+        if order is None
+        else Deed(_outcome(order, before, after, kitchen.cells[after.ahead]), before, _copy(after))
         for order, before, after in zip(orders, cooks, kitchen.cooks, strict=True)
     ]
 
@@ -55,9 +56,7 @@ def _copy(cook: Cook) -> Cook:
     return Cook(cook.cell, cook.facing, cook.holds)
 
 
-def _outcome(order: str | None, before: Cook, after: Cook, ahead: str) -> Outcome:
-    if order is None:
-        return Outcome.WAITED
+def _outcome(order: str, before: Cook, after: Cook, ahead: str) -> Outcome:
     if order == rules.USE:
         if after.holds == before.holds:
             return Outcome.WASTED

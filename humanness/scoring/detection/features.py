@@ -3,6 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import groupby, pairwise, product
 from operator import mul
 from typing import NamedTuple
@@ -23,6 +24,9 @@ class Feature(NamedTuple):
         return HOW_OFTEN + self.words if self.is_habit else self.words
 
 
+_feature = lru_cache(10_000)(
+    Feature
+)  # windows that share their features are quicker to pickle and to compare
 Values = Iterator[tuple[Feature, float | None]]
 
 
@@ -62,15 +66,15 @@ def _habits(deeds: Sequence[Deeds], tick_rate: float | None) -> Values:
         begun = [{w: 1 for w in now if w not in last} if now else now for last, now in pairwise([{}, *deeds])]
     acts = [list(each)[:_MOST_PAIRED] for each in begun if each]
     for words, count in Counter(words for each in begun for words in each).items():
-        yield Feature(words, unit, True), scale * count / len(deeds)
+        yield _feature(words, unit, True), scale * count / len(deeds)
     for (first, then), count in Counter(pair for two in pairwise(acts) for pair in product(*two)).items():
         words = f"{first} twice running" if first == then else f"{first} and then {then}"
-        yield Feature(words, unit, True, 2), scale * count / len(deeds)
+        yield _feature(words, unit, True, 2), scale * count / len(deeds)
     kinds = Counter(tuple(each) for each in deeds if each)
     if total := kinds.total():
         variety = math.exp(-sum(count / total * math.log(count / total) for count in kinds.values()))
-        yield Feature("Variety of what it does", "kinds", obscurity=1), variety
-        yield Feature("Things done at once", obscurity=1), sum(map(len, deeds)) / total
+        yield _feature("Variety of what it does", "kinds", obscurity=1), variety
+        yield _feature("Things done at once", obscurity=1), sum(map(len, deeds)) / total
 
 
 def _rhythm(deeds: Sequence[Deeds], tick_rate: float) -> Values:
@@ -86,23 +90,23 @@ def _rhythm(deeds: Sequence[Deeds], tick_rate: float) -> Values:
         ("pauses for between half a second and a second", 0.5, 1, 1),
     ):
         count = sum(least < length / tick_rate <= most for length in pauses)
-        yield Feature(words, "a minute", True, obscurity), count / minutes
+        yield _feature(words, "a minute", True, obscurity), count / minutes
     for length, words in enumerate(("one tick", "two ticks", "three ticks"), 1):
-        yield Feature(f"pauses for just {words}", "a minute", True, 1), pauses.count(length) / minutes
-        yield Feature(f"acts for just {words}", "a minute", True, 1), bursts.count(length) / minutes
-    yield Feature("Time spent doing nothing", "share"), sum(pauses) / len(deeds)
+        yield _feature(f"pauses for just {words}", "a minute", True, 1), pauses.count(length) / minutes
+        yield _feature(f"acts for just {words}", "a minute", True, 1), bursts.count(length) / minutes
+    yield _feature("Time spent doing nothing", "share"), sum(pauses) / len(deeds)
     for noun, lengths in (("pause", pauses), ("burst of action", bursts)):
-        yield Feature(f"Longest {noun}", "s"), max(lengths, default=0) / tick_rate
+        yield _feature(f"Longest {noun}", "s"), max(lengths, default=0) / tick_rate
         if lengths:
             typical = math.exp(sum(map(math.log, lengths)) / len(lengths))
-            yield Feature(f"Typical {noun}", "s"), typical / tick_rate
-        yield Feature(f"Unevenness from one {noun} to another", obscurity=1), _unevenness(lengths)
-        yield Feature(f"Likeness of each {noun} to the next", obscurity=2), _likeness(lengths, 1)
+            yield _feature(f"Typical {noun}", "s"), typical / tick_rate
+        yield _feature(f"Unevenness from one {noun} to another", obscurity=1), _unevenness(lengths)
+        yield _feature(f"Likeness of each {noun} to the next", obscurity=2), _likeness(lengths, 1)
     for lag in sorted({1, 2, 3, 4, second, 2 * second}):
         words = f"Tendency to be as busy as {lag / tick_rate:.2g} s before"
-        yield Feature(words, obscurity=2), _likeness(busy, lag)
+        yield _feature(words, obscurity=2), _likeness(busy, lag)
     paces = [sum(busy[start : start + 2 * second]) for start in range(0, len(busy) - 2 * second + 1, second)]
-    yield Feature("Unevenness of its pace", obscurity=1), _unevenness(paces)
+    yield _feature("Unevenness of its pace", obscurity=1), _unevenness(paces)
 
 
 def _waits(deeds: Sequence[Deeds], tick_rate: float) -> Values:
@@ -119,9 +123,9 @@ def _waits(deeds: Sequence[Deeds], tick_rate: float) -> Values:
     for side, waits in (("before", before), ("after", after)):
         for words, gaps in waits.items():
             typical = math.exp(sum(map(math.log, gaps)) / len(gaps)) - 1
-            yield Feature(f"Typical pause {side} it {words}", "s", obscurity=1), typical / tick_rate
+            yield _feature(f"Typical pause {side} it {words}", "s", obscurity=1), typical / tick_rate
             yield (
-                Feature(f"Chance of a pause {side} it {words}", "share", obscurity=1),
+                _feature(f"Chance of a pause {side} it {words}", "share", obscurity=1),
                 1 - gaps.count(1) / len(gaps),
             )
     for tick, each in acts:
@@ -130,10 +134,10 @@ def _waits(deeds: Sequence[Deeds], tick_rate: float) -> Values:
     for words, own in ticks.items():
         gaps = [later - earlier for earlier, later in pairwise(own) if later - earlier > 1]
         yield (
-            Feature(f"How long it keeps on when it {words}", "s", obscurity=1),
+            _feature(f"How long it keeps on when it {words}", "s", obscurity=1),
             len(own) / (len(gaps) + 1) / tick_rate,
         )
-        yield Feature(f"Unevenness of the gaps until it {words} again", obscurity=2), _unevenness(gaps)
+        yield _feature(f"Unevenness of the gaps until it {words} again", obscurity=2), _unevenness(gaps)
 
 
 def _amounts(deeds: Sequence[Deeds]) -> Values:
@@ -146,15 +150,15 @@ def _amounts(deeds: Sequence[Deeds]) -> Values:
         if own.count(1) == len(own):
             continue
         sizes, pairs = list(map(abs, own)), list(pairwise(own))
-        yield Feature(f"Usual amount when it {words}", obscurity=1), _mean(sizes)
-        yield Feature(f"Largest amount when it {words}", obscurity=1), max(sizes)
-        yield Feature(f"Unevenness of the amount when it {words}", obscurity=1), _unevenness(sizes)
-        yield Feature(f"Steadiness when it {words}", obscurity=1), _likeness(own, 1)
+        yield _feature(f"Usual amount when it {words}", obscurity=1), _mean(sizes)
+        yield _feature(f"Largest amount when it {words}", obscurity=1), max(sizes)
+        yield _feature(f"Unevenness of the amount when it {words}", obscurity=1), _unevenness(sizes)
+        yield _feature(f"Steadiness when it {words}", obscurity=1), _likeness(own, 1)
         yield (
-            Feature(f"Reversals when it {words}", "share", obscurity=1),
+            _feature(f"Reversals when it {words}", "share", obscurity=1),
             _mean([a * b < 0 for a, b in pairs]),
         )
         yield (
-            Feature(f"Amounts repeated when it {words}", "share", obscurity=1),
+            _feature(f"Amounts repeated when it {words}", "share", obscurity=1),
             _mean([a == b for a, b in pairs]),
         )
