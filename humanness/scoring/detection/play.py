@@ -24,8 +24,13 @@ class Player(NamedTuple):
 class Watched:
     """One match."""
 
-    digest: str  # of its play. It orders the matches, so that neither names nor their order change a result
+    digest: str  # its trace and seed. It orders the matches, so that neither names nor their order change a result
     map: str
     players: Sequence[Player]  # by seat
     windows: Sequence[Window]  # only of the seats that count
     source: Source | None = None  # None where no moment may point to it
+
+    @property
+    def trace(self) -> str:
+        """The digest without the seed."""
+        return self.digest.partition(" ")[0]

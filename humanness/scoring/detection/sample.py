@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import compress, product
+from itertools import chain, compress, product
 from typing import NamedTuple
 
 import numpy as np
@@ -75,8 +75,11 @@ def sample_of(matches: Sequence[Watched], bot: str) -> Sample:
     """A window is left out unless the other side has one from the same map, seat and time."""
     matches = sorted(matches, key=lambda match: match.digest)
     strata: dict[tuple[str, int, int, int], tuple[list[Row], list[Row]]] = defaultdict(lambda: ([], []))
-    together = DisjointSet(each.digest for each in matches)  # so a copy is held out with its original
+    together = DisjointSet(each.digest for each in matches)
+    originals = {each.trace: each for each in matches if any(who.kind == "human" for who in each.players)}
     for match in matches:
+        # A copy of people's play is held out with its original, whatever its seed.
+        together.merge(match.digest, originals.get(match.trace, match).digest)
         for name, kind in match.players:
             if kind == "human":
                 together.add((name,))
@@ -94,7 +97,7 @@ def sample_of(matches: Sequence[Watched], bot: str) -> Sample:
         for row in side[:MOST_ALIKE]
     ]
     rows = [row for _, row in keyed]
-    counts = Counter(feature for _, window in rows for feature in window.values)
+    counts = Counter(chain.from_iterable(window.values for _, window in rows))
     commonest = sorted(counts, key=lambda feature: (-counts[feature], feature))[:MOST_FEATURES]
     features = [feature for feature in commonest if counts[feature] >= _RARE * len(rows)]
     blanks = [0 if feature.is_habit else np.nan for feature in features]

@@ -66,7 +66,7 @@ def tells_of(sample: Sample, pairs: Pairs) -> list[Tell]:
             len(chosen) < MOST_TELLS
             and all(abs(gaps[:, each.column] @ gaps[:, other.column]) < _ALIKE for other in chosen)
             and auc_of(sample, pairs, _wins(each.oddness, pairs))["low"] > _SURE
-            and len(sample.people(known[:, each.column])) >= ENOUGH
+            and len(sample.people(sample.weights(known[:, each.column]) > 0)) >= ENOUGH
         ):
             chosen.append(each)
     overall = np.nansum([mid_ranks(each.oddness[:, None])[:, 0] for each in chosen], axis=0)

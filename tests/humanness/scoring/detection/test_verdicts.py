@@ -164,3 +164,21 @@ def test_a_copy_of_peoples_play_is_held_out_with_its_original():
     assert (
         verdict_on(people + [replace(each, players=[BOT] * 2) for each in people], BOT)["auc"]["value"] == 0.5
     )
+
+
+def test_so_is_a_copy_under_another_seed():
+    """The kitchen has no chance in it, so any seed gives the same play."""
+    people = pairs(6, clips=1)
+    copies = [each | {"seed": 99, "players": [BOT._asdict()] * 2} for each in people]
+    assert verdict_on(seen(people + copies), BOT)["auc"]["value"] == 0.5
+
+
+def test_a_tell_pools_five_people_or_more():
+    """Five people have the feature, but the bot never has it on the map of one of them."""
+    lone = [[Player(str(n), "human")] for n in range(5)]
+    people = [numbers(n, who, "one", windows=20, seats=[0]) for n, who in enumerate(lone[:4])]
+    people.append(numbers(4, lone[4], "two", windows=1, seats=[0]))
+    own = [numbers(50 + n, [BOT], style=9, windows=20, seats=[0]) for n in range(20)]
+    own.append(replace(own[0], digest="", map="two", windows=[Window(0, 0, 9, {})]))
+    verdict = verdict_on(people + own, BOT)
+    assert verdict["people"] == 5 and verdict["tells"] == []
