@@ -47,16 +47,14 @@ def watched_for(bot: Entrant, *, blind: bool, progress: Callable[[str, float], N
     for number, match in enumerate(Match.objects.filter(code__in=by_match)):
         progress("Replaying the matches", 0.8 * number / len(by_match))
         seats = by_match[match.code]
+        named = {index: Player(seat.played.player, seat.played.kind) for index, seat in seats.items()}
         counted = {index for index, seat in seats.items() if seat.left_out in ("", TWIN)}
         if counted and (packed := match.read_replay()):
             try:
                 replay = Replay.from_bytes(packed)
+                players = [named.get(index, _LEFT_OUT) for index in range(len(replay.scores))]
+                whole = watched(replay, players, ticks)
             except ReplayError:  # the verdict says how many matches it rests on
                 continue
-            players = [
-                Player(seats[index].played.player, seats[index].played.kind) if index in seats else _LEFT_OUT
-                for index in range(len(replay.scores))
-            ]
-            whole = watched(replay, players, ticks)
             matches.append(replace(whole, windows=[each for each in whole.windows if each.seat in counted]))
     return matches

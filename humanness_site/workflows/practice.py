@@ -6,7 +6,7 @@ from humanness.scoring.errors import InputError
 from humanness_site.workflows.detection import practice_moments, verdict_for
 from renderer.jobs import Progress
 from renderer.viewer.page import viewer_html
-from studies.models import Entrant
+from studies.models import Entrant, Member
 
 
 def practice_viewer(entrant: Entrant, progress: Progress) -> str:
@@ -17,7 +17,8 @@ def practice_viewer(entrant: Entrant, progress: Progress) -> str:
     if entrant.admitted:
         from humanness.scoring.report.detection import viewer_notice
 
-        verdict = verdict_for(entrant, progress, blind=True)
+        blind = entrant.study.role_of(entrant.author) != Member.Role.ORGANISER  # as on the bot's page
+        verdict = verdict_for(entrant, progress, blind=blind)
         moments, notice = practice_moments(entrant, verdict), viewer_notice([verdict])
     try:
         return viewer_html(journal, names, moments=moments, notice=notice, progress=progress)
