@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from humanness_site.cli.detect import NoDetectFlag, PeopleOption, judge_build, watch_people
+from humanness_site.cli.detect import NoDetectFlag, PeopleOption, check_people, judge_build
 from humanness_site.cli.game_option import GameOption, game_named, use_game
 from humanness_site.cli.match import NoSandboxFlag, load_build, require_sandbox, retried, show_log
 from humanness_site.cli.output import JsonFlag, err, fail, out, print_json, refuse
@@ -75,15 +75,16 @@ def check(
     from humanness.arena.games import get_game, missing
     from renderer.build_check import check_build
 
+    check_people(people, judges=not no_detect)
     use_game(game)
     build = load_build(path)
     if lack := missing(get_game(build.game)):
         refuse(lack)
     require_sandbox(no_sandbox)
-    others = [] if no_detect else watch_people(build.game, people)
     checked = retried(lambda report: check_build(build, progress=report, unconfined=no_sandbox))
+    judges = checked.ok and not no_detect
     if as_json:
-        detection = judge_build(build, others, unconfined=no_sandbox) if checked.ok else None
+        detection = judge_build(build, people, unconfined=no_sandbox) if judges else None
         about = {"name": build.name, "game": build.game, "hash": build.hash, "detection": detection}
         print_json(
             {"ok": checked.ok, **about, "cause": checked.cause, "log": checked.log, "scores": checked.scores}
@@ -98,7 +99,7 @@ def check(
         control = f", and control {max(rest)}" if rest else ""
         out.print(f"{build.name} passed {where}. It scored {own}{control}.", soft_wrap=True)
         out.print(f"Build {build.hash}", soft_wrap=True)
-        if detection := judge_build(build, others, unconfined=no_sandbox):
+        if judges and (detection := judge_build(build, people, unconfined=no_sandbox)):
             from humanness.scoring.report.detection import detection_text
 
             out.print(f"\nThe machine judge\n{detection_text(detection)}", soft_wrap=True)

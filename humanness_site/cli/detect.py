@@ -8,7 +8,7 @@ import typer
 
 from humanness.scoring.errors import InputError
 from humanness_site.cli.game_option import GameOption, with_hint
-from humanness_site.cli.match import retried
+from humanness_site.cli.match import progress_bar, retried
 from humanness_site.cli.output import JsonFlag, err, out, print_json, refuse, warn
 from humanness_site.cli.score import ReportOption
 
@@ -57,42 +57,58 @@ def detect(
         out.print(detection_text(detection), soft_wrap=True)
 
 
+def check_people(people: Sequence[Path] | None, *, judges: bool) -> None:
+    if people and not judges:
+        refuse(
+            "--people is for the machine judge. Leave out --no-detect, and give `replay` an --out NAME.html."
+        )
+
+
 def watch_people(game_id: str, named: Sequence[Path] | None, *more: Path) -> "list[Watched]":
-    """The matches of the files that are `named`, or else of the recordings, and of `more`."""
+    """The matches of the files that are `named`, or else of the recordings, and of `more`.
+
+    Unless files were named, nobody asked for the machine judge, so bad ones give a warning and no matches.
+    """
     from humanness_site.recordings.archives import fetched_recordings
 
     paths = [str(each) for each in (*(fetched_recordings(game_id) if named is None else named), *more)]
     if not paths:
         return []
     from humanness.facade.watching import distinct, watch_plays
+    from humanness.process.supervisor import MatchFailed
 
     err.print(f"The machine judge reads {' and '.join(paths)}. --no-detect leaves it out.", soft_wrap=True)
     try:
-        game, matches = retried(lambda told: watch_plays(paths, game_id, told))
-    except InputError as error:
-        refuse(error)
-    if game.id != game_id:
-        refuse(f"{paths[0]} holds plays of {game.id}, and not of {game_id}.")
+        with progress_bar() as told:
+            game, matches = watch_plays(paths, game_id, told)
+        if game.id != game_id:
+            raise InputError(f"{paths[0]} holds plays of {game.id}, and not of {game_id}.")
+    except (InputError, MatchFailed) as error:
+        if named and isinstance(error, InputError):
+            refuse(error)
+        warn([f"The machine judge is left out: {error}"])
+        return []
     return distinct(matches)[0]
 
 
-def judge_build(build: "Build", others: "Sequence[Watched]", *, unconfined: bool) -> "Detection | None":
-    """None without `others`, or if the build fails. That is no verdict, since a site's check would not see it."""
-    if not others:
+def judge_build(build: "Build", named: Sequence[Path] | None, *, unconfined: bool) -> "Detection | None":
+    """None without people's plays, or if a match fails. That fails no check, since a site's would not see it."""
+    if not (others := watch_people(build.game, named)):
         return None
     from humanness.arena.games import get_game
     from humanness.facade.detection import detection_of
+    from humanness.process.supervisor import MatchFailed
     from humanness.scoring.detection.play import Player
     from renderer.jobs import BotFailed
     from renderer.sparring import matches_like, people_only
 
     people = people_only(others)
     try:
-        own = retried(lambda told: matches_like(people, build, told, unconfined=unconfined))
-    except BotFailed as failure:
-        warn(
-            [f"The machine judge has no figure, since the bot failed in a match with itself: {failure.cause}"]
-        )
+        with progress_bar() as told:
+            own = matches_like(people, build, told, unconfined=unconfined)
+    except MatchFailed as failure:
+        cause = failure.cause if isinstance(failure, BotFailed) else failure
+        warn([f"The machine judge has no figure, since the bot's match with itself failed: {cause}"])
         return None
     return detection_of(get_game(build.game), [*people, *own], [Player(build.name, "bot")])
 
@@ -120,7 +136,8 @@ def marks_for(
     from humanness.scoring.detection.verdicts import verdict_on
     from humanness.scoring.report.detection import viewer_notice
 
-    matches = watch_people(play.game, people, path)
+    if not (matches := watch_people(play.game, people, path)):
+        return {"notice": "There are no moments of the machine judge, which could not read the plays."}
     verdicts = {bot: verdict_on(matches, bot) for bot in bots}
     moments = [
         mark

@@ -220,7 +220,7 @@ def retried(work: Callable[[Callable[[str, float], None]], Result]) -> Result:
     attempt = 1
     while True:
         try:
-            with _progress() as report:
+            with progress_bar() as report:
                 return work(report)
         except BotFailed:
             raise
@@ -234,7 +234,7 @@ def retried(work: Callable[[Callable[[str, float], None]], Result]) -> Result:
 
 
 @contextmanager
-def _progress() -> Iterator[Callable[[str, float], None]]:
+def progress_bar() -> Iterator[Callable[[str, float], None]]:
     """A bar on a terminal, and a line for each quarter in a log."""
     from rich.progress import Progress
 

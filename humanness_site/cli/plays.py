@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from humanness_site.cli.detect import NoDetectFlag, PeopleOption, marks_for
+from humanness_site.cli.detect import NoDetectFlag, PeopleOption, check_people, marks_for
 from humanness_site.cli.files import check_writable, save
 from humanness_site.cli.game_option import GameOption, use_game, with_hint
 from humanness_site.cli.match import retried
@@ -69,6 +69,7 @@ def replay(
     from renderer.jobs import ClipSpec, draw, first_seats, journal_of, replay_plays
     from renderer.viewer.page import check_length
 
+    check_people(people, judges=is_viewer(clip_path) and not no_detect)
     use_game(game)
     try:
         every = read_plays(path)

@@ -12,10 +12,11 @@ import pytest
 from typer.testing import CliRunner
 
 import humanness
+from humanness.process.supervisor import MatchFailed
 from humanness.scoring.detection.document import NOTICE
 from humanness_site.cli.main import app
 from tests.humanness.arena.hosted.folders import write_folder
-from tests.humanness.scoring.detection.made_up import CLIP, bots, pairs, write
+from tests.humanness.scoring.detection.made_up import CLIP, bots, pairs, play, write
 
 NAME = "<b>$x$ & co"
 
@@ -133,3 +134,38 @@ def test_a_game_folders_plays_are_judged_by_their_actions(tmp_path):
     path = write(tmp_path / "plays.jsonl", plays)
     (verdict,) = json.loads(invoke("detect", path, "--game", folder, "--json").stdout)["bots"]
     assert verdict["auc"]["value"] > 0.9 and any("“Walk left”" in tell["text"] for tell in verdict["tells"])
+
+
+def test_damaged_recordings_fail_no_check_unless_they_were_named(tmp_path, monkeypatch):
+    monkeypatch.setenv("HUMANNESS_DATA", str(tmp_path))
+    (damaged := tmp_path / "recordings-kitchen-v1.jsonl").write_text('{"format": 1')
+    invoke("bot", "new", tmp_path / "mine", "--game", "kitchen-v1")
+    check = "bot", "check", tmp_path / "mine", "--no-sandbox", "--json"
+    done = invoke(*check)
+    assert done.exit_code == 0 and json.loads(done.stdout)["detection"] is None
+    assert "The machine judge is left out" in done.stderr and "cut short" in done.stderr
+    assert invoke(*check, "--people", damaged).exit_code == 2
+
+
+def test_a_crash_in_the_judges_matches_fails_no_check(files, tmp_path, monkeypatch):
+    def crash(*_, **__):
+        raise MatchFailed("the game crashed")
+
+    monkeypatch.setattr("renderer.sparring.matches_like", crash)
+    invoke("bot", "new", tmp_path / "mine", "--game", "kitchen-v1")
+    done = invoke("bot", "check", tmp_path / "mine", "--no-sandbox", "--json", "--people", files[0])
+    assert done.exit_code == 0 and json.loads(done.stdout)["ok"] and "the game crashed" in done.stderr
+
+
+def test_a_bad_match_on_another_line_does_not_hold_up_the_viewer(tmp_path):
+    good = play(0, "ab", clips=1) | {"players": [{"name": kind, "kind": kind} for kind in ("human", "bot")]}
+    path = write(tmp_path / "plays.jsonl", [good | {"actions": good["actions"][:3]}, good | {"ticks": 999}])
+    done = invoke("replay", path, "--line", 1, "--out", tmp_path / "viewer.html")
+    assert done.exit_code == 0 and "line 2: the actions end" in done.stderr
+    assert "could not read" in (tmp_path / "viewer.html").read_text()
+
+
+def test_people_are_not_ignored_in_silence(files):
+    for words in (("replay", files[1]), ("bot", "check", "mine", "--no-detect")):
+        done = invoke(*words, "--people", files[0])
+        assert done.exit_code == 2 and "--people is for the machine judge" in done.stderr
