@@ -3,9 +3,11 @@
 import csv
 import json
 import random
+from contextlib import chdir
 from datetime import UTC, datetime
 
 from django.apps import apps
+from django.core import signing
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import connection
@@ -20,17 +22,20 @@ from clips.leases import run_job
 from clips.models import Job, Match, Measurement
 from humanness.arena.games import GAMES
 from humanness_site.upkeep.backup import LEFT_OUT, back_up
+from humanness_site.workflows import labels, summaries
 from humanness_site.workflows.withdrawal import withdraw
+from judging import standings
 from judging.ballots import recount
+from judging.groups import decisions, findings
 from live.models import Pick, Trial
 from renderer import jobs
-from studies.models import Recruit, Study
+from studies.models import FormerRecruit, Recruit, Study
 from studies.recruits import Entry, enlist
 from surveys.models import Response
 from tests import making
-from tests.releases.opening import command
+from tests.releases import designs
+from tests.releases.opening import NOTE, command
 
-NOTE = "Made up for tests: scripted judges, and no real person."
 TEXTS = {
     "instrument.toml": """format = 1
 name = "rivalry"
@@ -88,7 +93,8 @@ def write_table(path, header, rows):
 
 
 def write_inputs(folder, dice):
-    for name, text in TEXTS.items():
+    for name, text in (TEXTS | designs.TEXTS).items():
+        (folder / name).parent.mkdir(exist_ok=True)
         (folder / name).write_text(text)
     (folder / "videos").mkdir()
     listed = [(f"videos/{name}.mp4", name, kind) for name, kind in PLAYERS.items()]
@@ -150,7 +156,15 @@ def judge_videos(folder, dice):
     study.listed_ids.create(panel_id="MADE-UP-WAITING", erase_at=datetime(2200, 1, 1, tzinfo=UTC))
     study.links.create(batch=1)
     withdraw(judges[0])
+    FormerRecruit.objects.update(erase_at=datetime(2200, 1, 1, tzinfo=UTC))
     recount(study)
+    video = study.videos.earliest("pk")
+    labels.edit_videos(study, {video.code: labels.Edit(labels.cells_of(video), {"match": "first"})}, NOTE)
+    group = signing.Signer(salt=f"group {study.pk}").sign_object([0, [judges[1].pk], []])
+    decisions.decide(study, group, NOTE, exclude=True)
+    standings.refresh(study)
+    findings.find_groups(study)
+    summaries.summary_of(study)
 
 
 def give_replay(match, packed):
@@ -172,7 +186,9 @@ def play_game(folder):
     new_key(author := making.user("author", study), "made up")
     enter_build(study, author, (folder / "games/duel-v1.zip").read_bytes())
     player = making.participant(study, shares_play=True)
-    live = making.trial(player, "casual", "bot", tags=[[1.5, "bot"]]).seat.match
+    trial = making.trial(player, "casual", "bot", tags=[[1.5, "bot"]])
+    trial.cutoffs.create(seat=trial.seat, own=False)
+    live = trial.seat.match
     give_replay(live, (folder / "games/duel-v1.replay").read_bytes())
     study.invitations.create(pair="made-up", participant=player)
     response = Response.objects.create(
@@ -198,7 +214,8 @@ def pick_the_human(folder):
 
 
 def count_rows():
-    models = [each for each in apps.get_models() if each._meta.label_lower not in LEFT_OUT]
+    passing = (*LEFT_OUT, "clips.arrival")  # which has a row only during an import
+    models = [each for each in apps.get_models() if each._meta.label_lower not in passing]
     ours = [each for each in models if each._meta.app_label not in ("auth", "contenttypes")]
     assert {each._meta.db_table for each in ours} <= set(connection.introspection.table_names())
     return {each._meta.db_table: each._base_manager.count() for each in ours}
@@ -211,12 +228,18 @@ def fill(folder):
     judge_videos(folder, dice)
     play_game(folder)
     pick_the_human(folder)
+    designs.choose_between_clips(folder, dice)
+    designs.write_plays(folder)
+    designs.hold_a_competition(folder)
     (folder / "results.json").write_text(command("score", folder / "votes.csv", "--json"))
     command("study", "publish", "videos", "--note", NOTE)
     (folder / "leaderboard.json").write_text(Study.named("videos").leaderboards.get().document)
-    for slug in ("videos", "game", "picks"):
+    studies = dict(Study.objects.exclude(state=Study.State.DRAFT).values_list("slug", "protocol_hash"))
+    for slug in studies:
         command("study", "export", slug, folder / "exports" / slug, "--videos", "--replays")
+    (folder / "ranking.json").write_text(command("rank", folder / "exports/choices/choices.csv", "--json"))
+    with chdir(folder):  # since it names its file
+        (folder / "detection.json").write_text(command("detect", "plays.jsonl", "--json"))
     back_up(folder / "backup.zip")
-    studies = {study.slug: study.protocol_hash for study in Study.objects.all()}
     facts = {"note": NOTE, "studies": studies, "games": games, "rows": count_rows()}
     (folder / "release.json").write_text(json.dumps(facts, indent=2) + "\n")

@@ -8,6 +8,8 @@ from typer.testing import CliRunner
 
 from humanness_site.cli.main import app
 
+NOTE = "Made up for tests: scripted judges, and no real person."
+
 
 def command(*arguments):
     done = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)

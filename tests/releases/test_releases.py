@@ -15,6 +15,7 @@ from django.db import connection
 from benchmarks.harness.site import Visitor
 from bots.builds import read_build
 from clips.imports import import_videos
+from clips.models import BuildCheck
 from humanness.arena.replay import Replay
 from humanness.scoring.questionnaires.answers import read_answers
 from humanness.scoring.questionnaires.instruments import load_instrument
@@ -32,6 +33,11 @@ from tests.releases.opening import assert_holds, assert_same_export, command, co
 HERE = Path(__file__).parent
 RELEASES = {path.parent: content(path) for path in sorted(HERE.glob("*/release.json"))}
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
+
+
+def those_with(name):
+    having = [folder for folder in RELEASES if (folder / name).exists()]
+    return pytest.mark.parametrize("release", having, ids=lambda folder: folder.name)
 
 
 def frames(mp4):
@@ -91,6 +97,8 @@ def test_its_backup_restores_whole(release, transactional_db, settings, tmp_path
         for table, count in kept["rows"].items():
             cursor.execute(f"SELECT count(*) FROM {table}")
             assert cursor.fetchone()[0] == count, table
+    for check in BuildCheck.objects.exclude(journal=""):
+        assert check.read_journal().replay.ticks
     for slug, protocol_hash in kept["studies"].items():
         assert Study.named(slug).hash_protocol() == protocol_hash
         export(Study.named(slug), tmp_path / slug, videos=True, replays=True)
@@ -142,3 +150,31 @@ def test_its_build_plays_the_same_match_and_its_replay_plays_back(release, game)
     assert replay.trace == again.trace == trace
     # Fast enough to reach the end. Playback fails if it leaves the recorded match.
     assert frames(jobs.draw(packed, jobs.ClipSpec((0,), 1, speed=seconds)).mp4) > 0
+
+
+@those_with("ranking.json")
+def test_its_choices_rank_as_they_did(release):
+    ranked = command("rank", release / "exports/choices/choices.csv", "--json")
+    assert_holds(json.loads(ranked), content(release / "ranking.json"))
+    assert read_study_file(release / "choice-study.toml").protocol.is_choice
+
+
+def keys_of(value):
+    if isinstance(value, dict):
+        return {key: keys_of(each) for key, each in value.items()}
+    return [keys_of(each) for each in value[:1]] if isinstance(value, list) else None
+
+
+@those_with("plays.jsonl")
+def test_its_plays_replay_and_the_machine_judge_gives_the_same_keys(release):
+    plays = release / "plays.jsonl"
+    assert json.loads(command("replay", plays, "--json")) == content(release / "replayed.json")
+    detected = json.loads(command("detect", plays, "--json"))
+    assert_holds(keys_of(detected), keys_of(content(release / "detection.json")))
+
+
+@those_with("slide")
+def test_its_game_folder_plays_the_same_match(release, tmp_path):
+    folder = shutil.copytree(release / "slide", tmp_path / "slide")
+    replayed = command("replay", release / "slide.jsonl", "--game", folder, "--json")
+    assert json.loads(replayed) == content(release / "slide.json")
