@@ -20,7 +20,6 @@ from clips.files import StorageError
 from clips.leases import LEASE, stopping
 from clips.models import Job
 from clips.outages import DATABASE_AWAY
-from humanness.process.group import keep_niceness
 from humanness_site.backends.celery import QUEUES, app
 from humanness_site.backends.storage import keep_tidy
 from humanness_site.environment import SiteError
@@ -99,7 +98,6 @@ def usable_queues(names: str) -> list[str]:
 def run_worker(jobs: int, queues: list[str], embedded: bool) -> int:
     """Work until stopped. An embedded worker also stops when its standard input ends, with its parent."""
     os.nice(10)  # people playing live come first
-    keep_niceness()
     # Celery warns root of pickled messages, and ours are JSON.
     warnings.filterwarnings("ignore", category=SecurityWarning)
     worker_shutting_down.connect(_give_back_jobs)

@@ -12,7 +12,7 @@ import traceback
 from pathlib import Path
 
 from humanness.process import wire
-from humanness.process.group import keep_niceness, kill_group, remove_folder
+from humanness.process.group import kill_group, remove_folder
 from humanness.process.isolation import isolate
 
 
@@ -61,7 +61,6 @@ def _start_watchdog(lifeline: int) -> None:
 def main() -> None:
     module, lifeline, *connected = sys.argv[1:]
     _start_watchdog(int(lifeline))
-    keep_niceness()
     if not connected:
         isolate()
     link = Link()

@@ -1,4 +1,4 @@
-"""A match's process group: its priority, its end, and what it would leave behind."""
+"""Ends a match's process group, and removes what it would leave behind."""
 
 import os
 import re
@@ -19,13 +19,6 @@ def members(group: int) -> list[int]:
             if os.getpgid(int(entry.name)) == group:
                 found.append(int(entry.name))
     return found
-
-
-def keep_niceness() -> None:
-    """Linux may share the CPU evenly between sessions, so the leader of a new one must pass its niceness on to it."""
-    if (niceness := os.nice(0)) > 0 and os.getsid(0) == os.getpid():
-        with suppress(OSError):  # it does not
-            Path("/proc/self/autogroup").write_text(str(niceness))
 
 
 def kill_group(group: int) -> None:

@@ -1,6 +1,7 @@
 """The process of one console job. It runs only our own code, and reaches the database and the storage itself."""
 
 import gc
+import os
 import resource
 import threading
 import time
@@ -22,6 +23,12 @@ def _cap_memory(most: int) -> None:
         resource.setrlimit(resource.RLIMIT_DATA, (most, most))
 
 
+def _give_way() -> None:
+    """Linux may share the CPU evenly between sessions, and this one is new, so the worker's niceness is lost on it."""
+    with suppress(OSError):  # it does not
+        Path("/proc/self/autogroup").write_text(str(os.nice(0)))
+
+
 def run(link: Link, job: wire.Header, body: bytes) -> None:
     latest = {"type": "progress", "stage": "Starting", "share": 0.0}
 
@@ -30,6 +37,7 @@ def run(link: Link, job: wire.Header, body: bytes) -> None:
             link.send(latest.copy())
             time.sleep(BEAT)
 
+    _give_way()
     threading.Thread(target=beat, daemon=True).start()
     gc.set_threshold(200_000)  # a job makes millions of small objects, and hardly any cycles
     django.setup()

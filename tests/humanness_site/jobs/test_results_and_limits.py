@@ -3,6 +3,7 @@ import os
 import subprocess
 import sys
 import zipfile
+from pathlib import Path
 
 import pytest
 from django.core.files.storage import default_storage
@@ -55,3 +56,13 @@ def test_a_job_that_wants_too_much_memory_is_refused_with_that_cause(tmp_path):
     }
     done = subprocess.run([sys.executable, "-c", GREEDY], env=environment, capture_output=True, text=True)
     assert "'refused'" in done.stdout and "more than the 2.0 GB of memory" in done.stdout, done.stderr
+
+
+@pytest.mark.skipif(not Path("/proc/self/autogroup").exists(), reason="the kernel does not group by session")
+def test_a_job_keeps_its_workers_niceness_in_a_session_of_its_own():
+    code = (
+        "import os; from humanness_site.jobs import child; os.nice(10); child._give_way(); print(os.nice(0))"
+    )
+    code += "; print(open('/proc/self/autogroup').read().split()[-1])"
+    own, group = subprocess.check_output([sys.executable, "-c", code], start_new_session=True).split()
+    assert own == group != b"0"
