@@ -4,15 +4,16 @@ They are the `BOTS` in the `roster.py` of its folder here. Any `VARIANTS` there 
 Its `CREDITS` name those whose recordings a bot has learnt from.
 """
 
+from collections.abc import Mapping
 from importlib import import_module
 
 from bots.protocol import BotFactory
 from humanness.arena.errors import SetupError
-from humanness.arena.games import GAMES, get_game
+from humanness.arena.games import ByGame, get_game
 
 CONTROL = "control"
-_ROSTERS = {game.id: import_module(f"bots.{game.folder}.roster") for game in GAMES.values()}
-BUILTIN: dict[str, dict[str, BotFactory]] = {game_id: roster.BOTS for game_id, roster in _ROSTERS.items()}
+_ROSTERS = ByGame(lambda game: import_module(f"bots.{game.folder}.roster"))
+BUILTIN: Mapping[str, dict[str, BotFactory]] = ByGame(lambda game: _ROSTERS[game.id].BOTS)
 
 
 def builtin_bots(game_id: str) -> dict[str, BotFactory]:

@@ -80,7 +80,7 @@ def _set_up(match: wire.Header) -> Setup:
 
 
 def _play(
-    link: Link, match: wire.Header, body: bytes, look: Callable[[Play], None] = lambda play: None
+    link: Link, match: wire.Header, body: bytes, run: Callable[..., Replay] = run_match
 ) -> Replay | None:
     """None if a build failed."""
     game, setup = get_game(match["game"]), _set_up(match)
@@ -91,7 +91,6 @@ def _play(
 
     def between(play: Play) -> None:
         nonlocal reported
-        look(play)
         if keeper:
             keeper.look()
         for seat in play.acting():
@@ -107,7 +106,7 @@ def _play(
                 seats.append(Seat(link, player))
             if match.get("journal"):
                 keeper = Keeper(journal, seats, [each.player for each in seats])
-            replay = run_match(game, setup, [keeper] * len(seats) if keeper else seats, between)
+            replay = run(game, setup, [keeper] * len(seats) if keeper else seats, between)
     except BotFault:
         seat, failed = next((seat, each) for seat, each in enumerate(seats) if each.failure)
         journal.seats[seat].failure = failed.failure
@@ -137,9 +136,8 @@ def _draw(link: Link, replay: Replay, clip: wire.Header) -> None:
     from renderer.video.film import Film
 
     film = Film(replay, **_filmed(clip))
-    if hasattr(
-        game := get_game(replay.game), "alive"
-    ):  # an environment may take minutes to reach the clip's start
+    game = get_game(replay.game)
+    if hasattr(game, "alive"):  # an environment may take minutes to reach the clip's start
         game.alive = partial(link.pulse, stage="Drawing", share=0)
 
     def reported(frames: Iterator[Frame]) -> Iterator[Frame]:
@@ -154,12 +152,11 @@ def _draw(link: Link, replay: Replay, clip: wire.Header) -> None:
 
 
 def _play_and_film(link: Link, match: wire.Header, body: bytes, clip: wire.Header) -> None:
-    from renderer.video.alongside import Alongside
+    from renderer.video.alongside import film_before, run_filmed
 
-    filming = Alongside(get_game(match["game"]), _set_up(match), _filmed(clip), partial(_encode, clip))
-    if _play(link, match, body, filming.look):
-        filming.finish()
-        _send_video(link, filming.film)
+    film = film_before(get_game(match["game"]), _set_up(match), _filmed(clip))
+    if _play(link, match, body, partial(run_filmed, film, partial(_encode, clip, film))):
+        _send_video(link, film)
 
 
 def _send_video(link: Link, film: "Film") -> None:

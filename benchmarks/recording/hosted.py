@@ -1,4 +1,4 @@
-"""What recording a game folder's match costs: `python -m benchmarks hosted [DIR...]`.
+"""What recording a game folder's match costs: `python -m benchmarks hosted [ROUNDS] [DIR...]`.
 
 `ratio` is the CPU to play and encode 20 s, over that of `hosted_floor.py`, for the environment and the encoding that
 do worst. Both sides pay for starting Python and importing libraries. A folder must hold a Gymnasium id.
@@ -23,13 +23,19 @@ from renderer.video.settings import Encoding, x264_options
 ENVIRONMENTS = {"MountainCar-v0": 30, "CartPole-v1": 50, "Pendulum-v1": 30}  # at their own rates
 ENCODINGS: tuple[Encoding, ...] = ("quick", "small")
 ROUNDS = 3
+RATIOS = "ratio", "ratio_as_two_jobs"
 
 
 def run(*folders: str) -> dict[str, Any]:
+    count, folders = (int(folders[0]), folders[1:]) if folders and folders[0].isdigit() else (ROUNDS, folders)
     with tempfile.TemporaryDirectory(prefix="humanness-") as name:
         games = [open_game(each) for each in folders or _classics(Path(name))]
-        found = {game.spec.env: {each: _against_floor(game, each) for each in ENCODINGS} for game in games}
-    return found | {"ratio": max(each["ratio"] for game in found.values() for each in game.values())}
+        found = {
+            game.spec.env: {each: _against_floor(game, each, count) for each in ENCODINGS} for game in games
+        }
+    return found | {
+        key: max(each[key] for game in found.values() for each in game.values()) for key in RATIOS
+    }
 
 
 def _classics(root: Path) -> list[Path]:
@@ -41,10 +47,10 @@ def _classics(root: Path) -> list[Path]:
     return [root / env for env in ENVIRONMENTS]
 
 
-def _against_floor(game: HostedGame, encoding: Encoding) -> dict[str, float]:
+def _against_floor(game: HostedGame, encoding: Encoding, count: int) -> dict[str, float]:
     """Each match is recorded just before its yardstick runs, since a shared machine's speed drifts."""
     rounds = []
-    for seed in range(ROUNDS):
+    for seed in range(count):
         match = jobs.MatchSpec(game.id, ("control",), seed, SECONDS)
         clip = jobs.ClipSpec((0,), SECONDS, encoding=encoding)
         ours, (replay, _) = cpu(partial(jobs.play_and_draw, match, clip))
@@ -69,5 +75,5 @@ def _against_floor(game: HostedGame, encoding: Encoding) -> dict[str, float]:
             file=sys.stderr,
         )
         rounds.append((ours, bare, ours / bare, apart / bare))
-    names = "product_cpu_seconds", "yardstick_cpu_seconds", "ratio", "ratio_as_two_jobs"
+    names = "product_cpu_seconds", "yardstick_cpu_seconds", *RATIOS
     return {name: round(median(each), 2) for name, each in zip(names, zip(*rounds, strict=True), strict=True)}

@@ -14,7 +14,7 @@ from humanness.nesting import read_toml
 
 MAX_NAME = 60
 _MAX_BYTES = 10_000
-_EXAMPLES = {"protocol": str(PROTOCOL), "name": '"My bot"', "game": f'"{next(iter(GAMES))}"'}
+_EXAMPLES = {"protocol": str(PROTOCOL), "name": '"My bot"', "game": '"bases-v1"'}
 
 
 def _parse(content: bytes) -> dict[str, Any]:

@@ -223,7 +223,10 @@ class Game(ABC):
         moments: Sequence[float],
         size: Size | None = None,
     ) -> list[Generator[Frame]]:
-        """`frames` for each of several seats, which a game may draw at one go."""
+        """`frames` for each of several seats, which a game may draw at one go.
+
+        A seat's next frame may overwrite its last.
+        """
         return [self.frames(replay, seat, view, moments, size) for seat in seats]
 
     @abstractmethod

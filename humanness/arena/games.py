@@ -1,18 +1,44 @@
 """The games, by id. A built-in one is the `GAME` in the `game.py` of a folder here, and the others are `hosted`."""
 
 import random
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from humanness.arena.contract import Game, Setup
 from humanness.arena.errors import SetupError
 
 _FOLDERS = sorted(path.parent.name for path in Path(__file__).parent.glob("*/game.py"))
-GAMES: dict[str, Game] = {
-    game.id: game for game in (import_module(f"humanness.arena.{name}.game").GAME for name in _FOLDERS)
-}
+Value = TypeVar("Value")
+
+
+@cache
+def _built_in(folder: str) -> Game:
+    return cast(Game, import_module(f"humanness.arena.{folder}.game").GAME)
+
+
+class ByGame(Mapping[str, Value]):
+    """Something of each built-in game, by its id. A match's process then imports only the game that it plays."""
+
+    def __init__(self, of: Callable[[Game], Value]) -> None:
+        self._of = of
+
+    def __getitem__(self, game_id: str) -> Value:
+        folder = str(game_id).rpartition("-v")[0]
+        if folder not in _FOLDERS or _built_in(folder).id != game_id:
+            raise KeyError(game_id)
+        return self._of(_built_in(folder))
+
+    def __iter__(self) -> Iterator[str]:
+        return (_built_in(folder).id for folder in _FOLDERS)
+
+    def __len__(self) -> int:
+        return len(_FOLDERS)
+
+
+GAMES: Mapping[str, Game] = ByGame(lambda game: game)
 MAX_SECONDS = 3600
 MAX_SEED = 2**31 - 1
 _registered: dict[str, Game] = {}

@@ -31,9 +31,10 @@ def run(link: Link, job: wire.Header, body: bytes) -> None:
             yield frame
 
     with ExitStack() as stack:
+        seats = range(min(2, len(replay.scores)))
         views = [
-            stack.enter_context(closing(game.frames(replay, seat, game.views[0], moments)))
-            for seat in range(min(2, len(replay.scores)))
+            stack.enter_context(closing(view))
+            for view in game.frames_of(replay, seats, game.views[0], moments)
         ]
         frames, size = side_by_side(views, game.clip_size), clip_size(game.clip_size, len(views))
         write_mp4(

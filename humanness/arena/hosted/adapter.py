@@ -26,9 +26,7 @@ if TYPE_CHECKING:
     from humanness.arena.hosted.facts import Facts
     from humanness.arena.hosted.spec import Spec
 
-LEAD_IN = (
-    12  # ticks drawn before a clip's first, since some effects, such as exhaust, fade only as they are drawn
-)
+LEAD_IN = 12  # ticks drawn before a clip's first, since exhaust and the like fade only as they are drawn
 TURN_FRAMES = 10  # a second at least, so that a move shows promptly and a clock runs
 
 
@@ -36,6 +34,11 @@ def is_drawn(wanted: set[int]) -> Callable[[int], bool]:
     """Which ticks to draw, for a clip that shows these."""
     first = min(wanted)
     return lambda tick: tick in wanted or first - LEAD_IN <= tick < first
+
+
+def _owned(picture: Frame) -> Frame:
+    """One that the environment's next picture does not overwrite."""
+    return picture if picture.flags.owndata else picture.copy()
 
 
 class HostedGame(Game):
@@ -176,7 +179,8 @@ class HostedGame(Game):
     def frames(
         self, replay: Replay, seat: int, view: str, moments: Sequence[float], size: Size | None = None
     ) -> Generator[Frame]:
-        return self.frames_of(replay, [seat], view, moments, size)[0]
+        with closing(self.frames_of(replay, [seat], view, moments, size)[0]) as lent:
+            yield from map(_owned, lent)
 
     def frames_of(
         self,
@@ -206,7 +210,7 @@ class HostedGame(Game):
                     yield frame
 
         fitted = (fit(picture, room) for picture in pictures)
-        sources = tee(fitted, len(seats)) if len(seats) > 1 else [fitted]
+        sources = tee(map(_owned, fitted), len(seats)) if len(seats) > 1 else [fitted]
         return [shown(seat, source) for seat, source in zip(seats, sources, strict=True)]
 
     def _pictures(self, replay: Replay, ticks: set[int]) -> Generator[Frame]:
@@ -218,10 +222,9 @@ class HostedGame(Game):
             yield from kept_pictures(replay.data["pictures"], ticks, self.alive)
             return
         with closing(self.start(Setup(replay.seed, replay.map, replay.ticks, self.seats[0]))) as play:
-            drawn = is_drawn(ticks)
+            play.is_drawn = is_drawn(ticks)
             for actions in replay.actions[: max(ticks)]:
                 self.alive()
-                play.drawing = drawn(play.tick + 1)
                 play.advance({seat: action for seat, action in enumerate(actions) if action})
                 if play.has_left(replay):
                     raise ReplayError(

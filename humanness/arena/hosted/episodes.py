@@ -61,7 +61,7 @@ class Episodes:
         self.returns = [sum(pair) for pair in zip(self.returns, report["rewards"], strict=True)]
 
     def render(self) -> Frame:
-        return self._link.picture(self._link.call("render")[0])
+        return self._link.picture(self._link.call("render")[0]).copy()
 
     def close(self) -> None:
         self._link.close()

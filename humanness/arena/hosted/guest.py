@@ -15,6 +15,7 @@ import gc
 import importlib
 import inspect
 import json
+import math
 import mmap
 import os
 import random
@@ -104,7 +105,7 @@ def describe(space: Any) -> dict[str, Any]:
 
 
 def as_picture(drawn: Any) -> Any:
-    """Rows of RGB bytes."""
+    """Bytes by row, column and RGB, however they lie in memory."""
     if isinstance(drawn, list) and drawn and np.ndim(drawn[-1]) == 3:
         drawn = drawn[-1]
     picture = np.asarray(drawn)
@@ -125,14 +126,14 @@ def as_picture(drawn: Any) -> Any:
     if picture.dtype != np.uint8:
         is_share = picture.dtype.kind in "bf" and picture.max() <= 1
         picture = np.clip(picture * (255.0 if is_share else 1.0), 0, 255).astype(np.uint8)
-    if picture.shape[2] == 1:
-        return np.repeat(picture, 3, 2)
-    if picture.flags.c_contiguous and picture.shape[2] == 3:
-        return picture
-    rows = np.empty((*picture.shape[:2], 3), np.uint8)
-    for colour in range(3):  # several times as fast as one copy, for the transposed arrays that pygame gives
-        rows[..., colour] = picture[..., colour]
-    return rows
+    return np.repeat(picture, 3, 2) if picture.shape[2] == 1 else picture[..., :3]
+
+
+def as_reward(given: Any) -> float:
+    numbers = [given] if isinstance(given, (int, float)) else np.asarray(given, float).ravel()
+    if len(numbers) != 1 or not math.isfinite(numbers[0]):
+        raise Unfit(f"a reward must be one finite number, and not {given}")
+    return float(numbers[0])
 
 
 def find(name: str) -> Any:
@@ -254,15 +255,12 @@ class Environment:
         """`seen` has the agents that act next, and none when the episode is over."""
         if strangers := [agent for agent in seen if agent not in self.agents]:
             raise Unfit(f"the agent {strangers[0]!r} is not among its possible_agents")
-        gains = [np.asarray(rewards.get(agent, 0), float) for agent in self.agents]
-        if odd := [gain for gain in gains if gain.size != 1 or not np.isfinite(gain).all()]:
-            raise Unfit(f"a reward must be one finite number, and not {odd[0]}")
         acting = [(seat, agent) for seat, agent in enumerate(self.agents) if agent in seen]
         report = {
             "seen": [
                 [seat, pack(seen[agent], body), self._legal(agent, seen[agent])] for seat, agent in acting
             ],
-            "rewards": [gain.item() for gain in gains],
+            "rewards": [as_reward(rewards.get(agent, 0)) for agent in self.agents],
         }
         self.digest = zlib.crc32(body, zlib.crc32(json.dumps(report).encode(), self.digest))
         return {**report, "digest": self.digest}
@@ -335,8 +333,13 @@ class Guest:
         picture = as_picture(self.game.env.render())
         if picture.size > len(self._canvas):
             os.ftruncate(self._file, picture.size)
-            self._canvas = mmap.mmap(self._file, picture.size)
-        self._canvas[: picture.size] = picture.data.cast("B")
+            self._canvas = np.frombuffer(mmap.mmap(self._file, picture.size), np.uint8)
+        rows = self._canvas[: picture.size].reshape(picture.shape)
+        if picture.flags.c_contiguous:
+            rows[:] = picture
+        else:  # a colour at a time is several times as fast, for the transposed arrays that pygame gives
+            for colour in range(3):
+                rows[..., colour] = picture[..., colour]
         return picture.shape, b""
 
     def load(self, _: bytes, name: str, seed: int, places: list[str]) -> tuple[Any, Any]:

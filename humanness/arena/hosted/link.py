@@ -89,10 +89,10 @@ class Link:
         return value, body
 
     def picture(self, shape: list[int]) -> Frame:
-        """The one that the guest drew last."""
+        """The one that the guest drew last, until it draws another in its place."""
         if (size := math.prod(shape)) > len(self._canvas):
             self._canvas = np.frombuffer(mmap.mmap(self._file, size, access=mmap.ACCESS_READ), np.uint8)
-        return self._canvas[:size].reshape(shape).copy()
+        return self._canvas[:size].reshape(shape)
 
     def _read(self, size: int) -> bytes:
         if len(data := self._replies.read(size)) < size:

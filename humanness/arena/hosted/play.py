@@ -1,6 +1,6 @@
 """A match of a game folder's environment behind the game contract."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import asdict
 from reprlib import repr as brief
 from typing import TYPE_CHECKING, Any
@@ -34,8 +34,8 @@ class HostedPlay(Logged):
                 "the environment's agents or actions have changed since it was tried. Run `humanness game check` "
                 "on its folder, and on a site add it as a new version."
             )
-        self.drawing = bool(setup.people)  # whether each tick is drawn as it is played
-        self.drawn: Frame | None = None  # the last tick, as the environment drew it
+        self.is_drawn: Callable[[int], bool] = lambda tick: bool(setup.people)  # as it is played
+        self.drawn: Frame | None = None  # the last tick. Without people, the next picture overwrites it
         self.ended = False  # whether that ended an episode, so that the next has not been shown yet
         self._now: Frame | None = None
         self._checks: list[int] = []
@@ -95,8 +95,8 @@ class HostedPlay(Logged):
             if (legal := self.legal(seat)) and values[seat] not in legal:
                 values[seat] = legal[0]  # there is no passing
         self.log(taken, contact=False)  # so that no clip is ever cut by how it was played
-        self.drawn, self.ended = self.episodes.step(values, self.drawing or self._keeper is not None)
-        self._now = None
+        drawn, self.ended = self.episodes.step(values, bool(self._keeper) or self.is_drawn(self.tick + 1))
+        self.drawn, self._now = drawn.copy() if self.setup.people and drawn is not None else drawn, None
         if self._keeper and self.drawn is not None:
             self._keeper.add(fit(self.drawn, self.game.picture_size))
         self.tick += 1
