@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, cast
 
 from bots.sandbox.faults import BotFault
+from bots.sandbox.log import HEAD, Log
 from humanness.arena.contract import Game, Play
 from humanness.arena.hosted.link import GuestFault, Link
 from humanness.arena.spaces import objection
@@ -32,13 +33,16 @@ class AgentPlayer:
     def __init__(self, game: Game, agent: Agent) -> None:
         game = cast("HostedGame", game)
         self._game, self._agent = game, agent
-        self._link = Link(game.python, game.locate(), game.spec.memory_gb, agent.name)
+        self._link = Link(game.python, game.locate(), game.spec.memory_gb, agent.name, prints=True)
+        self.log = Log()
 
     def _call(self, method: str, body: bytes = b"", **arguments: Any) -> Any:
         try:
             return self._link.call(method, body, **arguments)[0]
         except GuestFault as fault:
             raise BotFault("failed", str(fault)) from fault
+        finally:
+            self.log.add(self._link.printed(HEAD + 1))
 
     def sit(self, play: Play, seat: int) -> None:
         self._call("load", name=self._agent.name, seed=play.info(seat)["seed"], places=self._agent.places)

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Sequence
 
+from bots.hosted.agent import AgentPlayer
 from bots.sandbox import BotFault
 from bots.sandbox.player import BuildPlayer
 from humanness.arena.contract import Play
@@ -16,6 +17,7 @@ class Keeper:
     def __init__(self, journal: Journal, players: Sequence[Player], bots: Sequence[object]) -> None:
         self._journal, self._players = journal, players
         self._builds = {seat: bot.process for seat, bot in enumerate(bots) if isinstance(bot, BuildPlayer)}
+        self._agents = {seat: bot for seat, bot in enumerate(bots) if isinstance(bot, AgentPlayer)}
         self._onlooker = Onlooker(journal)
         self._play: Play | None = None
 
@@ -44,6 +46,7 @@ class Keeper:
             self._note_output(play.tick, seat)
 
     def _note_output(self, tick: int, seat: int) -> None:
-        if (build := self._builds.get(seat)) and build.log and (text := build.log.take()):
+        bot = self._builds.get(seat) or self._agents.get(seat)
+        if bot and bot.log and (text := bot.log.take()):
             printed = self._journal.seats[seat].printed
             printed[tick] = printed.get(tick, "") + text

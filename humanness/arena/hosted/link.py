@@ -46,7 +46,10 @@ def _shared_file() -> int:
 
 
 class Link:
-    def __init__(self, python: str, folder: Path, memory_gb: float, who: str = "the environment") -> None:
+    def __init__(
+        self, python: str, folder: Path, memory_gb: float, who: str = "the environment", prints: bool = False
+    ) -> None:
+        """With `prints`, stdout is kept too, and `printed` must follow every call."""
         self._who = who
         # It finds the folder's files where it starts, and what it writes there ends with the match.
         self._scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
@@ -61,10 +64,10 @@ class Link:
             self._process = subprocess.Popen(
                 [python, *map(str, (script, folder, memory_gb, incoming, outgoing, self._file))],
                 stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
+                stdout=self._log if prints else subprocess.DEVNULL,
                 stderr=self._log,
                 cwd=self._scratch.name,
-                env=os.environ | _ENVIRONMENT,
+                env=os.environ | _ENVIRONMENT | ({"PYTHONUNBUFFERED": "1"} if prints else {}),
                 pass_fds=(incoming, outgoing, self._file),
             )
         except OSError as error:
@@ -87,6 +90,13 @@ class Link:
         if outcome == "error":
             raise GuestFault(f"{self._who} failed {doing}: {value}")
         return value, body
+
+    def printed(self, most: int) -> bytes:
+        """The start of what it has printed since this was last asked."""
+        if output := os.pread(log := self._log.fileno(), most, 0):
+            os.ftruncate(log, 0)
+            os.lseek(log, 0, os.SEEK_SET)  # the guest shares this position
+        return output
 
     def picture(self, shape: list[int]) -> Frame:
         """The one that the guest drew last, until it draws another in its place."""

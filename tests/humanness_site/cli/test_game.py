@@ -1,6 +1,7 @@
 """`humanness game new` and `game check`, and the other verbs on a game folder."""
 
 import json
+import sys
 from contextlib import closing
 
 import av
@@ -8,6 +9,7 @@ import psutil
 import pytest
 from typer.testing import CliRunner
 
+from bots.hosted.agent import Agent
 from humanness.arena import games
 from humanness.arena.replay import Replay
 from humanness.facade.games import open_game
@@ -15,6 +17,7 @@ from humanness.process.group import members
 from humanness.process.supervisor import Child, MatchFailed
 from humanness_site.cli.main import app
 from renderer import jobs
+from renderer.viewer.journal import Journal
 from tests.humanness.arena.hosted.folders import WALK, write_folder
 from tests.humanness.process.processes import eventually, running
 
@@ -86,6 +89,33 @@ def test_a_starter_and_an_agent_play_it(tmp_path):
     assert run("match", "walk", "bots:rightwards", "--seconds", 2, "--json")["scores"] == [20]
     assert "Player 1, bots:clumsy: The bot failed at tick 0" in run("match", "walk", "bots:clumsy", status=1)
     assert "only a game folder's" in run("match", "kitchen-v1", "bots:clumsy", "control", status=2)
+
+
+def test_the_viewer_has_what_an_agent_printed_in_each_tick(tmp_path):
+    folder = write_folder(tmp_path / "walk", **WALK)
+    (folder / "chatty.py").write_text(
+        "import itertools, sys\nprint('loaded')\nticks = itertools.count()\n"
+        "def act(observation):\n"
+        "    if (tick := next(ticks)) == 1: print('x' * 50_000)\n"
+        "    if tick == 3: print('left'); print('or right', file=sys.stderr)\n"
+        "    if tick == 4: print('last words', end=''); 1 / 0\n"
+        "    return 1"
+    )
+    with pytest.raises(jobs.BotFailed) as failed:
+        jobs.record(jobs.MatchSpec(open_game(folder).id, (Agent("chatty:act"),), 1, 1, journal=True), None)
+    assert Journal.from_bytes(failed.value.journal).seats[0].printed == {
+        0: "loaded\n",
+        1: "x" * 8000 + "\n[more left out]",
+        3: "left\nor right\n",
+        4: "last words",
+    }
+
+
+def test_a_virtual_environment_given_for_its_interpreter_is_pointed_out(tmp_path):
+    (tmp_path / "lab/bin").mkdir(parents=True)
+    (tmp_path / "lab/bin/python").symlink_to(sys.executable)
+    said = run("game", "new", "car", "--env", "MountainCar-v0", "--python", "lab", status=2)
+    assert "Did you mean lab/bin/python?" in said
 
 
 def test_a_game_that_does_not_repeat_has_clips_and_no_plays(tmp_path):
