@@ -110,8 +110,9 @@ def try_agents(protocol: Protocol) -> None:
             try_out(protocol.game, Agent(name))
         except MatchFailed as error:
             raise InputError(
-                f"{name} cannot play {protocol.game}: {error}\nAn agent's module must be installed for the game's "
-                "interpreter, or have been in the folder when that was added."
+                f"{name} cannot play {protocol.game}: {error}\nThe site has the game's folder as it was when it "
+                "was added. To add or change an agent there, raise version in game.toml, run `humanness game add` "
+                "again, and name the new version in the study file."
             ) from error
 
 

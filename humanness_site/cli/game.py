@@ -52,8 +52,11 @@ def new(
 
     if os.path.lexists(path / FILE):
         refuse(f"{path / FILE} already exists. Choose another folder.")
-    if python and not (python := shutil.which(Path(python).expanduser() if os.sep in python else python)):
-        refuse("--python names no program that can be run.")
+    given = python
+    if given and not (python := shutil.which(Path(given).expanduser() if os.sep in given else given)):
+        inside = shutil.which(Path(given, "bin", "python").expanduser())
+        hint = f" Did you mean {inside}?" if inside else ""
+        refuse(f"--python is {given}, which is no program that can be run.{hint}")
     name = fitted_name(path.resolve().name)
     fields = {"format": 1, "name": name, "version": 1, "title": name, "env": env, "tick_rate": 1}
     try:
@@ -70,6 +73,7 @@ def new(
     advice = [
         f"Wrote {path / FILE}. Check these in it:",
         f"  [keys] and idle are guesses. The actions are {facts.actions[0]}.",
+        '  Give each key its `does`, or players will read "Action 1" and the like.',
         "  tick_rate is the speed at which people must play.",
         "  title, briefing and legend are what players and judges read.",
         *["  seat_names must let a judge find each player in the picture."] * (len(facts.agents) > 1),
