@@ -1,4 +1,4 @@
-"""The clone's network. It scores each option with the same weights, so what holds for north holds for west."""
+"""The network that cooks learn. It scores each option with the same weights, so what holds for north holds for west."""
 
 from collections.abc import Mapping
 

@@ -13,7 +13,7 @@ from humanness_site.cli.rank import rank
 from humanness_site.cli.score import score
 from humanness_site.cli.train import verbs
 from humanness_site.cli.train.bases import genetic
-from humanness_site.cli.train.kitchen import clone
+from humanness_site.cli.train.kitchen import clone, mimic
 from humanness_site.cli.train.towers import hrl
 
 app = typer.Typer(
@@ -47,6 +47,7 @@ app.add_typer(bot.app, name="bot")
 verbs.app.command()(genetic)
 verbs.app.command()(hrl)
 verbs.app.command()(clone)
+verbs.app.command()(mimic)
 app.add_typer(verbs.app, name="train")
 app.command()(score)
 app.command()(rank)

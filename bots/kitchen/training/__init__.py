@@ -1,1 +1,1 @@
-"""Learns `clone`, and the rhythm of `hesitant`, from recorded play."""
+"""Learns `clone`, `mimic` and the rhythm of `hesitant`, from recorded play."""

@@ -1,13 +1,14 @@
-"""Fits the clone's network to what people did, by Adam on the log-loss."""
+"""Fits a network to what people did, by Adam on the log-loss."""
 
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bots.kitchen.clone import features_for
-from bots.kitchen.features import OPTIONS
+from bots.kitchen.features import OPTIONS, Features
+from bots.kitchen.memory import Memory
 from bots.kitchen.network import Array, Weights, layers
 from bots.kitchen.scene import read_scene
 from bots.kitchen.training.pairs import people
@@ -28,14 +29,21 @@ class Samples(NamedTuple):
     options: Array
     chosen: NDArray[np.intp]  # an index into `OPTIONS`
 
+    def at(self, picked: NDArray[np.intp]) -> "Samples":
+        return Samples(self.situations[picked], self.options[picked], self.chosen[picked])
 
-def samples_of(plays: Iterable[RecordedPlay], maps: list[str]) -> Samples:
-    return Samples(*map(np.concatenate, zip(*(_replayed(play, maps) for play in plays), strict=True)))
+
+Follow = Callable[[dict[str, Any], list[str]], Features | Memory]
 
 
-def _replayed(recorded: RecordedPlay, maps: list[str]) -> Samples:
+def samples_of(plays: Iterable[RecordedPlay], maps: list[str], follow: Follow = features_for) -> Samples:
+    """In the order of the matches, then of their ticks, and then of the seats."""
+    return Samples(*map(np.concatenate, zip(*(_replayed(play, maps, follow) for play in plays), strict=True)))
+
+
+def _replayed(recorded: RecordedPlay, maps: list[str], follow: Follow) -> Samples:
     play = KitchenPlay(Setup(recorded.seed, recorded.map, len(recorded.actions)))
-    followed = {seat: features_for(play.info(seat), maps) for seat in people(recorded)}
+    followed = {seat: follow(play.info(seat), maps) for seat in people(recorded)}
     rows = []
     for both in recorded.actions:
         actions = dict(enumerate(map(rules.clean, both)))
@@ -49,7 +57,7 @@ def _replayed(recorded: RecordedPlay, maps: list[str]) -> Samples:
 
 
 def gradients(weights: Weights, batch: Samples) -> Weights:
-    """Of the batch's mean log-loss."""
+    """Of the batch's mean log-loss. `shared` is by what each sample's situation adds to the first layer."""
     first, second, logs = layers(weights, batch.situations, batch.options)
     by_score = np.exp(logs)
     by_score[np.arange(len(logs)), batch.chosen] -= 1
@@ -65,39 +73,54 @@ def gradients(weights: Weights, batch: Samples) -> Weights:
         "second": first.T @ by_second,
         "second_bias": by_second.sum(0),
         "score": by_score @ second,
+        "shared": by_shared,
     }
 
 
-def first_weights(samples: Samples, dice: np.random.Generator) -> dict[str, Array]:
+def first_weights(
+    samples: Samples, dice: np.random.Generator, first: int = FIRST, second: int = SECOND
+) -> dict[str, Array]:
     shapes = {
-        "situation": (samples.situations.shape[-1], FIRST),
-        "option": (samples.options.shape[-1], FIRST),
-        "second": (FIRST, SECOND),
-        "score": (SECOND,),
+        "situation": (samples.situations.shape[-1], first),
+        "option": (samples.options.shape[-1], first),
+        "second": (first, second),
+        "score": (second,),
     }
     drawn = {
         name: dice.standard_normal(shape, np.float32) / shape[0] ** 0.5 for name, shape in shapes.items()
     }
-    return drawn | {"first_bias": np.zeros(FIRST, np.float32), "second_bias": np.zeros(SECOND, np.float32)}
+    return drawn | {"first_bias": np.zeros(first, np.float32), "second_bias": np.zeros(second, np.float32)}
 
 
 def fit(samples: Samples, seed: int, report: Callable[[str], None]) -> Weights:
     dice = np.random.default_rng(seed)
     weights = first_weights(samples, dice)
+    descend(weights, lambda picked: gradients(weights, samples.at(picked)), len(samples.chosen), dice, report)
+    return weights
+
+
+def descend(
+    weights: dict[str, Array],
+    slopes_at: Callable[[NDArray[np.intp]], Weights],
+    count: int,
+    dice: np.random.Generator,
+    report: Callable[[str], None],
+    first_rate: float = RATE,
+    decay: float = DECAY,
+) -> None:
+    """Changes the weights in place. `slopes_at` gives their gradients on some of the `count` samples."""
     means, squares = ({name: np.zeros_like(each) for name, each in weights.items()} for _ in range(2))
-    count, step = len(samples.chosen), 0
-    batches = -(-count // BATCH)
+    step, batches = 0, -(-count // BATCH)
     for epoch in range(EPOCHS):
         for picked in np.array_split(dice.permutation(count), batches):
-            rate, step = RATE * (1 - step / (EPOCHS * batches)), step + 1
-            batch = Samples(samples.situations[picked], samples.options[picked], samples.chosen[picked])
-            for name, slope in gradients(weights, batch).items():
-                means[name] += 0.1 * (slope - means[name])
-                squares[name] += 0.001 * (slope**2 - squares[name])
+            rate, step = first_rate * (1 - step / (EPOCHS * batches)), step + 1
+            slopes = slopes_at(picked)
+            for name in weights:
+                means[name] += 0.1 * (slopes[name] - means[name])
+                squares[name] += 0.001 * (slopes[name] ** 2 - squares[name])
                 size = np.sqrt(squares[name] / (1 - 0.999**step)) + 1e-8
-                weights[name] -= rate * (means[name] / (1 - 0.9**step) / size + DECAY * weights[name])
+                weights[name] -= rate * (means[name] / (1 - 0.9**step) / size + decay * weights[name])
         report(f"  Pass {epoch + 1} of {EPOCHS}")
-    return weights
 
 
 def predict(weights: Weights, samples: Samples) -> Array:

@@ -17,6 +17,7 @@ from bots.kitchen.network import Array
 from bots.kitchen.training.fitting import Samples, fit, predict, samples_of
 from bots.kitchen.training.pairs import Pair, maps_of, pairs_in, people, split
 from bots.kitchen.training.rhythm import count_pauses
+from bots.kitchen.training.styles import learn_mimic
 from bots.training.errors import TrainingError
 from bots.training.files import write_build
 from bots.training.resuming import must_be_new
@@ -26,23 +27,26 @@ from humanness.arena.plays import RecordedPlay, read_plays
 FEWEST_TO_LEARN, FEWEST_HELD_OUT = 500, 100  # actions, not counting pauses
 _PAUSE = OPTIONS.index(None)
 _MODULES = ("__init__", "chores", "clone", "features", "floor", "hesitant", "network", "planner", "scene")
-_BOT = b'''"""A clone of the players that learnt.json names, with the network in weights.npz."""
+_MORE_MODULES = {"clone": (), "mimic": ("memory", "mimic")}
+_BOT = '''"""A {design} of the players that learnt.json names, with the network in weights.npz."""
 
 from pathlib import Path
 
-from kitchen.clone import Clone, load
+from kitchen.clone import load
+from kitchen.{design} import {maker}
 
 
 class Bot:
     def __init__(self, info):
-        self._bot = Clone(info, load(Path(__file__).parent))
+        self._bot = {maker}(info, load(Path(__file__).parent))
 
     def act(self, observation):
         return self._bot.act(observation)
 '''
 
 
-def train(path: Path, folder: Path, seed: int, report: Callable[[str], None]) -> dict[str, Any]:
+def train(design: str, path: Path, folder: Path, seed: int, report: Callable[[str], None]) -> dict[str, Any]:
+    """`design` is `clone` or `mimic`. With one seed, both hold out the same people."""
     must_be_new(folder / "build")
     taught, held = split(_pairs(path), seed)
     lessons, tests = (
@@ -51,23 +55,31 @@ def train(path: Path, folder: Path, seed: int, report: Callable[[str], None]) ->
     )
     maps = [name for name in rules.MAPS if name in maps_of(taught)]
     report(f"Learning from {len(lessons)} matches of {len(taught)} pairs.")
-    training, held_out = samples_of(lessons, maps), samples_of(tests, maps)
-    weights = fit(training, seed, report)
-    shares = np.bincount(training.chosen, minlength=len(OPTIONS)) + 1
-    baseline = np.tile(np.log(shares / shares.sum(), dtype=np.float32), (len(held_out.chosen), 1))
-    about = {
+    parts = {"training": lessons, "held_out": tests}
+    about: dict[str, Any] = {
         "seed": seed,
         "credits": sorted({play.credit for play in lessons} - {""}),
         "maps": maps,
         "learnt_from": [pair.names for pair in taught],
         "held_out": [pair.names for pair in held],
-        "matches": {"training": len(lessons), "held_out": len(tests)},
-        "samples": {"training": len(training.chosen), "held_out": len(held_out.chosen)},
-        "clone": _marks(predict(weights, held_out), held_out),
-        "baseline": _marks(baseline, held_out),
+        "matches": {name: len(part) for name, part in parts.items()},
+        "samples": {
+            name: sum(len(play.actions) * len(people(play)) for play in part) for name, part in parts.items()
+        },
     }
-    model = Model(about | {"rhythm": count_pauses(lessons)}, weights)
-    write_build(folder / "build", _build(folder.resolve().name, model))
+    if design == "mimic":
+        model = Model(about, learn_mimic(lessons, maps, seed, report))
+    else:
+        training, held_out = samples_of(lessons, maps), samples_of(tests, maps)
+        weights = fit(training, seed, report)
+        shares = np.bincount(training.chosen, minlength=len(OPTIONS)) + 1
+        baseline = np.tile(np.log(shares / shares.sum(), dtype=np.float32), (len(held_out.chosen), 1))
+        about |= {
+            "clone": _marks(predict(weights, held_out), held_out),
+            "baseline": _marks(baseline, held_out),
+        }
+        model = Model(about | {"rhythm": count_pauses(lessons)}, weights)
+    write_build(folder / "build", _build(design, folder.resolve().name, model))
     warnings = [
         f"no match on {name} is held out."
         if name in maps
@@ -115,13 +127,16 @@ def _marks(logs: Array, samples: Samples) -> dict[str, float]:
     return {name: round(float(value), 4) for name, value in marks.items()}
 
 
-def _build(name: str, model: Model) -> Files:
+def _build(design: str, name: str, model: Model) -> Files:
     packed, code = io.BytesIO(), Path(bots.kitchen.__file__).parent
     np.savez(packed, allow_pickle=False, **model.weights)
     return {
-        "bot.toml": write_manifest(fitted_name(name, "clone"), rules.ID),
-        "bot.py": _BOT,
+        "bot.toml": write_manifest(fitted_name(name, design), rules.ID),
+        "bot.py": _BOT.format(design=design, maker=design.title()).encode(),
         "learnt.json": f"{json.dumps(model.learnt, indent=1)}\n".encode(),
         "weights.npz": packed.getvalue(),
-        **{f"kitchen/{module}.py": (code / f"{module}.py").read_bytes() for module in _MODULES},
+        **{
+            f"kitchen/{module}.py": (code / f"{module}.py").read_bytes()
+            for module in _MODULES + _MORE_MODULES[design]
+        },
     }
