@@ -6,7 +6,7 @@ import runpy
 import sys
 
 FOLDERS = {
-    "bots": ("bases_pool", "kitchen_bots", "round_robin", "towers_balance", "win_rates"),
+    "bots": ("bases_pool", "kitchen_bots", "kitchen_likeness", "round_robin", "towers_balance", "win_rates"),
     "growth": ("busy_site", "file_queue", "overview", "schedule", "small_files"),
     "play": ("games", "live", "sandbox"),
     "recording": ("clip_bytes", "hosted", "kitchen_view", "memory", "quality", "render", "soak", "workers"),

@@ -18,8 +18,16 @@ from humanness.arena.kitchen.play import KitchenPlay
 from humanness.arena.plays import RecordedPlay
 
 FIRST, SECOND = 64, 32  # hidden units
-EPOCHS, BATCH = 12, 256
-RATE, DECAY = 0.006, 0.05
+BATCH = 256
+
+
+class Schedule(NamedTuple):
+    epochs: int
+    rate: float  # at first. It falls to 0
+    decay: float
+
+
+SCHEDULE = Schedule(epochs=12, rate=0.006, decay=0.05)
 
 
 class Samples(NamedTuple):
@@ -105,22 +113,22 @@ def descend(
     count: int,
     dice: np.random.Generator,
     report: Callable[[str], None],
-    first_rate: float = RATE,
-    decay: float = DECAY,
+    schedule: Schedule = SCHEDULE,
 ) -> None:
     """Changes the weights in place. `slopes_at` gives their gradients on some of the `count` samples."""
     means, squares = ({name: np.zeros_like(each) for name, each in weights.items()} for _ in range(2))
+    epochs, first_rate, decay = schedule
     step, batches = 0, -(-count // BATCH)
-    for epoch in range(EPOCHS):
+    for epoch in range(epochs):
         for picked in np.array_split(dice.permutation(count), batches):
-            rate, step = first_rate * (1 - step / (EPOCHS * batches)), step + 1
+            rate, step = first_rate * (1 - step / (epochs * batches)), step + 1
             slopes = slopes_at(picked)
             for name in weights:
                 means[name] += 0.1 * (slopes[name] - means[name])
                 squares[name] += 0.001 * (slopes[name] ** 2 - squares[name])
                 size = np.sqrt(squares[name] / (1 - 0.999**step)) + 1e-8
                 weights[name] -= rate * (means[name] / (1 - 0.9**step) / size + decay * weights[name])
-        report(f"  Pass {epoch + 1} of {EPOCHS}")
+        report(f"  Pass {epoch + 1} of {epochs}")
 
 
 def predict(weights: Weights, samples: Samples) -> Array:

@@ -10,7 +10,7 @@ from bots.kitchen.clone import Model
 from bots.kitchen.memory import EFFECTS, Memory
 from bots.kitchen.mimic import Mimic
 from bots.kitchen.network import Array, Weights
-from bots.kitchen.training.fitting import Samples, descend, first_weights, gradients, samples_of
+from bots.kitchen.training.fitting import Samples, Schedule, descend, first_weights, gradients, samples_of
 from bots.kitchen.training.pairs import people
 from bots.protocol import BotPlayer
 from humanness.arena.contract import Setup
@@ -21,9 +21,10 @@ from humanness.arena.loop import run_match
 from humanness.arena.plays import RecordedPlay
 
 FIRST, SECOND = 96, 48  # hidden units
-RATE, DECAY = 0.003, 0.4
+SCHEDULE = Schedule(epochs=16, rate=0.003, decay=0.4)
 TRAITS = 10  # numbers in a style
-BLUR = 0.15  # the noise on a style in training, so that a style between two people's plays like a person too
+BLUR = 0.05  # the noise on a style in training, so that a style between two people's plays like a person too
+WIDER = 1.4  # than the fitted styles are spread. Fitting draws them together, and strangers differ more
 SLIPS = [EFFECTS.index(effect) for effect in ("return", "push", "bump", "put down", "pick up", "waste")]
 REHEARSALS = 50  # matches, at most
 
@@ -38,7 +39,7 @@ def learn_mimic(plays: Sequence[RecordedPlay], maps: list[str], seed: int, repor
     _, sizes, axes = np.linalg.svd(styles - usual[homes], full_matrices=False)
     weights |= {
         "usual": usual,
-        "spread": sizes[:, None] * axes / max(len(styles) - len(maps), 1) ** 0.5,
+        "spread": WIDER * sizes[:, None] * axes / max(len(styles) - len(maps), 1) ** 0.5,
         "pace": np.array(
             [min(_pace(play) for play in plays if play.map == name) for name in maps], np.float32
         ),
@@ -104,5 +105,5 @@ def fit_with_styles(
         np.add.at(by_style, owners[picked], slopes["shared"] @ weights["situation"][-TRAITS:].T)
         return {**slopes, "styles": by_style}
 
-    descend(weights | {"styles": styles}, slopes_at, len(owners), dice, report, RATE, DECAY)
+    descend(weights | {"styles": styles}, slopes_at, len(owners), dice, report, SCHEDULE)
     return weights, styles

@@ -27,7 +27,7 @@ from humanness.arena.plays import RecordedPlay, read_plays
 FEWEST_TO_LEARN, FEWEST_HELD_OUT = 500, 100  # actions, not counting pauses
 _PAUSE = OPTIONS.index(None)
 _MODULES = ("__init__", "chores", "clone", "features", "floor", "hesitant", "network", "planner", "scene")
-_MORE_MODULES = {"clone": (), "mimic": ("memory", "mimic")}
+_MORE_MODULES = {"clone": (), "mimic": ("jams", "memory", "mimic")}
 _BOT = '''"""A {design} of the players that learnt.json names, with the network in weights.npz."""
 
 from pathlib import Path

@@ -50,11 +50,11 @@ def carry_on(play, first, second, ticks):
 
 
 def test_the_roster():
-    assert list(BOTS) == ["control", "planner", "hesitant", "clone"]
+    assert list(BOTS) == ["control", "planner", "hesitant", "clone", "mimic"]
 
 
 @pytest.mark.parametrize("map_name", GAME.maps)
-@pytest.mark.parametrize("name", ["planner", "hesitant", "clone"])
+@pytest.mark.parametrize("name", ["planner", "hesitant", "clone", "mimic"])
 def test_two_copies_serve_as_many_as_the_weakest_recorded_pair(name, map_name):
     assert match(BOTS[name], BOTS[name], map_name, 1200).scores[0] >= WEAKEST_PAIR[map_name]
 

@@ -1,4 +1,4 @@
-"""`train clone`. The players are bots, which are called stand-ins and given the kind `human`."""
+"""`train clone` and `train mimic`. The players are bots, which are called stand-ins and given the kind `human`."""
 
 import json
 from functools import cache, partial
@@ -8,6 +8,7 @@ import pytest
 from typer.testing import CliRunner
 
 from bots.kitchen.clone import Clone, load
+from bots.kitchen.mimic import Mimic
 from bots.kitchen.network import layers
 from bots.kitchen.roster import BOTS
 from bots.kitchen.training.fitting import first_weights, gradients, samples_of
@@ -41,15 +42,15 @@ def invoke(*words):
     return CliRunner().invoke(app, [str(word) for word in words])
 
 
-def train(folder, plays, *more):
+def train(folder, plays, *more, verb="clone"):
     folder.mkdir(exist_ok=True)
     (folder / "plays.jsonl").write_bytes(b"".join(play.to_line() for play in plays))
-    return invoke("train", "clone", folder / "plays.jsonl", "--out", folder / "cook", *more)
+    return invoke("train", verb, folder / "plays.jsonl", "--out", folder / "cook", *more)
 
 
 def same_model(first, second):
     one, other = (load(folder / "cook/build") for folder in (first, second))
-    return one.learnt["rhythm"] == other.learnt["rhythm"] and all(
+    return one.learnt.get("rhythm") == other.learnt.get("rhythm") and all(
         np.array_equal(one.weights[name], other.weights[name]) for name in one.weights
     )
 
@@ -96,6 +97,39 @@ def test_nothing_is_learnt_from_bots_or_from_those_held_out(trained, tmp_path):
     done = train(tmp_path, [*plays, stand_ins(7, kinds=("bot", "control"))])
     assert same_model(folder, tmp_path)
     assert " and ".join(result["held_out"][0]) in done.stdout and "log-loss" in done.stdout
+
+
+@pytest.fixture(scope="module")
+def mimicked(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("mimic")
+    done = train(folder, map(stand_ins, range(3)), "--json", verb="mimic")
+    assert done.exit_code == 0, done.output
+    return folder, json.loads(done.stdout)
+
+
+def test_a_mimic_takes_its_tempo_from_its_players_and_plays_on_a_map_that_they_did_not(mimicked):
+    player = BotPlayer(partial(Mimic, model=load(mimicked[0] / "cook/build")))
+    other = BotPlayer(BOTS["planner"])
+    replay = run_match(GAME, Setup(9, "cramped-room", 200), [player, other])
+    assert replay.scores[0] >= 3 and GAME.measure(replay)[0]["idle_share"] < 0.45
+    assert run_match(GAME, Setup(9, "counter-circuit", 200), [player, other]).scores[0]
+
+
+def test_a_mimic_passes_the_check(mimicked):
+    need_sandbox()
+    done = invoke("bot", "check", mimicked[1]["build"], "--json")
+    assert done.exit_code == 0, done.output
+
+
+def test_a_mimic_is_the_same_again_whatever_those_held_out_did(mimicked, trained, tmp_path):
+    [held] = mimicked[1]["held_out"]
+    assert [held] == trained[1]["held_out"]
+    plays = [
+        stand_ins(pair, bots=("control",) * 2) if f"stand-in-{pair}-a" in held else stand_ins(pair)
+        for pair in range(3)
+    ]
+    done = train(tmp_path, plays, verb="mimic")
+    assert same_model(mimicked[0], tmp_path) and " and ".join(held) in done.stdout
 
 
 def test_another_seed_gives_another_bot(trained, tmp_path):
