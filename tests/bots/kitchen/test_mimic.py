@@ -47,7 +47,7 @@ def test_its_tempo_differs_from_match_to_match():
         return [sum(not both[seat] for both in actions[30:]) / 100 for seat in (0, 1)]
 
     shares = [share for seed in range(6) for share in pauses(seed)]
-    assert min(shares) < 0.5 and max(shares) > 0.7
+    assert max(shares) - min(shares) > 0.3
 
 
 def test_it_leaves_the_dish_to_a_partner_who_has_one():

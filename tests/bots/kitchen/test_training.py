@@ -170,10 +170,14 @@ def test_the_gradients_are_those_of_the_log_loss():
     weights = {name: each.astype(float) for name, each in first_weights(samples, dice).items()}
 
     def loss(changed):
-        logs = layers(weights | changed, samples.situations, samples.options)[-1]
+        now = weights | changed
+        now["first_bias"] = now["first_bias"] + now["shared"]
+        logs = layers(now, samples.situations, samples.options)[-1]
         return -logs[np.arange(len(logs)), samples.chosen].mean()
 
-    for name, slope in gradients(weights, samples).items():
+    slopes = gradients(weights, samples)
+    weights["shared"] = np.zeros_like(slopes["shared"])
+    for name, slope in slopes.items():
         nudge = 1e-7 * dice.standard_normal(slope.shape)
         assert loss({name: weights[name] + nudge}) - loss({}) == pytest.approx(
             (slope * nudge).sum(), rel=1e-3
