@@ -33,11 +33,22 @@ class Episodes:
         self.seen: dict[int, Seen] = {}  # by the seats that act next
         self.body = b""
         try:
-            self.about: dict[str, Any] = self._link.call("make", env=spec.env, options=spec.options)[0]
+            self.about: dict[str, Any] = self._make(spec)
             self.returns = [0.0] * len(self.about["agents"])
             self.begin()
         except BaseException:
             self.close()
+            raise
+
+    def _make(self, spec: "Spec") -> Any:
+        try:
+            return self._link.call("make", env=spec.env, options=spec.options)[0]
+        except GuestFault as fault:
+            for key in spec.options.keys() & vars(spec):  # typed at the end of game.toml
+                if f"keyword argument {key!r}" in str(fault):
+                    raise GuestFault(
+                        f"{fault} In game.toml, {key} belongs above the line [options]."
+                    ) from fault
             raise
 
     def begin(self) -> None:

@@ -9,7 +9,8 @@ from __future__ import annotations
 
 import sys
 
-del sys.path[0]  # this file's folder, whose modules would hide the user's
+if __name__ == "__main__":  # and not a process that the environment has spawned
+    del sys.path[0]  # this file's folder, whose modules would hide the user's
 
 import gc
 import importlib
@@ -20,6 +21,7 @@ import mmap
 import os
 import random
 import resource
+import runpy
 import struct
 import threading
 import time
@@ -138,6 +140,8 @@ def as_reward(given: Any) -> float:
 
 def find(name: str) -> Any:
     module, _, path = name.partition(":")
+    if module.endswith(".py"):
+        raise Unfit(f"write {module[:-3]}:{path}, without .py")
     found = importlib.import_module(module)
     for part in path.split("."):
         found = getattr(found, part)
@@ -366,6 +370,8 @@ def main() -> None:
     global np
     folder, gigabytes, incoming, outgoing, canvas = sys.argv[1:]
     del sys.argv[1:]
+    if sys.platform == "linux":
+        runpy.run_path(str(Path(__file__).with_name("warden.py")))["split"]([int(incoming), int(outgoing)])
     requests, replies = os.fdopen(int(incoming), "rb"), os.fdopen(int(outgoing), "wb")
     for pipe in (requests, replies):
         os.set_inheritable(pipe.fileno(), False)

@@ -1,7 +1,7 @@
 """Our end of the process that runs `guest.py`.
 
 Use it only in a supervised child. The guest stays in that child's process group, so the supervisor notices when it
-hangs, and ends it along with whatever it started.
+hangs, and ends it. `warden.py` then ends whatever it started.
 """
 
 import json
@@ -110,8 +110,9 @@ class Link:
         return data
 
     def _cause_of_death(self) -> str:
-        if (status := self._process.wait()) < 0:
-            return f"its process was ended by signal {-status} ({signal.strsignal(-status)})"
+        status = self._process.wait()
+        if (number := -status if status < 0 else status - 128) in signal.valid_signals():  # see warden.py
+            return f"its process was ended by signal {number} ({signal.strsignal(number)})"
         self._log.seek(max(0, self._log.seek(0, os.SEEK_END) - 300))
         last = self._log.read().decode(errors="replace").strip().splitlines()[-1:]
         return ", after this: ".join([f"its process ended with status {status}", *last])
@@ -121,9 +122,10 @@ class Link:
         for pipe in (self._requests, self._replies):
             with suppress(OSError):
                 pipe.close()
-        with suppress(subprocess.TimeoutExpired):
-            self._process.wait(1)
-        self._process.kill()
+        for end in (self._process.terminate, self._process.kill):
+            with suppress(subprocess.TimeoutExpired):
+                self._process.wait(1)
+            end()
         self._process.wait()
         self._log.close()
         os.close(self._file)

@@ -15,6 +15,7 @@ Keys = dict[str, Any]
 LEFT, RIGHT, UP, DOWN, SPACE = "ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", "Space"
 _DIGITS = [f"Digit{digit}" for digit in "1234567890"]
 _LETTERS = [f"Key{letter}" for letter in "ZXCVBNMASDFGHJKLWRTYUIOP"]
+_MAX_WRITTEN = 4000  # numbers in all the keys, so that the file stays within its limit
 _PAIRS = [
     (LEFT, RIGHT),
     (DOWN, UP),
@@ -53,6 +54,8 @@ def _array_keys(space: ActionSpace) -> Keys:
     """Two keys for a number that can go both ways, and otherwise one for each value."""
     rest, keys = flat(space.rest()) or [], dict[str, Any]()
     for index, (low, high) in enumerate(space.bounds):
+        if len(keys) * len(rest) > _MAX_WRITTEN:
+            break
         ends = [
             round(end, 4) if math.isfinite(end) else rest[index] + side
             for end, side in ((low, -1), (high, 1))

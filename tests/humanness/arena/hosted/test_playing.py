@@ -1,8 +1,10 @@
 """Untidy environments behind the game contract."""
 
-from contextlib import closing
+import sys
+from contextlib import closing, nullcontext
 
 import numpy as np
+import psutil
 import pytest
 
 from bots.hosted.roster import Control
@@ -172,6 +174,8 @@ def test_a_playback_that_leaves_its_match_is_refused(walk):
         ({"options": {"actions": "box"}}, "have changed since it was tried"),
         ({"options": {"picture": "none"}, "repeats": False}, 'gave None. With render_mode="rgb_array"'),
         ({"env": "bots:needy", "options": {}}, "the module no_such_physics is neither"),
+        ({"env": "bots.py:Walk"}, "write bots:Walk, without .py"),
+        ({"options": {"python": "/opt/lab"}}, r"python belongs above the line \[options\]"),
     ],
 )
 def test_a_fault_names_its_cause(walk, fields, cause):
@@ -179,6 +183,35 @@ def test_a_fault_names_its_cause(walk, fields, cause):
         play.picture()
         while not play.over:
             play.advance({0: {}})
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere, orphans cannot be adopted")
+@pytest.mark.parametrize("fault", ["", "crash"])
+def test_the_processes_that_an_environment_starts_end_with_it(walk, tmp_path, fault):
+    game = changed(walk, env="bots:helped", options={"note": str(tmp_path / "ids"), "fault": fault})
+    with pytest.raises(GuestFault, match="signal 6") if fault else nullcontext():
+        at_random(game, 250)
+    assert not any(psutil.pid_exists(int(each)) for each in (tmp_path / "ids").read_text().split())
+
+
+def test_a_process_that_it_spawns_finds_the_folders_modules(walk):
+    assert at_random(changed(walk, env="bots:spawning", options={})).ticks == 20
+
+
+def test_a_picture_stays_as_it_is_while_the_next_is_drawn(tmp_path):
+    """Only one that needs no scaling is passed on from the environment's canvas."""
+    game = game_of(tmp_path, options={"picture": "large"})
+    with started(game, 9, people=[0]) as play:
+        controls, screens = play.controls(0), []
+        while not play.over:
+            play.advance({0: {"action": 1}})
+            play.observe(0, pixels=True)
+            screens.append(controls.screen())
+        replay = play.finish()
+    assert np.diff([column(each) for each in screens[:7]]).tolist() == [1] * 6
+    assert np.array_equal(list(game.frames(replay, 0, "render", range(1, 10))), screens)
+    one, other = game.frames_of(replay, (0, 0), "render", range(1, 10))
+    assert [column(each) for each in one] == [column(each) for each in other] == list(map(column, screens))
 
 
 def test_an_agent_that_drops_out_is_back_for_the_next_episode(tmp_path):

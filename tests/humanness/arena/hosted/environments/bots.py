@@ -1,7 +1,9 @@
 """Small environments with the habits of real ones, in a module that is named like one of our packages."""
 
+import multiprocessing
 import os
 import random
+import subprocess
 import time
 from pathlib import Path
 
@@ -25,6 +27,7 @@ PICTURES = {
     "rgba": lambda at: np.dstack([bar(at), bar(0)[..., 0]]),
     "planes": lambda at: bar(at).transpose(2, 0, 1),
     "growing": lambda at: bar(at, (63 + 9 * (int(at) % 5), 41)),
+    "large": lambda at: bar(at, (640, 120)),
     "none": lambda at: None,
 }
 
@@ -82,6 +85,21 @@ class Walk(gymnasium.Env):
 
     def drift(self):
         self.at += random.SystemRandom().random()
+
+
+def helped(render_mode, note, **options):
+    """With an engine in a session of its own, as Unity's is, and a fork that holds every pipe."""
+    engine = subprocess.Popen(["sleep", "600"], start_new_session=True)
+    (worker := multiprocessing.get_context("fork").Process(target=time.sleep, args=(20,))).start()
+    Path(note).write_text(f"{engine.pid} {worker.pid}")
+    return Walk(render_mode, **options)
+
+
+def spawning(render_mode):
+    (worker := multiprocessing.get_context("spawn").Process(target=bar, args=(0,))).start()
+    worker.join()
+    assert worker.exitcode == 0
+    return Walk(render_mode)
 
 
 def needy(render_mode):
