@@ -1,6 +1,8 @@
 """`humanness.detect`."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from io import IOBase
+from os.path import expanduser
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -118,8 +120,11 @@ def judged(
     progress: Callable[[str, float], None] = lambda stage, share: None,
 ) -> tuple[Detection, list[str], list[str]]:
     """With the sentences on what was read, and the warnings."""
-    given = plays if isinstance(plays, Sequence | Set | Iterator) and not isinstance(plays, str) else [plays]
-    if not (paths := [str(Path(path_of(each, "plays")).expanduser()) for each in (*given, *more)]):
+    is_one = isinstance(plays, str | bytes | IOBase | Mapping) or hasattr(plays, "columns")
+    given = plays if isinstance(plays, Iterable) and not is_one else [plays]
+    # Path.expanduser would raise for a user who does not exist.
+    paths = [expanduser(Path(path_of(each, "plays"))) for each in (*given, *more)]  # noqa: PTH111
+    if not paths:
         raise InputError("`plays` names no file.")
     path = report_path(report, paths)
     played, every = watch_plays(paths, "" if game is None else _opened(game).id, progress)

@@ -66,6 +66,7 @@ def replay(
     from humanness.arena.errors import SetupError
     from humanness.arena.games import MAX_SECONDS
     from humanness.arena.plays import read_plays
+    from humanness.scoring.report.text_table import one_line
     from renderer.jobs import ClipSpec, draw, first_seats, journal_of, replay_plays
     from renderer.viewer.page import check_length
 
@@ -99,7 +100,7 @@ def replay(
         return
     for play, each in zip(plays, replays, strict=True):
         scores = ", ".join(
-            f"{who.name} {score}" for who, score in zip(play.players, each.scores, strict=True)
+            f"{one_line(who.name)} {score}" for who, score in zip(play.players, each.scores, strict=True)
         )
         out.print(
             f"Line {play.line}: {play.game} on {play.map}, {each.ticks} ticks: {scores}", soft_wrap=True

@@ -169,3 +169,15 @@ def test_people_are_not_ignored_in_silence(files):
     for words in (("replay", files[1]), ("bot", "check", "mine", "--no-detect")):
         done = invoke(*words, "--people", files[0])
         assert done.exit_code == 2 and "--people is for the machine judge" in done.stderr
+
+
+def test_any_collection_names_files_but_an_open_file_does_not(files):
+    with pytest.raises(humanness.InputError, match="cannot read ~nobody-at-all/"):
+        humanness.detect({"people": "~nobody-at-all/a.jsonl"}.values())
+    with files[0].open() as file, pytest.raises(humanness.InputError, match="a path, not TextIOWrapper"):
+        humanness.detect(file)
+
+
+def test_a_name_gives_no_orders_to_the_terminal(tmp_path):
+    shown = invoke("replay", write(tmp_path / "plays.jsonl", bots(1, "a\x9b2Jb", clips=1))).stdout
+    assert "a 2Jb" in shown
