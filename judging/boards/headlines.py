@@ -125,20 +125,29 @@ def _rated(results: Results, scale: RatedScale) -> Headline:
     if not (bots := [each for each in scale["means"] if each["kind"] != "human"]):
         answer = "No bot has been rated." if scale["means"] else "No ratings have been counted."
         return Headline(scale["title"], answer, scope)
-    firm = [bot for bot in bots if not is_provisional(bot)]
-    best = (firm or bots)[0]
-    top = [bot for bot in firm or bots if best["mean"] - bot["mean"] < 1e-10]
+    retired = {each["name"] for each in results["entrants"] if "retired" in each["flags"]}
+    left = [bot for bot in bots if bot["name"] not in retired]
+    firm = [bot for bot in left if not is_provisional(bot)]
+    best = (firm or left or bots)[0]
+    top = [bot for bot in firm or left or bots if best["mean"] - bot["mean"] < 1e-10]
     grounds = [scope, f"The mean of {named(top)} is {decimal(best['mean'])}."]
     if len(bots) == 1:
         answer = f"{named(top)} has a mean of {decimal(best['mean'])}."
         grounds = [scope, "It is the only bot that has been rated."]
+    elif len(left) < 2:
+        answer = (
+            f"Only {named(left)} has been rated and is not retired."
+            if left
+            else "Every rated bot is retired."
+        )
     elif len(firm) < 2:
         answer = "Too little evidence to compare the bots."
     elif close := [bot for bot in firm if bot is not best and _overlap(bot, best)]:
         answer = "No bot stands apart."
         grounds.append(f"The interval of {named([best])}, {span(best)}, overlaps that of {named(close)}.")
     else:
-        answer = f"{named(top)} is rated highest of the bots{' with enough ratings' * (firm != bots)}."
+        among = "remaining " * (left != bots) + "bots" + " with enough ratings" * (firm != left)
+        answer = f"{named(top)} is rated highest of the {among}."
         grounds.append(f"Its 95% interval, {span(best)}, lies above that of {named(firm[1:])}.")
     if people := next((each for each in scale["means"] if each["kind"] == "human"), None):
         grounds.append(f"The mean of real people is {decimal(people['mean'])}.")

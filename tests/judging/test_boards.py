@@ -57,6 +57,11 @@ CASES = {
     "only people": (lambda: ratings({"human": 5}), "No bot has been rated."),
     "one rated": (lambda: ratings({"ace": 5}), "“ace” has a mean of 5.00."),
     "apart": (lambda: ratings({"human": 6, "ace": 5, "bob": 4}), "“ace” is rated highest of the bots."),
+    "the best is retired": (
+        lambda: ratings({"ace": 6, "bob": 5, "cy": 4}, flags={"ace": "retired"}),
+        "“bob” is rated highest of the remaining bots.",
+    ),
+    "one is left": (lambda: ratings({"ace": 6, "bob": 5}, flags={"ace": "retired"}), "Only “bob” has been"),
     "overlapping": (lambda: ratings({"ace": 5, "bob": 4.5}), "No bot stands apart."),
     "few ratings": (lambda: ratings({"ace": 5, "bob": 2}, few=["ace"]), "Too little evidence"),
 }
