@@ -24,7 +24,7 @@ from humanness.scoring.report.pass_chart import CAPTION, pass_chart
 from humanness.scoring.report.reasons import reason_for, the_line
 from humanness.scoring.report.result_tables import notable_adjustment, notable_unsure
 from humanness.scoring.votes.document import EntrantRow, Results
-from humanness_site.console.access import act, members
+from humanness_site.console.access import act, members, posted_text
 from humanness_site.console.jobs import ask, following
 from humanness_site.workflows.builds import choose, final_of, finalists, retire, why_no_retiring
 from humanness_site.workflows.playstyle import why_no_playstyle
@@ -70,7 +70,7 @@ def _upload(request: HttpRequest, study: Study) -> HttpResponse:
 
 
 def _choose(request: HttpRequest, study: Study) -> str:
-    choose(study, user := signed_in(request), request.POST.get("build", ""))
+    choose(study, user := signed_in(request), posted_text(request, "build", 50))
     build = finalists(study).get(user.pk)
     return f"Your final build is {build.name}." if build else "You have no build for a final round."
 

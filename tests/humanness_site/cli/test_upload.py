@@ -6,11 +6,13 @@ import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from typer.testing import CliRunner
 
 from bots.builds import read_build, unpack_upload
 from humanness_site.cli import bot_api
 from humanness_site.cli.main import app
+from tests import making
 from tests.bots.sandbox.building import write_bot
 
 
@@ -81,6 +83,15 @@ def test_a_rejected_build_shows_its_page_cause_and_log(upload):
     done = upload([(200, build("rejected", "KeyError\x1b[2J")), (200, {"log": "last words"})])
     assert done.exit_code == 1 and build("")["url"] in done.stdout
     assert "KeyError" in done.stderr and "last words" in done.stderr and "\x1b" not in done.stderr
+
+
+def test_a_late_upload_fails_with_the_reason_that_the_site_gives(upload, db):
+    study = making.study("entries.deadline = 2021-03-01T23:59:00+01:00", slug="cup")
+    sent = {"file": SimpleUploadedFile("build.zip", making.build_zip())}
+    late = making.signed_in(making.user("ada", study)).post("/api/v1/studies/cup/builds", sent)
+    done = upload([(late.status_code, late.json())])
+    assert (done.exit_code, done.stdout) == (2, "") and not study.entrants.exclude(build=None).exists()
+    assert "The deadline for entries passed on 1 March 2021, 22:59 UTC." in " ".join(done.stderr.split())
 
 
 def test_the_wait_has_a_bound(upload, monkeypatch):
