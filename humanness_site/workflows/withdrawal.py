@@ -129,10 +129,11 @@ def repeat(withdrawals: Iterable[Withdrawn]) -> int:
     for slug, code, at in withdrawals:
         # By their code alone, since a pilot's slug may have changed.
         participant = Participant.objects.filter(study__in=studies.values(), code=code).first()
-        if study := participant.study if participant else studies.get(slug):
+        study, when = participant.study if participant else studies.get(slug), datetime.fromisoformat(at)
+        if study and (participant or study.created_at <= when):  # a later study may have a deleted one's slug
             if not (rows := study.withdrawals.filter(code=code)).exists():
                 study.withdrawals.create(code=code)
-            rows.update(created_at=datetime.fromisoformat(at))
+            rows.update(created_at=when)
         if participant:
             withdraw(participant)
             erased += 1

@@ -10,7 +10,7 @@ from clips.models import BuildCheck, Job, LooseFile
 from clips.scheduling import schedule
 from humanness.scoring.errors import InputError
 from humanness_site.upkeep import schema
-from humanness_site.workflows import lifecycle, undo
+from humanness_site.workflows import lifecycle, undo, withdrawal
 from humanness_site.workflows.builds import retire
 from judging import standings
 from judging.ballots import recount
@@ -53,6 +53,15 @@ def test_a_copy_has_the_settings_instruments_and_organisers_and_no_data(db, tmp_
     for slug, cause in (("again", "exists already"), ("Not a slug", "lower-case letters")):
         page = press(owner, OVERVIEW, "copy", slug=slug, title="What I typed").text
         assert cause in page and 'value="What I typed"' in page
+
+
+def test_a_restore_gives_a_deleted_studys_withdrawals_to_no_later_one_of_its_name(db):
+    withdrawal.withdraw(making.participant(pilot := lifecycle.start_pilot(making.draft()), pilot=True))
+    [noted] = withdrawal.recorded()
+    undo.delete_study(pilot)
+    later = making.draft()
+    withdrawal.repeat([noted])
+    assert not later.withdrawals.exists()
 
 
 def test_an_organiser_who_may_not_create_studies_may_not_copy_one(db):
