@@ -4,10 +4,11 @@ import hashlib
 import secrets
 
 _ALPHABET = "0123456789abcdefghjkmnpqrstvwxyz"  # nothing that reads as another letter
+_LETTERS = _ALPHABET.encode() * 8  # one for each value of a byte, so all are equally likely
 
 
 def new_code(length: int = 20) -> str:
-    return "".join(secrets.choice(_ALPHABET) for _ in range(length))
+    return secrets.token_bytes(length).translate(_LETTERS).decode()
 
 
 def digest(secret: str) -> str:

@@ -22,11 +22,12 @@ from django.apps import apps
 from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import default_storage
-from django.db import Error, transaction
+from django.db import Error, connection, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.codes import new_code
+from studies.sql import run_for_each
 
 log = logging.getLogger(__name__)
 
@@ -48,8 +49,11 @@ def loose() -> QuerySet[Any]:
 
 
 def set_loose(names: Iterable[str], due: datetime | None) -> None:
-    rows = [loose().model(name=name, due=due) for name in sorted(set(names))]
-    loose().bulk_create(rows, 400, update_conflicts=True, update_fields=["due"], unique_fields=["name"])
+    until = connection.ops.adapt_datetimefield_value(due)
+    run_for_each(
+        "INSERT INTO clips_loosefile (name, due) VALUES (%s, %s) ON CONFLICT (name) DO UPDATE SET due = excluded.due",
+        ((name, until) for name in sorted(set(names))),
+    )
 
 
 def store(folder: str, suffix: str, content: "File[bytes]") -> str:
@@ -98,8 +102,9 @@ def discard(names: Collection[str]) -> None:
 
 def delete_on_commit(names: Iterable[str]) -> None:
     """Call this in the transaction that takes these names from their rows."""
-    set_loose(given_up := set(filter(None, names)), None)
-    transaction.on_commit(partial(_try_to_delete, given_up))
+    if given_up := set(filter(None, names)):
+        set_loose(given_up, None)
+        transaction.on_commit(partial(_try_to_delete, given_up))
 
 
 def finish_deleting() -> None:

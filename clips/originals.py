@@ -4,7 +4,7 @@ import hashlib
 import logging
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -12,13 +12,13 @@ from typing import Any
 from django.core.files.storage import FileSystemStorage, default_storage, storages
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Case, Exists, OuterRef, Q, QuerySet, Value, When
 from django.utils import timezone
 
 from clips.digests import digest_of
 from clips.files import StorageError, discard, link, store
 from clips.imports import Cut, cuts_of, must_take_videos, new_clip
-from clips.leases import Lease, enqueue
+from clips.leases import Interrupted, Lease, enqueue
 from clips.models import Appearance, Clip, Job, SourceVideo
 from clips.source_files import give_up
 from humanness.scoring.errors import InputError, quote
@@ -27,6 +27,7 @@ from renderer.footage.limits import MAX_ROWS
 from renderer.footage.listing import Source
 from renderer.footage.stills import look_at
 from studies.models import Study
+from studies.protocol import Protocol
 from studies.roster import enter_imported
 from studies.turns import in_turns
 
@@ -83,10 +84,31 @@ def add_upload(study: Study, upload: UploadedFile) -> SourceVideo:
 def prepare_again(videos: QuerySet[SourceVideo]) -> None:
     """A job that is under way can no longer finish. The study must be held."""
     jobs = list(videos.only("pk"))
-    videos.update(queue=Job.Queue.CONSOLE)  # someone waits for a picture, which is quick
-    videos.filter(clips=None).exclude(player1="").update(queue=Job.Queue.CLIPS)
-    videos.update(state=Job.State.QUEUED, token="", attempts=0, error="")
+    needs_picture = Q(player1="") | Q(Exists(Clip.objects.filter(source_video=OuterRef("pk"))))
+    # Someone waits for a picture, which is quick.
+    queue = Case(When(needs_picture, Value(Job.Queue.CONSOLE)), default=Value(Job.Queue.CLIPS))
+    videos.update(queue=queue, state=Job.State.QUEUED, token="", attempts=0, error="")
     enqueue(*jobs)
+
+
+def convert_lacking(videos: QuerySet[SourceVideo]) -> None:
+    """Those of them that have a label and no clip."""
+    lacking = videos.filter(clips=None).exclude(player1="")
+    for batch in in_turns(sorted(lacking.values_list("study", "pk")), least=50):
+        with transaction.atomic():
+            prepare_again(lacking.filter(pk__in=_held(batch)))
+
+
+def convert_forgotten() -> None:
+    """What a process has left that was killed just after it had changed a study's settings."""
+    convert_lacking(SourceVideo.objects.exclude(original="").filter(state=Job.State.DONE))
+
+
+def _held(videos: Sequence[tuple[int, int]]) -> list[int]:
+    """Holds the studies of these pairs of a study and a video, and gives the videos."""
+    for study in sorted({study for study, _ in videos}):
+        Study.hold(study)
+    return [pk for _, pk in videos]
 
 
 @contextmanager
@@ -112,6 +134,12 @@ def _show(study: Study, video: SourceVideo, converted: list[tuple[Cut, dict[str,
         )
 
 
+def conversion(protocol: Protocol) -> object:
+    """The settings that a video's clips depend on."""
+    cuts = {name: (each.clips.shape, each.clips.encoding) for name, each in protocol.cuts.items()}
+    return protocol.game, protocol.is_choice, cuts
+
+
 def prepare(video: SourceVideo, lease: Lease) -> None:
     """Converts a video that has labels and no clips. Of any other, it takes a picture."""
     must_take_videos(study := video.study)
@@ -133,6 +161,8 @@ def prepare(video: SourceVideo, lease: Lease) -> None:
             made |= {} if has_clips else {"thumbnail": thumbnail, "facts": facts}
     with transaction.atomic():
         must_take_videos(study := Study.hold(study.pk))  # before the job's row, as whoever edits a video does
+        if conversion(study.protocol) != conversion(video.study.protocol):
+            raise Interrupted  # and so it begins again
         with lease.finishing(**made, prepared_at=timezone.now()):
             if converted:
                 _show(study, study.videos.get(pk=video.pk), converted)
@@ -146,8 +176,6 @@ def discard_originals() -> None:
     )
     for batch in in_turns(sorted(set(spent.values_list("study", "pk")))):
         with transaction.atomic():
-            for study in sorted({study for study, _ in batch}):
-                Study.hold(study)
-            give_up(videos := SourceVideo.objects.filter(pk__in=[pk for _, pk in batch]))
+            give_up(videos := SourceVideo.objects.filter(pk__in=_held(batch)))
             videos.filter(clips=None).delete()
             videos.update(state=Job.State.DONE, token="", due=None, error="")

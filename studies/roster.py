@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import QuerySet
+from django.utils import timezone
 
+from accounts.codes import new_code
 from bots.builtin import CONTROL, credit_for, get_bot
 from humanness.scoring.errors import InputError, quote
 from studies.models import Entrant, Participant, Study
+from studies.sql import run_for_each
 
 MAX_NAME = 200
 # The players of a file, as names and kinds, each lot behind the words with which an error about it begins.
@@ -96,10 +99,11 @@ def enter_awaited(study: Study, placed: Placed) -> dict[str, int]:
     """Gives the players' ids by name. The new ones are `awaited`. The study must be held."""
     known = study.entrants.filter(name__in={name for _, players in placed for name, _ in players})
     ids = dict(known.values_list("name", "pk"))
-    new = [
-        Entrant(study=study, name=name, kind=kind, admitted=False, catching_up=True)
-        for name, kind in _checked(placed, known).items()
-        if name not in ids
-    ]
-    Entrant.objects.bulk_create(new, ignore_conflicts=True)  # an import of votes does not hold the study
+    now = connection.ops.adapt_datetimefield_value(timezone.now())
+    new = [(name, kind) for name, kind in _checked(placed, known).items() if name not in ids]
+    run_for_each(  # an import of votes does not hold the study, and may enter them meanwhile
+        "INSERT INTO studies_entrant (study_id, code, created_at, name, kind, builtin, admitted, plays_live, "
+        "catching_up) VALUES (%s, %s, %s, %s, %s, '', FALSE, FALSE, TRUE) ON CONFLICT DO NOTHING",
+        ((study.pk, new_code(), now, *each) for each in new),
+    )
     return dict(known.values_list("name", "pk")) if new else ids

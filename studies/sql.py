@@ -3,7 +3,7 @@
 Each must suit both SQLite and PostgreSQL, and take every value as a parameter.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any, Generic, TypeVar
@@ -35,6 +35,13 @@ class Sql:
     def rows(self, statement: str, *values: object) -> list[tuple[Any, ...]]:
         self.run(statement, *values)
         return list(self._cursor.fetchall())
+
+
+def run_for_each(statement: str, rows: Iterable[Sequence[Any]]) -> None:
+    """For a long write that must be one transaction, where building each row's query would hold the lock."""
+    if given := list(rows):
+        with connection.cursor() as cursor:
+            cursor.executemany(statement, given)
 
 
 def _preparing_cursor(session: Any) -> Any:

@@ -106,6 +106,23 @@ def _import_videos(study: Any, folder: Path) -> None:
         imports.import_videos(study, read_video_list(folder / "list.csv"), lambda *_: None)
 
 
+def _relabel(study: Any, folder: Path) -> None:
+    """The longest list that the console takes. Each row gives a video other players and another group."""
+    from humanness_site.workflows import labels
+
+    rows = (f"{n}.mp4,bot{n % 7},bot,other{n},human,hills" for n in range(labels.MAX_LISTED))
+    header = "file,player1,player1_kind,player2,player2_kind,group"
+    (folder / "labels.csv").write_text("\n".join([header, *rows]))
+    labels.apply_list(study, folder / "labels.csv")
+
+
+def _crop(study: Any) -> None:
+    from humanness_site.workflows.lifecycle import change_settings
+
+    with patch("clips.leases._send"):
+        change_settings(study, {"clips.crop": [0, 0.1, 1, 1]})
+
+
 def _import_plays(study: Any) -> None:
     """Nothing is played again, since that holds no lock. Each replay is 5 KB, as a duel's is.
 
@@ -164,6 +181,8 @@ def measure(folder: Path, only: list[str]) -> dict[str, list[float]]:
         "import_votes": lambda: imports.import_votes(study, folder / "votes.csv"),
         "import_answers": lambda: imports.import_answers(study, folder / "answers.csv"),
         "import_videos": lambda: _import_videos(films, folder),
+        "relabel": lambda: _relabel(films, folder),
+        "crop": lambda: _crop(films),
         "import_plays": lambda: _import_plays(recorded),
         "open": lambda: lifecycle.open_study(draft),
         "exclude_group": lambda: decisions.decide(study, group, "A test", exclude=True),

@@ -7,7 +7,7 @@ from clips.files import finish_deleting
 from clips.imports import discard_uploads
 from clips.leases import sweep
 from clips.models import BuildCheck, Clip, ConsoleJob, Match, Measurement, SourceVideo, VideoImport
-from clips.originals import discard_originals
+from clips.originals import convert_forgotten, discard_originals
 from clips.recording import store_held_replays
 from humanness_site.workflows.lifecycle import finish_closings
 from humanness_site.workflows.summaries import refresh_summaries
@@ -41,6 +41,7 @@ ROUNDS = (
         store_held_replays,
         discard_uploads,
         discard_originals,
+        convert_forgotten,
         erase_expired,
         clear_abandoned,
         finish_deleting,

@@ -1,6 +1,7 @@
 """What a study's videos still lack, and the changes that cost a video its clips."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from functools import partial
 
 from django.db import transaction
 from django.db.models import Count, Q, QuerySet
@@ -9,15 +10,16 @@ from django.db.models.fields.json import KT
 from clips.files import delete_on_commit
 from clips.imports import as_source, must_be_comparable
 from clips.models import Clip, Job, SourceVideo
-from clips.originals import prepare_again
+from clips.originals import conversion, convert_lacking, prepare_again
 from clips.source_files import give_up
 from humanness.scoring.errors import InputError, quote
 from humanness.scoring.report.result_tables import counted
-from judging.clip_load import lock
+from judging.clip_load import clips_of, lock
 from judging.models import Ballot
 from judging.standings import mark_stale
 from studies.models import Study
 from studies.protocol import Protocol
+from studies.turns import write_soon
 
 CUT_AGAIN, REMOVED = "Was cut again during the pilot", "Was removed during the pilot"
 _FAILED = Q(state=Job.State.FAILED)
@@ -55,13 +57,15 @@ def judged(clips: QuerySet[Clip]) -> QuerySet[Ballot]:
 
 def take_down(study: Study, videos: QuerySet[SourceVideo], reason: str) -> None:
     """Erases their clips. A judged one stays as an excluded row, with its votes. The study must be held."""
-    lock(clips := Clip.objects.filter(source_video__in=videos))
+
+    def drop_unjudged(batch: Sequence[int]) -> None:
+        ballots = judged(rows := Clip.objects.filter(pk__in=batch))
+        rows.exclude(pk__in=clips_of(ballots)).delete()
+
+    ids = lock(clips := Clip.objects.filter(source_video__in=videos))
     delete_on_commit(clips.values_list("video", flat=True))
-    ballots = judged(clips)
-    clips.filter(Q(pk__in=ballots.values("clip")) | Q(pk__in=ballots.values("second"))).update(
-        source_video=None, source_key="", video="", on_show=False, exclusion=reason
-    )
-    clips.delete()
+    clips.update(source_video=None, source_key="", video="", on_show=False, exclusion=reason)
+    write_soon(ids, drop_unjudged)
     mark_stale(study)
 
 
@@ -79,9 +83,14 @@ def names_in(videos: QuerySet[SourceVideo]) -> set[str]:
 
 def drop_unseen(study: Study, names: Collection[str]) -> None:
     """Those of these players whom no video shows any more leave the study."""
+
+    def drop(batch: Sequence[str]) -> None:
+        leaving = Study.hold(study.pk).entrants.filter(name__in=batch, admitted=True)
+        leaving.exclude(appearances__clip__video__gt="").delete()  # which an import under way may be writing
+        mark_stale(study)
+
     unseen = set(names) - names_in(study.videos.all())
-    leaving = study.entrants.filter(name__in=unseen - known_otherwise(study, unseen), admitted=True)
-    leaving.exclude(appearances__clip__video__gt="").delete()  # which an import under way may be writing
+    write_soon(sorted(unseen - known_otherwise(study, unseen)), drop)
 
 
 @transaction.atomic
@@ -105,14 +114,9 @@ def retry_videos(study: Study) -> None:
     prepare_again(Study.hold(study.pk).videos.filter(_FAILED))
 
 
-def _conversion(protocol: Protocol) -> object:
-    cuts = {name: (each.clips.shape, each.clips.encoding) for name, each in protocol.cuts.items()}
-    return protocol.game, protocol.is_choice, cuts
-
-
 def follow_settings(study: Study, new: Protocol) -> None:
     """Call it in the transaction that gives a study these settings. It converts every video again if need be."""
-    if not study.videos.exists() or _conversion(study.protocol) == _conversion(new):
+    if not study.videos.exists() or conversion(study.protocol) == conversion(new):
         return
     if not new.is_external:
         raise InputError("The game cannot change while the study has videos. Remove them on the Videos tab.")
@@ -121,10 +125,11 @@ def follow_settings(study: Study, new: Protocol) -> None:
             f"That change needs every video to be converted again, and the original of {quote(bare.name)} was not "
             "kept. Remove such videos on the Videos tab, and add their files again."
         )
-    if new.is_choice:
+    if new.is_choice and not study.protocol.is_choice:
         must_be_comparable(map(as_source, study.videos.defer("thumbnail").order_by("pk")), ())
-    take_down(study, labelled := study.videos.exclude(player1=""), CUT_AGAIN)
-    prepare_again(labelled)
+    idle = study.videos.filter(state__in=(Job.State.DONE, Job.State.FAILED))  # the rest see to it themselves
+    take_down(study, study.videos.all(), CUT_AGAIN)
+    transaction.on_commit(partial(convert_lacking, idle))
 
 
 def forget_person(study: Study, name: str) -> None:

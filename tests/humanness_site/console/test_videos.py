@@ -360,3 +360,44 @@ def test_a_player_whom_imported_votes_name_keeps_their_kind_and_their_place(unde
     assert "a bot in the study's imported tables" in tab.save(b="rusher control", c="rusher control")
     tab.post("remove", selected=tab.codes("a", "b", "c"))
     assert tab.entrants() == {"rusher": "bot"} and not all_stored()
+
+
+def test_a_crop_that_is_saved_during_a_conversion_is_not_missed(undecoded, monkeypatch):
+    (tab := Tab()).add("a")
+    tab.save(a="Ann human", work=False)
+    convert = originals.convert
+
+    def overtaken(*given):
+        lifecycle.change_settings(tab.study, {"clips.masks": [[0, 0, 0.5, 0.5]]})
+        return convert(*given)
+
+    monkeypatch.setattr(originals, "convert", overtaken)
+    tab.work()
+    assert not tab.study.clips.exists()
+    tab.work()
+    assert tab.study.clips.get().video.read() == b"0.0 2 ((0.0, 0.0, 0.5, 0.5),)" and len(all_stored()) == 3
+
+
+def test_a_worker_converts_what_a_killed_process_had_only_taken_down(undecoded, monkeypatch):
+    tab = labelled()
+    monkeypatch.setattr("studies.turns._FEW", 1)
+    with monkeypatch.context() as killed:
+        killed.setattr("django.db.transaction.on_commit", lambda call, **_: None)
+        lifecycle.change_settings(tab.study, {"clips.crop": [0, 0, 0.5, 1]})
+    assert not tab.shown() and lacking(tab.study) == ["3 videos are being converted."]
+    originals.convert_forgotten()
+    tab.work()
+    assert len(tab.shown()) == 3 and not lacking(tab.study)
+    assert tab.save(a="Bo human", b="rails control", c="rails control") == "Saved 3 videos."
+    assert tab.entrants() == {"Bo": "human", "rails": "control"}
+
+
+def test_a_change_to_a_forced_choice_checks_the_videos_and_pools_them(undecoded):
+    tab = labelled()
+    tab.save(a={"group": "hills"}, b={"player2": "x", "player2_kind": "bot"})
+    with pytest.raises(InputError, match="one player each"):
+        lifecycle.change_settings(tab.study, {"judging.question": "choice"})
+    tab.save(b={"player2": "", "player2_kind": ""})
+    lifecycle.change_settings(tab.study, {"judging.question": "choice"})
+    tab.work()
+    assert tab.video("a").clips.get().pool == "hills"
