@@ -48,6 +48,8 @@ class ActionSpace:
 
     def fit(self, value: object) -> Any:
         """The nearest action in a box. In the other kinds no action is near another, so a wrong one is None."""
+        if type(value) is int and self.kind == "discrete":  # the usual case, at every tick
+            return value if self.bounds[0][0] <= value <= self.bounds[0][1] else None
         numbers = flat(value)
         if numbers is None or len(numbers) != len(self.low):
             return None

@@ -382,7 +382,7 @@ def main() -> None:
     guest = Guest(int(canvas))
     while lengths := requests.read(LENGTHS.size):
         text, body = (requests.read(size) for size in LENGTHS.unpack(lengths))
-        method, arguments = json.loads(text)
+        method, arguments = json.loads(text.decode())
         try:
             if np is None:
                 np = importlib.import_module("numpy")

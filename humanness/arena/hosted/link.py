@@ -86,7 +86,7 @@ class Link:
             text, body = (self._read(size) for size in LENGTHS.unpack(self._read(LENGTHS.size)))
         except EOFError:
             raise GuestFault(f"{self._who} crashed: {self._cause_of_death()}.") from None
-        outcome, value = json.loads(text)
+        outcome, value = json.loads(text.decode())
         if outcome == "error":
             raise GuestFault(f"{self._who} failed {doing}: {value}")
         return value, body
