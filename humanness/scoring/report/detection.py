@@ -46,7 +46,7 @@ def moment_text(moment: Moment) -> str:
         if moment["file"]
         else f"{moment['map']}, seed {moment['seed']}"
     )
-    return f"{match}, seat {moment['seat']}, ticks {moment['first_tick']} to {moment['last_tick']}"
+    return f"{match}, Player {moment['seat'] + 1}, ticks {moment['first_tick']} to {moment['last_tick']}"
 
 
 def _wrapped(text: str, first: str = "") -> str:

@@ -45,6 +45,7 @@ def test_the_command_the_report_and_python_agree(files, tmp_path):
     assert moment["last_tick"] - moment["first_tick"] + 1 == CLIP
     report = (tmp_path / "report.html").read_text()
     assert "checked against real judges" in report and report.count("<svg") == len(told["tells"])
+    assert f"line {moment['line']}, Player {moment['seat'] + 1}, ticks {moment['first_tick']} " in report
     assert NAME not in report and "&lt;b&gt;$x$ &amp; co" in report and "stand-in" not in report
 
     verdicts = humanness.detect(files)
