@@ -22,6 +22,7 @@ from django.utils import timezone
 from humanness_site.cli.startup import site
 
 VIDEOS, PLAYS, ROWS = 10_000, 10_000, 20_000  # The first is the most that a list may hold.
+EDITED = 2_000  # videos of the study whose labels and crop change
 _WRITES = ("INSERT", "UPDATE", "DELETE", "PRAGMA wal_checkpoint(TRUNCATE)")
 
 
@@ -81,19 +82,19 @@ def _new_study(slug: str, settings: str) -> Any:
     return create_study(parse_study(text.encode(), "study.toml", load_instrument))
 
 
-def _import_videos(study: Any, folder: Path) -> None:
+def _import_videos(study: Any, folder: Path, count: int = VIDEOS) -> None:
     """No video is converted or stored, since that holds no lock. Each shows a person of its own."""
     from clips import files, imports
     from renderer.footage.listing import read_video_list
 
-    for n in range(VIDEOS):
+    for n in range(count):
         (folder / f"{n}.mp4").write_text(str(n))
-    rows = (f"{n}.mp4,bot{n % 5},bot,person{n},human" for n in range(VIDEOS))
+    rows = (f"{n}.mp4,bot{n % 5},bot,person{n},human" for n in range(count))
     (folder / "list.csv").write_text("\n".join(["file,player1,player1_kind,player2,player2_kind", *rows]))
     video = SimpleNamespace(
         mp4=b"made up", seconds=20, facts={"unfinished": False, "measures": "x" * 300}, thumbnail=bytes(5000)
     )
-    names = [f"videos/{n}.mp4" for n in range(2 * VIDEOS)]  # of the clips and the originals
+    names = [f"videos/{n}.mp4" for n in range(2 * count)]  # of the clips and the originals
     for start in range(0, len(names), 100):
         files.set_loose(names[start : start + 100], timezone.now() + files.GRACE / 2)
     files.prolong(names)
@@ -171,6 +172,7 @@ def measure(folder: Path, only: list[str]) -> dict[str, list[float]]:
     (folder / "votes.csv").write_text(votes_table(ROWS, "late"))
     (folder / "answers.csv").write_text(answers_table(ROWS // 3, "late"))
     films, busy = _new_study("films", 'game = "external"'), 'bots = ["control", "scripted", "casual"]'
+    _import_videos(edited := _new_study("edited", 'game = "external"'), folder, EDITED)
     recorded = _new_study("recorded", 'game = "duel-v1"')
     draft = _new_study(
         "many", f'game = "duel-v1"\n{busy}\nmatches = {{ per_pair = 500, max_per_pair = 500 }}'
@@ -181,8 +183,8 @@ def measure(folder: Path, only: list[str]) -> dict[str, list[float]]:
         "import_votes": lambda: imports.import_votes(study, folder / "votes.csv"),
         "import_answers": lambda: imports.import_answers(study, folder / "answers.csv"),
         "import_videos": lambda: _import_videos(films, folder),
-        "relabel": lambda: _relabel(films, folder),
-        "crop": lambda: _crop(films),
+        "relabel": lambda: _relabel(edited, folder),
+        "crop": lambda: _crop(edited),
         "import_plays": lambda: _import_plays(recorded),
         "open": lambda: lifecycle.open_study(draft),
         "exclude_group": lambda: decisions.decide(study, group, "A test", exclude=True),
