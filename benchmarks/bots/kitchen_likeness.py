@@ -73,7 +73,7 @@ def _runs(keys: str) -> list[str]:
 
 
 def by_keys(people: Sequence[Match], suspects: Sequence[Match]) -> float:
-    """The AUC of a support-vector machine on raw keys, which shares no feature and no model with the machine judge.
+    """The AUC of a support-vector machine on raw keys, which uses none of the machine judge's code.
 
     Windows are compared within a map and a seat, and only by a model that learnt from the group of neither.
     """

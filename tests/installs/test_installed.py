@@ -41,11 +41,13 @@ def install_wheel(folder):
 
 def test_the_demo_records_stops_cleanly_and_keeps_everything(tmp_path):
     site = Site(tmp_path, (install_wheel(tmp_path),))
+    site.run("match", "kitchen-v1", "clone", "mimic", "--seconds", 1)  # whose weights must be in the wheel
     try:
         site.start("demo")
         wait_for(lambda: f"{site.url}/s/demo/" in site.log, "the duel's address")
         assert f"Humanness is at {site.url}/s/kitchen/" in site.log
         assert "has no people, only bots, because" in site.log and "--from overcooked_ai" in site.log
+        assert site.rows("SELECT 1 FROM studies_entrant WHERE builtin = 'mimic'")
         assert "practice study" in Visitor(site, "demo").get("")
         judge = Visitor(site, "kitchen")
         assert "humanness study import-plays kitchen people.jsonl" in judge.get("")

@@ -99,6 +99,21 @@ def test_a_script_is_one_group_and_excluding_it_restores_the_score(method):
     assert (scene.work()["casual"], len(scene.waiting())) == (moved, 1)
 
 
+def test_a_final_round_shows_its_groups_without_their_scores_until_it_closes():
+    scene = with_a_bloc()
+    first = Study.objects.create(slug="first", settings=scene.study.settings)
+    Study.objects.exclude(pk=first.pk).update(qualifier=first)
+    [group] = scene.waiting()
+    pages = [scene.organiser.get(scene.url).text]
+    scene.press("keep", group=group["ticket"])
+    scene.work()
+    for page in (*pages, scene.organiser.get(scene.url).text):
+        assert "A bloc." in page and "Scores are hidden" in page and "With them" not in page
+    close_study(Study.named(scene.study.slug))
+    scene.work()
+    assert "With them" in scene.organiser.get(scene.url).text
+
+
 def test_the_page_computes_nothing_and_a_closed_study_is_looked_at_once(monkeypatch):
     scene = with_a_bloc()
     close_study(scene.study)

@@ -143,6 +143,7 @@ def test_the_final_round_is_sealed_for_everyone_until_it_closes(final, owner, ad
         return {*answers, *("3 votes" in each.get(bot).text for each in readers[1:])}
 
     assert seen() == {False}
+    assert not readers[2].get(bot).context["sees_others"]  # or its playstyle would be plotted against scores
     assert "until it closes" in Client().get("/s/test-final/standings/").text
     assert "/standings/" not in Client().get("/s/test-final/").text
     judge = making.Judge(final)
