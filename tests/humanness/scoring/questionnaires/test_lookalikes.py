@@ -6,7 +6,7 @@ from humanness.scoring.errors import InputError
 from humanness.scoring.questionnaires.answers import read_answers
 from humanness.scoring.tables.reading import Hints
 from humanness.scoring.votes.table import read_votes
-from tests.humanness.scoring.tables.test_layouts import USUAL, A, B, means, plain, said, text
+from tests.humanness.scoring.tables.made_up import USUAL, A, B, means, plain, said, text
 
 
 def ratings(*cells):
