@@ -109,7 +109,7 @@ def framing(request: HttpRequest, study: Study) -> HttpResponse:
         return _save(request, study)
     shape = study.protocol.clips.shape
     crop, masks = _percentages(shape.kept), [_percentages(mask) for mask in shape.masks]
-    query = QueryDict(mutable=True)
+    query, saved = QueryDict(mutable=True), (crop, masks)
     if len(request.GET.getlist("crop")) == len(EDGES):
         crop, masks = _typed(request.GET)
     query.setlist("crop", crop)
@@ -123,6 +123,7 @@ def framing(request: HttpRequest, study: Study) -> HttpResponse:
         "videos": _usable(study),
         "crop": list(zip(EDGES, crop, strict=True)),
         "masks": [list(zip(EDGES, mask, strict=False)) for mask in masks],
+        "is_unsaved": (crop, masks) != saved,
         "blank": [(edge, "") for edge in EDGES],
         "query": query.urlencode(),
         "seen": request.GET.get("seen") or _version(shape),

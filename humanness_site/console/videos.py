@@ -109,14 +109,18 @@ def _edits(request: HttpRequest, study: Study) -> dict[str, Edit]:
     return edits
 
 
-def _save(request: HttpRequest, study: Study) -> str | HttpResponse:
+def _save(request: HttpRequest, study: Study) -> HttpResponse:
     edits = _edits(request, study)
     try:
         count = labels.edit_videos(study, edits, posted_text(request, "reason", MAX_REASON))
     except InputError as error:
         messages.error(request, str(error))
         return _page(request, study, edits, error.causes if isinstance(error, Refused) else {})
-    return f"Saved {counted(count, 'video')}." if count else "Nothing has changed."
+    outcome = f"Saved {counted(count, 'video')}." if count else "Nothing has changed."
+    messages.success(
+        request, outcome, extra_tags="labelled"
+    )  # the tag lets the browser forget what was typed
+    return redirect(request.get_full_path())
 
 
 def _row(study: Study, video: SourceVideo, edit: Edit | None, cause: str) -> dict[str, Any]:

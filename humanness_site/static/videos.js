@@ -1,13 +1,17 @@
 // Uploads each file by itself, keeps the table of videos fresh, and keeps unsaved labels over a reload.
 
+import { stored } from "./memory.js";
+
 const adding = document.querySelector("#adding");
 const form = document.querySelector("#labelling");
 const table = form.querySelector("tbody");
-const KEPT = `labels ${location.pathname}`;
+const [KEPT, REASON] = [`labels ${location.pathname}`, `labels ${location.pathname} reason`];
+const kept = (use) => stored("sessionStorage", use);
 
-// What was typed, by field, with the saved value that it replaces. It is forgotten once that has changed.
-const typed = JSON.parse(sessionStorage.getItem(KEPT) ?? "{}");
-const keep = () => sessionStorage.setItem(KEPT, JSON.stringify(typed));
+// What was typed, by field, with the saved value that it replaces.
+const typed = kept((storage) => JSON.parse(storage.getItem(KEPT))) ?? {};
+const keep = () => kept((storage) => storage.setItem(KEPT, JSON.stringify(typed)));
+const cells = [...table.querySelectorAll("[data-title] :is(input, select)")];
 
 function savedValue(field) {
   const [code, column] = field.name.split("-");
@@ -15,30 +19,43 @@ function savedValue(field) {
   return seen && JSON.parse(seen.value)[column];
 }
 
-function restore(row) {
-  for (const field of row.querySelectorAll("input, select")) {
-    if (!(field.name in typed)) continue;
-    if (typed[field.name].saved !== savedValue(field)) delete typed[field.name];
-    else {
-      field.value = typed[field.name].value;
-      if (field.closest(".more")) form.elements.more.checked = true;
-    }
-  }
-  keep();
+function note(field) {
+  const saved = savedValue(field);
+  if (field.classList.toggle("unsaved", saved !== field.value)) typed[field.name] = { saved, value: field.value };
+  else delete typed[field.name];
+}
+
+// With the value that it was typed over, so that a save notices what someone else has changed since.
+function restore(field) {
+  const [earlier, [code, column]] = [typed[field.name], field.name.split("-")];
+  if (!earlier || field.disabled || earlier.value === savedValue(field)) return;
+  const seen = form.elements[`${code}-seen`];
+  seen.value = JSON.stringify({ ...JSON.parse(seen.value), [column]: earlier.saved });
+  field.value = earlier.value;
+  if (field.closest(".more")) form.elements.more.checked = true;
+  document.querySelector("#restored").hidden = false;
 }
 
 const everything = document.querySelector("#everything");
 everything.hidden = false;
 form.addEventListener("input", ({ target }) => {
-  const saved = savedValue(target);
   if (everything.contains(target)) for (const box of form.querySelectorAll("[name=selected]")) box.checked = target.checked;
-  else if (target.name === "reason") sessionStorage.setItem(`${KEPT} reason`, target.value);
-  else if (saved === target.value) delete typed[target.name];
-  else if (saved !== undefined) typed[target.name] = { saved, value: target.value };
+  else if (target.name === "reason") kept((storage) => storage.setItem(REASON, target.value));
+  else if (savedValue(target) !== undefined) note(target);
   keep();
 });
-for (const row of table.rows) restore(row);
-if (form.elements.reason && Object.keys(typed).length) form.elements.reason.value ||= sessionStorage.getItem(`${KEPT} reason`) ?? "";
+document.querySelector("#restored button").addEventListener("click", () => {
+  for (const field of table.querySelectorAll(".unsaved")) delete typed[field.name];
+  keep();
+  location.reload();
+});
+
+if ("refused" in form.dataset) history.replaceState(null, ""); // so that a reload does not send the form again
+else if (document.querySelector(".notice.labelled")) kept((storage) => storage.removeItem(REASON));
+else cells.forEach(restore);
+cells.forEach(note);
+keep();
+if (form.elements.reason && table.querySelector(".unsaved")) form.elements.reason.value ||= kept((storage) => storage.getItem(REASON)) ?? "";
 
 function renew(part, fresh) {
   if (part.innerHTML !== fresh.innerHTML && !part.contains(document.activeElement)) part.replaceChildren(...fresh.childNodes);

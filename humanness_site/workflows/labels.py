@@ -34,6 +34,12 @@ COLUMNS = (*SourceVideo.LABELS, "start")
 MAX_LISTED = 1000  # rows, since they are saved in one transaction
 _REMOVED = "Nothing was saved, since a video that you changed has been removed. Save again."
 _KINDS = Entrant.Kind.values
+_TITLES = {
+    "player1": "player",
+    "player1_kind": "player's kind",
+    "player2": "second player",
+    "player2_kind": "second player's kind",
+}
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
@@ -67,15 +73,16 @@ def _start(text: str) -> float:
 
 
 def _fill(video: SourceVideo, edit: Edit) -> None:
+    """Every clash is named, and before any other fault, since the next save of a refused row replaces them all."""
     stored = cells_of(video)
-    for column, typed in edit.wanted.items():
-        if typed == edit.seen[column]:
-            continue
-        if stored[column] not in (edit.seen[column], typed):
-            raise InputError(
-                f"Since this page was loaded, its {column} was changed to {quote(stored[column])}. "
-                "Save again to replace that."
-            )
+    changes = {column: typed for column, typed in edit.wanted.items() if typed != edit.seen[column]}
+    if clashes := [
+        f"its {_TITLES.get(column, column)} was changed to {quote(stored[column])}"
+        for column, typed in changes.items()
+        if stored[column] not in (edit.seen[column], typed)
+    ]:
+        raise InputError(f"While you were editing, {', and '.join(clashes)}. Save again to replace that.")
+    for column, typed in changes.items():
         text = unicodedata.normalize("NFC", " ".join(typed.split()))
         if len(text) > MAX_NAME or _CONTROL.search(text):
             raise InputError(f"{quote(text)} is not plain text of at most {MAX_NAME} characters.")
@@ -244,7 +251,8 @@ def edit_videos(study: Study, edits: Mapping[str, Edit], reason: str = "") -> in
     if (shown := _relabel_clips(study, changed)) and study.is_locked:
         if not reason:
             raise InputError(
-                "Nothing was saved. The study has opened, so correct a label in the table, with a reason."
+                "Nothing was saved. The study has opened, so a label is corrected only with a reason. "
+                "Give one below the table, and save the labels there."
             )
         alike = {"reason": reason, "created_at": timezone.now()}
         Correction.objects.bulk_create(

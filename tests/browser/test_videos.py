@@ -23,6 +23,10 @@ SHADE = """async ([x, y]) => {
     canvas.drawImage(image, 0, 0, 100, 100);
     return canvas.getImageData(x, y, 1, 1).data[1];
 }"""
+IS_SEEN = """() => {
+    const { x, y, width, height } = document.activeElement.getBoundingClientRect();
+    return document.activeElement.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+}"""
 
 
 def tab(page, name):
@@ -147,3 +151,51 @@ def test_from_an_empty_console_to_a_leaderboard(site, browser):
     results = page.request.get(f"{page.url}leaderboard.json").json()
     assert {each["name"]: each["tpa"]["votes"] for each in results["entrants"]} == {"rusher": 1, "rails": 1}
     assert not page.faults + judge.faults
+
+
+def test_unsaved_labels_are_marked_and_outlast_a_refusal_and_a_rival(site, browser):
+    page = empty_console(site, browser, viewport={"width": 1200, "height": 650})
+    new_study(page, "Judge my videos", {"title": "Racing", "clips.seconds": 1})
+    tab(page, "Videos")
+    page.get_by_label("Drop videos").set_input_files(making.video(site.folder / "a.mp4", 150))
+    name, kind = "Player in a.mp4", "Kind of player in a.mp4"
+    mine, notice = page.get_by_label(name, exact=True), page.get_by_text("they are not saved yet")
+    mine.fill("Ann")
+    mine.press("Enter")
+    expect(page.get_by_text("Nothing was saved")).to_be_visible()
+    page.wait_for_load_state()
+    assert page.reload().request.method == "GET"
+    expect(notice).to_be_visible()
+    expect(mine).to_have_class("unsaved")
+
+    page.get_by_role("link", name="Crop and mask").focus()
+    for _ in range(6):  # to the row's kind, and never behind the bar of buttons
+        page.keyboard.press("Tab")
+        assert page.evaluate(IS_SEEN)
+
+    rival = new_page(browser, storage_state=page.context.storage_state())
+    rival.add_init_script("Object.defineProperty(window, 'sessionStorage', { get() { throw new Error() } })")
+    rival.goto(page.url)
+    rival.get_by_label(name, exact=True).fill("Bea")
+    rival.get_by_label(kind).select_option("Person")
+    rival.get_by_role("button", name="Save the labels").click()
+    expect(rival.get_by_text("Saved 1 video.")).to_be_visible()
+    page.reload()
+    expect(mine).to_have_class("unsaved")
+    mine.press("Enter")
+    expect(page.get_by_role("row", name="a.mp4")).to_contain_text("was changed to 'Bea'")
+    page.wait_for_load_state()
+    page.reload()
+    expect(mine).to_have_value("Ann")
+    page.get_by_role("button", name="Discard them").click()
+    expect(mine).to_have_value("Bea")
+    page.wait_for_load_state()
+
+    mine.fill(" Cy ")  # which is saved without its spaces
+    mine.press("Enter")
+    expect(page.get_by_text("Saved 1 video.")).to_be_visible()
+    page.wait_for_load_state()
+    page.reload()
+    expect(mine).to_have_value("Cy")
+    expect(notice).to_be_hidden()
+    assert not page.faults + rival.faults

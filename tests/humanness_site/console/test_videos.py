@@ -193,6 +193,31 @@ def test_a_refusal_saves_nothing_and_keeps_what_was_typed(undecoded, cells, caus
     assert tab.entrants() == {"Ann": "human", "rusher": "bot"}
 
 
+def test_every_clash_in_a_row_is_told_even_beside_another_fault(undecoded):
+    tab = labelled()
+    late = tab.form()
+    tab.save(a={"player1": "Anna", "player1_kind": "control", "group": "hills"})
+    told = tab.save(late, a={"player1": "x" * 999, "player1_kind": "bot", "group": "lakes"})
+    assert "player was changed to 'Anna', and its player's kind was changed to 'control'" in told
+    assert "group was changed to 'hills'" in told
+
+
+def test_a_drawing_says_when_it_is_not_saved(undecoded):
+    tab, drawn = labelled(), {"crop": (0, 0, 100, 100), "mask": (0, 0, 12.5, 10)}
+    assert "not saved yet" in tab.client.get(f"{PAGE}framing/", drawn).text
+    tab.frame(drawn["mask"])
+    assert "not saved yet" not in tab.client.get(f"{PAGE}framing/", drawn).text
+
+
+def test_a_draft_with_only_people_is_warned_before_it_opens(undecoded):
+    tab = Tab()
+    assert "warning" not in tab.client.get("/console/s/test/").text
+    tab.add("a")
+    tab.save(a="Ann human")
+    page = tab.client.get("/console/s/test/").text
+    assert "No bots" in page and "First read this page's warnings. <b>This cannot be undone" in page
+
+
 def test_two_tabs_keep_each_others_edits_or_are_told(undecoded):
     tab = labelled()
     first, second, third = tab.form(), tab.form(), tab.form()
