@@ -10,6 +10,8 @@ from accounts.views import signed_in
 from humanness.scoring.errors import InputError
 from humanness.scoring.report.result_tables import counted
 from humanness_site.console.access import Action, posted_text
+from humanness_site.console.forms.problems import reworded
+from humanness_site.console.forms.schema import described
 from humanness_site.workflows import builds, finals, undo
 from studies.models import Study
 
@@ -21,7 +23,7 @@ def _copy(request: HttpRequest, study: Study) -> HttpResponse:
     try:
         copy = undo.copy_study(study, slug, title)
     except InputError as error:
-        messages.error(request, str(error))
+        messages.error(request, reworded(str(error), "", described())[0])
         return redirect(f"{request.path}?{urlencode({'slug': slug, 'title': title})}")  # keeps what was typed
     messages.success(request, f"This is a new draft, with the settings of {study.slug} and none of its data.")
     return redirect("overview", copy.slug)

@@ -146,6 +146,8 @@ def _revise(study: Study, file: StudyFile) -> Study:
         raise InputError("The game cannot change once builds have been uploaded for it.")
     if study.qualifier_id and new.judging.reveal:
         raise InputError("A final round cannot tell its judges who was who.")
+    if study.qualifier_id and new.entries.deadline:
+        raise InputError("A final round takes no uploads, so leave entries.deadline empty.")
     _set_rehearsals_aside(study)
     if (
         old.judging.question != new.judging.question

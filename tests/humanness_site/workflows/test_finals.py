@@ -69,6 +69,29 @@ def test_a_draft_whose_deadline_has_passed_is_warned_of():
     assert "has passed already" in " ".join(design.early_warnings(draft))
 
 
+def test_opening_and_closing_say_what_they_do_to_the_deadline():
+    client = making.signed_in(making.user("owner", draft := making.draft(DEADLINE), "organiser"))
+    assert "deadline can no longer be moved" in client.get(OVERVIEW).text
+    pass_deadline(draft)
+    assert "nobody could ever upload" in client.get(OVERVIEW).text
+    study = lifecycle.open_study(lifecycle.change_settings(draft, {}))  # its file still has 2999
+    page = client.get(OVERVIEW).text
+    assert "has not come yet" in page and "you need not close it here" in page
+    pass_deadline(study)
+    assert "has not come yet" not in client.get(OVERVIEW).text
+
+
+def test_a_builds_time_names_its_zone(study, ada):
+    build = making.build(study, ada)
+    assert f"{build.created_at:%H:%M} UTC</td>" in making.signed_in(ada).get(BUILDS).text
+
+
+def test_a_copy_is_refused_in_the_words_of_its_form(owner):
+    owner.organises = True
+    owner.save()
+    assert "Choose another “Short name”" in press(owner, OVERVIEW, "copy", slug="test")
+
+
 def test_a_late_upload_is_refused_and_one_in_time_counts_though_it_is_checked_later(
     study, owner, ada, monkeypatch
 ):
@@ -189,6 +212,8 @@ def test_a_final_round_that_is_a_draft_is_private_and_cannot_be_set_to_reveal(st
     assert Client().get("/s/test-final-2/standings/").content == Client().get("/s/none/standings/").content
     with pytest.raises(InputError, match="cannot tell its judges"):
         lifecycle.revise_study(final, lifecycle.file_with(final, {"judging.reveal": True}))
+    with pytest.raises(InputError, match="takes no uploads"):
+        lifecycle.change_settings(final, {"entries.deadline": datetime(2999, 1, 1, tzinfo=UTC)})
 
 
 def test_a_final_round_takes_only_recordings_that_are_new_to_judges_and_not_of_earlier_visitors(tmp_path):
