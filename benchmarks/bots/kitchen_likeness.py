@@ -1,8 +1,8 @@
 """How well two classifiers tell the kitchen's bots from recorded people whom no bot learnt from, as Markdown.
 
-`python -m benchmarks kitchen_likeness PLAYS [MATCHES] [BOT…]` has each bot play so many matches on each map with a
-copy of itself. PLAYS is what `humanness recordings kitchen-v1` writes. `ratio` is the last bot's higher AUC against
-the held-out pairs.
+`python -m benchmarks kitchen_likeness PLAYS [MATCHES] [SEED] [BOT…]` has each bot play so many matches on each map
+with a copy of itself, with the seeds from SEED on. PLAYS is what `humanness recordings kitchen-v1` writes. `ratio` is
+the last bot's higher AUC against the held-out pairs.
 """
 
 import sys
@@ -31,7 +31,7 @@ from humanness.facade.watching import watched, window_ticks
 from humanness.scoring.detection.play import Player, Watched
 from humanness.scoring.detection.verdicts import verdict_on
 
-FIRST_SEED = 1000  # no bot was tuned on these
+FIRST_SEED = "1000"  # no bot was tuned on these
 FOLDS = 6
 TICKS = window_ticks(GAME)
 SUSPECT = Player("suspect", "bot")
@@ -101,11 +101,11 @@ def _judged(people: Sequence[Match], suspects: Sequence[Match]) -> dict[str, Any
     return {"detect": verdict["auc"], "keys": by_keys(people, suspects), "tells": tells}
 
 
-def _played(name: str, count: int) -> list[Match]:
+def _played(name: str, count: int, first_seed: int) -> list[Match]:
     players = [BotPlayer(BOTS[name]), BotPlayer(BOTS[name])]
     return [
         _match(str(seed), run_match(GAME, set_up(GAME, 2, seed, 180, map_name), players), [SUSPECT] * 2)
-        for seed, map_name in enumerate((each for each in GAME.maps for _ in range(count)), FIRST_SEED)
+        for seed, map_name in enumerate((each for each in GAME.maps for _ in range(count)), first_seed)
     ]
 
 
@@ -113,11 +113,12 @@ def _cells(figures: dict[str, Any]) -> str:
     return "{value:.2f} ({low:.2f} to {high:.2f}) | {keys:.2f}".format(**figures["detect"], **figures)
 
 
-def run(plays: str = "", matches: str = "12", *bots: str) -> dict[str, Any]:
-    if not (Path(plays).is_file() and matches.isdecimal() and int(matches) > 1 and set(bots) <= set(BOTS)):
+def run(plays: str = "", matches: str = "12", seed: str = FIRST_SEED, *bots: str) -> dict[str, Any]:
+    are_numbers = matches.isdecimal() and seed.isdecimal()
+    if not (Path(plays).is_file() and are_numbers and int(matches) > 1 and set(bots) <= set(BOTS)):
         sys.exit(
-            "usage: python -m benchmarks kitchen_likeness PLAYS [MATCHES] [BOT…], with at least 2 matches, of "
-            f"{', '.join(BOTS)}. For PLAYS, run: humanness recordings {GAME.id} --out PLAYS"
+            "usage: python -m benchmarks kitchen_likeness PLAYS [MATCHES] [SEED] [BOT…], with at least 2 matches, "
+            f"of {', '.join(BOTS)}. For PLAYS, run: humanness recordings {GAME.id} --out PLAYS"
         )
     taught = {
         name for folder in (SHIPPED, MIMIC) for pair in load(folder).learnt["learnt_from"] for name in pair
@@ -138,7 +139,7 @@ def run(plays: str = "", matches: str = "12", *bots: str) -> dict[str, Any]:
             flush=True,
         )
         for name in bots or ("planner", "hesitant", "clone", "mimic"):
-            suspects = _played(name, int(matches))
+            suspects = _played(name, int(matches), int(seed))
             figures[name] = {"held_out": _judged(held, suspects), "all": _judged(everyone, suspects)}
             print(f"| `{name}` | {' | '.join(map(_cells, figures[name].values()))} |", flush=True)
     last = figures[name]["held_out"]
