@@ -129,13 +129,18 @@ def judged(
     path = report_path(report, paths)
     played, every = watch_plays(paths, "" if game is None else _opened(game).id, progress)
     matches, doubts = distinct(every)
+    people = len({each.name for match in matches for each in match.players if each.kind == "human"})
     progress("Judging", 1)
     detection = detection_of(played, matches)
+    if not people:
+        detection["notes"].append(
+            "These plays hold no people. Name a file of theirs too, such as `humanness recordings` writes for "
+            "the kitchen. To compare a bot with a site's visitors, enter it in their study."
+        )
     if path:
         from humanness.scoring.report.page import save_report
 
         save_report(path, detection_html(detection, f"The machine judge: {played.id}", doubts))
-    people = len({each.name for match in matches for each in match.players if each.kind == "human"})
     players = f"{counted(people, 'person', 'people')} and {counted(len(detection['bots']), 'bot')}"
     return (
         detection,

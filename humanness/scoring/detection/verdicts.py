@@ -45,13 +45,12 @@ def _lack(sample: Sample, matches: Sequence[Watched], bot: Player) -> str:
     seen = [{match.players[window.seat] for window in match.windows} for match in matches]
     people = len({each for players in seen for each in players if each.kind == "human"})
     own = sum(bot in players for players in seen)
-    whole = "Only a match that lasts as long as a clip counts."
+    is_any_short = not all(match.windows for match in matches)
+    whole = " Only a match that lasts as long as a clip counts." * is_any_short
     if people < ENOUGH:
-        return (
-            f"Too few people for a figure: it takes the play of {ENOUGH}, and has that of {people}. {whole}"
-        )
+        return f"Too few people for a figure: it takes the play of {ENOUGH}, and has that of {people}.{whole}"
     if own < ENOUGH:
-        return f"Too few matches for a figure: it takes {ENOUGH} of this bot's, and has {own}. {whole}"
+        return f"Too few matches for a figure: it takes {ENOUGH} of this bot's, and has {own}.{whole}"
     if len(sample.people()) < ENOUGH or sample.matches() < ENOUGH:
         return (
             f"Too few people or matches for a figure: it takes {ENOUGH} of each that share a map and a seat with the "
