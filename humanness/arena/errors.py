@@ -1,7 +1,10 @@
 """What can go wrong when a match is set up or played."""
 
+import re
 from collections.abc import Iterable
 from difflib import get_close_matches
+
+_VERSION = re.compile(r"-v\d+$")
 
 
 class SetupError(ValueError):
@@ -10,8 +13,9 @@ class SetupError(ValueError):
     @classmethod
     def unknown(cls, noun: str, name: str, known: Iterable[str]) -> "SetupError":
         choices = sorted(known)
-        near = get_close_matches(name, choices, n=1)
-        hint = f" Did you mean {near[0]!r}?" if near else ""
+        stems = {_VERSION.sub("", each): each for each in choices}  # or any two games' ids would look alike
+        near = get_close_matches(_VERSION.sub("", name), stems, n=1)
+        hint = f" Did you mean {stems[near[0]]!r}?" if near else ""
         return cls(f"unknown {noun} {name!r}.{hint} Choose from: {', '.join(choices)}.")
 
 

@@ -49,6 +49,7 @@ class RecordedPlay(BaseModel):
     ticks: int | None = None  # the time that the match was given, where it was won before the end of that
     actions: Annotated[list[list[dict[str, Any] | None]], Field(min_length=1)]
     journal: dict[int, Notes] = {}  # by seat
+    trace: Any = None  # the replay's, for a game folder's game, whose code may change under the same id
     line: int = Field(0, exclude=True)  # where it starts in its file
 
     @classmethod

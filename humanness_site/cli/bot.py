@@ -76,8 +76,7 @@ def check(
     from renderer.build_check import check_build
 
     check_people(people, judges=not no_detect)
-    use_game(game)
-    build = load_build(path)
+    build = load_build(path, use_game(game))
     if lack := missing(get_game(build.game)):
         refuse(lack)
     require_sandbox(no_sandbox)
@@ -121,8 +120,7 @@ def upload(
     from bots.sandbox.log import printable
     from humanness_site.cli.bot_api import Refused, Site, Unreachable
 
-    use_game(game)
-    build = load_build(path)
+    build = load_build(path, use_game(game))
     if not url.strip():
         refuse("name the site with --url or HUMANNESS_URL.")
     if not key.strip():

@@ -12,7 +12,7 @@ import typer
 from humanness_site.cli.files import append_line, check_writable, save
 from humanness_site.cli.game_option import game_named, with_hint
 from humanness_site.cli.output import JsonFlag, err, fail, out, print_json, refuse
-from humanness_site.cli.viewing import is_viewer, save_viewer
+from humanness_site.cli.viewing import check_out, is_viewer, save_viewer
 
 if TYPE_CHECKING:
     from bots.builds import Build
@@ -117,7 +117,7 @@ def match(
     except SetupError as error:
         refuse(error)
     if clip_path:
-        check_writable(clip_path, apart_from=plays_path)
+        check_out(clip_path, apart_from=plays_path)
     named = _named_in(plays_path, game, players) if plays_path else []
     if builds:
         require_sandbox(no_sandbox)
@@ -146,6 +146,8 @@ def match(
         recorded = RecordedPlay.of(replay, named, spec.setup().ticks)
         kept = Journal.from_bytes(recording.journal).seats if builds else []
         recorded.journal = {seat: Notes(printed=kept[seat].printed, ms=kept[seat].ms) for seat in builds}
+        if get_game(game).folder == "hosted":
+            recorded.trace = replay.trace
         append_line(plays_path, recorded.to_line())
     if as_json:
         played = {"game": game, "bots": bots, "seed": seed, "map": replay.map}
@@ -176,7 +178,7 @@ def _named_in(path: Path, game_id: str, bots: "tuple[str | Build | Agent, ...]")
         require_plays(get_game(game_id))
         check_room(path, players)
     except SetupError as error:
-        refuse(error)
+        refuse(with_hint(error, "Give this game's matches a file of their own."))
     return players
 
 
@@ -184,20 +186,32 @@ def _bot(game_id: str, word: str) -> "str | Build | Agent":
     """A built-in name wins over a folder of that name, which `./NAME` still reaches."""
     from bots.builtin import known_bots
     from bots.hosted.agent import Agent, is_agent_name
+    from humanness.arena.errors import SetupError
+    from humanness.arena.games import get_game
 
     if is_agent_name(word) and not os.path.lexists(word):
         return Agent(word, (str(Path.cwd()),))
     is_path = os.sep in word or word.lower().endswith(".zip") or os.path.lexists(word)
-    return load_build(word) if is_path and word not in known_bots(game_id) else word
+    if word in (known := known_bots(game_id)):
+        return word
+    if get_game(game_id).folder == "hosted" and (word.endswith(".py") or not is_path):
+        unknown = SetupError.unknown(f"{game_id} bot", word, known)
+        refuse(f"{unknown} Or give a build's folder, or an agent as module:function, such as agents:act.")
+    return load_build(word, game_id) if is_path else word
 
 
-def load_build(path: str) -> "Build":
+def load_build(path: str, game_id: str | None) -> "Build":
+    """`game_id` is the game that the command names, if it names one."""
     from bots.builds import BuildError, read_build
 
     try:
-        return read_build(path)
+        build = read_build(path)
     except BuildError as error:
-        refuse(error if isinstance(error.__cause__, OSError) else f"{path}: {with_hint(error)}")
+        cause = with_hint(error, f"The game here is {game_id}.") if game_id else with_hint(error)
+        refuse(error if isinstance(error.__cause__, OSError) else f"{path}: {cause}")
+    if game_id not in (None, build.game):
+        refuse(f"{path}: {build.name} plays {build.game}, not {game_id}. Its bot.toml names the game.")
+    return build
 
 
 def require_sandbox(waived: bool) -> None:

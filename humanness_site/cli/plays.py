@@ -10,8 +10,8 @@ from humanness_site.cli.detect import NoDetectFlag, PeopleOption, check_people, 
 from humanness_site.cli.files import check_writable, save
 from humanness_site.cli.game_option import GameOption, use_game, with_hint
 from humanness_site.cli.match import retried
-from humanness_site.cli.output import JsonFlag, err, fail, out, print_json, refuse
-from humanness_site.cli.viewing import is_viewer, save_viewer
+from humanness_site.cli.output import JsonFlag, err, fail, out, print_json, refuse, warn
+from humanness_site.cli.viewing import check_out, is_viewer, save_viewer
 
 Plays = Annotated[Path, typer.Argument(metavar="PLAYS", help="A plays file: JSON Lines, one match a line.")]
 
@@ -71,21 +71,27 @@ def replay(
     from renderer.viewer.page import check_length
 
     check_people(people, judges=is_viewer(clip_path) and not no_detect)
-    use_game(game)
+    given = use_game(game)
     try:
         every = read_plays(path)
         plays = [play for play in every if line in (None, play.line)]
         if not plays:
             refuse(f"no match starts on line {line} of {path}. Its last is on line {every[-1].line}.")
         if clip_path and len(plays) > 1:
-            refuse(f"{path} holds {len(plays)} matches. Choose one for the video with --line N.")
+            refuse(f"{path} holds {len(plays)} matches. Choose one for --out with --line N.")
         if clip_path:
-            check_writable(clip_path, apart_from=path)
+            check_out(clip_path, apart_from=path)
         if is_viewer(clip_path):
             check_length(len(plays[0].actions))
         replays = retried(lambda report: replay_plays(plays, path, report))
     except SetupError as error:
         refuse(with_hint(error))
+    warn(
+        f"line {play.line} of {path} does not play as it was recorded, so this is another match. "
+        "The game's folder or its packages have changed since, or the line has."
+        for play, each in zip(plays, replays, strict=True)
+        if play.game == given and play.trace not in (None, each.trace)
+    )
     if clip_path and is_viewer(clip_path):
         journal, players = retried(lambda report: journal_of(plays[0], path, report)), plays[0].players
         bots = [*plays[0].journal, *(seat for seat, each in enumerate(players) if each.kind == "bot"), 0]

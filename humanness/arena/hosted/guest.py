@@ -145,6 +145,8 @@ def find(name: str) -> Any:
     found = importlib.import_module(module)
     for part in path.split("."):
         found = getattr(found, part)
+    if not callable(found):
+        raise Unfit(f"{name} must be a function or a class, and is a {type(found).__name__} object")
     return found
 
 
@@ -284,10 +286,18 @@ def explain(error: BaseException, folder: str) -> str:
         )
     text = f"{type(error).__name__}: {error}"[:500]
     if type(error).__name__ in ("NameNotFound", "NamespaceNotFound"):
-        return f'{text} If a package registers the id, name that first, as in "ale_py:ALE/Pong-v5".'
+        return (
+            f"{text} For code of your own, write module:function. "
+            'If a package registers the id, name that first, as in "ale_py:ALE/Pong-v5".'
+        )
     frames = [each for each in traceback.extract_tb(error.__traceback__) if each.filename != __file__]
     frames = [each for each in frames if each.filename.startswith(folder)] or frames
-    return f"{text} ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else text
+    where = f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""
+    if isinstance(error, TypeError) and "unexpected keyword argument 'render_mode'" in text:
+        where += '. It is called with render_mode="rgb_array", so let it take that.'
+    if isinstance(error, FileNotFoundError) and not str(error.filename or "/").startswith("/"):
+        where += ". A relative path starts from the game's folder, so put the file there."
+    return text + where
 
 
 def enter(folder: str) -> None:

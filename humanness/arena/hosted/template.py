@@ -81,6 +81,7 @@ def write_spec(name: str, env: str, facts: Facts) -> str:
     idle, keys = guess_keys(facts)
     is_turns, own = facts.form == "turns", facts.render_fps
     rate = 2 if is_turns else max(1, min(60, round(own))) if own and math.isfinite(own) else 30
+    example = toml(next(iter(keys.values()), idle)) if len(facts.actions[0].bounds) <= 8 else "[…]"
     return "\n".join(
         [
             "format = 1",
@@ -96,7 +97,7 @@ def write_spec(name: str, env: str, facts: Facts) -> str:
             *([f"# seat_names = {toml(facts.agents)}"] if len(facts.agents) > 1 else []),
             "",
             f"# The actions are {facts.actions[0]}.",
-            '# To tell players what a key does, write it as ArrowLeft = { action = 0, does = "Push left" }.',
+            f'# To tell players what a key does, write it as Space = {{ action = {example}, does = "Jump" }}.',
             "[keys]",
             *(f"{toml(key) if '+' in key else key} = {toml(action)}" for key, action in keys.items()),
             "",

@@ -91,6 +91,77 @@ def test_a_starter_and_an_agent_play_it(tmp_path):
     assert "only a game folder's" in run("match", "kitchen-v1", "bots:clumsy", "control", status=2)
 
 
+def test_a_slip_in_naming_a_game_or_a_bot_says_the_way_forward(tmp_path):
+    write_folder(tmp_path / "walk", **WALK)
+    said = run("match", "coin-chase-v1", "control", status=2)
+    assert "give its folder" in said and "Did you mean" not in said
+    for word in ("rightwards", "walk/bots.py"):
+        assert "an agent as module:function" in run("match", "walk", word, status=2)
+    run("bot", "new", "cook", "--game", "kitchen-v1")
+    for verb in (["check"], ["upload", "--study", "any"]):
+        assert "plays kitchen-v1, not walk-v1" in run("bot", *verb, "cook", "--game", "walk", status=2)
+    run("bot", "new", "mine", "--game", "walk")
+    assert "--game" not in run("match", "kitchen-v1", "mine", "control", status=2)
+    assert "a name in .mp4" in run("match", "walk", "control", "--out", "clip.gif", status=2)
+    (tmp_path / "policy.py").write_text("open('weights.npz')")
+    (tmp_path / "weights.npz").touch()
+    assert "starts from the game's folder" in run("match", "walk", "policy:act", status=1)
+
+
+def test_builds_and_plays_of_an_earlier_version_are_told_of_the_new_one(tmp_path):
+    write_folder(tmp_path / "walk", **WALK)
+    run("bot", "new", "mine", "--game", "walk")
+    run("match", "walk", "control", "--seconds", 1, "--plays", "plays")
+    write_folder(tmp_path / "walk", **WALK, version=2)
+    for words in (["bot", "check", "mine", "--game", "walk"], ["match", "walk", "mine"]):
+        assert 'set game = "walk-v2" in bot.toml' in run(*words, status=2)
+    for words in (
+        ["replay", "plays", "--game", "walk"],
+        ["detect", "plays", "--game", "walk"],
+        ["match", "walk", "control", "--plays", "plays"],
+    ):
+        assert "The game folder is walk-v2. Plays need" in run(*words, status=2)
+
+
+@pytest.mark.parametrize(
+    ("env", "change"),
+    [
+        ("bots:Walk", "step = Walk.step; Walk.step = lambda env, action: step(env, -action)"),
+        ("teams:Claim", "see = Claim.observe; Claim.observe = lambda *given: see(*given) | {'new': 1}"),
+    ],
+)
+def test_replay_warns_if_the_environment_has_changed_since_the_match(tmp_path, env, change):
+    folder = write_folder(tmp_path / "walk", env=env)
+    run(
+        "match",
+        "walk",
+        *["control"] * open_game(folder).seats[0],
+        "--seed",
+        1,
+        "--seconds",
+        2,
+        "--plays",
+        "plays",
+    )
+    assert "Warning" not in run("replay", "plays", "--game", "walk")
+    with (folder / f"{env.partition(':')[0]}.py").open("a") as code:
+        code.write(f"\n{change}")
+    assert "line 1 of plays does not play as it was recorded" in run("replay", "plays", "--game", "walk")
+
+
+def test_the_example_key_of_a_new_folder_fits_its_actions(tmp_path):
+    run("game", "new", "swing", "--env", "Pendulum-v1")
+    assert "{ action = [-2.0], does" in (tmp_path / "swing/game.toml").read_text()
+
+
+def test_detect_without_people_asks_for_them(tmp_path):
+    write_folder(tmp_path / "walk", **WALK)
+    run("match", "walk", "control", "--plays", "plays")
+    found = run("detect", "plays", "--game", "walk", "--json")
+    assert "These plays hold no people" in found["notes"][0]
+    assert "as long as a clip" not in found["bots"][0]["summary"]
+
+
 def test_the_viewer_has_what_an_agent_printed_in_each_tick(tmp_path):
     folder = write_folder(tmp_path / "walk", **WALK)
     (folder / "chatty.py").write_text(

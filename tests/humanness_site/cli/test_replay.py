@@ -130,7 +130,7 @@ def test_a_move_out_of_turn_is_found_by_playing(tmp_path):
 def test_one_line_is_drawn(tmp_path):
     path, clip = write(tmp_path / "p.jsonl", play(1), play(2, ticks=20)), tmp_path / "clip.mp4"
     for words, cause in (
-        (["--out", clip], "Choose one for the video with --line"),
+        (["--out", clip], "Choose one for --out with --line"),
         (["--line", 3], "no match starts on line 3"),
         (["--line", 1, "--out", path], "would overwrite"),
     ):
