@@ -2,6 +2,7 @@
 
 import math
 import random
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
@@ -22,16 +23,13 @@ class ActionSpace:
     whole: bool
 
     def __str__(self) -> str:
-        low, high = (
-            " ".join(
-                "∞" if each is None else f"{each:g}" for each in (ends if len(set(ends)) > 1 else ends[:1])
-            )
-            for ends in (self.low, self.high)
-        )
+        def in_words(ends: Sequence[float | None], endless: str) -> str:
+            words = [endless if each is None else f"{each:g}" for each in ends]
+            return f"[{', '.join(words)}]" if len(set(words)) > 1 else "".join(words[:1])
+
+        low, high = in_words(self.low, "-∞"), in_words(self.high, "∞")
         what = f"{' × '.join(map(str, self.shape))} of them in a list, " if self.shape else ""
-        return f"{self.kind}: {'whole ' * self.whole}numbers from {low.replace('∞', '-∞')} to {high}, {what}"[
-            :-2
-        ]
+        return f"{self.kind}: {'whole ' * self.whole}numbers from {low} to {high}, {what}"[:-2]
 
     @cached_property
     def bounds(self) -> list[tuple[float, float]]:

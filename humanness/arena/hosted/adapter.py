@@ -4,6 +4,7 @@ import math
 import sys
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
+from functools import cached_property
 from itertools import tee
 from pathlib import Path
 from reprlib import repr as brief
@@ -168,7 +169,21 @@ class HostedGame(Game):
             named = (each.does for each in self.spec.keys.values() if each.action == value and each.does)
             return {} if is_idle else {f"chooses “{next(named, self._does(value))}”": 1}
         parts = enumerate(zip(flat(value) or [], flat(idle) or [], strict=True))
-        return {f"moves control {index}": part - rest for index, (part, rest) in parts if part != rest}
+        return {
+            f"moves action[{index}]{self._keys_of.get(index, '')}": part - rest
+            for index, (part, rest) in parts
+            if part != rest
+        }
+
+    @cached_property
+    def _keys_of(self) -> dict[int, str]:
+        """For each number of an action, what the keys that set only that number are said to do."""
+        named: dict[int, list[str]] = {}
+        for key in self.spec.keys.values():
+            parts = enumerate(zip(flat(key.action) or [], flat(self.idle[0]) or [], strict=False))
+            if len(moved := [index for index, (part, rest) in parts if part != rest]) == 1 and key.does:
+                named.setdefault(moved[0], []).append(f"“{key.does}”")
+        return {index: f" ({' or '.join(dict.fromkeys(words))})" for index, words in named.items()}
 
     def view(self, picture: Frame, seat: int, word: str, size: Size, aside: str = "") -> Frame:
         """Every seat has the same picture, so a caption says which player is meant."""

@@ -158,6 +158,17 @@ def test_a_game_that_does_not_repeat_keeps_its_pictures(tmp_path, dice, why):
     assert [column(each) for each in frames] == seen[4:]
 
 
+def test_the_machine_judge_names_an_actions_numbers_by_their_keys(tmp_path):
+    keys = {"KeyA": {"action": [-0.4, 0], "does": "Left"}, "KeyD": {"action": [0.4, 0], "does": "Right"}}
+    game = game_of(tmp_path, options={"actions": "box"}, keys=keys)
+    assert "from [-0.4, 0] to [0.4, ∞]" in str(game.facts.actions[0])
+    [[stretch]] = game.watch(at_random(game), 20)
+    assert {name for deeds in stretch.deeds for name in deeds} == {
+        "moves action[0] (“Left” or “Right”)",
+        "moves action[1]",
+    }
+
+
 def test_a_playback_that_leaves_its_match_is_refused(walk):
     game = changed(walk, options={"fault": "drift"})
     with pytest.raises(ReplayError, match=r"by tick 210.*repeats = false"):
