@@ -317,7 +317,7 @@ def _peoples_obstacle(results: Results) -> tuple[str, str, str] | None:
         return (
             "No score for people",
             "Real people have no overall score to compare it with.",
-            f"Have at least {ENOUGH} people play, and gather {lacking} for them.",
+            f"Gather {lacking} for at least {ENOUGH} people who have played.",
         )
     if any(is_unwatched(share) for part in PARTS if weights[part] and (share := baseline[part])):
         why = "Hardly any of people's judges seem to have been watching, to go by their other votes."
