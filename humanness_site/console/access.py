@@ -23,15 +23,26 @@ StudyView = Callable[Concatenate[HttpRequest, Study, ...], HttpResponse]
 Action = Callable[[HttpRequest, Study], str | HttpResponse]
 
 
+def _meant(request: HttpRequest, slug: str) -> Study:
+    """A form that is long in the filling names its study by id, since someone may rename the draft meanwhile."""
+    number = request.POST.get("study_id") or request.GET.get("study_id", "")
+    if number.isdecimal() and len(number) < 19:
+        return get_object_or_404(Study, pk=int(number))
+    return get_object_or_404(Study, slug=slug)
+
+
 def _for_roles(view: StudyView, *roles: str) -> Any:
     @login_required
     @wraps(view)
     def guarded(request: HttpRequest, slug: str, **arguments: Any) -> HttpResponse:
-        study = get_object_or_404(Study, slug=slug)
+        study = _meant(request, slug)
         if not (role := study.role_of(request.user)):
             raise Http404  # to an outsider, a private study does not exist
         if role not in roles:
             raise PermissionDenied
+        if study.slug != slug and request.method == "POST":
+            address = request.get_full_path().replace(f"/s/{slug}/", f"/s/{study.slug}/", 1)
+            return redirect(address, preserve_request=True)
         response = view(request, study, **arguments)
         if request.method == "POST" and role == Member.Role.ORGANISER:
             note_edit(study)

@@ -78,7 +78,7 @@ function watch(form) {
     refused.focus();
   } else if (earlier && earlier !== saved) restore(form, new URLSearchParams(earlier));
   changed();
-  for (const notice of all(form, "[data-since]")) notice.dataset.refresh = `?since=${form.elements.version.value}`;
+  for (const notice of all(form, "[data-since]")) notice.dataset.refresh = `?since=${form.elements.version.value}&study_id=${form.elements.study_id.value}`;
 
   form.addEventListener("input", ({ target }) => {
     if (target.type === "datetime-local") target.nextElementSibling.value = withOffset(target.value);

@@ -283,6 +283,17 @@ def test_two_organisers_who_change_different_fields_keep_both():
     assert (saved()["title"], saved()["clips"]) == ("Theirs", {"seconds": 5})
 
 
+def test_a_form_finds_its_draft_after_someone_has_renamed_it_and_not_the_next_of_that_name():
+    mine = form()
+    Page(mine.client, SETTINGS).send({"slug": "renamed"})
+    namesake = making.draft()
+    poll = {"since": mine.fields["version"], "study_id": mine.fields["study_id"]}
+    assert "Someone else has saved" in mine.client.get(SETTINGS, poll).text
+    assert "their changes are kept: Short name." in mine.send({"title": "Mine"}).text
+    assert Study.objects.get(title="Mine").slug == "renamed"
+    assert mine.client.get(SETTINGS, {"study_id": namesake.pk}).status_code == 404  # it is not theirs
+
+
 def test_a_file_is_not_saved_over_a_newer_one_without_showing_it():
     theirs = form()
     mine = Page(theirs.client, f"{SETTINGS}?as=file")
