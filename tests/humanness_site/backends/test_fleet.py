@@ -56,7 +56,8 @@ def fleet(running_fleet, s3):
     stored = {each["Key"] for each in s3.client().list_objects_v2(Bucket=bucket).get("Contents", [])}
     named = site.rows(
         "SELECT replay FROM clips_match UNION SELECT video FROM clips_clip "
-        "UNION SELECT video FROM clips_audition UNION SELECT file FROM studies_build"
+        "UNION SELECT video FROM clips_audition UNION SELECT journal FROM clips_audition "
+        "UNION SELECT file FROM studies_build"
     )
     assert stored == {f"files/{name}" for (name,) in named if name}
 
