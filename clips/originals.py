@@ -83,7 +83,7 @@ def add_upload(study: Study, upload: UploadedFile) -> SourceVideo:
 
 def prepare_again(videos: QuerySet[SourceVideo]) -> None:
     """A job that is under way can no longer finish. The study must be held."""
-    jobs = list(videos.only("pk"))
+    jobs = list(videos.only("study"))  # without which a study's own manager would read each row again
     needs_picture = Q(player1="") | Q(Exists(Clip.objects.filter(source_video=OuterRef("pk"))))
     # Someone waits for a picture, which is quick.
     queue = Case(When(needs_picture, Value(Job.Queue.CONSOLE)), default=Value(Job.Queue.CLIPS))

@@ -107,14 +107,15 @@ def _import_videos(study: Any, folder: Path, count: int = VIDEOS) -> None:
         imports.import_videos(study, read_video_list(folder / "list.csv"), lambda *_: None)
 
 
-def _relabel(study: Any, folder: Path) -> None:
-    """The longest list that the console takes. Each row gives a video other players and another group."""
+def _apply_list(study: Any, folder: Path, start: float) -> None:
+    """The longest list that the console takes. Each row has new players, and with a new start it adds a video."""
     from humanness_site.workflows import labels
 
-    rows = (f"{n}.mp4,bot{n % 7},bot,other{n},human,hills" for n in range(labels.MAX_LISTED))
-    header = "file,player1,player1_kind,player2,player2_kind,group"
+    rows = (f"{n}.mp4,bot{n % 7},bot,other{n}-{start},human,hills,{start}" for n in range(labels.MAX_LISTED))
+    header = "file,player1,player1_kind,player2,player2_kind,group,start"
     (folder / "labels.csv").write_text("\n".join([header, *rows]))
-    labels.apply_list(study, folder / "labels.csv")
+    with patch("clips.leases._send"):
+        labels.apply_list(study, folder / "labels.csv")
 
 
 def _crop(study: Any) -> None:
@@ -183,7 +184,8 @@ def measure(folder: Path, only: list[str]) -> dict[str, list[float]]:
         "import_votes": lambda: imports.import_votes(study, folder / "votes.csv"),
         "import_answers": lambda: imports.import_answers(study, folder / "answers.csv"),
         "import_videos": lambda: _import_videos(films, folder),
-        "relabel": lambda: _relabel(edited, folder),
+        "relabel": lambda: _apply_list(edited, folder, 0),
+        "cut_more": lambda: _apply_list(edited, folder, 30),
         "crop": lambda: _crop(edited),
         "import_plays": lambda: _import_plays(recorded),
         "open": lambda: lifecycle.open_study(draft),

@@ -31,7 +31,7 @@ from studies.turns import without_collections
 
 Cells = dict[str, str]  # of one video, by the columns of a video list
 COLUMNS = (*SourceVideo.LABELS, "start")
-MAX_LISTED = 1000  # rows, since they are saved in one transaction
+MAX_LISTED = 500  # rows, since they are saved in one transaction, for which every vote waits on SQLite
 _REMOVED = "Nothing was saved, since a video that you changed has been removed. Save again."
 _KINDS = Entrant.Kind.values
 _TITLES = {

@@ -10,6 +10,8 @@ import numpy as np
 import pytest
 from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from PIL import Image
 
 from clips import imports, originals, tasks
@@ -17,7 +19,7 @@ from clips.files import all_stored
 from clips.models import Clip, Job
 from humanness.scoring.errors import InputError
 from humanness_site.upkeep import schema
-from humanness_site.workflows import lifecycle
+from humanness_site.workflows import labels, lifecycle
 from humanness_site.workflows.export import export
 from humanness_site.workflows.videos import CUT_AGAIN, REMOVED, lacking
 from humanness_site.workflows.withdrawal import withdraw
@@ -289,6 +291,30 @@ def test_a_list_labels_the_files_that_were_added(undecoded):
         ("b.mp4", 0),
         ("b.mp4", 3),
     ]
+
+
+@pytest.mark.parametrize("starts", [(0,), (0, 2), (2,)])
+def test_a_longer_list_takes_no_more_queries_while_the_lock_is_held(undecoded, tmp_path, starts):
+    (tab := Tab()).add(*"abcdefgh")
+
+    def queries(names):
+        rows = [f"{name},{name},bot,{start}" for name in names for start in starts]
+        (listing := tmp_path / "list.csv").write_text("\n".join(["file,player1,player1_kind,start", *rows]))
+        with CaptureQueriesContext(connection) as made:
+            assert labels.apply_list(tab.study, listing) == len(rows)
+        # Files are deleted one by one, but only after the commit.
+        return sum(each["sql"].startswith("SELECT") and "clips_loosefile" not in each["sql"] for each in made)
+
+    assert queries("ab") == queries("cdefgh")
+
+
+def test_a_list_that_is_too_long_is_refused_whole(undecoded):
+    (tab := Tab()).add("a")
+    rows = [f"a,x,bot,{start}" for start in range(labels.MAX_LISTED + 1)]
+    text = "\n".join(["file,player1,player1_kind,start", *rows])
+    said = tab.post("list", file=SimpleUploadedFile("list.csv", text.encode()))
+    assert said == "The list has 501 rows, and the limit here is 500. Split it."
+    assert "up to 500 rows" in tab.answer.text and not tab.study.videos.get().players
 
 
 def test_a_pilots_votes_on_a_clip_that_goes_are_kept_and_do_not_count(undecoded, tmp_path):
