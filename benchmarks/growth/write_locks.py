@@ -125,6 +125,16 @@ def _crop(study: Any) -> None:
         change_settings(study, {"clips.crop": [0, 0.1, 1, 1]})
 
 
+def _discard_matches() -> None:
+    """A change of settings in a pilot, which none of its 600 matches outlives."""
+    from humanness_site.workflows import lifecycle
+
+    settings = 'game = "duel-v1"\nbots = ["control", "scripted", "casual"]\n'
+    pilot = _new_study("pilot", settings + "matches = { per_pair = 200, max_per_pair = 200 }")
+    with patch("clips.leases._send"):
+        lifecycle.change_settings(lifecycle.start_pilot(pilot), {"matches.seconds": 30})
+
+
 def _import_plays(study: Any) -> None:
     """Nothing is played again, since that holds no lock. Each replay is 5 KB, as a duel's is.
 
@@ -164,7 +174,7 @@ def measure(folder: Path, only: list[str]) -> dict[str, list[float]]:
     from django.core import signing
     from django.db import connection
 
-    from humanness_site.workflows import lifecycle, withdrawal
+    from humanness_site.workflows import lifecycle, undo, withdrawal
     from judging import ballots, exclusions, imports
     from judging.groups import decisions
     from studies.models import Study
@@ -188,6 +198,8 @@ def measure(folder: Path, only: list[str]) -> dict[str, list[float]]:
         "cut_more": lambda: _apply_list(edited, folder, 30),
         "crop": lambda: _crop(edited),
         "import_plays": lambda: _import_plays(recorded),
+        "delete": lambda: [undo.delete_study(each) for each in (edited, recorded)],
+        "discard": _discard_matches,
         "open": lambda: lifecycle.open_study(draft),
         "exclude_group": lambda: decisions.decide(study, group, "A test", exclude=True),
         "restore_group": lambda: decisions.undo(study, 1, "A test"),

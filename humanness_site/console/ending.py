@@ -15,6 +15,8 @@ from humanness_site.console.forms.schema import described
 from humanness_site.workflows import builds, finals, undo
 from studies.models import Study
 
+DELETING_SECONDS = 5  # for which a request may hold up a web thread
+
 
 def _copy(request: HttpRequest, study: Study) -> HttpResponse:
     if not signed_in(request).organises:
@@ -30,8 +32,9 @@ def _copy(request: HttpRequest, study: Study) -> HttpResponse:
 
 
 def _delete(request: HttpRequest, study: Study) -> HttpResponse:
-    undo.delete_study(study)
-    messages.success(request, f"The study {study.slug} has been deleted, with its files.")
+    is_erased = undo.delete_study(study, DELETING_SECONDS)
+    rest = ", with its files." if is_erased else ". It was large, so a worker erases the rest of its files."
+    messages.success(request, f"The study {study.slug} has been deleted{rest}")
     return redirect("console")
 
 

@@ -12,6 +12,7 @@ from clips.recording import store_held_replays
 from humanness_site.workflows.lifecycle import finish_closings
 from humanness_site.workflows.summaries import refresh_summaries
 from humanness_site.workflows.top_up import top_up
+from humanness_site.workflows.undo import finish_erasing
 from humanness_site.workflows.withdrawal import note_missing
 from judging.ballots import expire_holds
 from judging.staging import clear_abandoned
@@ -44,6 +45,7 @@ ROUNDS = (
         convert_forgotten,
         erase_expired,
         clear_abandoned,
+        finish_erasing,
         finish_deleting,
         note_missing,
         fill_digests,

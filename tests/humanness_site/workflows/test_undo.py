@@ -6,11 +6,11 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.test import Client
 
-from clips.models import BuildCheck, Job, LooseFile
+from clips.models import BuildCheck, Job, LooseFile, Match
 from clips.scheduling import schedule
 from humanness.scoring.errors import InputError
 from humanness_site.upkeep import schema
-from humanness_site.workflows import lifecycle, undo, withdrawal
+from humanness_site.workflows import chores, lifecycle, undo, withdrawal
 from humanness_site.workflows.builds import retire
 from judging import standings
 from judging.ballots import recount
@@ -93,13 +93,37 @@ def test_deleting_a_pilot_takes_its_files_and_spares_what_another_study_uses(
     before = schema.stored_files(tables)
 
     with django_capture_on_commit_callbacks(execute=True):
-        assert "has been deleted" in press(owner, OVERVIEW, "delete").text
+        assert "has been deleted, with its files" in press(owner, OVERVIEW, "delete").text
     left = {shared.build.file.name, kept.video.name, kept.match.replay.name}
     assert set(filter(default_storage.exists, before)) == schema.stored_files(tables) == left
     assert [each.name for each in Build.objects.all()] == ["shared"] and not LooseFile.objects.exists()
     assert not Participant.objects.exclude(study=other).exists()
     assert judge.page("judge/").status_code == 404
     making.draft()  # the slug is free again
+
+
+def test_a_deletion_that_is_cut_short_shows_nobody_the_rest_and_a_worker_finishes_it(
+    db, monkeypatch, django_capture_on_commit_callbacks
+):
+    study = lifecycle.start_pilot(making.draft())
+    owner, clip = making.user("owner", study, "organiser"), making.clip(study, "casual", "person")
+    (judge := making.Judge(study)).vote()
+    files = clip.video.name, clip.match.replay.name
+    monkeypatch.setattr("humanness_site.console.ending.DELETING_SECONDS", -1)
+
+    with django_capture_on_commit_callbacks(execute=True):
+        assert "a worker erases the rest" in press(owner, OVERVIEW, "delete").text
+        left, client = Study.objects.get(), making.signed_in(owner)
+        assert left.matches.exists() and not left.is_open and left.invitation != study.invitation
+        assert client.get(OVERVIEW).status_code == judge.page("judge/").status_code == 404
+        assert left.slug not in client.get("/console/").text + client.get("/api/v1/studies").text
+        again = making.draft()
+
+        assert any(undo.finish_erasing in each for each in chores.ROUNDS)
+        undo.finish_erasing()
+        undo._erase(left)  # as a second worker would that had found it too
+    assert list(Study.objects.all()) == [again] and not Match.objects.exists()
+    assert not any(map(default_storage.exists, files))
 
 
 def test_deleting_knows_every_table_that_has_files():
