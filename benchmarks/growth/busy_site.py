@@ -82,16 +82,16 @@ def _ask_for_everything(organiser: Organiser, asking: dict[str, tuple[Any, ...]]
 
 async def _crowd(site: Site, organiser: Organiser, asking: dict[str, tuple[Any, ...]]) -> dict[str, Any]:
     waits: dict[str, list[float]] = {"warming": [], "quiet": [], "busy": []}
-    phase, seeds = "warming", count()
+    phases, seeds = {0.0: "warming"}, count()  # by when each began
 
     async def judging() -> None:
         await asyncio.sleep(random.uniform(0, 5))
         while True:  # each who finishes is followed by a newcomer
             await (judge := Judge(site.url, SLUG, next(seeds))).connect()
             for step in range(CLIPS_EACH + 1):
-                during = phase
                 await (judge.vote() if step else judge.join())
-                waits[during] += judge.waits
+                for began, wait in judge.waits.items():  # a vote is sent a second after its step begins
+                    waits[phases[max(each for each in phases if each <= began)]].append(wait)
                 judge.waits.clear()
                 await asyncio.sleep(random.uniform(0, 0.3))
             judge.close()
@@ -99,11 +99,11 @@ async def _crowd(site: Site, organiser: Organiser, asking: dict[str, tuple[Any, 
     async with asyncio.TaskGroup() as tasks:
         judges = [tasks.create_task(judging()) for _ in range(JUDGES)]
         await asyncio.sleep(6)
-        phase = "quiet"
+        phases[time.monotonic()] = "quiet"
         await asyncio.sleep(QUIET_SECONDS)
-        phase = "busy"
+        phases[time.monotonic()] = "busy"
         seconds = await asyncio.to_thread(_ask_for_everything, organiser, asking)
-        phase = "quiet"
+        phases[time.monotonic()] = "quiet"
         await asyncio.sleep(QUIET_SECONDS)
         for each in judges:
             each.cancel()

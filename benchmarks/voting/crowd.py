@@ -29,7 +29,7 @@ class Browser:
         self._url, self._address = url, urlsplit(url)
         self._cookies: dict[str, str] = {}
         self.token = ""  # against cross-site requests, from the last form seen
-        self.waits: list[float] = []  # seconds, for each answer
+        self.waits: dict[float, float] = {}  # seconds for each answer, by when it was asked for
 
     async def connect(self) -> None:
         self._reader, self._writer = await asyncio.open_connection(self._address.hostname, self._address.port)
@@ -58,7 +58,7 @@ class Browser:
             head = (await self._reader.readuntil(b"\r\n\r\n")).decode()
             length = re.search(r"\ncontent-length: (\d+)", head)
             text = (await self._reader.readexactly(int(length[1]) if length else 0)).decode()
-        self.waits.append(time.monotonic() - began)
+        self.waits[began] = time.monotonic() - began
         if int(head.split()[1]) != status:
             raise RuntimeError(f"{path} gave {head.splitlines()[0]}: {text[:300]}")
         self._cookies.update(re.findall(r"\nset-cookie: (\w+)=([^;]*)", head))

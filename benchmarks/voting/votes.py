@@ -92,7 +92,7 @@ class Crowd:
             await asyncio.gather(*map(act, judges))
         for judge in judges:
             judge.close()
-            self._slowest[what] = max(self._slowest[what], *judge.waits)
+            self._slowest[what] = max(self._slowest[what], *judge.waits.values())
             judge.waits.clear()
 
     async def join(self, judges: int) -> None:
