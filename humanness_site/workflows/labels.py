@@ -331,7 +331,7 @@ def apply_list(study: Study, listing: Path) -> int:
             edits[free[0].code] = Edit(cells_of(free[0]), _listed(source))
         else:
             more.append((own[0].pk, source))
-    with transaction.atomic():
+    with without_collections(), transaction.atomic():
         twins = _twins(study := Study.hold(study.pk), [(pk, source.start) for pk, source in more])
         for twin, (_, source) in zip(twins, more, strict=True):
             edits[twin.code] = Edit(cells_of(twin), _listed(source))

@@ -89,8 +89,9 @@ def drop_unseen(study: Study, names: Collection[str]) -> None:
         leaving.exclude(appearances__clip__video__gt="").delete()  # which an import under way may be writing
         mark_stale(study)
 
-    unseen = set(names) - names_in(study.videos.all())
-    write_soon(sorted(unseen - known_otherwise(study, unseen)), drop)
+    if names:
+        unseen = set(names) - names_in(study.videos.all())
+        write_soon(sorted(unseen - known_otherwise(study, unseen)), drop)
 
 
 @transaction.atomic
