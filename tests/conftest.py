@@ -44,6 +44,14 @@ def django_db_modify_db_settings(tmp_path_factory):
         yield
 
 
+@pytest.fixture(scope="module", autouse=True)
+def opened_games():
+    """A game folder stays known to the process that opened it, and no file of tests may know those of another."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("humanness.arena.games._registered", {})
+        yield
+
+
 @pytest.fixture(autouse=True)
 def added_games(request, monkeypatch):
     """They are in the database, so a test without one knows none, and no test knows those of another."""
